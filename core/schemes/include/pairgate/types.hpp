@@ -1,0 +1,90 @@
+// The vocabulary shared by the in-process library and the client SDK.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace pairgate {
+
+using Bytes = std::vector<std::uint8_t>;
+using ByteView = std::span<const std::uint8_t>;
+
+// The IETF BLS ciphersuites on BLS12-381, named by the group that holds the signature.
+// Later releases may add values.
+enum class Suite { g1_basic, g1_aug, g1_pop, g2_basic, g2_aug, g2_pop };
+
+std::span<const Suite> all_suites();
+// For example "BLS_SIG_BLS12381G1_XMD:SHA-256_SSWU_RO_NUL_".
+std::string_view suite_id(Suite suite);
+// For example "g1-basic".
+std::string_view suite_alias(Suite suite);
+// Takes an ID or an alias, in any letter case.
+std::optional<Suite> parse_suite(std::string_view name);
+
+// Why an item is not valid. Later releases may add values; a number never changes its meaning.
+enum class Reason {
+  unspecified = 0,  // the item is valid, or a newer server gave a reason unknown to this release
+  mismatch = 1,     // well formed, but not a signature by these keys on these messages
+  unknown_suite = 2,
+  conflicting_fields = 3,  // both public_key and public_keys, or both message and messages
+  no_public_key = 4,
+  message_count = 5,       // no message, or not one for each key
+  duplicate_messages = 6,  // an aggregate in a basic suite
+  public_key_length = 7,
+  public_key_encoding = 8,  // wrong flag bits, or a coordinate that is not reduced
+  public_key_not_on_curve = 9,
+  public_key_not_in_subgroup = 10,
+  public_key_infinity = 11,  // also keys that sum to infinity in a fast aggregate
+  signature_length = 12,
+  signature_encoding = 13,
+  signature_not_on_curve = 14,
+  signature_not_in_subgroup = 15,
+  too_large = 16,  // past a server's limit for one item; never given in process
+};
+
+// The enumerator's name, for example "signature_length".
+std::string_view reason_name(Reason reason);
+
+struct Verdict {
+  bool valid = false;
+  Reason reason = Reason::unspecified;
+  std::string detail;  // a sentence for people, which may change; empty if valid
+
+  friend bool operator==(const Verdict&, const Verdict&) = default;
+};
+
+// One signature, or one aggregate, to verify. Points may be compressed or not.
+//
+//   public_key, message      a signature
+//   public_keys, messages    an aggregate, with one message for each key
+//   public_keys, message     an aggregate on one message. In the pop suites this is fast aggregate
+//                            verification, and the caller vouches for each key's proof of
+//                            possession. In the others the message is repeated for each key.
+struct VerifyItem {
+  std::string suite{};  // an ID or an alias
+  Bytes public_key{};
+  std::optional<Bytes> message{};
+  Bytes signature{};
+  std::string dst{};  // replaces the suite's domain tag, unless empty
+  std::vector<Bytes> public_keys{};
+  std::vector<Bytes> messages{};
+};
+
+// Thrown where a malformed point leaves no result to return, as in aggregation.
+class InputError : public std::invalid_argument {
+ public:
+  InputError(Reason reason, const std::string& detail)
+      : std::invalid_argument(detail), reason_(reason) {}
+
+  Reason reason() const noexcept { return reason_; }
+
+ private:
+  Reason reason_;
+};
+
+}  // namespace pairgate

@@ -1,0 +1,12 @@
+find_package(Catch2 REQUIRED)
+find_package(nlohmann_json 3 REQUIRED)
+
+set(PAIRGATE_VECTORS "${PROJECT_SOURCE_DIR}/../shared/vectors"
+    CACHE PATH "Folder of public test vectors")
+
+pairgate_part(support SOURCES main.cpp hex.cpp seeded.cpp vectors.cpp
+              USES Catch2::Catch2 nlohmann_json::nlohmann_json)
+set_source_files_properties(vectors.cpp PROPERTIES
+                            COMPILE_DEFINITIONS PAIRGATE_VECTORS="${PAIRGATE_VECTORS}")
+# Catch2's runner is slow to optimise, and gains nothing from it.
+set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)
