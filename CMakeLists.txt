@@ -10,6 +10,9 @@ include(cmake/settings.cmake)
 include(cmake/parts.cmake)
 
 add_subdirectory(core)
+if(NOT PAIRGATE_CORE_ONLY)
+  add_subdirectory(proto)
+endif()
 
 if(PAIRGATE_TESTS)
   enable_testing()

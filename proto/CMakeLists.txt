@@ -1,0 +1,31 @@
+# Debian 12 ships no CMake configuration for Protobuf, so CMake's own module is the fallback.
+find_package(Protobuf CONFIG QUIET)
+if(NOT Protobuf_FOUND)
+  find_package(Protobuf REQUIRED)
+endif()
+find_package(gRPC CONFIG REQUIRED)
+
+set(generated_root ${PROJECT_BINARY_DIR}/generated)
+file(MAKE_DIRECTORY ${generated_root})
+
+set(generated_sources)
+foreach(name info verification)
+  set(stem ${generated_root}/pairgate/v1/${name})
+  add_custom_command(
+    OUTPUT ${stem}.pb.h ${stem}.pb.cc ${stem}.grpc.pb.h ${stem}.grpc.pb.cc
+    COMMAND protobuf::protoc --proto_path=${CMAKE_CURRENT_SOURCE_DIR}
+            --cpp_out=${generated_root} --grpc_out=${generated_root}
+            --plugin=protoc-gen-grpc=$<TARGET_FILE:gRPC::grpc_cpp_plugin>
+            ${CMAKE_CURRENT_SOURCE_DIR}/pairgate/v1/${name}.proto
+    DEPENDS pairgate/v1/${name}.proto
+    COMMENT "Generating C++ from ${name}.proto"
+    VERBATIM)
+  list(APPEND generated_sources ${stem}.pb.cc ${stem}.grpc.pb.cc)
+  # The stubs run once a call, and take several times as long to compile when optimised.
+  set_source_files_properties(${stem}.grpc.pb.cc PROPERTIES COMPILE_OPTIONS -O0)
+endforeach()
+
+add_library(pairgate_proto STATIC ${generated_sources})
+target_include_directories(pairgate_proto SYSTEM PUBLIC ${generated_root})
+target_link_libraries(pairgate_proto PUBLIC gRPC::grpc++ protobuf::libprotobuf)
+target_compile_options(pairgate_proto PRIVATE -w)
