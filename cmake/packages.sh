@@ -1,0 +1,55 @@
+# shellcheck shell=bash
+# The Debian packages behind each ./dev command, and how missing ones get installed.
+# "a | b" is met by either: Debian 12 keeps its current Rust under the -web names.
+
+core_packages=(g++ cmake ninja-build libssl-dev libgmp-dev catch2 nlohmann-json3-dev)
+service_packages=(pkg-config libgrpc++-dev libprotobuf-dev protobuf-compiler protobuf-compiler-grpc
+  libboost-dev libcli11-dev libspdlog-dev)
+
+need_core() { need_packages "${core_packages[@]}"; }
+need_build() { need_packages "${core_packages[@]}" "${service_packages[@]}"; }
+need_cargo() { need_program cargo "cargo-web | cargo" ca-certificates; }
+need_go() { need_program go golang-go ca-certificates; }
+
+need_linters() {
+  need_packages git clang-format-19 clang-tidy-19 shellcheck
+  need_cargo
+  need_program rustfmt "rustfmt-web | rustfmt"
+}
+
+# need_program PROGRAM PACKAGE...: a toolchain from another source, such as rustup, is left alone.
+need_program() {
+  command -v "$1" >/dev/null || need_packages "${@:2}"
+}
+
+need_packages() {
+  if ! command -v apt-get >/dev/null; then
+    say "This system has no apt-get. The next step needs its equivalents of: $*"
+    return
+  fi
+
+  local package missing=() as_root=()
+  for package in "$@"; do
+    is_installed "$package" || missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+
+  if ((EUID != 0)); then
+    command -v sudo >/dev/null ||
+      fail "packages are missing and there is no sudo. As root, run:
+  apt-get update && apt-get satisfy ${missing[*]@Q}"
+    as_root=(sudo)
+  fi
+  say "Installing missing packages${as_root:+ through sudo}: ${missing[*]}"
+  local apt=("${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq)
+  # One unreachable source fails the update, though the others may have all that is needed.
+  "${apt[@]}" update || say "Some package lists could not be updated; trying with the rest"
+  "${apt[@]}" satisfy --yes --no-install-recommends --no-remove -o DPkg::Lock::Timeout=120 \
+    "${missing[@]}" >/dev/null || fail "apt-get could not install: ${missing[*]}"
+}
+
+is_installed() {
+  local names
+  IFS=' |' read -ra names <<<"$1"
+  [[ $(dpkg-query --show --showformat='${db:Status-Abbrev}\n' "${names[@]}" 2>/dev/null) == *[ih]i\ * ]]
+}
