@@ -1,0 +1,165 @@
+//! blst's side of the benchmarks. Each reply is a verdict and the CPU nanoseconds that it took.
+//! The clock starts once the request is parsed, so the peer pays nothing for transport.
+
+use crate::request::Request;
+use crate::scheme::{refs, slices, Suite};
+use blst::*;
+use std::hint::black_box;
+use std::io::Read;
+use std::ptr::null;
+
+const WEIGHT_BITS: usize = 64;
+
+fn cpu_nanoseconds() -> i64 {
+    let mut now = libc::timespec {
+        tv_sec: 0,
+        tv_nsec: 0,
+    };
+    // SAFETY: `now` outlives the call.
+    let status = unsafe { libc::clock_gettime(libc::CLOCK_PROCESS_CPUTIME_ID, &mut now) };
+    assert_eq!(status, 0);
+    now.tv_sec * 1_000_000_000 + now.tv_nsec
+}
+
+/// `work` gives `None` for a malformed input, and otherwise whether the signatures hold.
+fn timed(work: impl FnOnce() -> Option<bool>) -> String {
+    let start = cpu_nanoseconds();
+    let valid = work() == Some(true);
+    let spent = cpu_nanoseconds() - start;
+    format!("{} {spent}", if valid { "valid" } else { "invalid" })
+}
+
+fn random_weights(count: usize) -> Vec<u8> {
+    let mut weights = vec![0; count * WEIGHT_BITS / 8];
+    std::fs::File::open("/dev/urandom")
+        .and_then(|mut source| source.read_exact(&mut weights))
+        .expect("no random bytes");
+    weights
+}
+
+fn hash_to_g1(message: &[u8], tag: &[u8]) -> blst_p1 {
+    let mut point = blst_p1::default();
+    let (m, t) = (message, tag);
+    // SAFETY: each pointer comes with its length.
+    unsafe {
+        blst_hash_to_g1(
+            &mut point,
+            m.as_ptr(),
+            m.len(),
+            t.as_ptr(),
+            t.len(),
+            null(),
+            0,
+        )
+    };
+    point
+}
+
+struct Batch {
+    keys: Vec<Vec<u8>>,
+    messages: Vec<Vec<u8>>,
+    signatures: Vec<Vec<u8>>,
+}
+
+impl Batch {
+    fn read(mut request: Request) -> Self {
+        Self {
+            keys: request.list(),
+            messages: request.list(),
+            signatures: request.list(),
+        }
+    }
+
+    /// Checks e(Σ wᵢ·H(mᵢ), key) · e(-Σ wᵢ·σᵢ, Q) = 1, with the key checked beforehand.
+    /// blst's own batch call is much slower here: it runs one Miller loop per signature.
+    fn one_key(&self) -> String {
+        let tag = Suite::parse("g1-basic").tag("SIG");
+        let key = min_sig::PublicKey::key_validate(&self.keys[0]).unwrap();
+        timed(|| {
+            let check = |bytes: &Vec<u8>| min_sig::Signature::sig_validate(bytes, false).ok();
+            let signatures = self.signatures.iter().map(check);
+            let signatures = signatures.collect::<Option<Vec<_>>>()?;
+            let hashes: Vec<_> = self.messages.iter().map(|m| hash_to_g1(m, &tag)).collect();
+
+            let weights = random_weights(signatures.len());
+            let hash_sum = p1_affines::from(&hashes).mult(&weights, WEIGHT_BITS);
+            let mut signature_sum: blst_p1 = signatures.mult(&weights, WEIGHT_BITS).into();
+            // SAFETY: the point is initialised, and the generator is a constant.
+            let generator = unsafe {
+                blst_p1_cneg(&mut signature_sum, true);
+                *blst_p2_affine_generator()
+            };
+            let sums = p1_affines::from(&[hash_sum, signature_sum]);
+            let product = blst_fp12::miller_loop_n(&[key.into(), generator], sums.as_slice());
+            Some(product.final_exp() == blst_fp12::default())
+        })
+    }
+
+    /// blst's batch verification, with the keys decoded and checked before or on the clock.
+    fn distinct_keys(&self, checked_before: bool) -> String {
+        let tag = Suite::parse("g2-basic").tag("SIG");
+        let check_keys = || {
+            let check = |bytes: &Vec<u8>| min_pk::PublicKey::key_validate(bytes).ok();
+            self.keys.iter().map(check).collect::<Option<Vec<_>>>()
+        };
+        let checked = checked_before.then(check_keys);
+        timed(|| {
+            let keys = checked.unwrap_or_else(check_keys)?;
+            let decode = |bytes: &Vec<u8>| min_pk::Signature::from_bytes(bytes).ok();
+            let signatures = self.signatures.iter().map(decode);
+            let signatures = signatures.collect::<Option<Vec<_>>>()?;
+            let weights: Vec<_> = random_weights(signatures.len())
+                .chunks(WEIGHT_BITS / 8)
+                .map(|weight| {
+                    let mut scalar = blst_scalar::default();
+                    scalar.b[..weight.len()].copy_from_slice(weight);
+                    scalar
+                })
+                .collect();
+            let result = min_pk::Signature::verify_multiple_aggregate_signatures(
+                &slices(&self.messages),
+                &tag,
+                &refs(&keys),
+                false,
+                &refs(&signatures),
+                true,
+                &weights,
+                WEIGHT_BITS,
+            );
+            Some(result == BLST_ERROR::BLST_SUCCESS)
+        })
+    }
+
+    /// One plain verification after another, each with its key and subgroup checks.
+    fn one_by_one(&self) -> String {
+        let tag = Suite::parse("g1-basic").tag("SIG");
+        timed(|| {
+            let mut valid = true;
+            for (i, message) in self.messages.iter().enumerate() {
+                let key = min_sig::PublicKey::from_bytes(&self.keys[i]).ok()?;
+                let signature = min_sig::Signature::from_bytes(&self.signatures[i]).ok()?;
+                let result = signature.verify(true, message, &tag, &[], &key, true);
+                valid &= result == BLST_ERROR::BLST_SUCCESS;
+            }
+            Some(valid)
+        })
+    }
+}
+
+fn pairings(count: usize) -> String {
+    // SAFETY: the generators are constants.
+    let (p, q) = unsafe { (*blst_p1_affine_generator(), *blst_p2_affine_generator()) };
+    let pairing = || blst_fp12::miller_loop(black_box(&q), black_box(&p)).final_exp();
+    timed(|| Some((0..count).all(|_| pairing() != blst_fp12::default())))
+}
+
+pub fn answer(mut request: Request) -> String {
+    match request.word() {
+        "one_key" => Batch::read(request).one_key(),
+        "checked_keys" => Batch::read(request).distinct_keys(true),
+        "new_keys" => Batch::read(request).distinct_keys(false),
+        "one_by_one" => Batch::read(request).one_by_one(),
+        "pairings" => pairings(request.word().parse().expect("not a count")),
+        other => panic!("unknown work {other}"),
+    }
+}
