@@ -29,3 +29,5 @@ add_library(pairgate_proto STATIC ${generated_sources})
 target_include_directories(pairgate_proto SYSTEM PUBLIC ${generated_root})
 target_link_libraries(pairgate_proto PUBLIC gRPC::grpc++ protobuf::libprotobuf)
 target_compile_options(pairgate_proto PRIVATE -w)
+
+add_subdirectory(wire)

@@ -1,0 +1,78 @@
+#include <charconv>
+
+#include "sdk/calls.hpp"
+#include "wire/error_info.hpp"
+
+namespace pairgate::sdk {
+namespace {
+
+// Any two sums then fit one request, so each round of adding leaves fewer.
+constexpr std::size_t max_sum_bytes = 256;
+
+InputError malformed_signature(std::size_t index, Reason reason) {
+  return {reason, "the signature at index " + std::to_string(index) +
+                      " is malformed: " + std::string(reason_name(reason))};
+}
+
+// The server counts from the start of its request, which is at `offset` in the caller's list.
+void throw_if_malformed(const grpc::Status& status, std::size_t offset) {
+  if (status.error_code() != grpc::INVALID_ARGUMENT) return;
+  wire::ErrorInfo info = wire::error_info(status);
+  const std::string& digits = info.metadata["index"];
+  std::size_t index = 0;
+  v1::Reason reason{};
+  if (std::from_chars(digits.data(), digits.data() + digits.size(), index).ec == std::errc() &&
+      v1::Reason_Parse("REASON_" + info.reason, &reason))
+    throw malformed_signature(offset + index, static_cast<Reason>(reason));
+}
+
+// As many signatures from the front as one request holds.
+v1::AggregateRequest fill_request(const ServerInfo::Limits& limits, Suite suite,
+                                  std::span<const Bytes> signatures) {
+  v1::AggregateRequest request;
+  request.set_suite(std::string(suite_id(suite)));
+  std::size_t bytes = request.ByteSizeLong();
+  for (const Bytes& signature :
+       signatures.first(std::min(signatures.size(), limits.max_batch_items))) {
+    bytes += field_bytes(signature.size());
+    if (bytes > limits.max_request_bytes) break;
+    request.add_signatures()->assign(signature.begin(), signature.end());
+  }
+  return request;
+}
+
+// One sum for each request that the signatures need.
+std::vector<Bytes> partial_sums(Connection& connection, Suite suite,
+                                std::span<const Bytes> signatures) {
+  const ServerInfo::Limits limits = connection.info().limits;
+  std::vector<Bytes> sums;
+  for (std::size_t offset = 0; offset < signatures.size();) {
+    const v1::AggregateRequest request = fill_request(limits, suite, signatures.subspan(offset));
+    if (request.signatures().empty()) throw malformed_signature(offset, Reason::signature_length);
+
+    grpc::ClientContext context;
+    connection.set_request_deadline(context);
+    v1::AggregateResponse response;
+    const grpc::Status status = connection.verification().Aggregate(&context, request, &response);
+    throw_if_malformed(status, offset);
+    connection.check(status);
+
+    const std::string& sum = response.signature();
+    if (sum.empty() || sum.size() > max_sum_bytes)
+      throw connection.bad_response("gave a sum that is not a signature");
+    sums.emplace_back(sum.begin(), sum.end());
+    offset += request.signatures().size();
+  }
+  return sums;
+}
+
+}  // namespace
+
+Bytes aggregate(Connection& connection, Suite suite, std::span<const Bytes> signatures) {
+  if (signatures.empty()) throw std::invalid_argument("there are no signatures to aggregate");
+  std::vector<Bytes> sums = partial_sums(connection, suite, signatures);
+  while (sums.size() > 1) sums = partial_sums(connection, suite, sums);
+  return sums.front();
+}
+
+}  // namespace pairgate::sdk

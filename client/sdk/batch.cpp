@@ -1,0 +1,72 @@
+#include "sdk/batch.hpp"
+
+#include <google/protobuf/io/coded_stream.h>
+
+#include <string>
+
+#include "wire/text.hpp"
+
+namespace pairgate::sdk {
+namespace {
+
+constexpr std::size_t max_detail_bytes = 1024;
+
+std::string encode(const Bytes& bytes) {
+  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+}
+
+v1::VerifyItem encode(const VerifyItem& item) {
+  v1::VerifyItem encoded;
+  // A suite that is not UTF-8 would spoil the whole request, when it should be one item's verdict.
+  encoded.set_suite(wire::printable(item.suite, wire::max_suite_bytes));
+  if (!item.public_key.empty()) encoded.set_public_key(encode(item.public_key));
+  if (item.message) encoded.set_message(encode(*item.message));
+  encoded.set_signature(encode(item.signature));
+  if (!item.dst.empty()) encoded.set_dst(item.dst);
+  for (const Bytes& key : item.public_keys) encoded.add_public_keys(encode(key));
+  for (const Bytes& message : item.messages) encoded.add_messages(encode(message));
+  return encoded;
+}
+
+Verdict decode(const v1::Verdict& verdict) {
+  if (verdict.valid()) return {.valid = true, .reason = Reason::unspecified, .detail = {}};
+  const bool known = v1::Reason_IsValid(verdict.reason());
+  return {.valid = false,
+          .reason = known ? static_cast<Reason>(verdict.reason()) : Reason::unspecified,
+          .detail = wire::printable(verdict.detail(), max_detail_bytes)};
+}
+
+}  // namespace
+
+std::size_t field_bytes(std::size_t content_bytes) {
+  return 1 + google::protobuf::io::CodedOutputStream::VarintSize64(content_bytes) + content_bytes;
+}
+
+bool Batch::add(const VerifyItem& item) {
+  if (full()) return false;
+  v1::VerifyItem encoded = encode(item);
+  const std::size_t own_bytes = field_bytes(encoded.ByteSizeLong());
+  const bool oversized = own_bytes > max_bytes_;
+  const std::size_t sent_bytes = oversized ? field_bytes(0) : own_bytes;
+  if (bytes_ + sent_bytes > max_bytes_) return false;
+
+  if (oversized) oversized_.push_back(size_);
+  items_.Add(oversized ? v1::VerifyItem() : std::move(encoded));
+  bytes_ += sent_bytes;
+  ++size_;
+  return true;
+}
+
+std::vector<Verdict> Batch::verdicts(const Verdicts& answers) const {
+  std::vector<Verdict> result;
+  result.reserve(size_);
+  for (const v1::Verdict& answer : answers) result.push_back(decode(answer));
+  for (const std::size_t index : oversized_) {
+    result.at(index) = {false, Reason::too_large,
+                        "the item is larger than the server's limit of " +
+                            std::to_string(max_bytes_) + " bytes for a request"};
+  }
+  return result;
+}
+
+}  // namespace pairgate::sdk

@@ -1,0 +1,25 @@
+// The calls behind Client, as it documents them.
+#pragma once
+
+#include "pairgate/client.hpp"
+#include "sdk/batch.hpp"
+#include "sdk/connection.hpp"
+
+namespace pairgate::sdk {
+
+std::uint64_t verify_stream(Connection& connection, const ItemSource& source,
+                            const VerdictSink& sink);
+
+Bytes aggregate(Connection& connection, Suite suite, std::span<const Bytes> signatures);
+
+// Throws ServiceError unless the server gave one answer for each item of the batch.
+inline std::vector<Verdict> checked_verdicts(const Connection& connection, const Batch& batch,
+                                             const Batch::Verdicts& answers) {
+  if (static_cast<std::size_t>(answers.size()) != batch.size()) {
+    throw connection.bad_response("gave " + std::to_string(answers.size()) + " verdicts on " +
+                                  std::to_string(batch.size()) + " items");
+  }
+  return batch.verdicts(answers);
+}
+
+}  // namespace pairgate::sdk

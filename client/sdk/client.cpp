@@ -1,0 +1,66 @@
+#include "pairgate/client.hpp"
+
+#include "sdk/calls.hpp"
+
+namespace pairgate {
+
+struct Client::State : sdk::Connection {
+  using Connection::Connection;
+};
+
+Client::Client(const ClientOptions& options) : state_(std::make_unique<State>(options)) {}
+Client::Client(Client&&) noexcept = default;
+Client& Client::operator=(Client&&) noexcept = default;
+Client::~Client() = default;
+
+ServerInfo Client::server_info() const { return state_->fetch_info(); }
+
+Verdict Client::verify(const VerifyItem& item) const {
+  sdk::Batch batch(1, state_->info().limits.max_request_bytes);
+  batch.add(item);
+  v1::VerifyRequest request;
+  *request.mutable_item() = std::move(batch.take_items()[0]);
+
+  grpc::ClientContext context;
+  state_->set_request_deadline(context);
+  v1::VerifyResponse response;
+  state_->check(state_->verification().Verify(&context, request, &response));
+
+  sdk::Batch::Verdicts answers;
+  if (response.has_verdict()) answers.Add(std::move(*response.mutable_verdict()));
+  return sdk::checked_verdicts(*state_, batch, answers).front();
+}
+
+std::vector<Verdict> Client::verify_batch(std::span<const VerifyItem> items) const {
+  if (items.empty()) throw std::invalid_argument("there are no items to verify");
+  const ServerInfo::Limits limits = state_->info().limits;
+
+  std::vector<Verdict> verdicts;
+  verdicts.reserve(items.size());
+  while (verdicts.size() < items.size()) {
+    sdk::Batch batch(limits.max_batch_items, limits.max_request_bytes);
+    for (const VerifyItem& item : items.subspan(verdicts.size())) {
+      if (!batch.add(item)) break;
+    }
+    v1::BatchVerifyRequest request;
+    *request.mutable_items() = batch.take_items();
+
+    grpc::ClientContext context;
+    state_->set_request_deadline(context);
+    v1::BatchVerifyResponse response;
+    state_->check(state_->verification().BatchVerify(&context, request, &response));
+    for (Verdict& verdict : sdk::checked_verdicts(*state_, batch, response.verdicts()))
+      verdicts.push_back(std::move(verdict));
+  }
+  return verdicts;
+}
+
+std::uint64_t Client::verify_stream(const ItemSource& source, const VerdictSink& sink) const {
+  return sdk::verify_stream(*state_, source, sink);
+}
+
+Bytes Client::aggregate(Suite suite, std::span<const Bytes> signatures) const {
+  return sdk::aggregate(*state_, suite, signatures);
+}
+
+}  // namespace pairgate
