@@ -11,3 +11,7 @@ function(pairgate_test name)
   add_test(NAME ${name} COMMAND ${name})
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900 LABELS "${TEST_LABEL}")
 endfunction()
+
+if(NOT PAIRGATE_CORE_ONLY)
+  add_subdirectory(e2e)
+endif()

@@ -1,0 +1,42 @@
+// Included as "server_process/server_process.hpp", from the target pairgate_server_process.
+#pragma once
+
+#include <csignal>
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "server_process/child_process.hpp"
+
+namespace pairgate::test {
+
+// The pairgated of this build.
+std::string server_program();
+
+// The real pairgated, with --insecure, on a free loopback port and a data folder of its own.
+// It is killed on destruction, or when the thread that started it ends.
+class ServerProcess {
+ public:
+  // Returns once the server is listening; throws, with its log, if it does not start.
+  // For example: ServerProcess({"--threads", "1"}, {"PAIRGATE_KERNEL=portable"}).
+  explicit ServerProcess(const std::vector<std::string>& flags = {},
+                         const std::vector<std::string>& environment = {});
+
+  // "127.0.0.1:PORT".
+  const std::string& address() const { return address_; }
+  ChildProcess& process() { return process_; }
+
+  // Sends the signal, and returns the exit status.
+  int stop(int signal = SIGTERM);
+
+  // User and system time so far, over all its threads.
+  double cpu_seconds() const;
+  std::size_t resident_bytes() const;
+
+ private:
+  ScratchFolder data_;
+  ChildProcess process_;
+  std::string address_;
+};
+
+}  // namespace pairgate::test
