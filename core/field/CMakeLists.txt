@@ -1,0 +1,1 @@
+pairgate_part(field USES pairgate_kernels)

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <bit>
+#include <span>
+
+#include "field/stored.hpp"
+
+namespace pairgate::field {
+
+// A value made of field elements, from one hexadecimal number for each, lowest coefficient first.
+template <class T>
+T from_hex(std::span<const char* const> numbers) {
+  using F = typename T::Prime;
+  Coefficients<F, T> out;
+  for (std::size_t i = 0; i < out.size(); ++i) {
+    out[i] = F::from_natural(Natural::from_hex(numbers[i]));
+  }
+  return std::bit_cast<T>(out);
+}
+
+}  // namespace pairgate::field

@@ -1,0 +1,188 @@
+// The prime field, on any kernel. A value holds one element in each of the kernel's lanes.
+//
+// The extension fields have the same interface, so formulas are written once for all of them.
+// A product can be left wide, and sums of wide products reduced once (Aranha, Karabina, Longa,
+// Gebotys and López, "Faster explicit formulas for computing pairings over ordinary curves", §3).
+#pragma once
+
+#include "kernels/mask.hpp"
+#include "kernels/modulus.hpp"
+
+namespace pairgate::field {
+
+using kernels::Limbs;
+using kernels::Natural;
+using kernels::Word;
+
+template <class K>
+struct WideFp {
+  using Wide = WideFp;
+  using Prime = void;
+  static constexpr std::size_t degree = 1;
+
+  typename K::Wide raw;
+
+  friend WideFp operator+(const WideFp& a, const WideFp& b) {
+    WideFp out;
+    K::add_wide(out.raw, a.raw, b.raw);
+    return out;
+  }
+
+  friend WideFp operator-(const WideFp& a, const WideFp& b) {
+    WideFp out;
+    K::subtract_wide(out.raw, a.raw, b.raw);
+    return out;
+  }
+
+  void operator+=(const WideFp& b) { K::add_wide(raw, raw, b.raw); }
+  void operator-=(const WideFp& b) { K::subtract_wide(raw, raw, b.raw); }
+};
+
+template <class K>
+struct Fp {
+  using Kernel = K;
+  using Params = typename K::Params;
+  using Modulus = kernels::Modulus<Params>;
+  using Prime = Fp;
+  using Wide = WideFp<K>;
+  using Mask = kernels::Mask<K::lanes>;
+  using Integer = typename Modulus::Integer;
+  using Integers = typename K::Integers;
+  static constexpr std::size_t lanes = K::lanes;
+  static constexpr std::size_t degree = 1;
+
+  typename K::Element raw;
+
+  static Fp zero() { return unconverted(Integer{}); }
+
+  static Fp one() {
+    static constexpr Integer r = Modulus::power_of_two(K::radix_bits);
+    static const Fp value = unconverted(r);
+    return value;
+  }
+
+  // The element x/2^Shift for each lane's integer x, which must be below p.
+  template <std::size_t Shift = 0>
+  static Fp from_integers(const Integers& integers) {
+    static constexpr Integer factor = Modulus::power_of_two(2 * K::radix_bits - Shift);
+    static const Fp conversion = unconverted(factor);
+    Fp out;
+    K::load(out.raw, integers);
+    out *= conversion;
+    return out;
+  }
+
+  // The same integer, below p, in every lane.
+  static Fp from_integer(const Integer& integer) { return from_integers(repeated(integer)); }
+  static Fp from_natural(const Natural& a) { return from_integer(a.limbs<Modulus::n>()); }
+
+  Integers to_integers() const { return K::to_integers(raw); }
+
+  Mask is_zero() const { return K::is_zero(raw); }
+  Mask is_odd() const { return K::is_odd(raw); }
+  // Whether it is above (p - 1)/2, which is when doubling it wraps round to an odd number.
+  Mask is_high() const { return (*this + *this).is_odd(); }
+
+  void assign_if(Mask mask, const Fp& a) { K::assign_if(mask, raw, a.raw); }
+  void tighten() { K::tighten(raw); }
+
+  friend Fp operator+(const Fp& a, const Fp& b) {
+    Fp out;
+    K::add(out.raw, a.raw, b.raw);
+    return out;
+  }
+
+  friend Fp operator-(const Fp& a, const Fp& b) {
+    Fp out;
+    K::subtract(out.raw, a.raw, b.raw);
+    return out;
+  }
+
+  friend Fp operator-(const Fp& a) {
+    static const Fp nothing = zero();
+    return nothing - a;
+  }
+
+  friend Fp operator*(const Fp& a, const Fp& b) {
+    Fp out;
+    K::multiply(out.raw, a.raw, b.raw);
+    return out;
+  }
+
+  void operator+=(const Fp& b) { K::add(raw, raw, b.raw); }
+  void operator-=(const Fp& b) { K::subtract(raw, raw, b.raw); }
+  void operator*=(const Fp& b) { K::multiply(raw, raw, b.raw); }
+  void square_in_place() { K::square(raw, raw); }
+
+  Fp squared() const {
+    Fp out;
+    K::square(out.raw, raw);
+    return out;
+  }
+
+  Wide times_wide(const Fp& b) const {
+    Wide out;
+    K::multiply_wide(out.raw, raw, b.raw);
+    return out;
+  }
+
+  Wide squared_wide() const {
+    Wide out;
+    K::square_wide(out.raw, raw);
+    return out;
+  }
+
+  static Fp reduce(const Wide& wide) {
+    Fp out;
+    K::reduce(out.raw, wide.raw);
+    return out;
+  }
+
+  // The sum without its reduction. It may be an operand of a product, and nothing else.
+  static Fp loose_sum(const Fp& a, const Fp& b) {
+    Fp out;
+    K::add_loose(out.raw, a.raw, b.raw);
+    return out;
+  }
+
+ private:
+  static Integers repeated(const Integer& integer) {
+    Integers integers;
+    integers.fill(integer);
+    return integers;
+  }
+
+  static Fp unconverted(const Integer& integer) {
+    Fp out;
+    K::load(out.raw, repeated(integer));
+    return out;
+  }
+};
+
+// a·k for a small constant, by additions. It takes wide values too.
+template <int Factor, class T>
+[[gnu::always_inline]] inline T times(const T& a) {
+  static_assert(Factor >= 1);
+  if constexpr (Factor == 1) {
+    return a;
+  } else if constexpr (Factor == 2) {
+    return a + a;
+  } else if constexpr (Factor % 2 == 1) {
+    return times<Factor - 1>(a) + a;
+  } else {
+    return times<2>(times<Factor / 2>(a));
+  }
+}
+
+template <class T>
+auto equal(const T& a, const T& b) {
+  return (a - b).is_zero();
+}
+
+template <class Mask, class T>
+T select(Mask mask, const T& if_set, T otherwise) {
+  otherwise.assign_if(mask, if_set);
+  return otherwise;
+}
+
+}  // namespace pairgate::field

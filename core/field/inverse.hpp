@@ -1,0 +1,47 @@
+// Inversion in constant time. The inverse of zero is zero.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "field/divsteps.hpp"
+#include "field/stored.hpp"
+
+namespace pairgate::field {
+
+// Montgomery's trick: one inversion for all the values. A zero does not disturb the others.
+template <class F>
+void invert_all(std::span<F> values) {
+  if (values.empty()) return;
+  std::vector<F> before;
+  before.reserve(values.size());
+  F product = F::one();
+  for (const F& value : values) {
+    before.push_back(product);
+    product *= select(value.is_zero(), F::one(), value);
+  }
+  F rest = inverse(product);
+  for (std::size_t i = values.size(); i-- > 0;) {
+    const auto zero = values[i].is_zero();
+    const F factor = select(zero, F::one(), values[i]);
+    values[i].assign_if(~zero, rest * before[i]);
+    values[i].tighten();
+    rest *= factor;
+  }
+}
+
+template <class K>
+Fp<K> inverse(const Fp<K>& a) {
+  using F = Fp<K>;
+  if constexpr (F::lanes == 1) {
+    // The limbs hold a·R, so the divsteps give 1/(a·R²), and a product with R⁴ gives R/a.
+    static constexpr auto r4 = F::Modulus::power_of_two(4 * K::radix_bits);
+    return F{Divsteps<typename F::Params>::inverse_over_r(a.raw)} * F{r4};
+  } else {
+    auto items = scatter<StoredOf<F>>(a);
+    invert_all<StoredOf<F>>(items);
+    return gather<F>([&](std::size_t lane) { return items[lane]; });
+  }
+}
+
+}  // namespace pairgate::field

@@ -1,0 +1,239 @@
+// The lane kernel: one element in each lane of a vector, in 52-bit limbs. See portable.hpp for
+// what each operation means.
+//
+// An Element is a signed integer in two's complement: the top limb carries the sign, and the
+// others are below 2^52. It is not reduced, so a sum or a difference needs only a carry pass. A
+// product is again about p in size. A Wide has signed limbs, and needs no carries at all.
+//
+// V is the vector type. Its Bound follows the worst case of each value: in the AVX-512 form it is
+// empty, and in the plain-array form it checks that nothing can overflow, whatever the data.
+#pragma once
+
+#include "kernels/mask.hpp"
+#include "kernels/modulus.hpp"
+
+namespace pairgate::kernels {
+
+template <class Parameters, class V>
+struct Lanes {
+  using Params = Parameters;
+  using M = Modulus<Params>;
+  static constexpr std::size_t lanes = V::lanes;
+  static constexpr std::size_t n = divide_up(M::bits + 4, 52);
+  static constexpr std::size_t radix_bits = 52 * n;
+  using Integers = std::array<typename M::Integer, lanes>;
+  using Bound = typename V::template Bound<n, radix_bits - M::bits>;
+
+  template <std::size_t Count>
+  struct Number {
+    std::array<V, Count> limbs;
+    [[no_unique_address]] Bound bound;
+  };
+  using Element = Number<n>;
+  using Wide = Number<2 * n>;
+
+  [[gnu::noinline]] static void load(Element& out, const Integers& integers) {
+    std::array<Limbs<lanes>, n> rows;
+    for (std::size_t lane = 0; lane < lanes; ++lane) {
+      const Limbs<n> digits = repacked<64, 52, n>(integers[lane]);
+      for (std::size_t i = 0; i < n; ++i) rows[i][lane] = digits[i];
+    }
+    for (std::size_t i = 0; i < n; ++i) out.limbs[i] = V::load(rows[i]);
+    out.bound = Bound::reduced();
+  }
+
+  [[gnu::noinline]] static Integers to_integers(const Element& a) {
+    const Element value = canonical(a);
+    std::array<Limbs<lanes>, n> rows;
+    for (std::size_t i = 0; i < n; ++i) rows[i] = value.limbs[i].store();
+    Integers out;
+    for (std::size_t lane = 0; lane < lanes; ++lane) {
+      Limbs<n> digits;
+      for (std::size_t i = 0; i < n; ++i) digits[i] = rows[i][lane];
+      out[lane] = repacked<52, 64, M::n>(digits);
+    }
+    return out;
+  }
+
+  static Mask<lanes> is_zero(const Element& a) { return equals(canonical(a), Limbs<n>{}); }
+
+  static Mask<lanes> is_odd(const Element& a) {
+    return V::equal(canonical(a).limbs[0] & V::splat(1), V::splat(1));
+  }
+
+  static void assign_if(Mask<lanes> mask, Element& out, const Element& a) {
+#pragma GCC unroll 16
+    for (std::size_t i = 0; i < n; ++i) out.limbs[i] = V::select(mask, a.limbs[i], out.limbs[i]);
+    out.bound = Bound::either(out.bound, a.bound);
+  }
+
+  [[gnu::noinline]] static void add(Element& out, const Element& a, const Element& b) {
+    carry_into(out, [&](std::size_t i) { return a.limbs[i] + b.limbs[i]; });
+    out.bound = Bound::sum(a.bound, b.bound);
+  }
+
+  static void add_loose(Element& out, const Element& a, const Element& b) { add(out, a, b); }
+
+  [[gnu::noinline]] static void subtract(Element& out, const Element& a, const Element& b) {
+    carry_into(out, [&](std::size_t i) { return a.limbs[i] - b.limbs[i]; });
+    out.bound = Bound::sum(a.bound, b.bound);
+  }
+
+  [[gnu::noinline]] static void add_wide(Wide& out, const Wide& a, const Wide& b) {
+#pragma GCC unroll 32
+    for (std::size_t i = 0; i < 2 * n; ++i) out.limbs[i] = a.limbs[i] + b.limbs[i];
+    out.bound = Bound::sum(a.bound, b.bound);
+  }
+
+  [[gnu::noinline]] static void subtract_wide(Wide& out, const Wide& a, const Wide& b) {
+#pragma GCC unroll 32
+    for (std::size_t i = 0; i < 2 * n; ++i) out.limbs[i] = a.limbs[i] - b.limbs[i];
+    out.bound = Bound::sum(a.bound, b.bound);
+  }
+
+  [[gnu::noinline]] static void remove_wide(Wide& out, const Wide& a, const Wide& b) {
+#pragma GCC unroll 32
+    for (std::size_t i = 0; i < 2 * n; ++i) out.limbs[i] = out.limbs[i] - a.limbs[i] - b.limbs[i];
+    out.bound = Bound::sum(out.bound, Bound::sum(a.bound, b.bound));
+  }
+
+  [[gnu::noinline]] static void multiply_wide(Wide& out, const Element& a, const Element& b) {
+    copy(out, product(a, b));
+  }
+
+  [[gnu::noinline]] static void square_wide(Wide& out, const Element& a) { copy(out, square(a)); }
+
+  [[gnu::noinline]] static void reduce(Element& out, const Wide& wide) {
+    Wide t;
+    copy(t, wide);
+    reduce_in_place(out, t);
+  }
+
+  [[gnu::noinline]] static void multiply(Element& out, const Element& a, const Element& b) {
+    Wide t = product(a, b);
+    reduce_in_place(out, t);
+  }
+
+  [[gnu::noinline]] static void square(Element& out, const Element& a) {
+    Wide t = square(a);
+    reduce_in_place(out, t);
+  }
+
+  static void tighten(Element& a) {
+    static constexpr Limbs<n> one = repacked<64, 52, n>(M::power_of_two(radix_bits));
+    Element factor;
+    for (std::size_t i = 0; i < n; ++i) factor.limbs[i] = V::splat(one[i]);
+    factor.bound = Bound::reduced();
+    multiply(a, a, factor);
+  }
+
+ private:
+  static constexpr Word limb_mask = (Word{1} << 52) - 1;
+  static constexpr Limbs<n> p = repacked<64, 52, n>(M::p);
+
+  // Limb by limb, so that the compiler keeps them in registers.
+  [[gnu::always_inline]] static void copy(Wide& out, const Wide& t) {
+#pragma GCC unroll 32
+    for (std::size_t i = 0; i < 2 * n; ++i) out.limbs[i] = t.limbs[i];
+    out.bound = t.bound;
+  }
+
+  template <class LimbAt>
+  [[gnu::always_inline]] static void carry_into(Element& out, LimbAt limb_at) {
+    V limb = limb_at(0);
+#pragma GCC unroll 16
+    for (std::size_t i = 1; i < n; ++i) {
+      const V next = limb_at(i) + limb.carry();
+      out.limbs[i - 1] = limb & V::splat(limb_mask);
+      limb = next;
+    }
+    out.limbs[n - 1] = limb;
+  }
+
+  [[gnu::always_inline]] static void accumulate(Wide& t, std::size_t at, const V& a, const V& b) {
+    t.limbs[at] = V::add_low_product(t.limbs[at], a, b);
+    t.limbs[at + 1] = V::add_high_product(t.limbs[at + 1], a, b);
+  }
+
+  [[gnu::always_inline]] static Wide zero_wide(const Bound& bound) {
+    Wide t;
+#pragma GCC unroll 32
+    for (std::size_t i = 0; i < 2 * n; ++i) t.limbs[i] = V::splat(0);
+    t.bound = bound;
+    return t;
+  }
+
+  // The multiplier reads a negative a as a' = a + R. So from t = a'·b' this takes R·b' where a is
+  // negative, which leaves a·b', and then R·a where b is negative, which leaves a·b.
+  [[gnu::always_inline]] static void correct_signs(Wide& t, const Element& a, const Element& b) {
+    const Mask<lanes> a_negative = a.limbs[n - 1].is_negative();
+    const Mask<lanes> b_negative = b.limbs[n - 1].is_negative();
+#pragma GCC unroll 16
+    for (std::size_t i = 0; i < n; ++i) {
+      const V unsigned_b = i + 1 < n ? b.limbs[i] : b.limbs[i] & V::splat(limb_mask);
+      t.limbs[n + i] = V::subtract_if(a_negative, t.limbs[n + i], unsigned_b);
+      t.limbs[n + i] = V::subtract_if(b_negative, t.limbs[n + i], a.limbs[i]);
+    }
+  }
+
+  [[gnu::always_inline]] static Wide product(const Element& a, const Element& b) {
+    Wide t = zero_wide(Bound::product(a.bound, b.bound));
+#pragma GCC unroll 16
+    for (std::size_t i = 0; i < n; ++i) {
+#pragma GCC unroll 16
+      for (std::size_t j = 0; j < n; ++j) accumulate(t, i + j, a.limbs[j], b.limbs[i]);
+    }
+    correct_signs(t, a, b);
+    return t;
+  }
+
+  [[gnu::always_inline]] static Wide square(const Element& a) {
+    Wide t = zero_wide(Bound::product(a.bound, a.bound));
+#pragma GCC unroll 16
+    for (std::size_t i = 0; i < n; ++i) {
+#pragma GCC unroll 16
+      for (std::size_t j = 0; j < n; ++j) {
+        if (i < j) accumulate(t, i + j, a.limbs[j], a.limbs[i]);
+      }
+    }
+#pragma GCC unroll 32
+    for (std::size_t i = 1; i + 1 < 2 * n; ++i) t.limbs[i] = t.limbs[i] + t.limbs[i];
+    // t now holds every product of two different limbs.
+#pragma GCC unroll 16
+    for (std::size_t i = 0; i < n; ++i) accumulate(t, 2 * i, a.limbs[i], a.limbs[i]);
+    correct_signs(t, a, a);
+    return t;
+  }
+
+  // out = (t + m·p)/R for some m in [0, R), so it lies in [t/R, t/R + p).
+  [[gnu::always_inline]] static void reduce_in_place(Element& out, Wide& t) {
+#pragma GCC unroll 16
+    for (std::size_t i = 0; i < n; ++i) {
+      const V m = V::add_low_product(V::splat(0), t.limbs[i], V::splat(M::negated_inverse));
+#pragma GCC unroll 16
+      for (std::size_t j = 0; j < n; ++j) accumulate(t, i + j, m, V::splat(p[j]));
+      t.limbs[i + 1] = t.limbs[i + 1] + t.limbs[i].carry();  // limb i is a multiple of 2^52
+    }
+    carry_into(out, [&](std::size_t i) { return t.limbs[n + i]; });
+    out.bound = Bound::after_reduction(t.bound);
+  }
+
+  static Mask<lanes> equals(const Element& a, const Limbs<n>& constant) {
+    Mask<lanes> same = V::equal(a.limbs[0], V::splat(constant[0]));
+    for (std::size_t i = 1; i < n; ++i) same = same & V::equal(a.limbs[i], V::splat(constant[i]));
+    return same;
+  }
+
+  // a/R in [0, p). As |a| < R, the reduction gives an integer in [0, p].
+  [[gnu::noinline]] static Element canonical(const Element& a) {
+    Wide t = zero_wide(Bound::product(a.bound, Bound::reduced()));
+    for (std::size_t i = 0; i < n; ++i) t.limbs[i] = a.limbs[i];
+    Element out;
+    reduce(out, t);
+    const Mask<lanes> is_p = equals(out, p);
+    for (V& limb : out.limbs) limb = V::select(is_p, V::splat(0), limb);
+    return out;
+  }
+};
+
+}  // namespace pairgate::kernels

@@ -1,0 +1,76 @@
+// IfmaVector's operations on a plain array, so that the lane code is tested on any CPU.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <stdexcept>
+
+#include "kernels/mask.hpp"
+
+namespace pairgate::kernels {
+
+// The worst case of a value in the lane kernel. It depends on the formula and not on the data, so
+// one run of a formula that does not throw shows that it never overflows.
+template <std::size_t LimbCount, std::size_t SpareBits>
+struct CheckedBound {
+  double size;      // |value| is at most this many p, or for a wide value this many p²
+  double products;  // how many products a wide value's limbs hold; zero for an element
+
+  static CheckedBound reduced() { return {1, 0}; }
+
+  static CheckedBound either(CheckedBound a, CheckedBound b) {
+    return {std::max(a.size, b.size), std::max(a.products, b.products)};
+  }
+
+  static CheckedBound sum(CheckedBound a, CheckedBound b) {
+    return checked({a.size + b.size, a.products + b.products});
+  }
+
+  static CheckedBound product(CheckedBound a, CheckedBound b) { return {a.size * b.size, 1}; }
+
+  static CheckedBound after_reduction(CheckedBound wide) {
+    return checked({std::ldexp(wide.size, -static_cast<int>(SpareBits)) + 1, 0});
+  }
+
+ private:
+  static CheckedBound checked(CheckedBound bound) {
+    // A product or a reduction adds at most 2n + 2 numbers below 2^52 to a signed 64-bit limb.
+    if ((bound.products + 1) * (2 * LimbCount + 2) >= 2048) {
+      throw std::overflow_error("too many products are summed before a reduction");
+    }
+    if (bound.products == 0 && bound.size >= std::ldexp(1.0, SpareBits - 1)) {
+      throw std::overflow_error("an element may outgrow its limbs");
+    }
+    return bound;
+  }
+};
+
+struct PlainVector {
+  static constexpr std::size_t lanes = 8;
+
+  template <std::size_t LimbCount, std::size_t SpareBits>
+  using Bound = CheckedBound<LimbCount, SpareBits>;
+
+  Limbs<lanes> words;
+
+  static PlainVector load(const Limbs<lanes>& row) { return {row}; }
+  Limbs<lanes> store() const { return words; }
+
+  static PlainVector splat(Word word);
+  PlainVector operator+(const PlainVector& b) const;
+  PlainVector operator-(const PlainVector& b) const;
+  PlainVector operator&(const PlainVector& b) const;
+  PlainVector carry() const;
+  Mask<lanes> is_negative() const;
+
+  static Mask<lanes> equal(const PlainVector& a, const PlainVector& b);
+  static PlainVector select(Mask<lanes> mask, const PlainVector& if_set,
+                            const PlainVector& otherwise);
+  static PlainVector subtract_if(Mask<lanes> mask, const PlainVector& a, const PlainVector& b);
+  static PlainVector add_low_product(const PlainVector& sum, const PlainVector& a,
+                                     const PlainVector& b);
+  static PlainVector add_high_product(const PlainVector& sum, const PlainVector& a,
+                                      const PlainVector& b);
+};
+
+}  // namespace pairgate::kernels

@@ -1,0 +1,50 @@
+// The constants β that define the steps Base[x]/(xⁿ - β) of a tower. Each offers β·a and c + β·a,
+// on reduced and on wide values.
+#pragma once
+
+#include "field/fp.hpp"
+
+namespace pairgate::tower {
+
+using field::times;
+
+// β = -Magnitude.
+template <int Magnitude>
+struct Negative {
+  template <class T>
+  static T add_times(const T& c, const T& a) {
+    if constexpr (Magnitude == 1) {
+      return c - a;
+    } else {
+      return c - times<Magnitude>(a);
+    }
+  }
+};
+
+// β = Shift + u, where u is the root that the quadratic base field adjoined.
+template <int Shift>
+struct ShiftedRoot {
+  template <class T>
+  static T times_beta(const T& a) {
+    if constexpr (Shift == 1) {
+      return {T::Beta::add_times(a.c0, a.c1), a.c0 + a.c1};
+    } else {
+      return {T::Beta::add_times(times<Shift>(a.c0), a.c1), a.c0 + times<Shift>(a.c1)};
+    }
+  }
+
+  template <class T>
+  static T add_times(const T& c, const T& a) {
+    return c + times_beta(a);
+  }
+};
+
+// β = v, the root that the cubic base field adjoined.
+struct CubicRoot {
+  template <class T>
+  static T add_times(const T& c, const T& a) {
+    return {T::Beta::add_times(c.c0, a.c2), c.c1 + a.c0, c.c2 + a.c1};
+  }
+};
+
+}  // namespace pairgate::tower
