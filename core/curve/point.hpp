@@ -1,0 +1,161 @@
+// Points on y² = x³ + b, for a group G that gives the Field and the product with b.
+//
+// The formulas are complete on curves of odd order, so no input needs a branch: Renes, Costello and
+// Batina, "Complete addition formulas for prime order elliptic curves" (2016), §3.2. On a curve of
+// even order they can give (0:0:0), which stays so and is equal to nothing.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "field/inverse.hpp"
+
+namespace pairgate::curve {
+
+using field::times;
+
+// The identity is written (0, 0), which is not on the curve.
+template <class G>
+struct Affine {
+  using Field = typename G::Field;
+  using Prime = typename Field::Prime;
+
+  Field x, y;
+
+  auto is_identity() const { return x.is_zero() & y.is_zero(); }
+};
+
+// (X:Y:Z) stands for (X/Z, Y/Z).
+template <class G>
+struct Point {
+  using Group = G;
+  using Field = typename G::Field;
+  using Prime = typename Field::Prime;
+  using Mask = typename Prime::Mask;
+
+  Field x, y, z;
+
+  static Point identity() { return {Field::zero(), Field::one(), Field::zero()}; }
+
+  static Point from(const Affine<G>& a) {
+    return field::select(a.is_identity(), identity(), Point{a.x, a.y, Field::one()});
+  }
+
+  Mask is_identity() const { return z.is_zero() & ~y.is_zero(); }
+
+  Mask equals(const Point& q) const {
+    const Mask undefined = (y.is_zero() & z.is_zero()) | (q.y.is_zero() & q.z.is_zero());
+    return field::equal(x * q.z, q.x * z) & field::equal(y * q.z, q.y * z) & ~undefined;
+  }
+
+  void assign_if(Mask mask, const Point& q) {
+    x.assign_if(mask, q.x);
+    y.assign_if(mask, q.y);
+    z.assign_if(mask, q.z);
+  }
+
+  void negate_if(Mask mask) { y.assign_if(mask, -y); }
+
+  friend Point operator-(const Point& p) { return {p.x, -p.y, p.z}; }
+  friend Point operator-(const Point& p, const Point& q) { return p + -q; }
+
+  // With xy = X1·Y2 + X2·Y1, and likewise yz and xz:
+  //   X3 = xy·(Y1Y2 - 3b·Z1Z2) - yz·3b·xz
+  //   Y3 = (Y1Y2 + 3b·Z1Z2)(Y1Y2 - 3b·Z1Z2) + 3·X1X2·3b·xz
+  //   Z3 = yz·(Y1Y2 + 3b·Z1Z2) + 3·X1X2·xy
+  [[gnu::noinline]] friend Point operator+(const Point& p, const Point& q) {
+    const Field xx = p.x * q.x;
+    const Field yy = p.y * q.y;
+    const Field zz = p.z * q.z;
+    const Field xy = (p.x + p.y) * (q.x + q.y) - xx - yy;
+    const Field yz = (p.y + p.z) * (q.y + q.z) - yy - zz;
+    const Field b3_xz = G::template times_b<3>((p.x + p.z) * (q.x + q.z) - xx - zz);
+    const Field b3_zz = G::template times_b<3>(zz);
+    const Field plus = yy + b3_zz;
+    const Field minus = yy - b3_zz;
+    const Field xx3 = times<3>(xx);
+    return {Field::reduce(xy.times_wide(minus) - yz.times_wide(b3_xz)),
+            Field::reduce(plus.times_wide(minus) + xx3.times_wide(b3_xz)),
+            Field::reduce(yz.times_wide(plus) + xx3.times_wide(xy))};
+  }
+
+  // X3 = 2XY·(Y² - 9b·Z²)    Y3 = (Y² - 9b·Z²)(Y² + 3b·Z²) + 24b·Y²Z²    Z3 = 8Y³Z
+  [[gnu::noinline]] Point doubled() const {
+    const Field yy = y.squared();
+    const Field yy8 = times<8>(yy);
+    const Field b3_zz = G::template times_b<3>(z.squared());
+    const Field minus = yy - times<3>(b3_zz);
+    return {times<2>(x * y) * minus,
+            Field::reduce(minus.times_wide(yy + b3_zz) + yy8.times_wide(b3_zz)), yy8 * (y * z)};
+  }
+
+  // 2^count times the point.
+  Point doubled(std::size_t count) const {
+    constexpr std::size_t paying_run = 4;
+    if (count >= paying_run) return doubled_in_jacobian(count);
+    Point p = *this;
+    for (std::size_t i = 0; i < count; ++i) p = p.doubled();
+    return p;
+  }
+
+ private:
+  // Doubling is cheaper in Jacobian coordinates, where (X, W, Z) stands for (X/Z², W/2Z³):
+  //   X' = 9X⁴ - 2X·W²    W' = 6X²·(X·W² - X') - W⁴    Z' = W·Z
+  // The identity is (0, W, 0) with W not zero, which the same formulas keep.
+  [[gnu::noinline]] Point doubled_in_jacobian(std::size_t count) const {
+    Field jx = x * z;
+    Field jw = times<2>(field::select(z.is_zero(), y, y * z.squared()));
+    Field jz = z;
+    for (std::size_t i = 0; i < count; ++i) {
+      const Field slope = times<3>(jx.squared());
+      const Field ww = jw.squared();
+      Field s = jx * ww;
+      jz *= jw;
+      Field next_x = slope.squared();
+      next_x -= s + s;
+      s -= next_x;
+      jx = next_x;
+      jw = Field::reduce(slope.times_wide(s + s) - ww.squared_wide());
+    }
+    const Field z2 = times<2>(jz);
+    return {jx * z2, jw, jz.squared() * z2};
+  }
+};
+
+template <class G>
+std::vector<Affine<G>> to_affine(std::span<const Point<G>> points) {
+  std::vector<typename G::Field> inverses;
+  inverses.reserve(points.size());
+  for (const Point<G>& point : points) inverses.push_back(point.z);
+  field::invert_all<typename G::Field>(inverses);
+
+  std::vector<Affine<G>> out;
+  out.reserve(points.size());
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    out.push_back({points[i].x * inverses[i], points[i].y * inverses[i]});
+  }
+  return out;
+}
+
+// x³ + b
+template <class G>
+typename G::Field y_squared_at(const typename G::Field& x) {
+  static const auto b = G::template times_b<1>(G::Field::one());
+  return x.squared() * x + b;
+}
+
+// factor·p, for any point on the curve. The factor is public and not zero.
+template <class G>
+Point<G> times_public(const Point<G>& p, const field::Natural& factor) {
+  Point<G> sum = p;
+  std::size_t run = 0;
+  for (std::size_t bit = factor.bit_length() - 1; bit-- > 0;) {
+    ++run;
+    if (!factor.bit(bit)) continue;
+    sum = sum.doubled(run) + p;
+    run = 0;
+  }
+  return sum.doubled(run);
+}
+
+}  // namespace pairgate::curve

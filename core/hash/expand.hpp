@@ -1,0 +1,18 @@
+// expand_message_xmd with SHA-256: RFC 9380, §5.3.1 and §5.3.3.
+#pragma once
+
+#include "hash/sha256.hpp"
+
+namespace pairgate::hash {
+
+// What is hashed: `prefix` and then `body`, under a domain tag.
+struct Message {
+  std::string_view tag;
+  ByteView prefix;
+  ByteView body;
+};
+
+// Fills `out`. Throws std::invalid_argument if the tag is empty or `out` exceeds 8,160 bytes.
+void expand_message(Sha256& sha, const Message& message, std::span<std::uint8_t> out);
+
+}  // namespace pairgate::hash
