@@ -1,3 +1,5 @@
 find_package(OpenSSL 3 REQUIRED COMPONENTS Crypto)
 
-add_subdirectory(schemes)
+foreach(part kernels field tower curve pairing hash schemes)
+  add_subdirectory(${part})
+endforeach()

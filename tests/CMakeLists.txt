@@ -12,6 +12,8 @@ function(pairgate_test name)
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900 LABELS "${TEST_LABEL}")
 endfunction()
 
+add_subdirectory(core)
+
 if(NOT PAIRGATE_CORE_ONLY)
   add_subdirectory(e2e)
 endif()

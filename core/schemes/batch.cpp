@@ -1,0 +1,124 @@
+// One combination checks the whole batch. If it fails, failing ranges are halved, a level at a time
+// so that their checks share the lanes. Only left halves are computed: a right half's value is its
+// parent's divided by its sibling's.
+#include "schemes/batch.hpp"
+
+#include <numeric>
+
+#include "schemes/combination.hpp"
+
+namespace pairgate::schemes {
+namespace {
+
+struct Suspect {
+  Range range;
+  Gt value;  // not 1
+};
+
+template <class S>
+std::size_t count_groups(std::span<const Equation<S>> equations, bool by_key) {
+  std::vector<std::size_t> numbers;
+  numbers.reserve(equations.size());
+  for (const Equation<S>& equation : equations) {
+    numbers.push_back(Combination<S>::number(equation.terms[0], by_key));
+  }
+  std::sort(numbers.begin(), numbers.end());
+  return std::unique(numbers.begin(), numbers.end()) - numbers.begin();
+}
+
+void add_if_failing(std::vector<Suspect>& suspects, Range range, const Gt& value) {
+  if (!value.is_one().holds_vartime()) suspects.push_back({range, value});
+}
+
+template <class S>
+std::vector<Suspect> failing_halves(const Engine& engine, Combination<S>& combination,
+                                    std::span<const Suspect> parents) {
+  std::vector<Range> lefts;
+  for (const auto& [range, value] : parents) {
+    lefts.push_back({range.begin, range.begin + range.size() / 2});
+  }
+  const std::vector<Gt> values = combination.values(lefts);
+
+  std::vector<Suspect> halves;
+  for (std::size_t i = 0; i < parents.size(); ++i) {
+    add_if_failing(halves, lefts[i], values[i]);
+    add_if_failing(halves, {lefts[i].end, parents[i].range.end},
+                   engine.pairing.multiply(parents[i].value, values[i].inverse()));
+  }
+  return halves;
+}
+
+// When nearly all of many short halves fail, more halving would check about every equation anyway,
+// and pay for weighted sums on top.
+bool is_dense(std::size_t halves, std::span<const Suspect> failing) {
+  constexpr std::size_t many = 16;
+  return halves >= many && 16 * failing.size() >= 15 * halves && failing[0].range.size() <= many;
+}
+
+template <class S>
+void check_one_by_one(const Engine& engine, std::span<const Equation<S>> equations,
+                      std::span<const Suspect> suspects, std::vector<bool>& holds) {
+  std::vector<std::size_t> places;
+  std::vector<Equation<S>> chosen;
+  for (const auto& [range, value] : suspects) {
+    for (std::size_t i = range.begin; i < range.end; ++i) {
+      places.push_back(i);
+      chosen.push_back(equations[i]);
+    }
+  }
+  const std::vector<bool> results = check_each<S>(engine, chosen);
+  for (std::size_t i = 0; i < places.size(); ++i) holds[places[i]] = results[i];
+}
+
+template <class S>
+std::vector<bool> check_sorted(const Engine& engine, std::span<const Equation<S>> equations,
+                               bool by_key) {
+  Combination<S> combination(engine, equations, by_key);
+  const std::array whole{Range{0, equations.size()}};
+  std::vector<Suspect> suspects;
+  add_if_failing(suspects, whole[0], combination.values(whole)[0]);
+
+  std::vector<bool> holds(equations.size(), true);
+  while (!suspects.empty()) {
+    const std::size_t halves = 2 * suspects.size();
+    suspects = failing_halves<S>(engine, combination, suspects);
+    if (is_dense(halves, suspects)) {
+      check_one_by_one<S>(engine, equations, suspects, holds);
+      break;
+    }
+    // A weight is not a multiple of r, so a failing range of one is a failing equation.
+    for (const auto& [range, value] : suspects) {
+      if (range.size() == 1) holds[range.begin] = false;
+    }
+    std::erase_if(suspects, [](const Suspect& suspect) { return suspect.range.size() == 1; });
+  }
+  return holds;
+}
+
+}  // namespace
+
+template <class S>
+std::vector<bool> check_batch(const Engine& engine, std::span<const Equation<S>> equations) {
+  if (equations.size() <= 1) return check_each<S>(engine, equations);
+
+  const bool by_key = count_groups(equations, true) <= count_groups(equations, false);
+  std::vector<std::size_t> order(equations.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) {
+    return Combination<S>::number(equations[a].terms[0], by_key) <
+           Combination<S>::number(equations[b].terms[0], by_key);
+  });
+  std::vector<Equation<S>> sorted;
+  sorted.reserve(order.size());
+  for (const std::size_t i : order) sorted.push_back(equations[i]);
+
+  const std::vector<bool> results = check_sorted<S>(engine, sorted, by_key);
+  std::vector<bool> holds(equations.size());
+  for (std::size_t i = 0; i < order.size(); ++i) holds[order[i]] = results[i];
+  return holds;
+}
+
+template std::vector<bool> check_batch<G1>(const Engine&, std::span<const Equation<G1>>);
+template std::vector<bool> check_batch<G2>(const Engine&, std::span<const Equation<G2>>);
+
+}  // namespace pairgate::schemes

@@ -1,0 +1,117 @@
+// The boundary between the schemes and the arithmetic.
+//
+// The templates below this are compiled once for each kernel, behind these interfaces. Operations
+// take spans, so that a kernel with lanes can fill them. Values cross in their stored form, which
+// is the same for every kernel. An engine has no state, and threads may share it.
+#pragma once
+
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "curve/bls12_381.hpp"
+#include "curve/encoding.hpp"
+#include "hash/expand.hpp"
+#include "pairing/gt.hpp"
+
+namespace pairgate::schemes {
+
+// Consecutive runs of a list. Run i ends at ends[i], and the next begins there.
+using Ends = std::span<const std::size_t>;
+
+template <class G>
+class GroupEngine {
+ public:
+  using Point = curve::Point<G>;
+  using Points = std::span<const Point>;
+  using Scalar = curve::Scalar<typename G::Params>;
+
+  virtual ~GroupEngine() = default;
+
+  // With every check: length, flags, range, curve and subgroup.
+  virtual std::vector<curve::Decoded<G>> decode_vartime(
+      std::span<const curve::ByteView> encodings) const = 0;
+  virtual std::vector<std::vector<std::uint8_t>> encode(Points points, curve::Form form) const = 0;
+
+  // clear_cofactor() of these is RFC 9380's hash_to_curve.
+  virtual std::vector<Point> hash_uncleared(std::span<const hash::Message> messages) const = 0;
+  virtual std::vector<Point> clear_cofactor(Points points) const = 0;
+
+  // scalars[i]·members[i], in constant time. A single scalar serves all the points.
+  virtual std::vector<Point> multiply(Points members, std::span<const Scalar> scalars) const = 0;
+
+  // The rest take any points on the curve.
+  virtual Point sum(Points points) const = 0;
+  // Leaks the scalars.
+  virtual Point msm_vartime(Points points, std::span<const Scalar> scalars) const = 0;
+  // The sum of weights[i]·points[i] over each run. Leaks the weights.
+  virtual std::vector<Point> weighted_sums_vartime(Points points,
+                                                   std::span<const curve::Weight> weights,
+                                                   Ends ends) const = 0;
+};
+
+template <class Params>
+class PairingEngine {
+ public:
+  using F = field::Stored<Params>;
+  using Gt = pairing::Gt<F>;
+  using Lines = pairing::Lines<F>;
+
+  // Members of G1 and G2, either of which may be the identity.
+  struct Pair {
+    curve::Point<curve::G1<F>> p;
+    curve::Point<curve::G2<F>> q;
+    const Lines* lines = nullptr;  // prepare(q), if the caller has it
+  };
+
+  virtual ~PairingEngine() = default;
+
+  // For a member other than the identity.
+  virtual Lines prepare(const curve::Point<curve::G2<F>>& q) const = 0;
+  // The product of the pairings in each run. The time shows only which points are the identity.
+  virtual std::vector<Gt> products(std::span<const Pair> pairs, Ends ends) const = 0;
+
+  virtual Gt multiply(const Gt& a, const Gt& b) const = 0;
+  // bases[i]^exponents[i], in constant time.
+  virtual std::vector<Gt> power(std::span<const Gt> bases,
+                                std::span<const curve::Scalar<Params>> exponents) const = 0;
+};
+
+template <class Params>
+struct EngineOn {
+  using G1 = curve::G1<field::Stored<Params>>;
+  using G2 = curve::G2<field::Stored<Params>>;
+
+  std::string_view kernel;
+  const GroupEngine<G1>& g1;
+  const GroupEngine<G2>& g2;
+  const PairingEngine<Params>& pairing;
+
+  template <class G>
+  const GroupEngine<G>& group() const {
+    if constexpr (std::is_same_v<G, G1>) {
+      return g1;
+    } else {
+      return g2;
+    }
+  }
+};
+
+using Curve = curve::Bls12_381;
+using Engine = EngineOn<Curve>;
+using G1 = Engine::G1;
+using G2 = Engine::G2;
+using Gt = PairingEngine<Curve>::Gt;
+using Lines = PairingEngine<Curve>::Lines;
+using Pair = PairingEngine<Curve>::Pair;
+using Scalar = curve::Scalar<Curve>;
+
+// The engine of kernels::chosen(), and throws as that does.
+const Engine& engine();
+
+// Call the last two only where the CPU supports them.
+const Engine& portable_engine();
+const Engine& adx_engine();
+extern "C" const Engine* pairgate_ifma_engine();
+
+}  // namespace pairgate::schemes

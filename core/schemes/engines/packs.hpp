@@ -1,0 +1,47 @@
+// Dealing a list of items into lanes.
+#pragma once
+
+#include <algorithm>
+#include <span>
+#include <vector>
+
+#include "field/stored.hpp"
+
+namespace pairgate::schemes {
+
+// Eight lanes take about as long as three items on a scalar kernel, so fewer are left to that.
+inline constexpr std::size_t longest_tail = 2;
+
+// The items in one vector. Lanes past `count` repeat the last item.
+struct Pack {
+  std::size_t first;
+  std::size_t count;
+
+  std::size_t item(std::size_t lane) const { return first + std::min(lane, count - 1); }
+
+  template <class Item>
+  auto of(std::span<const Item> items) const {
+    return [*this, items](std::size_t lane) -> const Item& { return items[item(lane)]; };
+  }
+};
+
+// The results for `count` items. in_lanes(pack) gives an array with a result for each lane.
+// On a kernel with lanes, tail(first) gives the results for the last few items.
+template <class F, class InLanes, class Tail>
+auto map_packs(std::size_t count, InLanes in_lanes, Tail tail) {
+  std::vector<typename decltype(in_lanes(Pack{}))::value_type> out;
+  out.reserve(count);
+  while (out.size() < count) {
+    const Pack pack{out.size(), std::min(count - out.size(), F::lanes)};
+    if (F::lanes > 1 && pack.count <= longest_tail) {
+      const auto results = tail(pack.first);
+      out.insert(out.end(), results.begin(), results.end());
+    } else {
+      const auto results = in_lanes(pack);
+      for (std::size_t lane = 0; lane < pack.count; ++lane) out.push_back(results[lane]);
+    }
+  }
+  return out;
+}
+
+}  // namespace pairgate::schemes

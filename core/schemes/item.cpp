@@ -1,0 +1,60 @@
+#include "schemes/item.hpp"
+
+#include <algorithm>
+
+namespace pairgate::schemes {
+namespace {
+
+Verdict refuse(Reason reason, std::string detail) { return {false, reason, std::move(detail)}; }
+
+bool repeats_a_message(const Claim& claim) {
+  if (claim.keys.size() == 1) return false;
+  if (claim.messages.size() == 1) return true;
+  std::vector<const Bytes*> sorted;
+  sorted.reserve(claim.messages.size());
+  for (const Bytes& message : claim.messages) sorted.push_back(&message);
+  std::sort(sorted.begin(), sorted.end(), [](const Bytes* a, const Bytes* b) { return *a < *b; });
+  const auto same = [](const Bytes* a, const Bytes* b) { return *a == *b; };
+  return std::adjacent_find(sorted.begin(), sorted.end(), same) != sorted.end();
+}
+
+}  // namespace
+
+std::variant<Claim, Verdict> read_claim(const VerifyItem& item) {
+  const std::optional<Suite> suite = parse_suite(item.suite);
+  if (!suite) {
+    return refuse(Reason::unknown_suite,
+                  item.suite.empty()
+                      ? "no suite is named"
+                      : "the suite is neither a BLS12-381 ciphersuite ID nor an alias");
+  }
+  if (!item.public_key.empty() && !item.public_keys.empty()) {
+    return refuse(Reason::conflicting_fields, "give public_key or public_keys, not both");
+  }
+  if (item.message && !item.messages.empty()) {
+    return refuse(Reason::conflicting_fields, "give message or messages, not both");
+  }
+
+  const SuiteInfo& info = suite_info(*suite);
+  Claim claim{&info, item.dst.empty() ? info.id : item.dst, item.public_keys, item.messages,
+              item.signature};
+  if (!item.public_key.empty()) claim.keys = {&item.public_key, 1};
+  if (item.message) claim.messages = {&*item.message, 1};
+
+  if (claim.keys.empty()) return refuse(Reason::no_public_key, "there is no public key");
+  if (claim.messages.empty()) return refuse(Reason::message_count, "there is no message");
+  if (!item.message && claim.messages.size() != claim.keys.size()) {
+    return refuse(Reason::message_count, "each public key needs one message, but the counts are " +
+                                             std::to_string(claim.keys.size()) + " and " +
+                                             std::to_string(claim.messages.size()));
+  }
+  if (info.variant == Variant::basic && repeats_a_message(claim)) {
+    return refuse(
+        Reason::duplicate_messages,
+        "a basic suite needs an aggregate's messages to differ; for one message, use a pop "
+        "or an aug suite");
+  }
+  return claim;
+}
+
+}  // namespace pairgate::schemes

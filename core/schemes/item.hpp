@@ -1,0 +1,28 @@
+// The checks on an item that need no arithmetic.
+#pragma once
+
+#include <variant>
+
+#include "pairgate/types.hpp"
+#include "schemes/suites.hpp"
+
+namespace pairgate::schemes {
+
+// A view of an item whose fields fit together.
+struct Claim {
+  const SuiteInfo* suite;
+  std::string_view tag;
+  std::span<const Bytes> keys;      // at least one
+  std::span<const Bytes> messages;  // one for each key, or one for all
+  ByteView signature;
+
+  // Fast aggregate verification: the keys are summed, and stand as one.
+  bool sums_keys() const { return messages.size() == 1 && suite->variant == Variant::possession; }
+
+  const Bytes& message(std::size_t key) const { return messages[messages.size() == 1 ? 0 : key]; }
+};
+
+// The claim, or the verdict that refuses the item.
+std::variant<Claim, Verdict> read_claim(const VerifyItem& item);
+
+}  // namespace pairgate::schemes

@@ -1,0 +1,17 @@
+#include "core/support/engines.hpp"
+
+#include "kernels/cpu.hpp"
+
+namespace pairgate::test {
+
+std::vector<const schemes::Engine*> engines() {
+  std::vector all{&schemes::portable_engine(), &plain_lanes_engine()};
+#ifdef PAIRGATE_X86_64
+  const kernels::Kernel fastest = kernels::fastest_supported();
+  if (fastest >= kernels::Kernel::adx) all.push_back(&schemes::adx_engine());
+  if (fastest >= kernels::Kernel::ifma) all.push_back(schemes::pairgate_ifma_engine());
+#endif
+  return all;
+}
+
+}  // namespace pairgate::test
