@@ -1,0 +1,33 @@
+#pragma once
+
+#include <iconv.h>
+
+#include <string>
+#include <string_view>
+
+namespace pairgate::cli {
+
+// Turns a file's bytes into UTF-8. Bytes that are not UTF-16 or UTF-32 pass unchanged: hex reads
+// the same in every code page.
+class Decoder {
+ public:
+  static constexpr std::size_t opening_size = 4;
+
+  // Tells the encoding from the file's first bytes. Throws FileError if they show an archive.
+  explicit Decoder(std::string_view opening);
+  Decoder(const Decoder&) = delete;
+  Decoder& operator=(const Decoder&) = delete;
+  ~Decoder();
+
+  // Appends the text to `out`, and returns the bytes it did not use: a character cut short, or
+  // everything from a malformed one.
+  std::string_view decode(std::string_view bytes, std::string& out);
+
+  const char* encoding() const { return encoding_; }
+
+ private:
+  const char* encoding_ = "UTF-8";
+  iconv_t converter_ = nullptr;
+};
+
+}  // namespace pairgate::cli

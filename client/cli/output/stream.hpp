@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string_view>
+
+namespace pairgate::cli {
+
+// Standard output or standard error, unbuffered. A failure is a std::system_error, so that lost
+// results never pass for success.
+class Stream {
+ public:
+  static Stream standard_output();
+  static Stream standard_error();
+
+  void write(std::string_view text) const;
+  bool is_terminal() const;
+  // In characters.
+  std::size_t width() const;
+
+ private:
+  Stream(int descriptor, const char* name) : descriptor_(descriptor), name_(name) {}
+
+  int descriptor_;
+  const char* name_;
+};
+
+// Makes a closed pipe or a closed standard stream fail like any other write.
+// It must run before any descriptor is opened.
+void prepare_standard_streams();
+
+}  // namespace pairgate::cli

@@ -1,0 +1,27 @@
+// Users' text, which may hold anything, made safe to pass on.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace pairgate::cli {
+
+// Without white space at either end, be it ASCII, no-break or zero-width.
+std::string_view trimmed(std::string_view text);
+
+bool is_utf8(std::string_view text);
+
+// For a terminal: control characters, direction overrides and stray bytes become visible escapes.
+std::string printable(std::string_view text);
+
+// For a message: printable, in quotes, and cut short if long.
+std::string excerpt(std::string_view text);
+
+// Appends a JSON string that is also safe on a terminal. Stray bytes become U+FFFD.
+void append_json_string(std::string& out, std::string_view text);
+
+// For example "1,024".
+std::string with_commas(std::uint64_t number);
+
+}  // namespace pairgate::cli

@@ -1,0 +1,54 @@
+#include "cli/verify/engine.hpp"
+
+#include <sched.h>
+
+#include <algorithm>
+#include <memory>
+#include <thread>
+
+#include "pairgate/bls.hpp"
+
+namespace pairgate::cli {
+namespace {
+
+constexpr std::size_t rows_per_core = 1024;
+
+std::size_t usable_cores() {
+  cpu_set_t allowed;
+  if (::sched_getaffinity(0, sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);
+  return std::max(1U, std::thread::hardware_concurrency());
+}
+
+std::string describe(std::string_view kernel, std::size_t threads, std::string_view place) {
+  return std::string(kernel) + " kernel, " + std::to_string(threads) +
+         (threads == 1 ? " thread " : " threads ") + std::string(place);
+}
+
+}  // namespace
+
+Engine local_engine() {
+  const std::size_t cores = usable_cores();
+  Engine engine{{}, rows_per_core, describe(kernel_name(), cores, "in this process")};
+  for (std::size_t core = 0; core < cores; ++core) {
+    engine.judges.emplace_back(
+        [verifier = std::make_shared<bls::Verifier>()](std::span<const VerifyItem> items) {
+          return verifier->verify_batch(items);
+        });
+  }
+  return engine;
+}
+
+Engine server_engine(const Client& client, const std::string& address) {
+  // The server spreads one call over all its cores. The other calls hide the time on the wire.
+  constexpr std::size_t calls_at_once = 3;
+  constexpr std::size_t most_cores_to_fill = 8;
+  const ServerInfo info = client.server_info();
+  const Judge judge = [&client](std::span<const VerifyItem> items) {
+    return client.verify_batch(items);
+  };
+  return {std::vector(calls_at_once, judge),
+          rows_per_core * std::clamp<std::size_t>(info.threads, 1, most_cores_to_fill),
+          describe(info.kernel, info.threads, "on " + address)};
+}
+
+}  // namespace pairgate::cli
