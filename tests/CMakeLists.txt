@@ -16,4 +16,6 @@ add_subdirectory(core)
 
 if(NOT PAIRGATE_CORE_ONLY)
   add_subdirectory(e2e)
+  add_subdirectory(peers)
+  add_subdirectory(interop)
 endif()

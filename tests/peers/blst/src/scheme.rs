@@ -53,6 +53,7 @@ impl Suite {
 
 fn refusal(field: &str, error: BLST_ERROR, length: usize, compressed_length: usize) -> Refusal {
     let fault = match error {
+        _ if field == "public_key" && length == 0 => return "no_public_key".into(),
         // blst has one error for a wrong length and for wrong content.
         BLST_ERROR::BLST_BAD_ENCODING => {
             if length == compressed_length || length == 2 * compressed_length {
