@@ -12,6 +12,7 @@ include(cmake/parts.cmake)
 add_subdirectory(core)
 if(NOT PAIRGATE_CORE_ONLY)
   add_subdirectory(proto)
+  add_subdirectory(server)
   add_subdirectory(client)
 endif()
 

@@ -1,0 +1,8 @@
+find_package(Boost 1.74 CONFIG REQUIRED)
+find_package(CLI11 2 CONFIG REQUIRED)
+find_package(gRPC CONFIG REQUIRED)
+find_package(spdlog CONFIG REQUIRED)
+
+add_subdirectory(runtime)
+add_subdirectory(services)
+add_subdirectory(pairgated)

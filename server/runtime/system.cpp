@@ -1,0 +1,51 @@
+#include "runtime/system.hpp"
+
+#include <unistd.h>
+
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/signal_set.hpp>
+#include <csignal>
+#include <stdexcept>
+
+namespace pairgate::runtime {
+
+namespace asio = boost::asio;
+namespace fs = std::filesystem;
+
+void check_bindable(const wire::Address& address) {
+  const std::string& host = address.host;
+  const std::string ip = host.starts_with('[') ? host.substr(1, host.size() - 2) : host;
+  try {
+    asio::io_context context;
+    const asio::ip::tcp::acceptor probe(context, {asio::ip::make_address(ip), address.port});
+  } catch (const boost::system::system_error& error) {
+    throw std::runtime_error("cannot listen on " + address.text() + ": " + error.code().message());
+  }
+}
+
+void prepare_data_folder(const fs::path& folder) {
+  std::error_code error;
+  if (fs::create_directories(folder, error)) fs::permissions(folder, fs::perms::owner_all, error);
+  if (!error && access(folder.c_str(), W_OK | X_OK) != 0) error = {errno, std::generic_category()};
+  if (error) {
+    throw std::invalid_argument("cannot use \"" + folder.string() +
+                                "\" as the data folder: " + error.message());
+  }
+}
+
+struct StopSignal::State {
+  asio::io_context context;
+  asio::signal_set signals{context, SIGINT, SIGTERM};
+};
+
+StopSignal::StopSignal() : state_(std::make_unique<State>()) {}
+StopSignal::~StopSignal() = default;
+
+void StopSignal::wait() {
+  state_->signals.async_wait([](const boost::system::error_code&, int) {});
+  state_->context.run();
+  state_->signals.clear();
+}
+
+}  // namespace pairgate::runtime

@@ -1,0 +1,33 @@
+// What a server needs from the operating system.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+
+#include "wire/address.hpp"
+
+namespace pairgate::runtime {
+
+// Throws std::runtime_error, with the system's reason, if this numeric address cannot be bound.
+// gRPC itself reports only that it failed.
+void check_bindable(const wire::Address& address);
+
+// Creates the folder, for its owner only, if it is missing. Throws std::invalid_argument unless it
+// can be written.
+void prepare_data_folder(const std::filesystem::path& folder);
+
+// Catches SIGINT and SIGTERM, from construction until the first of them has been waited for.
+class StopSignal {
+ public:
+  StopSignal();
+  ~StopSignal();
+
+  // After this returns, another signal ends the process at once.
+  void wait();
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace pairgate::runtime

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <vector>
+
+#include "pairgate/types.hpp"
+#include "pairgate/v1/verification.pb.h"
+#include "runtime/job.hpp"
+#include "runtime/messages.hpp"
+#include "services/slicing.hpp"
+
+namespace pairgate::services {
+
+// Adds signatures up: each slice its own, and then the slices' sums.
+class AggregateJob final : public runtime::Job {
+ public:
+  AggregateJob(const grpc::ByteBuffer& request, std::size_t threads);
+
+  runtime::WorkerPool::Lane lane() const override { return slicing_.lane; }
+  std::size_t slices() const override { return slicing_.slices(); }
+  std::size_t memory() const override { return request_.memory(); }
+  void run(std::size_t slice, std::size_t worker) override;
+  grpc::ByteBuffer respond() override;
+
+ private:
+  struct Fault {
+    std::size_t index;
+    Reason reason;
+  };
+
+  runtime::Decoded<v1::AggregateRequest> request_;
+  Suite suite_;
+  Slicing slicing_{};
+  // For each slice. Faults are kept until the end, so that the first is the one reported.
+  std::vector<Bytes> sums_;
+  std::vector<std::optional<Fault>> faults_;
+};
+
+}  // namespace pairgate::services

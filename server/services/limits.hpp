@@ -1,0 +1,20 @@
+// What GetServerInfo publishes. info.proto says what each limit means.
+#pragma once
+
+#include <cstddef>
+
+namespace pairgate::services {
+
+// gRPC's default, so that a client which has changed no setting can send any request.
+inline constexpr std::size_t max_request_bytes = 4 << 20;
+inline constexpr std::size_t max_batch_items = 16'384;
+// An aggregate cannot be split or interrupted, so this bounds how long one holds a worker.
+inline constexpr std::size_t max_aggregate_keys = 16'384;
+// The augmented suites hash a shared message once for each key.
+inline constexpr std::size_t max_shared_message_bytes = 64 << 20;
+
+// With its framing, a full batch's response then also fits gRPC's default.
+inline constexpr std::size_t max_detail_bytes = 240;
+static_assert(max_batch_items * (max_detail_bytes + 16) <= 4 << 20);
+
+}  // namespace pairgate::services

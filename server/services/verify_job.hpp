@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "pairgate/v1/verification.pb.h"
+#include "runtime/job.hpp"
+#include "services/slicing.hpp"
+#include "services/verifiers.hpp"
+
+namespace pairgate::services {
+
+// Judges a list of items. A subclass owns the request that holds them, and shapes the response.
+class VerifyJob : public runtime::Job {
+ public:
+  runtime::WorkerPool::Lane lane() const final { return slicing_.lane; }
+  std::size_t slices() const final { return slicing_.slices(); }
+  void run(std::size_t slice, std::size_t worker) final;
+
+ protected:
+  VerifyJob(Verifiers& verifiers, std::size_t threads) : verifiers_(verifiers), threads_(threads) {}
+
+  // Takes one or more items, which must last as long as the job.
+  void plan(std::vector<const v1::VerifyItem*> items, const std::string& default_suite = {});
+
+  std::size_t item_count() const { return items_.size(); }
+  void write_verdict(std::size_t index, v1::Verdict& out) const;
+
+ private:
+  Verifiers& verifiers_;
+  std::size_t threads_;
+  std::vector<const v1::VerifyItem*> items_;
+  std::string default_suite_;
+  Slicing slicing_{};
+  std::vector<Verdict> verdicts_;
+};
+
+}  // namespace pairgate::services

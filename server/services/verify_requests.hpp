@@ -1,0 +1,71 @@
+// The requests that end in verdicts, each as a job.
+#pragma once
+
+#include <utility>
+#include <vector>
+
+#include "runtime/messages.hpp"
+#include "services/batch_size.hpp"
+#include "services/verify_job.hpp"
+
+namespace pairgate::services {
+
+template <class Request, class Response>
+class BatchJob final : public VerifyJob {
+ public:
+  BatchJob(const grpc::ByteBuffer& request, Verifiers& verifiers, std::size_t threads)
+      : VerifyJob(verifiers, threads),
+        request_(within_item_limit(request, Request::kItemsFieldNumber)) {
+    const auto& items = request_->items();
+    require_items(items.size());
+    plan({items.pointer_begin(), items.pointer_end()}, request_->suite());
+  }
+
+  std::size_t memory() const override { return request_.memory(); }
+
+  grpc::ByteBuffer respond() override {
+    google::protobuf::Arena arena;
+    Response& response = *google::protobuf::Arena::CreateMessage<Response>(&arena);
+    for (std::size_t i = 0; i < item_count(); ++i) write_verdict(i, *response.add_verdicts());
+    return runtime::encode(response);
+  }
+
+ private:
+  runtime::Decoded<Request> request_;
+};
+
+inline const v1::VerifyItem& take_item(v1::VerifyRequest& request) { return request.item(); }
+
+// The item is in the request's arena, so the fields move without a copy.
+inline const v1::VerifyItem& take_item(v1::AggregateVerifyRequest& request) {
+  auto& item = *google::protobuf::Arena::CreateMessage<v1::VerifyItem>(request.GetArena());
+  item.mutable_suite()->swap(*request.mutable_suite());
+  item.mutable_public_keys()->Swap(request.mutable_public_keys());
+  if (request.has_message()) item.mutable_message()->swap(*request.mutable_message());
+  item.mutable_messages()->Swap(request.mutable_messages());
+  item.mutable_signature()->swap(*request.mutable_signature());
+  item.mutable_dst()->swap(*request.mutable_dst());
+  return item;
+}
+
+template <class Request, class Response>
+class SingleJob final : public VerifyJob {
+ public:
+  SingleJob(const grpc::ByteBuffer& request, Verifiers& verifiers, std::size_t threads)
+      : VerifyJob(verifiers, threads), request_(request) {
+    plan({&take_item(*request_)});
+  }
+
+  std::size_t memory() const override { return request_.memory(); }
+
+  grpc::ByteBuffer respond() override {
+    Response response;
+    write_verdict(0, *response.mutable_verdict());
+    return runtime::encode(response);
+  }
+
+ private:
+  runtime::Decoded<Request> request_;
+};
+
+}  // namespace pairgate::services
