@@ -1,0 +1,149 @@
+#include <future>
+#include <string>
+#include <thread>
+#include <vector>
+
+#include "scripted_server.hpp"
+#include "support/catch.hpp"
+
+namespace pairgate::test {
+namespace {
+
+using Scripts = std::vector<std::string>;
+
+grpc::Status call(ScriptedServer& server, const std::string& script,
+                  std::chrono::milliseconds timeout = std::chrono::minutes(1)) {
+  grpc::ClientContext context;
+  context.set_deadline(std::chrono::system_clock::now() + timeout);
+  v1::BatchVerifyRequest request;
+  request.set_suite(script);
+  v1::BatchVerifyResponse response;
+  return server.stub.BatchVerify(&context, request, &response);
+}
+
+std::future<grpc::Status> start_call(ScriptedServer& server, const char* script) {
+  return std::async(std::launch::async, [&server, script] { return call(server, script); });
+}
+
+struct Stream {
+  Stream(ScriptedServer& server, const Scripts& scripts)
+      : call(server.stub.VerifyStream(&context)) {
+    for (const std::string& script : scripts) {
+      v1::VerifyStreamRequest request;
+      request.set_suite(script);
+      call->Write(request);
+    }
+    call->WritesDone();
+  }
+
+  Scripts answers() const {
+    Scripts scripts;
+    for (v1::VerifyStreamResponse response; call->Read(&response);)
+      scripts.push_back(response.verdicts(0).detail());
+    return scripts;
+  }
+
+  grpc::ClientContext context;
+  std::unique_ptr<grpc::ClientReaderWriter<v1::VerifyStreamRequest, v1::VerifyStreamResponse>> call;
+};
+
+TEST_CASE("a job's exception is INTERNAL, tells the caller nothing of it, and kills no worker") {
+  ScriptedServer server(1);
+  for (int round = 0; round < 4; ++round) {
+    const grpc::Status status = call(server, "throw");
+    CHECK(status.error_code() == grpc::INTERNAL);
+    CHECK(wire::error_info(status).reason == "INTERNAL_ERROR");
+    CHECK(status.error_message().find("planted") == std::string::npos);
+  }
+  CHECK(call(server, "fine").ok());
+}
+
+TEST_CASE("a full queue refuses more of its kind only, and recovers") {
+  ScriptedServer server(2, 2);
+  auto first = start_call(server, "hold");
+  auto second = start_call(server, "hold");
+  CHECK(server.gate.reached_by(2));
+
+  const grpc::Status refused = call(server, "fine");
+  CHECK(refused.error_code() == grpc::RESOURCE_EXHAUSTED);
+  CHECK(wire::error_info(refused).reason == "OVERLOADED");
+  CHECK(call(server, "quick").ok());
+
+  server.gate.open();
+  CHECK(first.get().ok());
+  CHECK(second.get().ok());
+  // A call's budget returns just after its caller has the answer.
+  bool recovered = false;
+  for (int attempt = 0; attempt < 10'000 && !recovered; ++attempt)
+    recovered = call(server, "fine").ok();
+  CHECK(recovered);
+}
+
+TEST_CASE("a call that expires in the queue is never run") {
+  ScriptedServer server(1);
+  auto running = start_call(server, "hold");
+  CHECK(server.gate.reached_by(1));
+
+  CHECK(call(server, "hold", std::chrono::seconds(1)).error_code() == grpc::DEADLINE_EXCEEDED);
+  CHECK(server.destroyed.reached_by(1));
+  server.gate.open();
+  CHECK(running.get().ok());
+  CHECK(call(server, "fine").ok());
+  CHECK(server.gate.arrivals() == 1);
+}
+
+TEST_CASE("a stream answers in order, and reads only a few batches past a slow one") {
+  ScriptedServer server(2);
+  Scripts scripts{"hold"};
+  for (int i = 0; i < 50; ++i) scripts.push_back(std::to_string(i));
+  const Stream stream(server, scripts);
+
+  CHECK(server.destroyed.reached_by(3));
+  std::this_thread::sleep_for(std::chrono::milliseconds(100));  // time enough to overrun
+  CHECK(server.destroyed.arrivals() == 3);
+
+  server.gate.open();
+  CHECK(stream.answers() == scripts);
+  CHECK(stream.call->Finish().ok());
+}
+
+TEST_CASE("a batch that is refused, or fails, ends its stream after the earlier answers") {
+  const auto [script, code] = GENERATE(std::pair("refuse", grpc::OUT_OF_RANGE),  //
+                                       std::pair("throw", grpc::INTERNAL));
+  ScriptedServer server(2);
+  const Stream stream(server, {"hold", "second", script, "never"});
+  CHECK(server.destroyed.reached_by(1));
+  server.gate.open();
+  CHECK(stream.answers() == Scripts{"hold", "second"});
+  CHECK(stream.call->Finish().error_code() == code);
+}
+
+TEST_CASE("a cancelled stream's waiting batches are never run") {
+  ScriptedServer server(1);
+  auto running = start_call(server, "hold");
+  CHECK(server.gate.reached_by(1));
+  Stream stream(server, {"hold", "hold", "quick"});
+  CHECK(server.destroyed.reached_by(1));  // the last is done, so all three have been read
+
+  stream.context.TryCancel();
+  CHECK(server.destroyed.reached_by(3));
+  server.gate.open();
+  CHECK(running.get().ok());
+  CHECK(stream.call->Finish().error_code() == grpc::CANCELLED);
+  CHECK(server.gate.arrivals() == 1);
+}
+
+TEST_CASE("streams that are cancelled at any moment leave the server working") {
+  ScriptedServer server(2);
+  for (int round = 0; round < 200; ++round) {
+    Stream stream(server, {"a", "quick", round % 3 == 0 ? "refuse" : "b", "c", "d", "e"});
+    v1::VerifyStreamResponse response;
+    for (int i = 0; i < round % 7; ++i) stream.call->Read(&response);
+    stream.context.TryCancel();
+    stream.call->Finish();
+  }
+  CHECK(Stream(server, {"a", "b"}).answers() == Scripts{"a", "b"});
+}
+
+}  // namespace
+}  // namespace pairgate::test
