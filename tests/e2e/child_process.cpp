@@ -35,7 +35,8 @@ std::vector<char*> null_terminated(std::vector<std::string>& strings) {
 
 // Only calls that are safe between fork and exec.
 bool redirect(int descriptor, const char* file) {
-  return dup2(open(file, O_WRONLY | O_CREAT | O_CLOEXEC, 0600), descriptor) == descriptor;
+  const int opened = open(file, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
+  return opened >= 0 && dup2(opened, descriptor) == descriptor;
 }
 
 template <class Condition>

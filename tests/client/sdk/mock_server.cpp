@@ -92,8 +92,8 @@ class Verification final : public v1::VerificationService::Service {
   }
 
   static void judge(const v1::VerifyItem& item, Fault fault, v1::Verdict& verdict) {
-    verdict.set_reason(fault == Fault::future_reason ? static_cast<v1::Reason>(999)
-                                                     : v1::REASON_MISMATCH);
+    verdict.set_reason(v1::REASON_MISMATCH);
+    if (fault == Fault::future_reason) verdict.MergeFromString("\x10\x7f");  // reason = 127
     verdict.set_detail(item.message());
   }
 
