@@ -14,6 +14,13 @@
 
 namespace pairgate::kernels {
 
+// Unrolling keeps real vectors in registers. On plain arrays it would only slow the compiler.
+#ifdef __AVX512IFMA__
+constexpr int lane_unrolling = 32;
+#else
+constexpr int lane_unrolling = 1;
+#endif
+
 template <class Parameters, class V>
 struct Lanes {
   using Params = Parameters;
@@ -62,7 +69,7 @@ struct Lanes {
   }
 
   static void assign_if(Mask<lanes> mask, Element& out, const Element& a) {
-#pragma GCC unroll 16
+#pragma GCC unroll lane_unrolling
     for (std::size_t i = 0; i < n; ++i) out.limbs[i] = V::select(mask, a.limbs[i], out.limbs[i]);
     out.bound = Bound::either(out.bound, a.bound);
   }
@@ -80,19 +87,19 @@ struct Lanes {
   }
 
   [[gnu::noinline]] static void add_wide(Wide& out, const Wide& a, const Wide& b) {
-#pragma GCC unroll 32
+#pragma GCC unroll lane_unrolling
     for (std::size_t i = 0; i < 2 * n; ++i) out.limbs[i] = a.limbs[i] + b.limbs[i];
     out.bound = Bound::sum(a.bound, b.bound);
   }
 
   [[gnu::noinline]] static void subtract_wide(Wide& out, const Wide& a, const Wide& b) {
-#pragma GCC unroll 32
+#pragma GCC unroll lane_unrolling
     for (std::size_t i = 0; i < 2 * n; ++i) out.limbs[i] = a.limbs[i] - b.limbs[i];
     out.bound = Bound::sum(a.bound, b.bound);
   }
 
   [[gnu::noinline]] static void remove_wide(Wide& out, const Wide& a, const Wide& b) {
-#pragma GCC unroll 32
+#pragma GCC unroll lane_unrolling
     for (std::size_t i = 0; i < 2 * n; ++i) out.limbs[i] = out.limbs[i] - a.limbs[i] - b.limbs[i];
     out.bound = Bound::sum(out.bound, Bound::sum(a.bound, b.bound));
   }
@@ -133,7 +140,7 @@ struct Lanes {
 
   // Limb by limb, so that the compiler keeps them in registers.
   [[gnu::always_inline]] static void copy(Wide& out, const Wide& t) {
-#pragma GCC unroll 32
+#pragma GCC unroll lane_unrolling
     for (std::size_t i = 0; i < 2 * n; ++i) out.limbs[i] = t.limbs[i];
     out.bound = t.bound;
   }
@@ -141,7 +148,7 @@ struct Lanes {
   template <class LimbAt>
   [[gnu::always_inline]] static void carry_into(Element& out, LimbAt limb_at) {
     V limb = limb_at(0);
-#pragma GCC unroll 16
+#pragma GCC unroll lane_unrolling
     for (std::size_t i = 1; i < n; ++i) {
       const V next = limb_at(i) + limb.carry();
       out.limbs[i - 1] = limb & V::splat(limb_mask);
@@ -157,7 +164,7 @@ struct Lanes {
 
   [[gnu::always_inline]] static Wide zero_wide(const Bound& bound) {
     Wide t;
-#pragma GCC unroll 32
+#pragma GCC unroll lane_unrolling
     for (std::size_t i = 0; i < 2 * n; ++i) t.limbs[i] = V::splat(0);
     t.bound = bound;
     return t;
@@ -168,7 +175,7 @@ struct Lanes {
   [[gnu::always_inline]] static void correct_signs(Wide& t, const Element& a, const Element& b) {
     const Mask<lanes> a_negative = a.limbs[n - 1].is_negative();
     const Mask<lanes> b_negative = b.limbs[n - 1].is_negative();
-#pragma GCC unroll 16
+#pragma GCC unroll lane_unrolling
     for (std::size_t i = 0; i < n; ++i) {
       const V unsigned_b = i + 1 < n ? b.limbs[i] : b.limbs[i] & V::splat(limb_mask);
       t.limbs[n + i] = V::subtract_if(a_negative, t.limbs[n + i], unsigned_b);
@@ -178,9 +185,9 @@ struct Lanes {
 
   [[gnu::always_inline]] static Wide product(const Element& a, const Element& b) {
     Wide t = zero_wide(Bound::product(a.bound, b.bound));
-#pragma GCC unroll 16
+#pragma GCC unroll lane_unrolling
     for (std::size_t i = 0; i < n; ++i) {
-#pragma GCC unroll 16
+#pragma GCC unroll lane_unrolling
       for (std::size_t j = 0; j < n; ++j) accumulate(t, i + j, a.limbs[j], b.limbs[i]);
     }
     correct_signs(t, a, b);
@@ -189,17 +196,17 @@ struct Lanes {
 
   [[gnu::always_inline]] static Wide square(const Element& a) {
     Wide t = zero_wide(Bound::product(a.bound, a.bound));
-#pragma GCC unroll 16
+#pragma GCC unroll lane_unrolling
     for (std::size_t i = 0; i < n; ++i) {
-#pragma GCC unroll 16
+#pragma GCC unroll lane_unrolling
       for (std::size_t j = 0; j < n; ++j) {
         if (i < j) accumulate(t, i + j, a.limbs[j], a.limbs[i]);
       }
     }
-#pragma GCC unroll 32
+#pragma GCC unroll lane_unrolling
     for (std::size_t i = 1; i + 1 < 2 * n; ++i) t.limbs[i] = t.limbs[i] + t.limbs[i];
     // t now holds every product of two different limbs.
-#pragma GCC unroll 16
+#pragma GCC unroll lane_unrolling
     for (std::size_t i = 0; i < n; ++i) accumulate(t, 2 * i, a.limbs[i], a.limbs[i]);
     correct_signs(t, a, a);
     return t;
@@ -207,10 +214,10 @@ struct Lanes {
 
   // out = (t + m·p)/R for some m in [0, R), so it lies in [t/R, t/R + p).
   [[gnu::always_inline]] static void reduce_in_place(Element& out, Wide& t) {
-#pragma GCC unroll 16
+#pragma GCC unroll lane_unrolling
     for (std::size_t i = 0; i < n; ++i) {
       const V m = V::add_low_product(V::splat(0), t.limbs[i], V::splat(M::negated_inverse));
-#pragma GCC unroll 16
+#pragma GCC unroll lane_unrolling
       for (std::size_t j = 0; j < n; ++j) accumulate(t, i + j, m, V::splat(p[j]));
       t.limbs[i + 1] = t.limbs[i + 1] + t.limbs[i].carry();  // limb i is a multiple of 2^52
     }

@@ -18,7 +18,7 @@ inline std::string_view as_text(curve::ByteView bytes) {
 template <class G>
 class KeyCache {
  public:
-  static constexpr std::size_t generation_size = 8192;
+  explicit KeyCache(std::size_t generation_size = 8192) : generation_size_(generation_size) {}
 
   std::vector<curve::Decoded<G>> decode(const Engine& engine,
                                         std::span<const curve::ByteView> encodings) {
@@ -59,11 +59,12 @@ class KeyCache {
   }
 
   void make_room() {
-    if (newer_.size() < generation_size) return;
+    if (newer_.size() < generation_size_) return;
     older_.swap(newer_);
     newer_.clear();
   }
 
+  std::size_t generation_size_;
   Generation newer_;
   Generation older_;
 };

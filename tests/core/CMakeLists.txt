@@ -1,6 +1,9 @@
 find_library(GMP_LIBRARY gmp REQUIRED)
 find_library(GMPXX_LIBRARY gmpxx REQUIRED)
 
+# The tests' own code need not be fast, and its templates are slow to optimise.
+add_compile_options(-O1)
+
 add_library(pairgate_core_support STATIC support/engines.cpp support/plain_engine.cpp
   support/points.cpp)
 target_link_libraries(pairgate_core_support PUBLIC pairgate_schemes pairgate_support
@@ -9,3 +12,30 @@ target_include_directories(pairgate_core_support PUBLIC ${CMAKE_CURRENT_SOURCE_D
 
 pairgate_test(core_vectors_test LABEL core USES pairgate_core_support
   SOURCES vectors/arithmetic_test.cpp vectors/hashing_test.cpp vectors/signatures_test.cpp)
+
+pairgate_test(core_arithmetic_test LABEL core USES pairgate_core_support
+  SOURCES field/kernels_test.cpp kernels/dispatch_test.cpp pairing/definition_test.cpp
+          tower/tower_test.cpp)
+
+pairgate_test(core_groups_test LABEL core USES pairgate_core_support
+  SOURCES curve/encoding_test.cpp curve/group_test.cpp hash/hash_test.cpp pairing/laws_test.cpp)
+
+pairgate_test(core_schemes_test LABEL core USES pairgate_core_support
+  SOURCES schemes/batch_test.cpp schemes/key_test.cpp schemes/verify_test.cpp)
+
+add_test(NAME core_forced_kernel_test COMMAND core_arithmetic_test "dispatch*")
+set_tests_properties(core_forced_kernel_test PROPERTIES
+  LABELS core ENVIRONMENT PAIRGATE_KERNEL=portable)
+
+if(PAIRGATE_X86_64)
+  pairgate_isolated_object(core_arithmetic_test
+    SOURCE field/ifma_field.cpp
+    ENTRY pairgate_check_ifma_field
+    OPTIONS -mavx512f -mavx512ifma
+    USES pairgate_core_support)
+
+  add_test(NAME core_isolation_test COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/kernels/isolation_test.sh
+    $<TARGET_PROPERTY:pairgate_schemes,BINARY_DIR>/pairgate_ifma_engine.o
+    $<TARGET_FILE:pairgate_schemes> $<TARGET_FILE:pairgate_hash> $<TARGET_FILE:pairgate_kernels>)
+  set_tests_properties(core_isolation_test PROPERTIES LABELS core)
+endif()
