@@ -1,6 +1,7 @@
 #include <spdlog/sinks/stdout_sinks.h>
 #include <spdlog/spdlog.h>
 
+#include <chrono>
 #include <csignal>
 #include <iostream>
 #include <stdexcept>
@@ -16,6 +17,7 @@ namespace {
 
 constexpr int exit_failed = 1;
 constexpr int exit_bad_usage = 2;
+constexpr std::chrono::seconds drain_patience{5};
 
 // A kernel that cannot run is a wrong setting, and must stop the start rather than fail each call.
 std::string_view checked_kernel() {
@@ -37,7 +39,7 @@ void serve(const Options& options) {
 
   runtime::WorkerPool pool(options.threads);
   runtime::Dispatcher dispatcher(pool, {});
-  const runtime::Host host(
+  runtime::Host host(
       options.listen,
       {services::info_service(pool), services::verification_service(pool, dispatcher)},
       services::max_request_bytes);
@@ -46,6 +48,8 @@ void serve(const Options& options) {
   std::cout << "listening on " << host.address().text() << '\n' << std::flush;
   stop.wait();
   spdlog::info("stopping");
+  host.report_stopping();
+  dispatcher.drain(drain_patience);
 }
 
 int fail(const std::exception& error, int status) {

@@ -29,6 +29,8 @@ class Budget {
     return {this, Refund{bytes}};
   }
 
+  bool unused() const { return held_ == 0; }
+
  private:
   std::size_t capacity_;
   std::atomic<std::size_t> held_ = 0;

@@ -2,6 +2,7 @@
 
 #include <spdlog/spdlog.h>
 
+#include <thread>
 #include <utility>
 
 #include "wire/text.hpp"
@@ -34,6 +35,9 @@ Dispatcher::Admission Dispatcher::submit(std::unique_ptr<Job> job, Origin origin
   Budget& call_budget = task.lane == WorkerPool::Lane::quick ? quick_ : bulk_;
   const std::size_t bytes = job->memory() + call_overhead_bytes;
   Budget::Lease lease = (origin == Origin::stream ? streams_ : call_budget).lease(bytes);
+  // Checked with the lease in hand, so that drain() cannot miss a request that is let in.
+  if (draining_)
+    throw CallError(grpc::UNAVAILABLE, {"SHUTTING_DOWN"}, "the server is shutting down");
   if (!lease) {
     throw CallError(grpc::RESOURCE_EXHAUSTED, {"OVERLOADED"},
                     "the server's queue is full; wait, and send the request again");
@@ -46,6 +50,14 @@ Dispatcher::Admission Dispatcher::submit(std::unique_ptr<Job> job, Origin origin
     done(std::move(outcome));
   };
   return {std::move(lease), bytes, pool_.submit(std::move(task))};
+}
+
+void Dispatcher::drain(std::chrono::milliseconds patience) {
+  draining_ = true;
+  const auto deadline = std::chrono::steady_clock::now() + patience;
+  const auto idle = [this] { return quick_.unused() && bulk_.unused() && streams_.unused(); };
+  while (!idle() && std::chrono::steady_clock::now() < deadline)
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
 }
 
 grpc::Status status_of(const std::exception_ptr& error) {

@@ -3,6 +3,8 @@
 #include <grpcpp/support/byte_buffer.h>
 #include <grpcpp/support/status.h>
 
+#include <atomic>
+#include <chrono>
 #include <cstddef>
 #include <exception>
 #include <functional>
@@ -45,6 +47,10 @@ class Dispatcher {
   // May call `done` from here.
   void cancel(const WorkerPool::Ticket& ticket) { pool_.cancel(ticket); }
 
+  // Refuses every request from now on, and waits until the admitted ones are answered, or for
+  // `patience`.
+  void drain(std::chrono::milliseconds patience);
+
   std::size_t threads() const { return pool_.threads(); }
 
  private:
@@ -52,6 +58,7 @@ class Dispatcher {
   Budget quick_;
   Budget bulk_;
   Budget streams_;
+  std::atomic<bool> draining_ = false;
 };
 
 // What to tell the caller about an exception. An unexpected one is logged.

@@ -14,7 +14,9 @@
 namespace pairgate::runtime {
 namespace {
 
-constexpr std::chrono::seconds shutdown_grace{5};
+// For the last responses to leave. An idle client does not acknowledge a shutdown, so with one
+// connected gRPC always waits this out.
+constexpr std::chrono::milliseconds shutdown_grace{300};
 // Below the SDK's interval, or its pings would be taken for abuse.
 constexpr int min_ping_interval_ms = 5'000;
 // Frees the streams of a caller that has vanished.
@@ -63,9 +65,8 @@ Host::Host(const wire::Address& address, std::vector<Service> services,
     server_->GetHealthCheckService()->SetServingStatus(service.name, true);
 }
 
-Host::~Host() {
-  server_->GetHealthCheckService()->Shutdown();
-  server_->Shutdown(std::chrono::system_clock::now() + shutdown_grace);
-}
+void Host::report_stopping() { server_->GetHealthCheckService()->Shutdown(); }
+
+Host::~Host() { server_->Shutdown(std::chrono::system_clock::now() + shutdown_grace); }
 
 }  // namespace pairgate::runtime

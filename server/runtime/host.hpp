@@ -25,8 +25,11 @@ class Host {
   // Serves plaintext. Throws std::invalid_argument unless the address is a loopback address, and
   // std::runtime_error if it cannot be bound. Port 0 picks a free one.
   Host(const wire::Address& address, std::vector<Service> services, std::size_t max_request_bytes);
-  // Refuses new calls, gives running ones a few seconds, cancels the rest, and waits for them.
+  // Cancels the calls that remain, and waits for them. Drain the dispatcher first.
   ~Host();
+
+  // Health checks answer NOT_SERVING from now on.
+  void report_stopping();
 
   // With the port that was bound.
   const wire::Address& address() const { return address_; }

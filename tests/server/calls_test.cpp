@@ -92,6 +92,22 @@ TEST_CASE("a call that expires in the queue is never run") {
   CHECK(server.gate.arrivals() == 1);
 }
 
+TEST_CASE("draining refuses new calls, and waits for the running ones") {
+  ScriptedServer server(1);
+  auto running = start_call(server, "hold");
+  CHECK(server.gate.reached_by(1));
+  server.dispatcher.drain({});
+  auto drained =
+      std::async(std::launch::async, [&] { server.dispatcher.drain(std::chrono::minutes(1)); });
+
+  const grpc::Status refused = call(server, "quick");
+  CHECK(refused.error_code() == grpc::UNAVAILABLE);
+  CHECK(wire::error_info(refused).reason == "SHUTTING_DOWN");
+  CHECK(drained.wait_for(std::chrono::milliseconds(50)) == std::future_status::timeout);
+  server.gate.open();
+  CHECK(running.get().ok());
+}
+
 TEST_CASE("a stream answers in order, and reads only a few batches past a slow one") {
   ScriptedServer server(2);
   Scripts scripts{"hold"};
