@@ -1,1 +1,2 @@
 add_subdirectory(sdk)
+add_subdirectory(cli)

@@ -18,9 +18,9 @@ inline constexpr std::size_t max_list_entries = std::size_t{1} << 18;
 // A field that a command reads. Any other is ignored.
 struct Field {
   std::string_view name;
-  std::string_view short_name{};
+  std::string_view short_name;  // or empty
   // A table needs a column for one of the fields that share this text, unless it is empty.
-  std::string_view needed_as{};
+  std::string_view needed_as;
 };
 
 using Schema = std::span<const Field>;

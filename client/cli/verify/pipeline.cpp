@@ -30,7 +30,7 @@ Pipeline::~Pipeline() { stop(); }
 void Pipeline::submit(Batch batch) {
   std::unique_lock lock(mutex_);
   wait_for_fewer_jobs_than(2 * threads_.size(), lock);
-  jobs_.push_back({std::move(batch)});
+  jobs_.emplace_back().batch = std::move(batch);
   work_arrived_.notify_one();
 }
 

@@ -41,7 +41,7 @@ class Pipeline {
   struct Job {
     Batch batch;
     bool judged = false;
-    std::exception_ptr failure{};
+    std::exception_ptr failure;
   };
 
   void work(const Judge& judge);

@@ -17,9 +17,9 @@ constexpr auto fields = std::to_array<Field>({
     {"public_key", "pubkey", "public_key"},
     {"message", "msg", "message"},
     {"signature", "sig", "signature"},
-    {"id"},
-    {"suite"},
-    {"dst"},
+    {"id", "", ""},
+    {"suite", "", ""},
+    {"dst", "", ""},
     {"public_keys", "pubkeys", "public_key"},
     {"messages", "msgs", "message"},
 });

@@ -1,0 +1,15 @@
+pairgate_part(cli_support SOURCES program.cpp reading.cpp
+              USES pairgate_cli pairgate_server_process pairgate_support)
+target_compile_definitions(pairgate_cli_support PRIVATE PAIRGATE_PROGRAM="$<TARGET_FILE:pairgate>")
+
+pairgate_test(cli_unit_tests
+  SOURCES csv_test.cpp json_test.cpp limits_test.cpp pipeline_test.cpp text_test.cpp
+  USES pairgate_cli_support)
+
+pairgate_test(cli_program_tests SOURCES program_test.cpp verify_test.cpp USES pairgate_cli_support)
+target_compile_definitions(cli_program_tests PRIVATE PAIRGATE_VERSION="${PROJECT_VERSION}")
+add_dependencies(cli_program_tests pairgate pairgated)
+
+find_package(OpenSSL 3 REQUIRED)
+pairgate_test(cli_vector_tests SOURCES vectors_test.cpp USES pairgate_cli_support OpenSSL::Crypto)
+add_dependencies(cli_vector_tests pairgate pairgated)

@@ -1,0 +1,145 @@
+#include "cli/input/json_object.hpp"
+#include "cli/verify/rows.hpp"
+#include "reading.hpp"
+#include "support/catch.hpp"
+#include "support/seeded.hpp"
+
+namespace pairgate::test {
+namespace {
+
+const std::string first = R"({"id":"a","public_key":"ab01","message":"cd","signature":"ef"})";
+const std::string second = R"({"id":7,"public_key":"ab02","message":"","signature":"ee"})";
+const std::string clean = first + '\n' + second + '\n';
+const Lines clean_rows{"a|s|ab01|cd|ef", "7|s|ab02||ee"};
+
+std::string indented(const std::string& json) {
+  return replaced(replaced(replaced(json, ",", ",\n\t"), "{", "{\n  "), ":", " : ");
+}
+
+TEST_CASE("JSON as people save it gives the clean file's rows") {
+  const std::string array = '[' + first + ',' + second + ']';
+  const Lines files{
+      clean,
+      first + second,
+      array,
+      indented(array),
+      indented(clean),
+      "[\n" + first + ",\n" + second + ",\n]\n",
+      '[' + first + "]\n[]\n[" + second + ']',
+      "\ufeff" + first + "\n\ufeff" + second,
+      replaced(indented(array), "\n", "\r\n"),
+      replaced(clean, "\n", "\r"),
+      "\n  \n" + replaced(clean, "\n", "\n \n"),
+      "// exported\n# today\n```json\n" + clean + "```\n",
+      replaced(clean, "{", "{ /* a row */ "),
+      replaced(replaced(clean, "public_key", "publicKey"), "signature", " Signature"),
+      replaced(clean, "\"ab", R"(" 0x\u0041B)"),
+      replaced(clean, "{", R"({"suite":null,"dst":null,"public_keys":null,"messages":[],)"),
+      replaced(clean, "}", R"(,"_id":1,"more":{"id":"}","message":[{"sig":1e3}]},"n":-1.5})"),
+      "\xff\xfe" + widened(indented(array), 2, false),
+  };
+  for (const std::string& file : files) {
+    CAPTURE(file);
+    const Reading reading = read_all(file);
+    CHECK(reading.error.empty());
+    CHECK(reading.rows == clean_rows);
+  }
+}
+
+TEST_CASE("a JSON row carries the line of its opening brace") {
+  CHECK(read_all("[\n" + indented(first) + ",\n\n" + second + "]").lines ==
+        std::vector<std::uint64_t>{2, 8});
+}
+
+TEST_CASE("an id keeps its spelling, however large a number it is") {
+  for (const std::string id : {"0", "-3", "1.50", "123456789012345678901234567890", "true"})
+    CHECK(read_all(replaced(second, "7", id)).rows == Lines{id + "|s|ab02||ee"});
+}
+
+TEST_CASE("JSON aggregates take lists") {
+  const Reading reading = read_all(R"(
+      {"public_keys": ["a1", "0xA2"], "messages": ["", "b2"], "signature": "cc", "dst": " t\u00e9"}
+      {"pubkeys": "a1 a2", "message": "bb", "signature": "cc", "suite": "g2-pop"}
+      {"public_keys": [], "messages": [], "signature": "cc"})");
+  CHECK(reading.rows ==
+        Lines{"|s|[a1,a2]|-[,b2]|cc| t\u00e9", "|g2-pop|[a1,a2]|bb|cc", "|s||-|cc"});
+}
+
+TEST_CASE("a JSON value of the wrong kind is that row's verdict") {
+  const Reading reading = read_all(R"(
+      {"public_key": "aa", "message": 1234, "signature": "cc"}
+      {"public_key": ["aa"], "message": "", "signature": "cc"}
+      {"public_keys": ["aa", null], "message": "", "signature": "cc"}
+      {"public_keys": [["aa"]], "message": "", "signature": "cc"}
+      {"public_keys": ["aa", "a"], "message": "", "signature": "cc"}
+      {"public_key": "aa", "message": null, "signature": "cc"}
+      {"public_key": "aa", "message": ""})");
+  CHECK(reading.error.empty());
+  CHECK(reading.rows == Lines{"|bad_hex: message must be one string of hex, in quotes",
+                              "|bad_hex: public_key must be one string of hex, in quotes",
+                              "|bad_hex: public_keys must be a list of strings of hex",
+                              "|bad_hex: public_keys must be a list of strings of hex",
+                              "|bad_hex: public_keys[1] has an odd number of hex digits (1)",
+                              "|missing_field: the row has no message",
+                              "|missing_field: the row has no signature"});
+}
+
+TEST_CASE("JSON that cannot be understood names the line, and keeps the rows before it") {
+  const std::vector<std::pair<std::string, std::string>> endings{
+      {first.substr(0, 25), "line 3: the row is not valid JSON: invalid string: missing closing"},
+      {first.substr(0, 25) + '\n' + second, "line 3: the row is not valid JSON: invalid string"},
+      {"{\"sig\":\"aa\"\n" + second,
+       "line 3: the row is not valid JSON: unexpected '{'; expected '}' on line 4"},
+      {"{'id': 1}", "line 3: the row is not valid JSON: invalid literal"},
+      {replaced(first, "\"a\"", "\"caf\xe9\""),
+       "line 3: the row is not valid JSON: invalid string"},
+      {replaced(first, "{", R"({"sig":null,)"), "line 3: the row gives signature twice"},
+      {replaced(first, "{", R"({"dst":5,)"), "line 3: dst must be a string"},
+      {R"({"rows":[)" + first + "]}", "line 3: the object has none of the fields public_key, "},
+      {"null\n", R"(line 3: a row must be a JSON object, but found "null")"},
+      {"]", "line 3: a row must be a JSON object"},
+      {"[[", "line 3: a row must be a JSON object"},
+      {"[\n", "line 4: the file ends inside the array that opens on line 3"},
+      {"{\"x\":" + std::string(100'000, '['), "line 3: the row is not valid JSON: unexpected end"},
+  };
+  for (const auto& [ending, error] : endings) {
+    CAPTURE(ending.substr(0, 200));
+    const Reading reading = read_all(clean + ending);
+    CHECK(reading.rows == clean_rows);
+    CHECK(reading.error.substr(0, error.size()) == error);
+  }
+}
+
+bool same(const cli::Value& a, const cli::Value& b) {
+  return a.kind == b.kind && a.text == b.text && a.list == b.list;
+}
+
+TEST_CASE("the shortcut for plain objects agrees with the JSON library, or stands aside") {
+  const std::string sound = R"({"id": 10, "pubkeys": ["0123456789abcdef0123", ""], "n": true,)"
+                            R"( "dst": null, "msg": "", "sig": "0123456789abcdef0123", "x": []})";
+  const std::string spoilers = std::string("\"\\{}[],: \n\t-.e01x\x7f\x80\x1f") + '\0';
+  Seeded random;
+  std::size_t taken = 0;
+  for (int trial = 0; trial < 20'000; ++trial) {
+    std::string text = sound;
+    for (std::size_t edits = 1 + random.below(2); edits > 0; --edits) {
+      text.replace(1 + random.below(text.size() - 1), random.below(3), random.below(2),
+                   spoilers[random.below(spoilers.size())]);
+    }
+    MemorySource source(text);
+    cli::TextInput input(source);
+    input.extend();
+    cli::Record quick;
+    const auto length = cli::parse_plain_object(input, cli::verify_schema(), quick);
+    if (!length) continue;
+    ++taken;
+    CAPTURE(text);
+    cli::Record full;
+    REQUIRE(length == cli::parse_object(input, cli::verify_schema(), full));
+    REQUIRE(std::equal(quick.values.begin(), quick.values.end(), full.values.begin(), same));
+  }
+  CHECK(taken > 2'000);
+}
+
+}  // namespace
+}  // namespace pairgate::test

@@ -1,0 +1,175 @@
+// What `pairgate verify` must do alike through a server and with --local.
+#include "program.hpp"
+#include "reading.hpp"
+#include "server_process/server_process.hpp"
+#include "signed_rows.hpp"
+#include "support/catch.hpp"
+#include "support/seeded.hpp"
+
+namespace pairgate::test {
+namespace {
+
+using nlohmann::json;
+
+Arguments either_engine() {
+  static const ServerProcess server;
+  const bool local = GENERATE(true, false);
+  UNSCOPED_INFO((local ? "with --local" : "through a server"));
+  return local ? Arguments{"--local"} : Arguments{"--server", server.address(), "--insecure"};
+}
+
+Arguments verify_input() { return Arguments{"verify", "-"} + either_engine(); }
+Arguments verify_input_as_json() { return Arguments{"--json"} + verify_input(); }
+
+Lines reasons_in(const Outcome& outcome) {
+  Lines reasons;
+  for (const json& result : outcome.json_lines()) {
+    CHECK(result.at("index") == reasons.size());
+    CHECK(result.at("valid") == !result.contains("reason"));
+    reasons.push_back(result.value("reason", "valid"));
+  }
+  return reasons;
+}
+
+TEST_CASE("valid rows of every suite exit 0, with one line each") {
+  std::string file;
+  for (const Suite suite : all_suites()) file += line_of(signed_row("r", suite));
+  const Outcome outcome = run_pairgate(verify_input_as_json(), file + line_of(signed_row("")));
+  CHECK(outcome.status == 0);
+  CHECK(reasons_in(outcome) == Lines(7, "valid"));
+  CHECK(outcome.out.starts_with(R"({"index":0,"valid":true,"line":1,"id":"r"})"));
+  CHECK(outcome.err.starts_with("7 rows: 7 valid, 0 invalid\n"));
+}
+
+TEST_CASE("each bad row gets its own reason, and the rest are still judged") {
+  const json good = signed_row("a");
+  const std::string signature = good.at("signature");
+  const json tagged =
+      with(good, "signature", to_hex(numbered_key(Suite::g1_basic, 1).sign(bytes_of("a"), "TAG")));
+  const json file{with(good, "message", "00"),
+                  with(good, "signature", "xyz"),
+                  with(good, "signature", signature.substr(2)),
+                  with(good, "public_key", "c0" + std::string(190, '0')),
+                  with(good, "suite", "g3"),
+                  with(good, "message", nullptr),
+                  tagged,
+                  with(tagged, "dst", "TAG"),
+                  good};
+  const Outcome outcome = run_pairgate(verify_input_as_json(), file.dump(2));
+  CHECK(outcome.status == 1);
+  CHECK(reasons_in(outcome) == Lines{"mismatch", "bad_hex", "signature_length",
+                                     "public_key_infinity", "unknown_suite", "missing_field",
+                                     "mismatch", "valid", "valid"});
+}
+
+TEST_CASE("aggregates are read from a spreadsheet's file") {
+  const auto one = numbered_key(Suite::g2_pop, 1);
+  const auto two = numbered_key(Suite::g2_pop, 2);
+  const std::string keys = to_hex(one.public_key()) + " 0x" + to_hex(two.public_key());
+  const auto sum = [&](const Bytes& first, const Bytes& second) {
+    return to_hex(bls::aggregate(Suite::g2_pop, std::vector{one.sign(first), two.sign(second)}));
+  };
+  const ScratchFile file("\ufeffVotes;;;\r\nPublic Keys;Message;Messages;Signature;Suite\r\n" +
+                         keys + ";AA;;" + sum({0xaa}, {0xaa}) + ";\r\n;;;\r\n" +   //
+                         keys + ";;aa 0x;" + sum({0xaa}, {}) + ";\r\n" +           //
+                         keys + ";;0x aa;" + sum({0xaa}, {}) + ";\r\n" +           //
+                         keys + ";aa;;" + sum({0xaa}, {0xaa}) + ";g2-basic\r\n" +  //
+                         ";aa;;" + sum({0xaa}, {0xaa}) + ";\r\n");
+  const Outcome outcome = run_pairgate(
+      Arguments{"verify", file.path(), "--suite", "g2-pop", "--json"} + either_engine());
+  CHECK(reasons_in(outcome) ==
+        Lines{"valid", "valid", "mismatch", "duplicate_messages", "no_public_key"});
+}
+
+TEST_CASE("verdicts keep their order across many batches") {
+  const json good = signed_row("a");
+  const Lines rows{line_of(good), line_of(with(good, "message", "00")),
+                   line_of(with(good, "message", "0")), line_of(with(good, "signature", "00"))};
+  const Lines reasons{"valid", "mismatch", "bad_hex", "signature_length"};
+  std::string file;
+  Lines expected;
+  Seeded random;
+  for (std::size_t i = 0; i < 3'000; ++i) {
+    const std::size_t kind = i % 499 == 0 ? 1 : std::array{0, 2, 3}[random.below(3)];
+    file += rows[kind];
+    expected.push_back(reasons[kind]);
+  }
+  const Outcome outcome = run_pairgate(verify_input_as_json(), file);
+  CHECK(reasons_in(outcome) == expected);
+  CHECK(std::count(outcome.err.begin(), outcome.err.end(), '\n') == 13);
+}
+
+TEST_CASE("the summary names bad rows by line and id, and an id stays text") {
+  const json good = signed_row("a");
+  const std::string id = "x\x1b[2J\ny";
+  const std::string file =
+      line_of(good) + '\n' + line_of(with(with(good, "id", id), "message", ""));
+  const Arguments arguments = verify_input();
+  const Outcome outcome = run_pairgate(arguments, file);
+  CHECK(outcome.status == 1);
+  CHECK(outcome.out.starts_with(R"(line 3, id "x\u001b[2J\u000ay": mismatch)"));
+  CHECK(outcome.out.find("\n2 rows: 1 valid, 1 invalid (1 mismatch)\n") != std::string::npos);
+  CHECK(outcome.out.find(" rows/s, " + std::string(kernel_name()) + " kernel") !=
+        std::string::npos);
+  CHECK(outcome.err.empty());
+  CHECK(run_pairgate(arguments + Arguments{"--json"}, file).json_lines().at(1).at("id") == id);
+}
+
+TEST_CASE("rows before a fault in the file keep their verdicts") {
+  const std::string rows = repeated(line_of(signed_row("a")), 100);
+  const Arguments arguments = verify_input_as_json();
+  for (const std::string& fault :
+       {std::string("{\"sig\":"), line_of(with(signed_row("a"), "suite", ""))}) {
+    const Outcome outcome = run_pairgate(arguments, rows + fault);
+    CHECK(outcome.status == 2);
+    CHECK(reasons_in(outcome) == Lines(100, "valid"));
+    CHECK(outcome.err.starts_with("Stopped early, after 100 rows: 100 valid"));
+    CHECK(outcome.err.find("pairgate: standard input: line 101: ") != std::string::npos);
+  }
+}
+
+TEST_CASE("a file with no rows exits 2") {
+  const Arguments arguments = verify_input_as_json();
+  for (const char* file : {"", "[]", "public_key,message,signature\n"}) {
+    const Outcome outcome = run_pairgate(arguments, file);
+    CHECK(outcome.status == 2);
+    CHECK(outcome.out.empty());
+    CHECK(outcome.err == "pairgate: standard input: there are no rows to verify\n");
+  }
+}
+
+TEST_CASE("a row from a pipe is answered before the next one comes") {
+  Program program(verify_input_as_json());
+  for (std::size_t count = 1; count <= 3; ++count) {
+    program.feed(line_of(signed_row("a")));
+    REQUIRE(program.wait_for_lines(count));
+  }
+  CHECK(program.finish().status == 0);
+}
+
+TEST_CASE("results that cannot be written are an error") {
+  const Arguments arguments = verify_input();
+  for (const Arguments& format : {Arguments{}, Arguments{"--json"}}) {
+    const Outcome outcome =
+        run_pairgate(arguments + format, line_of(signed_row("a")), {.out = "/dev/full", .err = ""});
+    CHECK(outcome.status == 2);
+    CHECK(outcome.err.find("cannot write to standard output") != std::string::npos);
+  }
+}
+
+#ifndef PAIRGATE_SANITIZE  // AddressSanitizer holds on to freed memory
+TEST_CASE("memory does not grow with the number of bad rows") {
+  const std::string rows = repeated("some id,aa,bb,cc\nanother,not hex,bb,cc\n", 100'000);
+  Program program(verify_input_as_json() + Arguments{"--suite", "g1-basic"},
+                  {.out = "/dev/null", .err = ""});
+  program.feed("id,public_key,message,signature\n" + rows);
+  const std::size_t early = program.peak_memory_kib();
+  for (int round = 0; round < 9; ++round) program.feed(rows);
+  // Eight bytes kept for each row would pass this margin.
+  CHECK(program.peak_memory_kib() < early + 12'000);
+  CHECK(program.finish().err.find("2,000,000 rows: 0 valid") != std::string::npos);
+}
+#endif
+
+}  // namespace
+}  // namespace pairgate::test
