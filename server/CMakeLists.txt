@@ -1,6 +1,6 @@
+include(../proto/find_grpc.cmake)
 find_package(Boost 1.74 CONFIG REQUIRED)
 find_package(CLI11 2 CONFIG REQUIRED)
-find_package(gRPC CONFIG REQUIRED)
 find_package(spdlog CONFIG REQUIRED)
 
 add_subdirectory(runtime)

@@ -22,7 +22,7 @@ class Dispatcher {
   // In bytes. Each kind of request has its own, so that a flood of one gets no other refused.
   struct Capacities {
     std::size_t quick = 16 << 20;
-    std::size_t bulk = 64 << 20;
+    std::size_t bulk = 128 << 20;
     std::size_t streams = 256 << 20;
   };
 

@@ -2,6 +2,7 @@
 
 #include <grpcpp/ext/proto_server_reflection_plugin.h>
 #include <grpcpp/health_check_service_interface.h>
+#include <grpcpp/resource_quota.h>
 #include <grpcpp/security/server_credentials.h>
 #include <grpcpp/server.h>
 #include <grpcpp/server_builder.h>
@@ -10,6 +11,8 @@
 #include <stdexcept>
 
 #include "runtime/system.hpp"
+#include "standard/error_info.pb.h"
+#include "standard/health.pb.h"
 
 namespace pairgate::runtime {
 namespace {
@@ -21,9 +24,21 @@ constexpr std::chrono::milliseconds shutdown_grace{300};
 constexpr int min_ping_interval_ms = 5'000;
 // Frees the streams of a caller that has vanished.
 constexpr int keepalive_ms = 60'000;
+// gRPC receives a whole message, of up to 4 GiB, before it checks the length. Past this much in its
+// buffers, it cancels calls instead.
+constexpr std::size_t transport_memory_bytes = 512 << 20;
+
+void enable_health_and_reflection() {
+  grpc::EnableDefaultHealthCheckService(true);
+  grpc::reflection::InitProtoReflectionServerBuilderPlugin();
+  // Nothing else uses these schemas, so the linker would leave them out.
+  grpc::health::v1::HealthCheckRequest::descriptor();
+  google::rpc::ErrorInfo::descriptor();
+}
 
 void configure_transport(grpc::ServerBuilder& builder, std::size_t max_request_bytes) {
   builder.SetMaxReceiveMessageSize(static_cast<int>(max_request_bytes));
+  builder.SetResourceQuota(grpc::ResourceQuota("transport").Resize(transport_memory_bytes));
   // By default a second server may bind the same port, and silently take half the calls.
   builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
   builder.AddChannelArgument(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS,
@@ -50,8 +65,7 @@ Host::Host(const wire::Address& address, std::vector<Service> services,
   const wire::Address numeric = plaintext_address(address);
   check_bindable(numeric);
 
-  grpc::EnableDefaultHealthCheckService(true);
-  grpc::reflection::InitProtoReflectionServerBuilderPlugin();
+  enable_health_and_reflection();
   grpc::ServerBuilder builder;
   configure_transport(builder, max_request_bytes);
   int port = 0;

@@ -31,8 +31,8 @@ class Decoded {
   Message& operator*() const { return *message_; }
   Message* operator->() const { return message_; }
 
-  // The contents of strings, which the wire size covers, live outside the arena.
-  std::size_t memory() const { return wire_bytes_ + arena_.SpaceAllocated(); }
+  // The wire size counts twice: gRPC may keep its buffer, and strings live outside the arena.
+  std::size_t memory() const { return 2 * wire_bytes_ + arena_.SpaceAllocated(); }
 
  private:
   std::size_t wire_bytes_;

@@ -23,7 +23,7 @@ TEST_CASE("past its capacity the server refuses batches, and still answers singl
   const RawClient raw(server);
   const std::string request = slow_batch();
 
-  // Each holds over 4 MiB, so these are more than twice what the queue takes.
+  // Each holds over 8 MiB, so these are more than twice what the queue takes.
   std::vector<std::future<Reply>> calls(32);
   for (auto& call : calls)
     call = std::async(std::launch::async, [&] { return raw.call("BatchVerify", request, 5s); });

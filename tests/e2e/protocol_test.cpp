@@ -8,6 +8,11 @@
 namespace pairgate::test {
 namespace {
 
+// The encoding of a short string in a low field.
+std::string string_field(int number, const std::string& value) {
+  return std::string{static_cast<char>(number << 3 | 2), static_cast<char>(value.size())} + value;
+}
+
 // A list of empty items, or of empty signatures: both are field 1.
 std::string empty_entries(std::size_t count) {
   std::string request;
@@ -140,17 +145,22 @@ TEST_CASE("health and reflection answer") {
   const RawClient client(server);
   CHECK(client.is_healthy());
   const std::string name = v1::VerificationService::service_full_name();
-  const std::string by_name = std::string{'\x0a', static_cast<char>(name.size())} + name;
-  CHECK(client.call("/grpc.health.v1.Health/Check", by_name).bytes == "\x08\x01");
+  CHECK(client.call("/grpc.health.v1.Health/Check", string_field(1, name)).bytes == "\x08\x01");
 
   grpc::ClientContext context;
   const auto stream =
       client.stream("/grpc.reflection.v1alpha.ServerReflection/ServerReflectionInfo", context);
-  stream->Write(as_buffer("\x3a\x01*"));  // list_services
-  grpc::ByteBuffer listing;
-  REQUIRE(stream->Read(&listing));
-  CHECK(as_string(listing).find(name) != std::string::npos);
-  CHECK(as_string(listing).find("pairgate.v1.InfoService") != std::string::npos);
+  const auto answer_mentions = [&](const std::string& request, const char* text) {
+    grpc::ByteBuffer response;
+    return stream->Write(as_buffer(request)) && stream->Read(&response) &&
+           as_string(response).find(text) != std::string::npos;
+  };
+  constexpr int file_containing_symbol = 4;
+  constexpr int list_services = 7;
+  CHECK(answer_mentions(string_field(list_services, "*"), "pairgate.v1.InfoService"));
+  CHECK(answer_mentions(string_field(file_containing_symbol, name), "BatchVerifyRequest"));
+  CHECK(answer_mentions(string_field(file_containing_symbol, "grpc.health.v1.Health"), "SERVING"));
+  CHECK(answer_mentions(string_field(file_containing_symbol, "google.rpc.ErrorInfo"), "metadata"));
 }
 
 }  // namespace

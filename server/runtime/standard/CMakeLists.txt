@@ -1,0 +1,22 @@
+# Schemas that are linked only for reflection, which finds whatever has been linked. Without them
+# grpcurl can neither check health nor show an error's reason.
+set(generated_root ${CMAKE_CURRENT_BINARY_DIR}/generated)
+file(MAKE_DIRECTORY ${generated_root})
+
+set(generated_sources)
+foreach(name error_info health)
+  set(stem ${generated_root}/standard/${name})
+  add_custom_command(
+    OUTPUT ${stem}.pb.h ${stem}.pb.cc
+    COMMAND protobuf::protoc --proto_path=${CMAKE_CURRENT_SOURCE_DIR}/.. --cpp_out=${generated_root}
+            standard/${name}.proto
+    DEPENDS ${name}.proto
+    COMMENT "Generating C++ from ${name}.proto"
+    VERBATIM)
+  list(APPEND generated_sources ${stem}.pb.cc)
+endforeach()
+
+add_library(pairgate_standard_schemas STATIC ${generated_sources})
+target_include_directories(pairgate_standard_schemas SYSTEM PUBLIC ${generated_root})
+target_link_libraries(pairgate_standard_schemas PUBLIC protobuf::libprotobuf)
+target_compile_options(pairgate_standard_schemas PRIVATE -w -O0)
