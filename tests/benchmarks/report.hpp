@@ -1,0 +1,19 @@
+// The benchmark's tables.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "race.hpp"
+
+namespace pairgate::bench {
+
+void print_setting(std::size_t rounds);
+// Ratios above 1 mean that Pairgate is faster.
+void print_speed(const std::vector<Race>& races, const std::vector<Result>& results);
+// Ratios above 1 mean that the row costs more than its rival.
+void print_cost(const std::vector<Race>& races, const std::vector<Result>& results);
+void print_memory(std::size_t idle_bytes, std::size_t used_bytes);
+
+}  // namespace pairgate::bench
