@@ -124,7 +124,7 @@ struct Point {
 
 template <class G>
 std::vector<Affine<G>> to_affine(std::span<const Point<G>> points) {
-  std::vector<typename G::Field> inverses;
+  kernels::WipedVector<typename G::Field> inverses;
   inverses.reserve(points.size());
   for (const Point<G>& point : points) inverses.push_back(point.z);
   field::invert_all<typename G::Field>(inverses);

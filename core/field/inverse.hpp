@@ -2,10 +2,10 @@
 #pragma once
 
 #include <span>
-#include <vector>
 
 #include "field/divsteps.hpp"
 #include "field/stored.hpp"
+#include "kernels/wipe.hpp"
 
 namespace pairgate::field {
 
@@ -13,7 +13,7 @@ namespace pairgate::field {
 template <class F>
 void invert_all(std::span<F> values) {
   if (values.empty()) return;
-  std::vector<F> before;
+  kernels::WipedVector<F> before;
   before.reserve(values.size());
   F product = F::one();
   for (const F& value : values) {

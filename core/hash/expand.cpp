@@ -6,7 +6,7 @@
 namespace pairgate::hash {
 namespace {
 
-constexpr std::size_t max_count = 255;  // of tag bytes, and of blocks: each is written in one byte
+constexpr std::size_t most_blocks = 255;
 constexpr std::size_t digest_size = std::tuple_size_v<Sha256::Digest>;
 
 std::array<std::uint8_t, 1> low_byte(std::size_t number) {
@@ -15,18 +15,19 @@ std::array<std::uint8_t, 1> low_byte(std::size_t number) {
 
 }  // namespace
 
+std::string shortened_tag(std::string_view long_tag) {
+  const auto digest = Sha256().add(bytes_of("H2C-OVERSIZE-DST-")).add(bytes_of(long_tag)).finish();
+  return {digest.begin(), digest.end()};
+}
+
 void expand_message(Sha256& sha, const Message& message, std::span<std::uint8_t> out) {
   if (message.tag.empty()) throw std::invalid_argument("a domain tag must not be empty");
-  if (out.size() > max_count * digest_size) {
+  if (out.size() > most_blocks * digest_size) {
     throw std::invalid_argument("expand_message_xmd gives at most 8,160 bytes");
   }
 
-  ByteView tag = bytes_of(message.tag);
-  Sha256::Digest short_tag;
-  if (tag.size() > max_count) {
-    short_tag = sha.add(bytes_of("H2C-OVERSIZE-DST-")).add(tag).finish();
-    tag = short_tag;
-  }
+  const std::string short_tag = message.tag.size() > longest_tag ? shortened_tag(message.tag) : "";
+  const ByteView tag = bytes_of(short_tag.empty() ? message.tag : short_tag);
   const auto finish_block = [&](std::size_t index) {
     return sha.add(low_byte(index)).add(tag).add(low_byte(tag.size())).finish();
   };

@@ -1,7 +1,7 @@
 // The isogeny of RFC 9380, §6.6.3, in projective coordinates so that it needs no inversion.
 #pragma once
 
-#include <vector>
+#include <array>
 
 #include "curve/point.hpp"
 #include "field/constants.hpp"
@@ -22,7 +22,11 @@ class Isogeny {
 
   // (x, y) → (x_numerator(x)/x_denominator(x), y·y_numerator(x)/y_denominator(x))
   static curve::Point<G> apply(const IsogenousPoint<Field>& p) {
-    static const Isogeny isogeny;
+    static const auto x_numerator = polynomial<Constants::x_numerator>();
+    static const auto x_denominator = polynomial<Constants::x_denominator>();
+    static const auto y_numerator = polynomial<Constants::y_numerator>();
+    static const auto y_denominator = polynomial<Constants::y_denominator>();
+
     // Term i is Xⁱ·Z^(terms - 1 - i), so each polynomial gains the same power of Z.
     std::array<Field, terms> monomials;
     monomials[terms - 2] = p.z;
@@ -34,17 +38,17 @@ class Isogeny {
     }
     monomials[terms - 1] = x_power;
 
-    const auto evaluate = [&](const std::vector<Field>& coefficients) {
+    const auto evaluate = [&](std::span<const Field> coefficients) {
       auto sum = coefficients[0].times_wide(monomials[0]);
       for (std::size_t i = 1; i < coefficients.size(); ++i) {
         sum += coefficients[i].times_wide(monomials[i]);
       }
       return Field::reduce(sum);
     };
-    const Field x_below = evaluate(isogeny.x_denominator_);
-    const Field y_below = evaluate(isogeny.y_denominator_) * p.z;
-    const curve::Point<G> image{evaluate(isogeny.x_numerator_) * y_below,
-                                evaluate(isogeny.y_numerator_) * p.y * x_below, x_below * y_below};
+    const Field x_below = evaluate(x_denominator);
+    const Field y_below = evaluate(y_denominator) * p.z;
+    const curve::Point<G> image{evaluate(x_numerator) * y_below,
+                                evaluate(y_numerator) * p.y * x_below, x_below * y_below};
     // A denominator vanishes on the kernel, which includes the identity.
     return field::select(image.z.is_zero(), curve::Point<G>::identity(), image);
   }
@@ -53,18 +57,14 @@ class Isogeny {
   using Constants = MapConstants<typename G::Params, Field::degree>;
   static constexpr std::size_t terms = Constants::y_numerator.size() / Field::degree;
 
-  static std::vector<Field> polynomial(std::span<const char* const> numbers) {
-    std::vector<Field> coefficients;
-    for (std::size_t i = 0; i < numbers.size(); i += Field::degree) {
-      coefficients.push_back(field::from_hex<Field>(numbers.subspan(i)));
+  template <const auto& Numbers>
+  static auto polynomial() {
+    std::array<Field, Numbers.size() / Field::degree> coefficients;
+    for (std::size_t i = 0; i < coefficients.size(); ++i) {
+      coefficients[i] = field::from_hex<Field>(std::span(Numbers).subspan(i * Field::degree));
     }
     return coefficients;
   }
-
-  std::vector<Field> x_numerator_ = polynomial(Constants::x_numerator);
-  std::vector<Field> x_denominator_ = polynomial(Constants::x_denominator);
-  std::vector<Field> y_numerator_ = polynomial(Constants::y_numerator);
-  std::vector<Field> y_denominator_ = polynomial(Constants::y_denominator);
 };
 
 }  // namespace pairgate::hash

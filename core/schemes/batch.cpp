@@ -20,7 +20,7 @@ std::size_t count_groups(std::span<const Equation<S>> equations, bool by_key) {
   std::vector<std::size_t> numbers;
   numbers.reserve(equations.size());
   for (const Equation<S>& equation : equations) {
-    numbers.push_back(Combination<S>::number(equation.terms[0], by_key));
+    numbers.push_back(equation.terms[0].number(by_key));
   }
   std::sort(numbers.begin(), numbers.end());
   return std::unique(numbers.begin(), numbers.end()) - numbers.begin();
@@ -34,15 +34,14 @@ template <class S>
 std::vector<Suspect> failing_halves(const Engine& engine, Combination<S>& combination,
                                     std::span<const Suspect> parents) {
   std::vector<Range> lefts;
-  for (const auto& [range, value] : parents) {
-    lefts.push_back({range.begin, range.begin + range.size() / 2});
-  }
+  lefts.reserve(parents.size());
+  for (const Suspect& parent : parents) lefts.push_back(parent.range.left());
   const std::vector<Gt> values = combination.values(lefts);
 
   std::vector<Suspect> halves;
   for (std::size_t i = 0; i < parents.size(); ++i) {
     add_if_failing(halves, lefts[i], values[i]);
-    add_if_failing(halves, {lefts[i].end, parents[i].range.end},
+    add_if_failing(halves, parents[i].range.right(),
                    engine.pairing.multiply(parents[i].value, values[i].inverse()));
   }
   return halves;
@@ -105,8 +104,7 @@ std::vector<bool> check_batch(const Engine& engine, std::span<const Equation<S>>
   std::vector<std::size_t> order(equations.size());
   std::iota(order.begin(), order.end(), 0);
   std::sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) {
-    return Combination<S>::number(equations[a].terms[0], by_key) <
-           Combination<S>::number(equations[b].terms[0], by_key);
+    return equations[a].terms[0].number(by_key) < equations[b].terms[0].number(by_key);
   });
   std::vector<Equation<S>> sorted;
   sorted.reserve(order.size());

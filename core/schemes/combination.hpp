@@ -6,146 +6,74 @@
 // is not 1, at most one choice of that w_i makes the product 1.
 #pragma once
 
-#include <algorithm>
-#include <optional>
-
-#include "schemes/equations.hpp"
-#include "schemes/random.hpp"
+#include "schemes/weighted_pairs.hpp"
 
 namespace pairgate::schemes {
 
-struct Range {
-  std::size_t begin, end;
-
-  std::size_t size() const { return end - begin; }
-};
-
-// Neighbours that share a key, or else a message, form a group and cost one pairing together.
+// A batch with many groups is halved into blocks, whose Miller values are kept. So the search for a
+// bad equation repeats Miller loops only inside that equation's block.
 template <class S>
 class Combination {
  public:
-  // Each equation has one term, and they are sorted by the number that `by_key` chooses.
+  // The equations are as WeightedPairs needs them.
   Combination(const Engine& engine, std::span<const Equation<S>> equations, bool by_key)
-      : engine_(engine),
-        equations_(equations),
-        by_key_(by_key),
-        weights_(random_weights(equations.size())) {
-    for (std::size_t i = 0; i < equations.size(); ++i) {
-      if (i == 0 || number(term(i), by_key) != number(term(i - 1), by_key)) {
-        groups_.push_back({{i, i}, std::nullopt});
+      : engine_(engine), pairs_(engine, equations, by_key), blocks_{{0, equations.size()}} {
+    for (std::size_t i = 0; i < blocks_.size(); ++i) {
+      while (pairs_.group_count(blocks_[i]) > block_groups) {
+        const Range whole = blocks_[i];
+        blocks_[i] = whole.left();
+        blocks_.insert(blocks_.begin() + i + 1, whole.right());
       }
-      ++groups_.back().range.end;
-      group_of_.push_back(groups_.size() - 1);
     }
+    if (blocks_.size() == 1) blocks_.clear();
+    block_values_ = miller_values(pairs_.term_pairs(blocks_));
   }
 
-  static std::size_t number(const Term<S>& term, bool by_key) {
-    return by_key ? term.key_number : term.message_number;
-  }
-
+  // Each range is the whole batch, or comes from it by halving.
   std::vector<Gt> values(std::span<const Range> ranges) {
-    std::vector<Range> runs;  // the parts of groups whose pair is not known yet
-    for (const Range& range : ranges) {
-      for_each_run(range, [&](Range run) {
-        if (!known_pair(run)) runs.push_back(run);
-      });
+    std::vector<Range> uncovered(ranges.begin(), ranges.end());
+    for (Range& range : uncovered) {
+      if (!values_within(range).empty()) range.end = range.begin;
     }
-    const std::vector<Pair> fresh = pairs_of(runs);
-    const std::vector<Signature> signatures =
-        weighted_sums<S>(ranges, [&](std::size_t i) { return equations_[i].signature; });
+    std::vector<std::vector<Pair>> lists = pairs_.term_pairs(uncovered);
+    const std::vector<Pair> closing = pairs_.closing_pairs(ranges);
+    for (std::size_t i = 0; i < ranges.size(); ++i) lists[i].push_back(closing[i]);
 
-    std::vector<Pair> pairs;
-    std::vector<std::size_t> ends;
-    auto next_fresh = fresh.begin();
+    std::vector<Miller> products = miller_values(lists);
     for (std::size_t i = 0; i < ranges.size(); ++i) {
-      for_each_run(ranges[i], [&](Range run) {
-        const Pair* known = known_pair(run);
-        pairs.push_back(known ? *known : *next_fresh++);
-        Group& group = groups_[group_of_[run.begin]];
-        if (run.size() == group.range.size()) group.pair = pairs.back();
-      });
-      pairs.push_back(Sides<S>::closing_pair(engine_, signatures[i]));
-      ends.push_back(pairs.size());
+      for (const Miller& value : values_within(ranges[i])) {
+        products[i] = engine_.pairing.join(products[i], value);
+      }
     }
-    return engine_.pairing.products(pairs, ends);
+    return engine_.pairing.finish(products);
   }
 
  private:
-  using Signature = curve::Point<S>;
-  using KeyGroup = typename Sides<S>::KeyGroup;
+  static constexpr std::size_t block_groups = 32;
 
-  struct Group {
-    Range range;
-    std::optional<Pair> pair;  // of the whole group
-  };
-
-  const Term<S>& term(std::size_t i) const { return equations_[i].terms[0]; }
-
-  template <class Visit>
-  void for_each_run(Range range, Visit visit) const {
-    for (std::size_t begin = range.begin; begin < range.end;) {
-      const Range run{begin, std::min(range.end, groups_[group_of_[begin]].range.end)};
-      visit(run);
-      begin = run.end;
-    }
+  // Such a range is made of whole blocks, or else lies strictly inside one.
+  std::span<const Miller> values_within(Range range) const {
+    const auto first = std::partition_point(blocks_.begin(), blocks_.end(),
+                                            [&](Range block) { return block.begin < range.begin; });
+    const auto last = std::partition_point(first, blocks_.end(),
+                                           [&](Range block) { return block.end <= range.end; });
+    return std::span(block_values_).subspan(first - blocks_.begin(), last - first);
   }
 
-  const Pair* known_pair(Range run) const {
-    const Group& group = groups_[group_of_[run.begin]];
-    return group.pair && run.size() == group.range.size() ? &*group.pair : nullptr;
-  }
-
-  // The weights go on the side that varies. A lone term could take either, and G1 is cheaper.
-  bool weighs_hashes(Range run) const { return run.size() == 1 ? Sides<S>::signs_in_g1 : by_key_; }
-
-  template <class G, class PointAt>
-  std::vector<curve::Point<G>> weighted_sums(std::span<const Range> ranges,
-                                             PointAt point_at) const {
-    std::vector<curve::Point<G>> points;
-    std::vector<curve::Weight> weights;
-    std::vector<std::size_t> ends;
-    for (const Range& range : ranges) {
-      for (std::size_t i = range.begin; i < range.end; ++i) {
-        points.push_back(point_at(i));
-        weights.push_back(weights_[i]);
-      }
-      ends.push_back(points.size());
-    }
-    return engine_.group<G>().weighted_sums_vartime(points, weights, ends);
-  }
-
-  std::vector<Pair> pairs_of(std::span<const Range> runs) const {
-    std::vector<Range> hash_runs;
-    std::vector<Range> key_runs;
-    for (const Range& run : runs) (weighs_hashes(run) ? hash_runs : key_runs).push_back(run);
-    const auto hash_sums =
-        weighted_sums<S>(hash_runs, [&](std::size_t i) { return term(i).uncleared_hash; });
-    const auto key_sums =
-        weighted_sums<KeyGroup>(key_runs, [&](std::size_t i) { return term(i).key; });
-
-    std::vector<Signature> hashes;
-    std::vector<curve::Point<KeyGroup>> keys;
-    auto hash_sum = hash_sums.begin();
-    auto key_sum = key_sums.begin();
-    for (const Range& run : runs) {
-      hashes.push_back(weighs_hashes(run) ? *hash_sum++ : term(run.begin).uncleared_hash);
-      keys.push_back(weighs_hashes(run) ? term(run.begin).key : *key_sum++);
-    }
-    hashes = engine_.group<S>().clear_cofactor(hashes);
-
+  std::vector<Miller> miller_values(const std::vector<std::vector<Pair>>& lists) const {
     std::vector<Pair> pairs;
-    pairs.reserve(runs.size());
-    for (std::size_t i = 0; i < runs.size(); ++i)
-      pairs.push_back(Sides<S>::pair(hashes[i], keys[i]));
-    return pairs;
+    std::vector<std::size_t> ends;
+    for (const std::vector<Pair>& list : lists) {
+      pairs.insert(pairs.end(), list.begin(), list.end());
+      ends.push_back(pairs.size());
+    }
+    return engine_.pairing.miller_products(pairs, ends);
   }
 
   const Engine& engine_;
-  std::span<const Equation<S>> equations_;
-  bool by_key_;
-  std::vector<curve::Weight> weights_;
-  std::vector<Group> groups_;
-  std::vector<std::size_t> group_of_;
+  WeightedPairs<S> pairs_;
+  std::vector<Range> blocks_;
+  std::vector<Miller> block_values_;
 };
 
 }  // namespace pairgate::schemes

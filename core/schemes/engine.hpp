@@ -26,8 +26,6 @@ class GroupEngine {
   using Points = std::span<const Point>;
   using Scalar = curve::Scalar<typename G::Params>;
 
-  virtual ~GroupEngine() = default;
-
   // With every check: length, flags, range, curve and subgroup.
   virtual std::vector<curve::Decoded<G>> decode_vartime(
       std::span<const curve::ByteView> encodings) const = 0;
@@ -37,8 +35,10 @@ class GroupEngine {
   virtual std::vector<Point> hash_uncleared(std::span<const hash::Message> messages) const = 0;
   virtual std::vector<Point> clear_cofactor(Points points) const = 0;
 
-  // scalars[i]·members[i], in constant time. A single scalar serves all the points.
-  virtual std::vector<Point> multiply(Points members, std::span<const Scalar> scalars) const = 0;
+  // scalars[i]·members[i], in constant time. A single scalar serves all the points. Until they
+  // are encoded, the products' coordinates tell something about the scalars.
+  virtual kernels::WipedVector<Point> multiply(Points members,
+                                               std::span<const Scalar> scalars) const = 0;
 
   // The rest take any points on the curve.
   virtual Point sum(Points points) const = 0;
@@ -48,6 +48,9 @@ class GroupEngine {
   virtual std::vector<Point> weighted_sums_vartime(Points points,
                                                    std::span<const curve::Weight> weights,
                                                    Ends ends) const = 0;
+
+ protected:
+  ~GroupEngine() = default;
 };
 
 template <class Params>
@@ -56,6 +59,7 @@ class PairingEngine {
   using F = field::Stored<Params>;
   using Gt = pairing::Gt<F>;
   using Lines = pairing::Lines<F>;
+  using Miller = pairing::MillerValue<F>;
 
   // Members of G1 and G2, either of which may be the identity.
   struct Pair {
@@ -64,17 +68,25 @@ class PairingEngine {
     const Lines* lines = nullptr;  // prepare(q), if the caller has it
   };
 
-  virtual ~PairingEngine() = default;
-
   // For a member other than the identity.
   virtual Lines prepare(const curve::Point<curve::G2<F>>& q) const = 0;
   // The product of the pairings in each run. The time shows only which points are the identity.
-  virtual std::vector<Gt> products(std::span<const Pair> pairs, Ends ends) const = 0;
+  std::vector<Gt> products(std::span<const Pair> pairs, Ends ends) const {
+    return finish(miller_products(pairs, ends));
+  }
 
-  virtual Gt multiply(const Gt& a, const Gt& b) const = 0;
+  // The same in steps: Miller loops, products of their values, and final exponentiations.
+  virtual std::vector<Miller> miller_products(std::span<const Pair> pairs, Ends ends) const = 0;
+  virtual Miller join(const Miller& a, const Miller& b) const = 0;
+  virtual std::vector<Gt> finish(std::span<const Miller> values) const = 0;
+
+  Gt multiply(const Gt& a, const Gt& b) const { return {join({a.value}, {b.value}).value}; }
   // bases[i]^exponents[i], in constant time.
-  virtual std::vector<Gt> power(std::span<const Gt> bases,
-                                std::span<const curve::Scalar<Params>> exponents) const = 0;
+  virtual kernels::WipedVector<Gt> power(
+      std::span<const Gt> bases, std::span<const curve::Scalar<Params>> exponents) const = 0;
+
+ protected:
+  ~PairingEngine() = default;
 };
 
 template <class Params>
@@ -103,6 +115,7 @@ using G1 = Engine::G1;
 using G2 = Engine::G2;
 using Gt = PairingEngine<Curve>::Gt;
 using Lines = PairingEngine<Curve>::Lines;
+using Miller = PairingEngine<Curve>::Miller;
 using Pair = PairingEngine<Curve>::Pair;
 using Scalar = curve::Scalar<Curve>;
 

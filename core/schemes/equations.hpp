@@ -12,6 +12,8 @@ struct Term {
   curve::Point<S> uncleared_hash;
   std::size_t key_number;
   std::size_t message_number;
+
+  std::size_t number(bool of_key) const { return of_key ? key_number : message_number; }
 };
 
 // The product of e(hash, key) over the terms equals e(signature, generator).

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "hash/expand.hpp"
+
 namespace pairgate::schemes {
 namespace {
 
@@ -36,8 +38,8 @@ std::variant<Claim, Verdict> read_claim(const VerifyItem& item) {
   }
 
   const SuiteInfo& info = suite_info(*suite);
-  Claim claim{&info, item.dst.empty() ? info.id : item.dst, item.public_keys, item.messages,
-              item.signature};
+  Claim claim{&info, item.dst.size() > hash::longest_tag ? hash::shortened_tag(item.dst) : item.dst,
+              item.public_keys, item.messages, item.signature};
   if (!item.public_key.empty()) claim.keys = {&item.public_key, 1};
   if (item.message) claim.messages = {&*item.message, 1};
 

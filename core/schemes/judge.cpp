@@ -34,7 +34,12 @@ class Hearing {
     std::vector<ByteView> signatures;
     for (const Claim& claim : claims) {
       first_key_.push_back(key_numbers_.size());
-      for (const Bytes& key : claim.keys) key_numbers_.push_back(distinct_keys.number_of(key));
+      for (const Bytes& key : claim.keys) {
+        key_numbers_.push_back(distinct_keys.number_of(key));
+        // This refuses the claim, and a flood of tiny keys would take far more memory than its
+        // size.
+        if (key.size() < key_size) break;
+      }
       signatures.push_back(claim.signature);
     }
     keys_ = cache.decode(engine, distinct_keys.values());
@@ -107,8 +112,10 @@ class Hearing {
       const Key& key = keys_[key_number(i, k)].point;
       const bool augmented = claim.suite->variant == Variant::augmented;
       const ByteView prefix = augmented ? compressed(claim.keys[k], key) : ByteView{};
-      terms_.push_back(
-          {key, {}, key_number(i, k), messages_.number_of({claim.tag, prefix, claim.message(k)})});
+      terms_.push_back({key,
+                        {},
+                        key_number(i, k),
+                        messages_.number_of({claim.tag(), prefix, claim.message(k)})});
     }
     return std::nullopt;
   }
@@ -125,7 +132,7 @@ class Hearing {
     }
     const std::size_t unshared_number = keys_.size() + i;
     terms_.push_back(
-        {sum, {}, unshared_number, messages_.number_of({claim.tag, {}, claim.message(0)})});
+        {sum, {}, unshared_number, messages_.number_of({claim.tag(), {}, claim.message(0)})});
     return std::nullopt;
   }
 

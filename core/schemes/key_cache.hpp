@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <mutex>
 #include <string>
 #include <string_view>
 
@@ -15,6 +16,7 @@ inline std::string_view as_text(curve::ByteView bytes) {
 
 // Holds two generations. When the newer is full the older is dropped, except for the keys that were
 // used in the meantime. The maps are ordered, so callers cannot choose keys that collide.
+// Threads may share it: a batch locks it once to look up and once to add, and never to compute.
 template <class G>
 class KeyCache {
  public:
@@ -25,6 +27,7 @@ class KeyCache {
     std::vector<curve::Decoded<G>> out(encodings.size());
     std::vector<std::size_t> missing;
     std::vector<curve::ByteView> missing_encodings;
+    std::unique_lock lock(mutex_);
     for (std::size_t i = 0; i < encodings.size(); ++i) {
       if (const curve::Point<G>* known = find(as_text(encodings[i]))) {
         out[i] = {*known, curve::PointFault::none};
@@ -33,8 +36,11 @@ class KeyCache {
         missing_encodings.push_back(encodings[i]);
       }
     }
+    if (missing.empty()) return out;
 
+    lock.unlock();
     const auto decoded = engine.group<G>().decode_vartime(missing_encodings);
+    lock.lock();
     for (std::size_t i = 0; i < missing.size(); ++i) {
       out[missing[i]] = decoded[i];
       if (decoded[i].fault != curve::PointFault::none) continue;
@@ -44,7 +50,10 @@ class KeyCache {
     return out;
   }
 
-  std::size_t size() const { return newer_.size() + older_.size(); }
+  std::size_t size() const {
+    const std::lock_guard lock(mutex_);
+    return newer_.size() + older_.size();
+  }
 
  private:
   using Generation = std::map<std::string, curve::Point<G>, std::less<>>;
@@ -65,6 +74,7 @@ class KeyCache {
   }
 
   std::size_t generation_size_;
+  mutable std::mutex mutex_;
   Generation newer_;
   Generation older_;
 };

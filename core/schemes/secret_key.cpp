@@ -21,16 +21,19 @@ struct SecretKey::State {
   template <class G>
   std::vector<Bytes> multiply(std::span<const curve::Point<G>> points) const {
     const auto& group = schemes::engine().group<G>();
-    return group.encode(group.multiply(points, {&scalar.value, 1}), curve::Form::compressed);
+    return kernels::with_stack_wiped([&] {
+      return group.encode(group.multiply(points, {&scalar.value, 1}), curve::Form::compressed);
+    });
   }
 
   std::vector<Bytes> sign(std::span<const ByteView> bodies, std::string_view dst) const {
     const schemes::SuiteInfo& info = schemes::suite_info(suite);
     const ByteView prefix = info.variant == schemes::Variant::augmented ? public_key : ByteView{};
+    const std::string tag(dst.size() > hash::longest_tag ? hash::shortened_tag(dst) : dst);
     std::vector<hash::Message> messages;
     messages.reserve(bodies.size());
     for (const ByteView body : bodies)
-      messages.push_back({dst.empty() ? info.id : dst, prefix, body});
+      messages.push_back({tag.empty() ? info.id : tag, prefix, body});
     return schemes::with_sides(suite, [&]<class Sides>(Sides) {
       using S = typename Sides::SignatureGroup;
       const auto& group = schemes::engine().group<S>();
@@ -64,7 +67,8 @@ SecretKey SecretKey::derive(Suite suite, ByteView ikm, ByteView key_info) {
 SecretKey SecretKey::derive_with_salt(Suite suite, ByteView ikm, ByteView salt, ByteView key_info) {
   auto state = std::make_unique<State>();
   state->suite = suite;
-  schemes::derive_secret(state->scalar.value, ikm, salt, key_info);
+  kernels::with_stack_wiped(
+      [&] { schemes::derive_secret(state->scalar.value, ikm, salt, key_info); });
   return SecretKey(std::move(state));
 }
 

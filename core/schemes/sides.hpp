@@ -33,8 +33,9 @@ struct Sides {
     static const Key negated = -generator();
     Pair closing = pair(signature, negated);
     if constexpr (signs_in_g1) {
-      static const Lines lines = engine.pairing.prepare(negated);
-      closing.lines = &lines;
+      // Never freed, so that it stays usable while the program exits.
+      static const Lines* const lines = new Lines(engine.pairing.prepare(negated));
+      closing.lines = lines;
     }
     return closing;
   }

@@ -32,7 +32,8 @@ class Docket {
   }
 
  private:
-  // This bounds the working memory. A larger batch would be less than 1% cheaper for each item.
+  // This bounds the working memory, though one item is never split. A larger batch would be less
+  // than 1% cheaper for each item.
   static constexpr std::size_t most_keys = 4096;
 
   const Engine& engine_;
@@ -79,7 +80,7 @@ Verifier::Verifier(Verifier&&) noexcept = default;
 Verifier& Verifier::operator=(Verifier&&) noexcept = default;
 Verifier::~Verifier() = default;
 
-std::vector<Verdict> Verifier::verify_batch(std::span<const VerifyItem> items) {
+std::vector<Verdict> Verifier::verify_batch(std::span<const VerifyItem> items) const {
   return state_->verifier.verify(items);
 }
 

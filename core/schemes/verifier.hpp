@@ -6,6 +6,7 @@
 
 namespace pairgate::schemes {
 
+// Threads may share it.
 class EngineVerifier {
  public:
   explicit EngineVerifier(const Engine& engine) : engine_(engine) {}

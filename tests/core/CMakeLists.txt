@@ -1,3 +1,5 @@
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+
 find_library(GMP_LIBRARY gmp REQUIRED)
 find_library(GMPXX_LIBRARY gmpxx REQUIRED)
 
@@ -21,7 +23,13 @@ pairgate_test(core_groups_test LABEL core USES pairgate_core_support
   SOURCES curve/encoding_test.cpp curve/group_test.cpp hash/hash_test.cpp pairing/laws_test.cpp)
 
 pairgate_test(core_schemes_test LABEL core USES pairgate_core_support
-  SOURCES schemes/batch_test.cpp schemes/key_test.cpp schemes/verify_test.cpp)
+  SOURCES schemes/batch_test.cpp schemes/key_test.cpp schemes/verify_test.cpp
+          schemes/wiping_test.cpp)
+
+add_executable(core_exit_test schemes/exit_test.cpp)
+target_link_libraries(core_exit_test PRIVATE pairgate_schemes)
+add_test(NAME core_exit_test COMMAND core_exit_test)
+set_tests_properties(core_exit_test PROPERTIES LABELS core)
 
 add_test(NAME core_forced_kernel_test COMMAND core_arithmetic_test "dispatch*")
 set_tests_properties(core_forced_kernel_test PROPERTIES

@@ -32,7 +32,7 @@ class KernelGroupEngine final : public GroupEngine<typename G::Stored> {
     if constexpr (F::lanes > 1) {
       return scalar_->encode(points, form);
     } else {
-      std::vector<Working> working;
+      kernels::WipedVector<Working> working;
       working.reserve(points.size());
       for (const Point& point : points) working.push_back(field::broadcast<Working>(point));
       std::vector<std::vector<std::uint8_t>> out;
@@ -60,7 +60,8 @@ class KernelGroupEngine final : public GroupEngine<typename G::Stored> {
         [&](std::size_t first) { return scalar_->clear_cofactor(points.subspan(first)); });
   }
 
-  std::vector<Point> multiply(Points members, std::span<const Scalar> scalars) const override {
+  kernels::WipedVector<Point> multiply(Points members,
+                                       std::span<const Scalar> scalars) const override {
     const bool shared = scalars.size() == 1;
     return map_packs<F>(
         members.size(),

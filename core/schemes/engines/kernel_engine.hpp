@@ -11,6 +11,7 @@ namespace pairgate::schemes {
 template <class K>
 const EngineOn<typename K::Params>& kernel_engine(
     std::string_view name, const EngineOn<typename K::Params>* scalar = nullptr) {
+  // None of these has a destructor, so they stay usable while the program exits.
   using F = field::Fp<K>;
   using Steps = PairingSteps<typename K::Params>;
   static const KernelGroupEngine<curve::G1<F>> g1(scalar ? &scalar->g1 : nullptr);

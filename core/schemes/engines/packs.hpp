@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <span>
-#include <vector>
 
 #include "field/stored.hpp"
 
@@ -29,7 +28,7 @@ struct Pack {
 // On a kernel with lanes, tail(first) gives the results for the last few items.
 template <class F, class InLanes, class Tail>
 auto map_packs(std::size_t count, InLanes in_lanes, Tail tail) {
-  std::vector<typename decltype(in_lanes(Pack{}))::value_type> out;
+  decltype(tail(count)) out;
   out.reserve(count);
   while (out.size() < count) {
     const Pack pack{out.size(), std::min(count - out.size(), F::lanes)};

@@ -17,16 +17,16 @@ class PairingSteps : public PairingEngine<Params> {
  public:
   using Stored = field::Stored<Params>;
   using Input = pairing::MillerInput<Stored>;
-  using Miller = pairing::MillerValue<Stored>;
-  using typename PairingEngine<Params>::Gt;
+  using typename PairingEngine<Params>::Miller;
   using typename PairingEngine<Params>::Pair;
 
   virtual std::vector<Input> to_inputs(std::span<const Pair> pairs) const = 0;
   // No strand is longer than one before it.
   virtual std::vector<Miller> miller_loops(
       std::span<const std::span<const Input>> strands) const = 0;
-  virtual Miller join(const Miller& a, const Miller& b) const = 0;
-  virtual std::vector<Gt> finish(std::span<const Miller> values) const = 0;
+
+ protected:
+  ~PairingSteps() = default;
 };
 
 template <class F>
@@ -58,8 +58,9 @@ class KernelPairingEngine final : public PairingSteps<typename F::Params> {
     }
   }
 
-  std::vector<Gt> products(std::span<const Pair> pairs, Ends ends) const override {
-    if (F::lanes > 1 && pairs.size() <= longest_tail + 1) return scalar_->products(pairs, ends);
+  std::vector<Miller> miller_products(std::span<const Pair> pairs, Ends ends) const override {
+    if (F::lanes > 1 && pairs.size() <= longest_tail + 1)
+      return scalar_->miller_products(pairs, ends);
 
     std::vector<Pair> kept;
     std::vector<std::size_t> kept_ends;
@@ -71,14 +72,10 @@ class KernelPairingEngine final : public PairingSteps<typename F::Params> {
       }
       kept_ends.push_back(kept.size());
     }
-    return finish(miller_products(to_inputs(kept), kept_ends));
+    return in_strands(to_inputs(kept), kept_ends);
   }
 
-  Gt multiply(const Gt& a, const Gt& b) const override {
-    return {join({a.value}, {b.value}).value};
-  }
-
-  std::vector<Gt> power(
+  kernels::WipedVector<Gt> power(
       std::span<const Gt> bases,
       std::span<const curve::Scalar<typename F::Params>> exponents) const override {
     return map_packs<F>(
@@ -157,7 +154,7 @@ class KernelPairingEngine final : public PairingSteps<typename F::Params> {
   using AffineQ = curve::Affine<curve::G2<F>>;
 
   // Longer strands would save few squarings, and outgrow the cache.
-  static constexpr std::size_t longest_strand = 32;
+  static constexpr std::size_t longest_strand = 40;
 
   // Pair i of each lane's strand. A strand that has ended gets the identity for p.
   template <class StrandAt>
@@ -176,7 +173,7 @@ class KernelPairingEngine final : public PairingSteps<typename F::Params> {
             same_lines ? first.lines : nullptr};
   }
 
-  std::vector<Miller> miller_products(Strand inputs, Ends ends) const {
+  std::vector<Miller> in_strands(Strand inputs, Ends ends) const {
     using kernels::divide_up;
     const std::size_t packs = divide_up(inputs.size(), F::lanes * longest_strand);
     const std::size_t length = packs == 0 ? 1 : divide_up(inputs.size(), F::lanes * packs);

@@ -1,3 +1,4 @@
+#include <future>
 #include <set>
 
 #include "core/schemes/items.hpp"
@@ -116,6 +117,32 @@ TEST_CASE("bad items are found however a batch is grouped") {
   check_on_every_kernel(items, {});
   const auto spoiled = spoil(random, items, 2);
   check_on_every_kernel(items, spoiled);
+}
+
+TEST_CASE("bad items are found inside and across the blocks of a batch with many groups") {
+  Seeded random;
+  Items items = signed_items(random, Suite::g1_basic, 75, 75, 75);
+  const Items one_key = signed_items(random, Suite::g1_basic, 60, 1, 60);
+  items.insert(items.begin() + 50, one_key.begin(), one_key.end());
+  const auto spoiled = spoil(random, items, GENERATE(0, 1, 9));
+  check_on_every_kernel(items, spoiled);
+}
+
+TEST_CASE("threads that share a verifier get their own verdicts") {
+  Seeded random;
+  const bls::Verifier verifier;
+  const Items clean = signed_items(random, Suite::g2_pop, 24, 24, 24);
+  std::vector<std::set<std::size_t>> expected;
+  std::vector<std::future<std::vector<Verdict>>> results;
+  for (std::size_t bad = 0; bad < 4; ++bad) {
+    Items items = clean;
+    expected.push_back(spoil(random, items, bad));
+    results.push_back(std::async(std::launch::async,
+                                 [&verifier, items] { return verifier.verify_batch(items); }));
+  }
+  for (std::size_t i = 0; i < results.size(); ++i) {
+    CHECK(invalid_places(results[i].get()) == expected[i]);
+  }
 }
 
 TEST_CASE("the few good items in a mostly bad batch are found") {

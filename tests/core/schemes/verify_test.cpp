@@ -60,6 +60,11 @@ TEST_CASE("a caller's tag replaces the suite's") {
   VerifyItem item = signed_item(key, bytes_of("toll"));
   CHECK(with(item, &VerifyItem::dst, suite_id(key.suite())) == "valid");
   CHECK(with(item, &VerifyItem::dst, "mine") == "mismatch");
+  const std::string long_tag(300, 't');
+  item.signature = key.sign(bytes_of("toll"), long_tag);
+  CHECK(with(item, &VerifyItem::dst, long_tag) == "valid");
+  CHECK(with(item, &VerifyItem::dst, hash::shortened_tag(long_tag)) == "valid");
+  CHECK(with(item, &VerifyItem::dst, long_tag + "t") == "mismatch");
   item.signature = key.sign(bytes_of("toll"), "mine");
   CHECK(outcome(item) == "mismatch");
   CHECK(with(item, &VerifyItem::dst, "mine") == "valid");
@@ -103,6 +108,9 @@ TEST_CASE("an aggregate is valid for exactly its keys and messages") {
   CHECK(with(item, &VerifyItem::messages, std::vector<Bytes>{{3}, {}, {1}}) == "mismatch");
   CHECK(with(item, &VerifyItem::messages, std::vector<Bytes>{{1}}) == "message_count");
   CHECK(with(item, &VerifyItem::public_keys, std::vector<Bytes>{}) == "no_public_key");
+
+  CHECK(with(item, &VerifyItem::public_keys,
+             std::vector{item.public_keys[0], Bytes(2), Bytes(3)}) == "public_key_length");
 
   // The extra key would change nothing in the product.
   VerifyItem padded = item;

@@ -1,6 +1,8 @@
 // BLS signatures (draft-irtf-cfrg-bls-signature), computed in this process.
 //
 // Everything that touches a secret key runs in constant time. Results are compressed points.
+// Calls need 512 KiB of stack. Their time and memory grow with the input, which has no limit here:
+// an aggregate in an aug suite hashes its message once for each key.
 #pragma once
 
 #include <memory>
@@ -63,8 +65,8 @@ Verdict verify_possession(Suite suite, ByteView public_key, ByteView proof);
 // its subgroup, and std::invalid_argument if there are none.
 Bytes aggregate(Suite suite, std::span<const Bytes> signatures);
 
-// Verifies batches, and remembers a bounded number of checked public keys between them.
-// Use one for each thread.
+// Verifies batches, and remembers checked public keys between them, in at most about 15 MB. Threads
+// may share one, and then share those keys.
 class Verifier {
  public:
   Verifier();
@@ -74,7 +76,7 @@ class Verifier {
 
   // For each item, in order, the verdict that verify() gives it. Any mix of suites, keys and
   // malformed items is fine. Each random check passes a bad signature with probability 2^-64.
-  std::vector<Verdict> verify_batch(std::span<const VerifyItem> items);
+  std::vector<Verdict> verify_batch(std::span<const VerifyItem> items) const;
 
  private:
   struct State;
