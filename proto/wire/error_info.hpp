@@ -11,6 +11,7 @@ namespace pairgate::wire {
 
 struct ErrorInfo {
   std::string reason;  // in UPPER_SNAKE_CASE
+  // NOLINTNEXTLINE(readability-redundant-member-init): it lets callers leave the field out
   std::map<std::string, std::string> metadata{};
 };
 
