@@ -23,7 +23,7 @@ VerifyItem signed_item(const bls::SecretKey& key, const Bytes& message);
 struct Case {
   std::string name;
   VerifyItem item;
-  std::string expected{};  // if empty, any refusal on which both sides agree
+  std::string expected;  // if empty, any refusal on which both sides agree
 };
 
 // Checks each case on blst, on Pairgate alone, and in one batch with all the others.

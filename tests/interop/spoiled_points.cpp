@@ -70,11 +70,12 @@ std::vector<SpoiledPoint> spoil(const Bytes& compressed, Seeded& random) {
   // The pairing ignores a G1 point's cofactor part, so only the subgroup check refuses this one.
   const Bytes outside = blst().ask_bytes("point", "outside_subgroup", compressed);
   std::vector<SpoiledPoint> out{
-      {"empty", {}},
+      {"empty", {}, ""},
       {"outside the subgroup", outside, "not_in_subgroup"},
       {"uncompressed, outside the subgroup", uncompressed(outside), "not_in_subgroup"},
       {"uncompressed, y changed", flipped(full, full.size() - 1, 1), "not_on_curve"},
-      {"x = 0, which has order 3 in G1", flipped(Bytes(compressed.size()), 0, compressed_flag)}};
+      {"x = 0, which has order 3 in G1", flipped(Bytes(compressed.size()), 0, compressed_flag),
+       ""}};
   spoil_form("compressed", compressed, random, out);
   spoil_form("uncompressed", full, random, out);
   return out;

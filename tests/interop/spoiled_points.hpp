@@ -12,7 +12,7 @@ namespace pairgate::test {
 struct SpoiledPoint {
   std::string name;
   Bytes bytes;
-  std::string fault{};  // how the reason must end, as in "encoding"; empty if that varies
+  std::string fault;  // how the reason must end, as in "encoding"; empty if that varies
 };
 
 // Whether x + p fits under the flag bits, as it does for about one point in five.

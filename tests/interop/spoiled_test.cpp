@@ -23,9 +23,8 @@ TEST_CASE("both refuse a spoiled key or signature, and still accept its neighbou
   std::vector<Case> cases;
   const auto add_cases = [&](const std::string& prefix, Bytes VerifyItem::* field) {
     for (const auto& [name, bytes, fault] : spoil(good.*field, random)) {
-      Case& added = cases.emplace_back(Case{prefix + name, good});
-      added.item.*field = bytes;
-      if (!fault.empty()) added.expected = prefix + fault;
+      cases.push_back({prefix + name, good, fault.empty() ? "" : prefix + fault});
+      cases.back().item.*field = bytes;
       if (random.below(4) == 0) cases.push_back({"a neighbour", good, "valid"});
     }
   };

@@ -41,7 +41,9 @@ BlstPeer::~BlstPeer() {
 }
 
 std::string BlstPeer::verify(const VerifyItem& item) {
-  return ask("scheme", parse_suite(item.suite).value(), "verify",
+  const std::optional<Suite> suite = parse_suite(item.suite);
+  if (!suite) throw std::invalid_argument("no such suite");
+  return ask("scheme", *suite, "verify",
              item.public_keys.empty() ? std::vector<Bytes>{item.public_key} : item.public_keys,
              item.message ? std::vector<Bytes>{*item.message} : item.messages, item.signature,
              bytes_of(item.dst));
