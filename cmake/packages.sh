@@ -12,7 +12,7 @@ need_cargo() { need_program cargo "cargo-web | cargo" ca-certificates; }
 need_go() { need_program go golang-go ca-certificates; }
 
 need_linters() {
-  need_packages git clang-format-19 clang-tidy-19 shellcheck
+  need_packages git clang-format-19 clang-tidy-22 shellcheck
   need_cargo
   need_program rustfmt "rustfmt-web | rustfmt"
 }
