@@ -56,16 +56,14 @@ struct Fp {
   static Fp zero() { return unconverted(Integer{}); }
 
   static Fp one() {
-    static constexpr Integer r = Modulus::power_of_two(K::radix_bits);
-    static const Fp value = unconverted(r);
+    static const Fp value = unconverted(Modulus::power_of_two(K::radix_bits));
     return value;
   }
 
   // The element x/2^Shift for each lane's integer x, which must be below p.
   template <std::size_t Shift = 0>
   static Fp from_integers(const Integers& integers) {
-    static constexpr Integer factor = Modulus::power_of_two(2 * K::radix_bits - Shift);
-    static const Fp conversion = unconverted(factor);
+    static const Fp conversion = unconverted(Modulus::power_of_two(2 * K::radix_bits - Shift));
     Fp out;
     K::load(out.raw, integers);
     out *= conversion;

@@ -35,8 +35,8 @@ Fp<K> inverse(const Fp<K>& a) {
   using F = Fp<K>;
   if constexpr (F::lanes == 1) {
     // The limbs hold a·R, so the divsteps give 1/(a·R²), and a product with R⁴ gives R/a.
-    static constexpr auto r4 = F::Modulus::power_of_two(4 * K::radix_bits);
-    return F{Divsteps<typename F::Params>::inverse_over_r(a.raw)} * F{r4};
+    static const F r4{F::Modulus::power_of_two(4 * K::radix_bits)};
+    return F{Divsteps<typename F::Params>::inverse_over_r(a.raw)} * r4;
   } else {
     auto items = scatter<StoredOf<F>>(a);
     invert_all<StoredOf<F>>(items);

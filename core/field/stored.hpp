@@ -38,7 +38,7 @@ T gather(ItemAt item_at) {
       items[lane] = std::bit_cast<Coefficients<S, Item>>(item_at(lane));
     }
     Coefficients<F, T> out;
-    static_assert(out.size() == sizeof(Item) / sizeof(S));
+    static_assert(sizeof(Item) == out.size() * sizeof(S));
     for (std::size_t i = 0; i < out.size(); ++i) {
       typename F::Integers integers;
       for (std::size_t lane = 0; lane < F::lanes; ++lane) integers[lane] = items[lane][i].raw;
@@ -64,7 +64,7 @@ PerLane<typename T::Prime, Item> scatter(const T& value) {
     static const F stored_radix = F::from_integer(S::one().raw);
     const auto coefficients = std::bit_cast<Coefficients<F, T>>(value);
     PerLane<F, Coefficients<S, Item>> items;
-    static_assert(sizeof(T) / sizeof(F) == sizeof(Item) / sizeof(S));
+    static_assert(sizeof(Item) == coefficients.size() * sizeof(S));
     for (std::size_t i = 0; i < coefficients.size(); ++i) {
       const typename F::Integers integers = (coefficients[i] * stored_radix).to_integers();
       for (std::size_t lane = 0; lane < F::lanes; ++lane) items[lane][i].raw = integers[lane];

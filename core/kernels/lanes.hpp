@@ -127,7 +127,7 @@ struct Lanes {
   }
 
   static void tighten(Element& a) {
-    static constexpr Limbs<n> one = repacked<64, 52, n>(M::power_of_two(radix_bits));
+    static const Limbs<n> one = repacked<64, 52, n>(M::power_of_two(radix_bits));
     Element factor;
     for (std::size_t i = 0; i < n; ++i) factor.limbs[i] = V::splat(one[i]);
     factor.bound = Bound::reduced();

@@ -1,6 +1,7 @@
 // Fixed-width integers, least significant limb first. Everything here is constant-time.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -87,7 +88,7 @@ constexpr Word reduce_once(Limbs<N>& a, const Limbs<N>& modulus) {
 template <std::size_t M, std::size_t N>
 constexpr Limbs<M> resized(const Limbs<N>& a) {
   Limbs<M> out{};
-  for (std::size_t i = 0; i < M && i < N; ++i) out[i] = a[i];
+  for (std::size_t i = 0; i < std::min(M, N); ++i) out[i] = a[i];
   return out;
 }
 

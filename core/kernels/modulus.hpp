@@ -21,8 +21,8 @@ struct Modulus {
     return 0 - inverse;
   }();
 
-  // 2^exponent mod p.
-  static constexpr Integer power_of_two(std::size_t exponent) {
+  // 2^exponent mod p. Callers keep the result: at compile time this would be far slower.
+  static Integer power_of_two(std::size_t exponent) {
     Integer power{1};
     for (std::size_t i = 0; i < exponent; ++i) {
       add_limbs(power, power, power);

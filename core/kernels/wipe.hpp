@@ -43,7 +43,7 @@ struct WipingAllocator {
 template <class T>
 using WipedVector = std::vector<T, WipingAllocator<T>>;
 
-// Zeroes the 128 KiB of stack below the caller, which is more than any multiplication uses.
+// Zeroes the 256 KiB of stack below the caller. Multiplying in G2, in lanes, uses about 140.
 void wipe_stack();
 
 // Runs `action`, and then erases the copies of secrets that the compiler left on the stack.

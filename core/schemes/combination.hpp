@@ -22,7 +22,7 @@ class Combination {
       while (pairs_.group_count(blocks_[i]) > block_groups) {
         const Range whole = blocks_[i];
         blocks_[i] = whole.left();
-        blocks_.insert(blocks_.begin() + i + 1, whole.right());
+        blocks_.insert(blocks_.begin() + static_cast<std::ptrdiff_t>(i + 1), whole.right());
       }
     }
     if (blocks_.size() == 1) blocks_.clear();

@@ -18,7 +18,7 @@ TEST_CASE("expand_message_xmd gives RFC 9380's outputs") {
     const Bytes message = bytes_at(vector["msg"]);
     Bytes out(vector["len"].get<std::size_t>());
     hash::expand_message(sha, {tag, {}, message}, out);
-    CHECK(to_hex(out) == vector["out"]);
+    CHECK(to_hex(out) == vector["out"].get<std::string>());
   }
 }
 

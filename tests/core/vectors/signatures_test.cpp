@@ -42,9 +42,9 @@ bls::SecretKey key_of_draft_02(Suite suite, const Json& vector) {
 
 void check_signing(const Json& vector, const bls::SecretKey& key, Expected& expected) {
   CAPTURE(vector["id"]);
-  CHECK(to_hex(key.bytes()) == vector["sk"]);
-  CHECK(to_hex(key.public_key()) == vector["pk"]);
-  CHECK(to_hex(key.sign(bytes_at(vector["msg"]))) == vector["sig"]);
+  CHECK(to_hex(key.bytes()) == vector["sk"].get<std::string>());
+  CHECK(to_hex(key.public_key()) == vector["pk"].get<std::string>());
+  CHECK(to_hex(key.sign(bytes_at(vector["msg"]))) == vector["sig"].get<std::string>());
   expected.add({vector["dst"], key.public_key(), bytes_at(vector["msg"]), bytes_at(vector["sig"])},
                true);
 }
@@ -64,7 +64,7 @@ void check_ethereum_result(const Json& vector) {
         .sign(bytes_at(vector["message"]));
   };
   if (vector["valid"]) {
-    CHECK(to_hex(result()) == vector["output"]);
+    CHECK(to_hex(result()) == vector["output"].get<std::string>());
   } else {
     CHECK_THROWS_AS(result(), std::invalid_argument);
   }
@@ -113,7 +113,8 @@ TEST_CASE("key generation gives EIP-2333's master keys") {
 TEST_CASE("proofs of possession are the published ones") {
   for (const Json& vector : vector_cases("bls_pop_proofs.jsonl")) {
     const Suite suite = vector["sig_group"] == "G1" ? Suite::g1_pop : Suite::g2_pop;
-    CHECK(to_hex(key_of_draft_02(suite, vector).prove_possession()) == vector["proof"]);
+    CHECK(to_hex(key_of_draft_02(suite, vector).prove_possession()) ==
+          vector["proof"].get<std::string>());
     CHECK(bls::verify_possession(suite, bytes_at(vector["pk"]), bytes_at(vector["proof"])).valid);
   }
 }
