@@ -44,7 +44,7 @@ Dispatcher::Admission Dispatcher::submit(std::unique_ptr<Job> job, Origin origin
   }
 
   const auto owner = std::make_shared<std::unique_ptr<Job>>(std::move(job));
-  task.run = [owner](std::size_t slice, std::size_t worker) { (*owner)->run(slice, worker); };
+  task.run = [owner](std::size_t slice) { (*owner)->run(slice); };
   task.done = [owner, done = std::move(done)](const std::exception_ptr& error) {
     Outcome outcome = outcome_of(std::move(*owner), error);
     done(std::move(outcome));

@@ -37,7 +37,7 @@ class Job {
   virtual std::size_t memory() const = 0;
 
   // On workers, as WorkerPool::Task describes.
-  virtual void run(std::size_t slice, std::size_t worker) = 0;
+  virtual void run(std::size_t slice) = 0;
   // On a worker, after every slice has run.
   virtual grpc::ByteBuffer respond() = 0;
 };

@@ -1,12 +1,10 @@
 #include "runtime/worker_pool.hpp"
 
-#include <algorithm>
 #include <boost/asio/post.hpp>
 #include <boost/asio/thread_pool.hpp>
 #include <list>
 #include <mutex>
 #include <utility>
-#include <vector>
 
 namespace pairgate::runtime {
 
@@ -24,7 +22,7 @@ struct WorkerPool::Entry {
 class WorkerPool::Scheduler {
  public:
   Scheduler(std::size_t lane_limit, std::size_t workers)
-      : lane_limit_(lane_limit), busy_(workers), threads_(workers) {}
+      : lane_limit_(lane_limit), workers_(workers), threads_(workers) {}
   ~Scheduler() { threads_.join(); }
 
   void submit(const std::shared_ptr<Entry>& entry) {
@@ -67,7 +65,7 @@ class WorkerPool::Scheduler {
   }
 
   void start_slices() {
-    while (quick_.running + bulk_.running < busy_.size()) {
+    while (quick_.running + bulk_.running < workers_) {
       Queue* const queue = next_queue();
       if (queue == nullptr) return;
 
@@ -76,24 +74,21 @@ class WorkerPool::Scheduler {
       queue->waiting.splice(queue->waiting.end(), queue->waiting, entry->place);
       if (entry->started == entry->task.slices) unqueue(*entry);
 
-      const std::size_t worker = std::find(busy_.begin(), busy_.end(), false) - busy_.begin();
-      busy_[worker] = true;
       ++queue->running;
       ++entry->running;
-      boost::asio::post(threads_, [this, entry, slice, worker] { run(*entry, slice, worker); });
+      boost::asio::post(threads_, [this, entry, slice] { run(*entry, slice); });
     }
   }
 
-  void run(Entry& entry, std::size_t slice, std::size_t worker) {
+  void run(Entry& entry, std::size_t slice) {
     std::exception_ptr error;
     try {
-      entry.task.run(slice, worker);
+      entry.task.run(slice);
     } catch (...) {
       error = std::current_exception();
     }
 
     std::unique_lock lock(mutex_);
-    busy_[worker] = false;
     --queue_of(entry).running;
     --entry.running;
     if (error && !entry.error) {
@@ -107,10 +102,10 @@ class WorkerPool::Scheduler {
   }
 
   std::size_t lane_limit_;
+  std::size_t workers_;
   std::mutex mutex_;
   Queue quick_;
   Queue bulk_;
-  std::vector<bool> busy_;
   boost::asio::thread_pool threads_;
 };
 

@@ -18,9 +18,8 @@ class WorkerPool {
   struct Task {
     Lane lane = Lane::quick;
     std::size_t slices = 1;  // at least one
-    // Slices run in parallel, but never two with the same `worker`, which is below workers(). The
-    // lowest free number is given out, which keeps state that is held for each worker warm.
-    std::function<void(std::size_t slice, std::size_t worker)> run;
+    // Slices run in parallel.
+    std::function<void(std::size_t slice)> run;
     // Called once, when no slice is running or ever will, and never from within submit(). It gets
     // null if all ran, or else the first slice's exception, or Cancelled. It must not throw.
     std::function<void(const std::exception_ptr& error)> done;

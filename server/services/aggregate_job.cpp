@@ -46,7 +46,7 @@ AggregateJob::AggregateJob(const grpc::ByteBuffer& request, std::size_t threads)
   faults_.resize(slices());
 }
 
-void AggregateJob::run(std::size_t slice, std::size_t /*worker*/) {
+void AggregateJob::run(std::size_t slice) {
   const std::size_t begin = slicing_.bounds[slice];
   std::vector<Bytes> signatures(slicing_.bounds[slice + 1] - begin);
   for (std::size_t i = 0; i < signatures.size(); ++i)

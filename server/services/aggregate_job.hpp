@@ -20,7 +20,7 @@ class AggregateJob final : public runtime::Job {
   runtime::WorkerPool::Lane lane() const override { return slicing_.lane; }
   std::size_t slices() const override { return slicing_.slices(); }
   std::size_t memory() const override { return request_.memory(); }
-  void run(std::size_t slice, std::size_t worker) override;
+  void run(std::size_t slice) override;
   grpc::ByteBuffer respond() override;
 
  private:

@@ -20,7 +20,7 @@ class VerificationService final : public RawService {
 
  public:
   VerificationService(const runtime::WorkerPool& pool, runtime::Dispatcher& dispatcher)
-      : dispatcher_(dispatcher), threads_(pool.threads()), verifiers_(pool.workers()) {}
+      : dispatcher_(dispatcher), threads_(pool.threads()) {}
 
   Reactor* Verify(Context* /*context*/, const Buffer* request, Buffer* response) override {
     using Job = SingleJob<v1::VerifyRequest, v1::VerifyResponse>;
@@ -53,13 +53,13 @@ class VerificationService final : public RawService {
   template <class Job>
   runtime::JobFactory verifying() {
     return [this](const Buffer& request) {
-      return std::make_unique<Job>(request, verifiers_, threads_);
+      return std::make_unique<Job>(request, verifier_, threads_);
     };
   }
 
   runtime::Dispatcher& dispatcher_;
   std::size_t threads_;
-  Verifiers verifiers_;
+  bls::Verifier verifier_;
 };
 
 }  // namespace

@@ -75,7 +75,7 @@ void VerifyJob::plan(std::vector<const v1::VerifyItem*> items, const std::string
   slicing_ = slice_by_cost(costs, threads_);
 }
 
-void VerifyJob::run(std::size_t slice, std::size_t worker) {
+void VerifyJob::run(std::size_t slice) {
   const std::size_t begin = slicing_.bounds[slice];
   const std::size_t end = slicing_.bounds[slice + 1];
   std::vector<VerifyItem> batch;
@@ -91,7 +91,7 @@ void VerifyJob::run(std::size_t slice, std::size_t worker) {
     }
   }
 
-  std::vector<Verdict> verdicts = verifiers_.verify_batch(worker, batch);
+  std::vector<Verdict> verdicts = verifier_.verify_batch(batch);
   for (std::size_t i = 0; i < places.size(); ++i) verdicts_[places[i]] = std::move(verdicts.at(i));
 }
 

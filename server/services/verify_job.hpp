@@ -4,10 +4,10 @@
 #include <string>
 #include <vector>
 
+#include "pairgate/bls.hpp"
 #include "pairgate/v1/verification.pb.h"
 #include "runtime/job.hpp"
 #include "services/slicing.hpp"
-#include "services/verifiers.hpp"
 
 namespace pairgate::services {
 
@@ -16,10 +16,11 @@ class VerifyJob : public runtime::Job {
  public:
   runtime::WorkerPool::Lane lane() const final { return slicing_.lane; }
   std::size_t slices() const final { return slicing_.slices(); }
-  void run(std::size_t slice, std::size_t worker) final;
+  void run(std::size_t slice) final;
 
  protected:
-  VerifyJob(Verifiers& verifiers, std::size_t threads) : verifiers_(verifiers), threads_(threads) {}
+  VerifyJob(const bls::Verifier& verifier, std::size_t threads)
+      : verifier_(verifier), threads_(threads) {}
 
   // Takes one or more items, which must last as long as the job.
   void plan(std::vector<const v1::VerifyItem*> items, const std::string& default_suite = {});
@@ -28,7 +29,7 @@ class VerifyJob : public runtime::Job {
   void write_verdict(std::size_t index, v1::Verdict& out) const;
 
  private:
-  Verifiers& verifiers_;
+  const bls::Verifier& verifier_;
   std::size_t threads_;
   std::vector<const v1::VerifyItem*> items_;
   std::string default_suite_;

@@ -13,8 +13,8 @@ namespace pairgate::services {
 template <class Request, class Response>
 class BatchJob final : public VerifyJob {
  public:
-  BatchJob(const grpc::ByteBuffer& request, Verifiers& verifiers, std::size_t threads)
-      : VerifyJob(verifiers, threads),
+  BatchJob(const grpc::ByteBuffer& request, const bls::Verifier& verifier, std::size_t threads)
+      : VerifyJob(verifier, threads),
         request_(within_item_limit(request, Request::kItemsFieldNumber)) {
     const auto& items = request_->items();
     require_items(items.size());
@@ -51,8 +51,8 @@ inline const v1::VerifyItem& take_item(v1::AggregateVerifyRequest& request) {
 template <class Request, class Response>
 class SingleJob final : public VerifyJob {
  public:
-  SingleJob(const grpc::ByteBuffer& request, Verifiers& verifiers, std::size_t threads)
-      : VerifyJob(verifiers, threads), request_(request) {
+  SingleJob(const grpc::ByteBuffer& request, const bls::Verifier& verifier, std::size_t threads)
+      : VerifyJob(verifier, threads), request_(request) {
     plan({&take_item(*request_)});
   }
 

@@ -37,7 +37,7 @@ class ScriptedJob final : public runtime::Job {
   std::size_t slices() const override { return 1; }
   std::size_t memory() const override { return bytes; }
 
-  void run(std::size_t /*slice*/, std::size_t /*worker*/) override {
+  void run(std::size_t /*slice*/) override {
     if (script_ == "hold") probes_.gate.pass();
     if (script_ == "throw") throw std::logic_error("a planted fault");
   }

@@ -22,7 +22,7 @@ struct Submitted {
 };
 
 Submitted submit(WorkerPool& pool, Lane lane, std::size_t slices,
-                 std::function<void(std::size_t, std::size_t)> run) {
+                 std::function<void(std::size_t)> run) {
   const auto promise = std::make_shared<std::promise<void>>();
   Submitted submitted{{}, promise->get_future()};
   const auto done = [promise](const std::exception_ptr& error) {
@@ -40,24 +40,19 @@ bool has_finished(const Submitted& submitted) {
   return submitted.result.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
 }
 
-TEST_CASE("every slice runs once, and no worker runs two at a time") {
+TEST_CASE("every slice runs once") {
   WorkerPool pool(3);
   std::vector<std::atomic<int>> runs(2000);
-  std::vector<std::atomic<int>> occupants(pool.workers());
-  std::atomic<bool> shared = false;
   std::vector<Submitted> tasks;
   for (std::size_t first = 0; first < runs.size(); first += 100) {
     const Lane lane = first % 200 == 0 ? Lane::quick : Lane::bulk;
-    tasks.push_back(submit(pool, lane, 100, [&, first](std::size_t slice, std::size_t worker) {
-      if (++occupants.at(worker) > 1) shared = true;
+    tasks.push_back(submit(pool, lane, 100, [&, first](std::size_t slice) {
       ++runs[first + slice];
       std::this_thread::yield();
-      --occupants[worker];
     }));
   }
   for (Submitted& task : tasks) task.result.get();
   CHECK(std::count(runs.begin(), runs.end(), 1) == 2000);
-  CHECK_FALSE(shared);
 }
 
 TEST_CASE("one lane fills every thread, and still leaves the other a worker") {
@@ -65,10 +60,10 @@ TEST_CASE("one lane fills every thread, and still leaves the other a worker") {
   const Lane other = flooded == Lane::bulk ? Lane::quick : Lane::bulk;
   Gate gate;
   WorkerPool pool(3);
-  Submitted flood = submit(pool, flooded, 50, [&](auto, auto) { gate.pass(); });
+  Submitted flood = submit(pool, flooded, 50, [&](auto) { gate.pass(); });
   CHECK(gate.reached_by(3));
 
-  CHECK(finishes(submit(pool, other, 1, [](auto, auto) {})));
+  CHECK(finishes(submit(pool, other, 1, [](auto) {})));
   CHECK(gate.arrivals() == 3);
   gate.open();
   flood.result.get();
@@ -79,9 +74,9 @@ TEST_CASE("tasks in one lane take turns") {
   std::string order;
   {
     WorkerPool pool(1);
-    submit(pool, Lane::bulk, 1, [&](auto, auto) { gate.pass(); });
-    submit(pool, Lane::bulk, 4, [&](auto, auto) { order += 'a'; });
-    submit(pool, Lane::bulk, 2, [&](auto, auto) { order += 'b'; });
+    submit(pool, Lane::bulk, 1, [&](auto) { gate.pass(); });
+    submit(pool, Lane::bulk, 4, [&](auto) { order += 'a'; });
+    submit(pool, Lane::bulk, 2, [&](auto) { order += 'b'; });
     gate.open();
   }
   CHECK(order == "ababaa");
@@ -91,21 +86,21 @@ TEST_CASE("an exception ends its task, and no worker") {
   WorkerPool pool(1);
   for (int round = 0; round < 10; ++round) {
     std::atomic<int> runs = 0;
-    Submitted failing = submit(pool, Lane::bulk, 5, [&](auto, auto) {
+    Submitted failing = submit(pool, Lane::bulk, 5, [&](auto) {
       ++runs;
       throw std::logic_error("planted");
     });
     CHECK_THROWS_AS(failing.result.get(), std::logic_error);
     CHECK(runs == 1);
   }
-  CHECK(finishes(submit(pool, Lane::bulk, 5, [](auto, auto) {})));
+  CHECK(finishes(submit(pool, Lane::bulk, 5, [](auto) {})));
 }
 
 TEST_CASE("cancelling drops the slices that have not started") {
   Gate gate;
   WorkerPool pool(1);
-  Submitted running = submit(pool, Lane::bulk, 10, [&](auto, auto) { gate.pass(); });
-  Submitted waiting = submit(pool, Lane::bulk, 10, [&](auto, auto) { gate.pass(); });
+  Submitted running = submit(pool, Lane::bulk, 10, [&](auto) { gate.pass(); });
+  Submitted waiting = submit(pool, Lane::bulk, 10, [&](auto) { gate.pass(); });
   CHECK(gate.reached_by(1));
 
   pool.cancel(waiting.ticket);

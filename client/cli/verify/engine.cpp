@@ -28,14 +28,12 @@ std::string describe(std::string_view kernel, std::size_t threads, std::string_v
 
 Engine local_engine() {
   const std::size_t cores = usable_cores();
-  Engine engine{{}, rows_per_core, describe(kernel_name(), cores, "in this process")};
-  for (std::size_t core = 0; core < cores; ++core) {
-    engine.judges.emplace_back(
-        [verifier = std::make_shared<bls::Verifier>()](std::span<const VerifyItem> items) {
-          return verifier->verify_batch(items);
-        });
-  }
-  return engine;
+  const Judge judge = [verifier =
+                           std::make_shared<bls::Verifier>()](std::span<const VerifyItem> items) {
+    return verifier->verify_batch(items);
+  };
+  return {std::vector(cores, judge), rows_per_core,
+          describe(kernel_name(), cores, "in this process")};
 }
 
 Engine server_engine(const Client& client, const std::string& address) {
