@@ -4,7 +4,7 @@ find_library(GMP_LIBRARY gmp REQUIRED)
 find_library(GMPXX_LIBRARY gmpxx REQUIRED)
 
 # The tests' own code need not be fast, and its templates are slow to optimise.
-add_compile_options(-O1)
+add_compile_options($<IF:$<BOOL:${PAIRGATE_SANITIZE}>,-Og,-O1>)
 
 add_library(pairgate_core_support STATIC support/engines.cpp support/plain_engine.cpp
   support/points.cpp)
