@@ -7,7 +7,11 @@
 namespace pairgate::test {
 namespace {
 
-Suite suite_of(const Json& vector) { return parse_suite(vector["dst"].get<std::string>()).value(); }
+Suite suite_of(const Json& vector) {
+  const std::optional<Suite> suite = parse_suite(vector["dst"].get<std::string>());
+  if (!suite) throw std::invalid_argument("the vector names no suite");
+  return *suite;
+}
 
 Bytes copy_of(ByteView view) { return {view.begin(), view.end()}; }
 
@@ -81,6 +85,7 @@ VerifyItem ethereum_item(const Json& vector) {
 
 bool ethereum_batch_is_valid(const Json& vector) {
   std::vector<VerifyItem> items;
+  items.reserve(vector["pubkeys"].size());
   for (std::size_t i = 0; i < vector["pubkeys"].size(); ++i) {
     items.push_back({"g2-pop", bytes_at(vector["pubkeys"][i]), bytes_at(vector["messages"][i]),
                      bytes_at(vector["signatures"][i])});
