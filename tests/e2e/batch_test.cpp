@@ -5,6 +5,7 @@
 #include "signed_items.hpp"
 #include "support/catch.hpp"
 #include "support/hex.hpp"
+#include "support/streaming.hpp"
 
 namespace pairgate::test {
 namespace {

@@ -41,15 +41,6 @@ VerifyItem aggregate_of(const std::vector<VerifyItem>& items) {
   return aggregate;
 }
 
-std::vector<Verdict> verify_as_stream(const Client& client, const std::vector<VerifyItem>& items) {
-  std::size_t next = 0;
-  std::vector<Verdict> verdicts;
-  client.verify_stream(
-      [&] { return next < items.size() ? std::optional(items[next++]) : std::nullopt; },
-      [&](const Verdict& verdict) { verdicts.push_back(verdict); });
-  return verdicts;
-}
-
 Faults faults_in(const std::vector<Verdict>& verdicts) {
   Faults faults;
   for (std::size_t i = 0; i < verdicts.size(); ++i) {

@@ -22,8 +22,6 @@ std::vector<VerifyItem> signed_items(Suite suite, std::size_t count, std::size_t
 // The items' signatures, added up.
 VerifyItem aggregate_of(const std::vector<VerifyItem>& items);
 
-std::vector<Verdict> verify_as_stream(const Client& client, const std::vector<VerifyItem>& items);
-
 // "INDEX REASON" for each verdict that is not valid.
 using Faults = std::vector<std::string>;
 Faults faults_in(const std::vector<Verdict>& verdicts);

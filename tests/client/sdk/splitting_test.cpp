@@ -3,6 +3,7 @@
 #include "mock_server.hpp"
 #include "support/catch.hpp"
 #include "support/seeded.hpp"
+#include "support/streaming.hpp"
 
 namespace pairgate::test {
 namespace {
@@ -13,15 +14,6 @@ std::vector<VerifyItem> numbered_items(std::size_t count) {
   std::vector<VerifyItem> items(count);
   for (std::size_t i = 0; i < count; ++i) items[i] = numbered_item(i);
   return items;
-}
-
-std::vector<Verdict> streamed(const Client& client, const std::vector<VerifyItem>& items) {
-  std::size_t next = 0;
-  std::vector<Verdict> verdicts;
-  client.verify_stream(
-      [&] { return next < items.size() ? std::optional(items[next++]) : std::nullopt; },
-      [&](const Verdict& verdict) { verdicts.push_back(verdict); });
-  return verdicts;
 }
 
 TEST_CASE("a batch is split into as few requests as the item limit allows") {
@@ -53,7 +45,7 @@ TEST_CASE("items of any size keep their places, and only one that fits no reques
     if (fits[i]) REQUIRE(verdicts[i].detail == std::to_string(100 + i));
     REQUIRE(client.verify(items[i]) == verdicts[i]);
   }
-  CHECK(streamed(client, items) == verdicts);
+  CHECK(verify_as_stream(client, items) == verdicts);
 }
 
 TEST_CASE("empty input is refused, not passed") {
@@ -68,7 +60,7 @@ TEST_CASE("a wrong number of verdicts is an error") {
   const Client client(server.options());
   const auto items = numbered_items(25);
   CHECK(service_error([&] { client.verify_batch(items); }).reason() == "BAD_RESPONSE");
-  CHECK(service_error([&] { streamed(client, items); }).reason() == "BAD_RESPONSE");
+  CHECK(service_error([&] { verify_as_stream(client, items); }).reason() == "BAD_RESPONSE");
 }
 
 TEST_CASE("a response with no verdict is an error, not an invalid signature") {
