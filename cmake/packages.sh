@@ -2,9 +2,10 @@
 # The Debian packages behind each ./dev command, and how missing ones get installed.
 # "a | b" is met by either: Debian 12 keeps its current Rust under the -web names.
 
-core_packages=(g++ cmake ninja-build libssl-dev libgmp-dev catch2 nlohmann-json3-dev)
+core_packages=(g++ cmake ninja-build libssl-dev libgmp-dev catch2 nlohmann-json3-dev
+  libsqlite3-dev libutf8proc-dev)
 service_packages=(pkg-config libgrpc++-dev libprotobuf-dev protobuf-compiler protobuf-compiler-grpc
-  libboost-dev libcli11-dev libspdlog-dev)
+  libboost-dev libcli11-dev libspdlog-dev libtomlplusplus-dev prometheus-cpp-dev)
 
 need_core() { need_packages "${core_packages[@]}"; }
 need_build() { need_packages "${core_packages[@]}" "${service_packages[@]}"; }

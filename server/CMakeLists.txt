@@ -4,5 +4,7 @@ find_package(CLI11 2 CONFIG REQUIRED)
 find_package(spdlog CONFIG REQUIRED)
 
 add_subdirectory(runtime)
+add_subdirectory(keys)
+add_subdirectory(store)
 add_subdirectory(services)
 add_subdirectory(pairgated)

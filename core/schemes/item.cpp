@@ -23,6 +23,12 @@ bool repeats_a_message(const Claim& claim) {
 }  // namespace
 
 std::variant<Claim, Verdict> read_claim(const VerifyItem& item) {
+  if (!item.key_name.empty()) {
+    return refuse(Reason::unknown_key, "only a server has named keys; give public_key instead");
+  }
+  if (item.key_version != 0) {
+    return refuse(Reason::conflicting_fields, "key_version goes with key_name");
+  }
   const std::optional<Suite> suite = parse_suite(item.suite);
   if (!suite) {
     return refuse(Reason::unknown_suite,

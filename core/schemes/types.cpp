@@ -31,6 +31,13 @@ bool equal_ignoring_case(std::string_view a, std::string_view b) {
                     [&](char x, char y) { return lower(x) == lower(y); });
 }
 
+// The first name stands for every value that has none.
+template <class Enum>
+std::string_view name_of(Enum value, std::span<const std::string_view> names) {
+  const auto index = static_cast<std::size_t>(value);
+  return names[index < names.size() ? index : 0];
+}
+
 }  // namespace
 
 const SuiteInfo& schemes::suite_info(Suite suite) {
@@ -49,15 +56,26 @@ std::optional<Suite> parse_suite(std::string_view name) {
   return std::nullopt;
 }
 
+std::string_view purpose_name(KeyPurpose purpose) {
+  static constexpr auto names =
+      std::to_array<std::string_view>({"unknown", "sign", "token", "ibe"});
+  return name_of(purpose, names);
+}
+
+std::string_view state_name(KeyState state) {
+  static constexpr auto names =
+      std::to_array<std::string_view>({"unknown", "enabled", "disabled", "destroyed", "corrupt"});
+  return name_of(state, names);
+}
+
 std::string_view reason_name(Reason reason) {
   static constexpr auto names = std::to_array<std::string_view>(
       {"unspecified", "mismatch", "unknown_suite", "conflicting_fields", "no_public_key",
        "message_count", "duplicate_messages", "public_key_length", "public_key_encoding",
        "public_key_not_on_curve", "public_key_not_in_subgroup", "public_key_infinity",
        "signature_length", "signature_encoding", "signature_not_on_curve",
-       "signature_not_in_subgroup", "too_large"});
-  const auto index = static_cast<std::size_t>(reason);
-  return names[index < names.size() ? index : 0];
+       "signature_not_in_subgroup", "too_large", "unknown_key", "key_disabled"});
+  return name_of(reason, names);
 }
 
 }  // namespace pairgate

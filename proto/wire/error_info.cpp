@@ -2,6 +2,8 @@
 
 #include <google/protobuf/unknown_field_set.h>
 
+#include <algorithm>
+#include <cstdint>
 #include <string_view>
 #include <vector>
 
@@ -22,8 +24,12 @@ constexpr int info_domain = 2;
 constexpr int info_metadata = 3;
 constexpr int entry_key = 1;
 constexpr int entry_value = 2;
+constexpr int retry_delay = 1;
+constexpr int duration_seconds = 1;
+constexpr int duration_nanos = 2;
 
 constexpr const char* type_url = "type.googleapis.com/google.rpc.ErrorInfo";
+constexpr const char* retry_type_url = "type.googleapis.com/google.rpc.RetryInfo";
 constexpr const char* domain = "pairgate";
 
 struct Field {
@@ -55,6 +61,32 @@ std::string one(const std::string& message, int number) {
   return values.empty() ? std::string() : values.back();
 }
 
+std::string encode_retry_info(std::chrono::milliseconds delay) {
+  Fields duration;
+  duration.AddVarint(duration_seconds, delay.count() / 1000);
+  duration.AddVarint(duration_nanos, delay.count() % 1000 * 1'000'000);
+  const std::string retry = encode({{retry_delay, encode({}, std::move(duration))}});
+  return encode({{any_type_url, retry_type_url}, {any_value, retry}});
+}
+
+std::chrono::milliseconds retry_delay_in(const std::vector<std::string>& details) {
+  std::uint64_t milliseconds = 0;
+  for (const std::string& any : details) {
+    Fields duration;
+    if (one(any, any_type_url) != retry_type_url ||
+        !duration.ParseFromString(one(one(any, any_value), retry_delay)))
+      continue;
+    for (int i = 0; i < duration.field_count(); ++i) {
+      const auto& field = duration.field(i);
+      if (field.type() != google::protobuf::UnknownField::TYPE_VARINT) continue;
+      const auto value = std::min<std::uint64_t>(field.varint(), 999'999'999);
+      if (field.number() == duration_seconds) milliseconds += value * 1000;
+      if (field.number() == duration_nanos) milliseconds += value / 1'000'000;
+    }
+  }
+  return std::chrono::milliseconds(milliseconds);
+}
+
 }  // namespace
 
 grpc::Status error_status(grpc::StatusCode code, const ErrorInfo& info,
@@ -64,20 +96,24 @@ grpc::Status error_status(grpc::StatusCode code, const ErrorInfo& info,
     fields.push_back({info_metadata, encode({{entry_key, key}, {entry_value, value}})});
   const std::string any = encode({{any_type_url, type_url}, {any_value, encode(fields)}});
 
+  std::vector<Field> parts{{status_message, message}, {status_details, any}};
+  if (info.retry_after.count() > 0)
+    parts.push_back({status_details, encode_retry_info(info.retry_after)});
   Fields status;
   status.AddVarint(status_code, code);
-  return {code, message,
-          encode({{status_message, message}, {status_details, any}}, std::move(status))};
+  return {code, message, encode(parts, std::move(status))};
 }
 
 ErrorInfo error_info(const grpc::Status& status) {
-  for (const std::string& any : all(status.error_details(), status_details)) {
+  const std::vector<std::string> details = all(status.error_details(), status_details);
+  for (const std::string& any : details) {
     const std::string encoded = one(any, any_value);
     if (one(any, any_type_url) != type_url || one(encoded, info_domain) != domain) continue;
 
     ErrorInfo info{one(encoded, info_reason)};
     for (const std::string& entry : all(encoded, info_metadata))
       info.metadata[one(entry, entry_key)] = one(entry, entry_value);
+    info.retry_after = retry_delay_in(details);
     return info;
   }
   return {};

@@ -1,4 +1,6 @@
-add_subdirectory(standard)
+foreach(part refusal callers standard telemetry tls)
+  add_subdirectory(${part})
+endforeach()
 
 # Runs any service's calls: it knows neither Pairgate's messages nor its mathematics.
 pairgate_part(runtime

@@ -47,3 +47,6 @@ if(PAIRGATE_X86_64)
     $<TARGET_FILE:pairgate_schemes> $<TARGET_FILE:pairgate_hash> $<TARGET_FILE:pairgate_kernels>)
   set_tests_properties(core_isolation_test PROPERTIES LABELS core)
 endif()
+
+add_subdirectory(keystore)
+add_subdirectory(storage)

@@ -10,20 +10,33 @@
 namespace pairgate::test {
 namespace {
 
-std::vector<std::string> command(const ScratchFolder& data, const std::vector<std::string>& flags) {
-  std::vector<std::string> words{server_program(), "--data",      data.path(),
-                                 "--listen",       "127.0.0.1:0", "--insecure"};
-  words.insert(words.end(), flags.begin(), flags.end());
+using Words = std::vector<std::string>;
+
+Words joined(Words words, const Words& more) {
+  words.insert(words.end(), more.begin(), more.end());
   return words;
+}
+
+Words command(const ScratchFolder& data, const Words& flags) {
+  return joined({server_program(), "--data", data.path(), "--listen", "127.0.0.1:0"}, flags);
 }
 
 }  // namespace
 
 std::string server_program() { return PAIRGATE_SERVER_PROGRAM; }
 
-ServerProcess::ServerProcess(const std::vector<std::string>& flags,
-                             const std::vector<std::string>& environment)
-    : process_(command(data_, flags), environment) {
+ServerProcess::ServerProcess(const Words& flags, const Words& environment)
+    : process_(command(own_data_, joined({"--insecure"}, flags)), environment) {
+  await_address();
+}
+
+ServerProcess::ServerProcess(const ScratchFolder& data, const Words& flags,
+                             const Words& environment)
+    : process_(command(data, flags), environment) {
+  await_address();
+}
+
+void ServerProcess::await_address() {
   constexpr std::string_view prefix = "listening on ";
   const std::string line = process_.first_line().value_or("");
   if (!line.starts_with(prefix))

@@ -13,14 +13,18 @@ namespace pairgate::test {
 // The pairgated of this build.
 std::string server_program();
 
-// The real pairgated, with --insecure, on a free loopback port and a data folder of its own.
-// It is killed on destruction, or when the thread that started it ends.
+// The real pairgated, on a free loopback port. It is killed on destruction, or when the thread that
+// started it ends. Constructors return once it is listening, and throw, with its log, if it does
+// not start.
 class ServerProcess {
  public:
-  // Returns once the server is listening; throws, with its log, if it does not start.
+  // With --insecure, and a data folder of its own.
   // For example: ServerProcess({"--threads", "1"}, {"PAIRGATE_KERNEL=portable"}).
   explicit ServerProcess(const std::vector<std::string>& flags = {},
                          const std::vector<std::string>& environment = {});
+  // On a data folder that outlasts it, and with TLS unless the flags hold --insecure.
+  ServerProcess(const ScratchFolder& data, const std::vector<std::string>& flags,
+                const std::vector<std::string>& environment = {});
 
   // "127.0.0.1:PORT".
   const std::string& address() const { return address_; }
@@ -34,7 +38,9 @@ class ServerProcess {
   std::size_t resident_bytes() const;
 
  private:
-  ScratchFolder data_;
+  void await_address();
+
+  ScratchFolder own_data_;
   ChildProcess process_;
   std::string address_;
 };

@@ -3,3 +3,6 @@ pairgate_test(server_test
   USES pairgate_services)
 # These tests compute nothing, and gRPC's headers are slow to optimise.
 target_compile_options(server_test PRIVATE -O0)
+
+add_subdirectory(keys)
+add_subdirectory(ops)

@@ -26,12 +26,22 @@ std::string_view suite_alias(Suite suite);
 // Takes an ID or an alias, in any letter case.
 std::optional<Suite> parse_suite(std::string_view name);
 
+// What a stored key may be used for. Later releases may add values.
+enum class KeyPurpose { sign = 1, token = 2, ibe = 3 };
+
+// Whether a version of a stored key can be used. Later releases may add values.
+enum class KeyState { enabled = 1, disabled = 2, destroyed = 3, corrupt = 4 };
+
+// The enumerator's name, or "unknown" for a value from a later release.
+std::string_view purpose_name(KeyPurpose purpose);
+std::string_view state_name(KeyState state);
+
 // Why an item is not valid. Later releases may add values; a number never changes its meaning.
 enum class Reason {
   unspecified = 0,  // the item is valid, or a newer server gave a reason unknown to this release
   mismatch = 1,     // well formed, but not a signature by these keys on these messages
   unknown_suite = 2,
-  conflicting_fields = 3,  // both public_key and public_keys, or both message and messages
+  conflicting_fields = 3,  // fields that exclude each other, such as message and messages
   no_public_key = 4,
   message_count = 5,       // no message, or not one for each key
   duplicate_messages = 6,  // an aggregate in a basic suite
@@ -44,7 +54,9 @@ enum class Reason {
   signature_encoding = 13,
   signature_not_on_curve = 14,
   signature_not_in_subgroup = 15,
-  too_large = 16,  // past a server's limit for one item; never given in process
+  too_large = 16,     // past a server's limit for one item; never given in process
+  unknown_key = 17,   // no stored key of this name, or no such version
+  key_disabled = 18,  // the named version, or every version, is disabled or destroyed
 };
 
 // The enumerator's name, for example "signature_length".
@@ -53,7 +65,8 @@ std::string_view reason_name(Reason reason);
 struct Verdict {
   bool valid = false;
   Reason reason = Reason::unspecified;
-  std::string detail;  // a sentence for people, which may change; empty if valid
+  std::string detail;             // a sentence for people, which may change; empty if valid
+  std::uint32_t key_version = 0;  // of the stored key that made a valid signature
 
   friend bool operator==(const Verdict&, const Verdict&) = default;
 };
@@ -61,6 +74,7 @@ struct Verdict {
 // One signature, or one aggregate, to verify. Points may be compressed or not.
 //
 //   public_key, message      a signature
+//   key_name, message        a signature by a key that a server stores, in that key's suite
 //   public_keys, messages    an aggregate, with one message for each key
 //   public_keys, message     an aggregate on one message. In the pop suites this is fast aggregate
 //                            verification, and the caller vouches for each key's proof of
@@ -73,6 +87,8 @@ struct VerifyItem {
   std::string dst{};  // replaces the suite's domain tag, unless empty
   std::vector<Bytes> public_keys{};
   std::vector<Bytes> messages{};
+  std::string key_name{};
+  std::uint32_t key_version = 0;  // if 0, the enabled versions are tried, newest first
 };
 
 // Thrown where a malformed point leaves no result to return, as in aggregation.

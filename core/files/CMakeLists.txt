@@ -1,0 +1,1 @@
+pairgate_part(files SOURCES private_files.cpp USES pairgate_kernels)

@@ -1,0 +1,33 @@
+// Keeping secrets in small files, and out of core dumps.
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <string_view>
+
+#include "kernels/wipe.hpp"
+
+namespace pairgate::files {
+
+// Wiped when freed. Unlike a string, it never keeps short text inside itself.
+using SecretText = kernels::WipedVector<char>;
+
+inline std::string_view view(const SecretText& text) { return {text.data(), text.size()}; }
+
+// Reads a whole file or pipe, leaving no other copy in this process. Throws std::invalid_argument,
+// naming the file, if it cannot be read or is longer than `max_bytes`.
+SecretText read_private(const std::filesystem::path& file, std::size_t max_bytes);
+
+enum class Existing { replace, refuse };
+
+// Writes a file that only its owner can read. After a crash it is either whole or as it was. Throws
+// std::runtime_error, naming the file.
+void write_private(const std::filesystem::path& file, std::string_view content, Existing existing);
+
+// Makes the names in a folder durable. Throws std::runtime_error.
+void sync_folder(const std::filesystem::path& folder);
+
+// From now on this process leaves no core dump, and its user's other processes cannot read it.
+void forbid_core_dumps();
+
+}  // namespace pairgate::files

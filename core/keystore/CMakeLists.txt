@@ -1,0 +1,1 @@
+pairgate_part(keystore USES pairgate_schemes)

@@ -1,0 +1,1 @@
+pairgate_part(keys USES pairgate_refusal pairgate_schemes)

@@ -1,0 +1,44 @@
+// A stored key, as keys.proto describes it.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "pairgate/types.hpp"
+
+namespace pairgate::keys {
+
+inline constexpr std::size_t max_name_bytes = 128;
+inline constexpr std::size_t max_dst_bytes = 255;
+inline constexpr std::size_t max_request_id_bytes = 64;
+inline constexpr std::size_t max_versions = 1000;
+
+// What is fixed for a key's life.
+struct KeySpec {
+  std::string name;
+  KeyPurpose purpose = KeyPurpose::sign;
+  Suite suite = Suite::g1_basic;
+  std::string dst{};
+
+  friend bool operator==(const KeySpec&, const KeySpec&) = default;
+};
+
+struct Version {
+  std::uint32_t number = 0;
+  KeyState state = KeyState::corrupt;
+  Bytes public_key;              // empty if corrupt
+  std::int64_t create_time = 0;  // seconds since 1970
+};
+
+// A snapshot: a change to the key makes a new one.
+struct Key {
+  KeySpec spec;
+  std::vector<Version> versions;  // never empty; versions[i].number is i + 1
+};
+
+bool is_key_name(std::string_view name);
+
+}  // namespace pairgate::keys

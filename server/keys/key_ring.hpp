@@ -1,0 +1,81 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "keys/key.hpp"
+#include "keys/key_store.hpp"
+#include "keys/wrapping_key.hpp"
+
+namespace pairgate::keys {
+
+// The stored keys, held in memory with their secrets sealed. A secret is opened for one use, and
+// wiped.
+//
+// Safe to share between threads. The const calls never wait on the disk, or on a change in
+// progress. Calls throw Refusal, with the reasons that keys.proto and signing.proto list, and a
+// `version` of 0 means what it does there.
+class KeyRing {
+ public:
+  using KeyPtr = std::shared_ptr<const Key>;
+
+  struct Rotation {
+    KeyPtr key;
+    std::uint32_t version = 0;
+  };
+
+  struct Signatures {
+    std::vector<Bytes> signatures;
+    std::uint32_t version = 0;
+  };
+
+  struct Possession {
+    Bytes proof;
+    Bytes public_key;
+    std::uint32_t version = 0;
+  };
+
+  struct Fault {
+    std::string name;  // as stored, so it may be any bytes
+    std::uint32_t version = 0;
+  };
+
+  // Holds no keys until load(). Throws std::invalid_argument if the store is sealed under another
+  // wrapping key.
+  KeyRing(KeyStore& store, WrappingKey wrapping_key);
+  ~KeyRing();
+
+  // Reads and checks every key, and replaces those in memory. It may be called again at any time.
+  void load();
+  std::size_t size() const;
+  // The versions that are corrupt.
+  std::vector<Fault> faults() const;
+
+  // Null if there is none.
+  KeyPtr find(std::string_view name) const;
+  // Up to `limit` keys whose names start with `prefix` and follow `after`, in order.
+  std::vector<KeyPtr> list(std::string_view prefix, std::string_view after,
+                           std::size_t limit) const;
+
+  KeyPtr create(const KeySpec& spec, std::string_view request_id);
+  KeyPtr import(const KeySpec& spec, ByteView secret);
+  Rotation rotate(std::string_view name, std::string_view request_id);
+  KeyPtr disable(std::string_view name, std::uint32_t version);
+  KeyPtr enable(std::string_view name, std::uint32_t version);
+  KeyPtr destroy(std::string_view name, std::uint32_t version);
+
+  Signatures sign(std::string_view name, std::uint32_t version,
+                  std::span<const ByteView> messages) const;
+  Possession prove_possession(std::string_view name, std::uint32_t version) const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace pairgate::keys

@@ -1,0 +1,1 @@
+pairgate_part(callers USES pairgate_refusal)

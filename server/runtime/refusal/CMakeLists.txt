@@ -1,0 +1,1 @@
+pairgate_part(refusal)

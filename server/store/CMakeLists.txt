@@ -1,0 +1,1 @@
+pairgate_part(store USES pairgate_callers pairgate_keys)
