@@ -123,6 +123,10 @@ ServerInfo Connection::info() {
   return fetch_info();
 }
 
+void Connection::authorize(grpc::ClientContext& context) const {
+  if (!api_key_.empty()) context.AddMetadata("authorization", "Bearer " + api_key_);
+}
+
 void Connection::set_request_deadline(grpc::ClientContext& context) const {
   context.set_deadline(std::chrono::system_clock::now() + options_.request_timeout);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <grpcpp/channel.h>
 #include <grpcpp/client_context.h>
 
 #include <chrono>
@@ -23,6 +24,11 @@ class Connection {
   // The last answer, or a new one if there is none.
   ServerInfo info();
 
+  // For callers that make their own stubs. Each call's context must pass through authorize().
+  std::shared_ptr<grpc::Channel> channel() const { return channel_; }
+  // Adds the API key, if there is one.
+  void authorize(grpc::ClientContext& context) const;
+
   v1::VerificationService::Stub& verification() { return verification_; }
   std::chrono::milliseconds request_timeout() const { return options_.request_timeout; }
   void set_request_deadline(grpc::ClientContext& context) const;
@@ -35,7 +41,8 @@ class Connection {
 
  private:
   ClientOptions options_;
-  std::shared_ptr<grpc::ChannelInterface> channel_;
+  std::shared_ptr<grpc::Channel> channel_;
+  std::string api_key_;
   v1::InfoService::Stub info_service_;
   v1::VerificationService::Stub verification_;
 
