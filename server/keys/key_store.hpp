@@ -1,0 +1,68 @@
+// Where keys are kept. What a store gives back may have been altered, so these records hold any
+// value, and the ring checks them.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "pairgate/types.hpp"
+
+namespace pairgate::keys {
+
+// How the wrapping key gives the key that seals this store's secrets. None of it is secret.
+struct Seal {
+  std::int64_t format = 0;
+  std::int64_t scrypt_cost = 0;  // log2 of scrypt's N, or 0 if there is no passphrase
+  Bytes salt;
+  Bytes check;  // tells a wrong wrapping key from a damaged record
+
+  friend bool operator==(const Seal&, const Seal&) = default;
+};
+
+struct VersionRecord {
+  std::int64_t number = 0;
+  std::int64_t state = 0;
+  std::int64_t create_time = 0;
+  std::string request_id{};
+  Bytes public_key{};
+  Bytes fingerprint{};
+  Bytes sealed{};
+};
+
+struct KeyRecord {
+  std::string name;
+  std::int64_t purpose = 0;
+  std::string suite{};
+  std::string dst{};
+  std::int64_t version_count = 0;  // shows that a version's record is missing
+  std::vector<VersionRecord> versions{};
+};
+
+struct Contents {
+  std::optional<Seal> seal;
+  std::vector<KeyRecord> keys;
+};
+
+// A write is atomic, and durable when it returns. Calls throw Refusal if they fail.
+class KeyStore {
+ public:
+  virtual ~KeyStore() = default;
+
+  // Whether it holds anything that needs its wrapping key. Only a new store does not.
+  virtual bool is_sealed() = 0;
+  virtual std::optional<Seal> load_seal() = 0;
+  // As they were at one moment.
+  virtual Contents load_keys() = 0;
+
+  // Adds or replaces the key's own fields, and the versions with these numbers.
+  virtual void put_key(const KeyRecord& key, std::span<const std::uint32_t> numbers) = 0;
+  // Replaces the seal and all the keys.
+  virtual void replace_keys(const Contents& contents) = 0;
+  // Removes every copy that the store still has of a `sealed` value that was replaced.
+  virtual void erase_traces() = 0;
+};
+
+}  // namespace pairgate::keys
