@@ -1,0 +1,95 @@
+#include "keystore/tree.hpp"
+
+#include <openssl/evp.h>
+#include <openssl/kdf.h>
+
+#include <algorithm>
+#include <functional>
+
+#include "kernels/wipe.hpp"
+#include "keystore/path.hpp"
+#include "pairgate/keystore.hpp"
+#include "schemes/keygen.hpp"
+
+namespace pairgate::keystore {
+namespace {
+
+using Digest = hash::Sha256::Digest;
+using Salt = std::array<std::uint8_t, 4>;
+
+constexpr std::size_t chunk_size = std::tuple_size_v<Digest>;
+using LamportSecret = std::array<std::uint8_t, 255 * chunk_size>;
+
+// IKM_to_lamport_SK, which is HKDF with no info.
+void lamport_secret(LamportSecret& out, const Node& ikm, const Salt& salt) {
+  const std::unique_ptr<EVP_PKEY_CTX, decltype(&EVP_PKEY_CTX_free)> hkdf(
+      EVP_PKEY_CTX_new_id(EVP_PKEY_HKDF, nullptr), EVP_PKEY_CTX_free);
+  std::size_t size = out.size();
+  const bool done = hkdf && EVP_PKEY_derive_init(hkdf.get()) == 1 &&
+                    EVP_PKEY_CTX_set_hkdf_md(hkdf.get(), EVP_sha256()) == 1 &&
+                    EVP_PKEY_CTX_set1_hkdf_salt(hkdf.get(), salt.data(), sizeof salt) == 1 &&
+                    EVP_PKEY_CTX_set1_hkdf_key(hkdf.get(), ikm.data(), sizeof ikm) == 1 &&
+                    EVP_PKEY_derive(hkdf.get(), out.data(), &size) == 1;
+  if (!done) throw std::runtime_error("OpenSSL could not compute HKDF");
+}
+
+// Adds one half of the Lamport public key: the hash of each chunk of the secret.
+void add_lamport_half(hash::Sha256& whole, const Node& ikm, const Salt& salt) {
+  kernels::Wiped<LamportSecret> secret;
+  lamport_secret(secret.value, ikm, salt);
+  hash::Sha256 chunk;
+  kernels::Wiped<Digest> digest;
+  for (ByteView rest = secret.value; !rest.empty(); rest = rest.subspan(chunk_size)) {
+    digest.value = chunk.add(rest.first(chunk_size)).finish();
+    whole.add(digest.value);
+  }
+}
+
+// HKDF_mod_r, which is the KeyGen of draft 04.
+void derive_node(Node& node, ByteView ikm) {
+  kernels::Wiped<schemes::Scalar> scalar;
+  schemes::derive_secret(scalar.value, ikm, schemes::draft_04_salt(), {});
+  kernels::to_big_endian(node, scalar.value);
+}
+
+void descend(Node& node, ByteView seed, std::span<const std::uint32_t> indices) {
+  derive_node(node, seed);
+  kernels::Wiped<Digest> material;
+  for (const std::uint32_t index : indices) {
+    compressed_lamport_key(material.value, node, index);
+    derive_node(node, material.value);
+  }
+}
+
+}  // namespace
+
+void compressed_lamport_key(Digest& out, const Node& parent, std::uint32_t index) {
+  Salt salt{};
+  kernels::to_big_endian(salt, kernels::Limbs<1>{index});
+  kernels::Wiped<Node> flipped;
+  std::transform(parent.begin(), parent.end(), flipped.value.begin(), std::bit_not<std::uint8_t>());
+
+  hash::Sha256 whole;
+  add_lamport_half(whole, parent, salt);
+  add_lamport_half(whole, flipped.value, salt);
+  out = whole.finish();
+}
+
+}  // namespace pairgate::keystore
+
+namespace pairgate::bls {
+
+SecretKey derive_at_path(Suite suite, ByteView seed, std::string_view path) {
+  const std::vector<std::uint32_t> indices = keystore::parse_path(path);
+  if (seed.size() < schemes::least_ikm_size) {
+    throw std::invalid_argument("a seed needs at least 32 bytes, and this has " +
+                                std::to_string(seed.size()));
+  }
+  return kernels::with_stack_wiped([&] {
+    kernels::Wiped<keystore::Node> node;
+    keystore::descend(node.value, seed, indices);
+    return SecretKey::from_bytes(suite, node.value);
+  });
+}
+
+}  // namespace pairgate::bls
