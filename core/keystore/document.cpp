@@ -71,7 +71,7 @@ Document read_document(std::string_view text) {
   const Field root(json);
   const Field crypto = root["crypto"];
   const Field version = root["version"];
-  if (json.at("version") != 4) version.refuse("must be 4, as in EIP-2335");
+  if (json.at("version") != 4) version.refuse("must be the number 4, as in EIP-2335");
   crypto["checksum"]["function"].expect("sha256");
   crypto["cipher"]["function"].expect("aes-128-ctr");
 

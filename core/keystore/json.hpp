@@ -101,7 +101,8 @@ class Field {
       if (number >= least && number <= most) return number;
     }
     refuse("must be a whole number, from " + std::to_string(least) + " to the limit of " +
-           std::to_string(most));
+           std::to_string(most) +
+           (value_->is_number_integer() ? "" : ", in digits with no quotes or point"));
   }
 
   Bytes hex() const {

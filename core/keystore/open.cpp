@@ -14,13 +14,10 @@ namespace {
 using Secret = std::array<std::uint8_t, secret_size>;
 
 // The first half of the key decrypts, and the second half shows that the password is right.
-void check_password(const Document& document, const DecryptionKey& key) {
+bool is_right(const DecryptionKey& key, const Document& document) {
   const auto checksum =
       hash::Sha256().add(std::span(key).last<16>()).add(document.ciphertext).finish();
-  if (CRYPTO_memcmp(checksum.data(), document.checksum.data(), checksum.size()) != 0) {
-    throw std::invalid_argument(
-        "wrong password, or a damaged keystore: the checksum does not match");
-  }
+  return CRYPTO_memcmp(checksum.data(), document.checksum.data(), checksum.size()) == 0;
 }
 
 void decrypt(Secret& secret, const Document& document, const DecryptionKey& key) {
@@ -47,8 +44,13 @@ bls::SecretKey key_of(const Secret& secret) {
 
 bls::SecretKey unlock(const Document& document, std::string_view password) {
   kernels::Wiped<DecryptionKey> key;
-  derive_key(key.value, document.kdf, prepare_password(password));
-  check_password(document, key.value);
+  const auto prepared = prepare_password(password);
+  derive_key(key.value, document.kdf, prepared);
+  if (!is_right(key.value, document)) {
+    throw std::invalid_argument(
+        std::string("wrong password, or a damaged keystore: the checksum does not match (") +
+        (prepared.empty() ? "the password is empty)" : "any spaces round a password count)"));
+  }
   kernels::Wiped<Secret> secret;
   decrypt(secret.value, document, key.value);
   return key_of(secret.value);

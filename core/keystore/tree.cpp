@@ -67,7 +67,7 @@ void compressed_lamport_key(Digest& out, const Node& parent, std::uint32_t index
   Salt salt{};
   kernels::to_big_endian(salt, kernels::Limbs<1>{index});
   kernels::Wiped<Node> flipped;
-  std::transform(parent.begin(), parent.end(), flipped.value.begin(), std::bit_not<std::uint8_t>());
+  std::transform(parent.begin(), parent.end(), flipped.value.begin(), std::bit_not<>());
 
   hash::Sha256 whole;
   add_lamport_half(whole, parent, salt);
