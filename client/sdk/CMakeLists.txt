@@ -1,4 +1,10 @@
+find_package(OpenSSL 3 REQUIRED)
+
 # The protocol is linked privately: programs that use the SDK see no gRPC or protobuf header.
-pairgate_part(sdk SOURCES aggregate.cpp batch.cpp client.cpp connection.cpp stream.cpp stream_call.cpp
-              USES pairgate_schemes)
-target_link_libraries(pairgate_sdk PRIVATE pairgate_proto pairgate_wire)
+pairgate_part(sdk
+  SOURCES admin.cpp advice.cpp aggregate.cpp backoff.cpp batch.cpp client.cpp connection.cpp
+          credentials.cpp endpoint.cpp keys.cpp stream.cpp stream_call.cpp
+  USES pairgate_schemes)
+target_link_libraries(pairgate_sdk PRIVATE pairgate_files pairgate_proto pairgate_wire OpenSSL::Crypto)
+# These only copy fields, and gRPC's headers are slow to optimise.
+set_source_files_properties(admin.cpp connection.cpp keys.cpp PROPERTIES COMPILE_OPTIONS -O0)

@@ -50,10 +50,10 @@ std::vector<Bytes> partial_sums(Connection& connection, Suite suite,
     const v1::AggregateRequest request = fill_request(limits, suite, signatures.subspan(offset));
     if (request.signatures().empty()) throw malformed_signature(offset, Reason::signature_length);
 
-    grpc::ClientContext context;
-    connection.set_request_deadline(context);
     v1::AggregateResponse response;
-    const grpc::Status status = connection.verification().Aggregate(&context, request, &response);
+    const grpc::Status status = connection.send([&](grpc::ClientContext& context) {
+      return connection.verification().Aggregate(&context, request, &response);
+    });
     throw_if_malformed(status, offset);
     connection.check(status);
 

@@ -4,6 +4,7 @@
 
 #include <string>
 
+#include "sdk/fields.hpp"
 #include "wire/text.hpp"
 
 namespace pairgate::sdk {
@@ -11,25 +12,23 @@ namespace {
 
 constexpr std::size_t max_detail_bytes = 1024;
 
-std::string encode(const Bytes& bytes) {
-  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
-}
-
 v1::VerifyItem encode(const VerifyItem& item) {
   v1::VerifyItem encoded;
   // A suite that is not UTF-8 would spoil the whole request, when it should be one item's verdict.
   encoded.set_suite(wire::printable(item.suite, wire::max_suite_bytes));
-  if (!item.public_key.empty()) encoded.set_public_key(encode(item.public_key));
-  if (item.message) encoded.set_message(encode(*item.message));
-  encoded.set_signature(encode(item.signature));
+  if (!item.public_key.empty()) encoded.set_public_key(encode_bytes(item.public_key));
+  if (item.message) encoded.set_message(encode_bytes(*item.message));
+  encoded.set_signature(encode_bytes(item.signature));
   if (!item.dst.empty()) encoded.set_dst(item.dst);
-  for (const Bytes& key : item.public_keys) encoded.add_public_keys(encode(key));
-  for (const Bytes& message : item.messages) encoded.add_messages(encode(message));
+  for (const Bytes& key : item.public_keys) encoded.add_public_keys(encode_bytes(key));
+  for (const Bytes& message : item.messages) encoded.add_messages(encode_bytes(message));
+  if (!item.key_name.empty()) encoded.set_key_name(encode_name(item.key_name));
+  encoded.set_key_version(item.key_version);
   return encoded;
 }
 
 Verdict decode(const v1::Verdict& verdict) {
-  if (verdict.valid()) return {.valid = true, .reason = Reason::unspecified, .detail = {}};
+  if (verdict.valid()) return {.valid = true, .detail = {}, .key_version = verdict.key_version()};
   const bool known = v1::Reason_IsValid(verdict.reason());
   return {.valid = false,
           .reason = known ? static_cast<Reason>(verdict.reason()) : Reason::unspecified,

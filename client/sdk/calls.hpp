@@ -5,6 +5,10 @@
 #include "sdk/batch.hpp"
 #include "sdk/connection.hpp"
 
+struct pairgate::Client::State : sdk::Connection {
+  using Connection::Connection;
+};
+
 namespace pairgate::sdk {
 
 std::uint64_t verify_stream(Connection& connection, const ItemSource& source,

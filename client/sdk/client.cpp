@@ -4,14 +4,14 @@
 
 namespace pairgate {
 
-struct Client::State : sdk::Connection {
-  using Connection::Connection;
-};
+using Stub = v1::VerificationService::Stub;
 
 Client::Client(const ClientOptions& options) : state_(std::make_unique<State>(options)) {}
 Client::Client(Client&&) noexcept = default;
 Client& Client::operator=(Client&&) noexcept = default;
 Client::~Client() = default;
+
+const std::string& Client::address() const { return state_->endpoint().server; }
 
 ServerInfo Client::server_info() const { return state_->fetch_info(); }
 
@@ -21,10 +21,7 @@ Verdict Client::verify(const VerifyItem& item) const {
   v1::VerifyRequest request;
   *request.mutable_item() = std::move(batch.take_items()[0]);
 
-  grpc::ClientContext context;
-  state_->set_request_deadline(context);
-  v1::VerifyResponse response;
-  state_->check(state_->verification().Verify(&context, request, &response));
+  v1::VerifyResponse response = state_->call(state_->verification(), &Stub::Verify, request);
 
   sdk::Batch::Verdicts answers;
   if (response.has_verdict()) answers.Add(std::move(*response.mutable_verdict()));
@@ -45,10 +42,7 @@ std::vector<Verdict> Client::verify_batch(std::span<const VerifyItem> items) con
     v1::BatchVerifyRequest request;
     *request.mutable_items() = batch.take_items();
 
-    grpc::ClientContext context;
-    state_->set_request_deadline(context);
-    v1::BatchVerifyResponse response;
-    state_->check(state_->verification().BatchVerify(&context, request, &response));
+    const auto response = state_->call(state_->verification(), &Stub::BatchVerify, request);
     for (Verdict& verdict : sdk::checked_verdicts(*state_, batch, response.verdicts()))
       verdicts.push_back(std::move(verdict));
   }

@@ -1,13 +1,19 @@
 #include "sdk/connection.hpp"
 
+#include <grpc/support/log.h>
 #include <grpcpp/create_channel.h>
 #include <grpcpp/security/credentials.h>
 
 #include <algorithm>
+#include <cstdlib>
 
-#include "wire/address.hpp"
+#include "sdk/advice.hpp"
+#include "sdk/backoff.hpp"
+#include "sdk/credentials.hpp"
+#include "sdk/endpoint.hpp"
+#include "sdk/fields.hpp"
+#include "sdk/grpc_log.hpp"
 #include "wire/error_info.hpp"
-#include "wire/text.hpp"
 
 namespace pairgate::sdk {
 namespace {
@@ -15,39 +21,25 @@ namespace {
 constexpr int keepalive_ms = 10'000;
 constexpr int max_reconnect_backoff_ms = 1'000;
 constexpr int max_response_bytes = 64 << 20;
-constexpr std::size_t max_text_bytes = 400;
 
 // Longer timeouts, such as milliseconds::max(), would overflow a clock.
 constexpr std::chrono::milliseconds longest_timeout = std::chrono::hours(24 * 365);
 
-ClientOptions with_checked_timeouts(ClientOptions options) {
-  for (auto* timeout : {&options.connect_timeout, &options.request_timeout}) {
-    if (timeout->count() <= 0) throw std::invalid_argument("a timeout must be positive");
-    *timeout = std::min(*timeout, longest_timeout);
-  }
-  return options;
+std::chrono::milliseconds checked(std::chrono::milliseconds timeout, int least = 1) {
+  if (timeout.count() < least) throw std::invalid_argument("a timeout must be positive");
+  return std::min(timeout, longest_timeout);
 }
 
-std::string plaintext_target(const ClientOptions& options) {
-  const wire::Address address = wire::parse_address(options.server);
-  if (address.port == 0) throw std::invalid_argument("no server listens on port 0");
-  if (!options.insecure) {
-    throw std::invalid_argument(
-        "this release has no TLS, so it connects only with the insecure option, to a loopback "
-        "address");
-  }
-  const auto loopback = wire::as_loopback(address);
-  if (!loopback) {
-    throw std::invalid_argument("an insecure connection is refused, as " + address.host +
-                                " is not a loopback address such as 127.0.0.1 or [::1]");
-  }
-  return (loopback->host.starts_with('[') ? "ipv6:" : "ipv4:") + loopback->text();
+std::shared_ptr<grpc::ChannelCredentials> tls(const wire::Profile& endpoint) {
+  grpc::SslCredentialsOptions options{endpoint.ca, endpoint.private_key, endpoint.certificate};
+  const WipeOnExit secret(options.pem_private_key);
+  return grpc::SslCredentials(options);
 }
 
-std::shared_ptr<grpc::Channel> open_channel(const ClientOptions& options) {
-  const std::string target = plaintext_target(options);
+std::shared_ptr<grpc::Channel> open_channel(const wire::Profile& endpoint, bool insecure) {
+  const Target target = target_of(endpoint);
   grpc::ChannelArguments arguments;
-  // http_proxy and its like must not take plaintext off this machine.
+  // http_proxy and its like must not send calls elsewhere, least of all in plaintext.
   arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
   // Pings tell a frozen server from a busy one.
   arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, keepalive_ms);
@@ -57,10 +49,12 @@ std::shared_ptr<grpc::Channel> open_channel(const ClientOptions& options) {
   // A new client connects afresh, without inheriting another's back-off.
   arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
   arguments.SetMaxReceiveMessageSize(max_response_bytes);
-  return grpc::CreateCustomChannel(target, grpc::InsecureChannelCredentials(), arguments);
+  // Nor may a DNS record change how calls are made.
+  arguments.SetInt(GRPC_ARG_SERVICE_CONFIG_DISABLE_RESOLUTION, 1);
+  if (!insecure && !target.name.empty()) arguments.SetSslTargetNameOverride(target.name);
+  return grpc::CreateCustomChannel(
+      target.uri, insecure ? grpc::InsecureChannelCredentials() : tls(endpoint), arguments);
 }
-
-std::string shown(const std::string& text) { return wire::printable(text, max_text_bytes); }
 
 ServerInfo decode(const v1::GetServerInfoResponse& response) {
   ServerInfo info;
@@ -71,6 +65,8 @@ ServerInfo decode(const v1::GetServerInfoResponse& response) {
   info.limits = {limits.max_request_bytes(), limits.max_batch_items(), limits.max_aggregate_keys(),
                  limits.max_shared_message_bytes()};
   info.threads = response.threads();
+  info.caller = shown(response.caller());
+  for (const std::string& problem : response.problems()) info.problems.push_back(shown(problem));
   return info;
 }
 
@@ -80,36 +76,30 @@ bool is_workable(const ServerInfo& info) {
          info.threads >= 1;
 }
 
-const char* what_happened(grpc::StatusCode code) {
-  switch (code) {
-    case grpc::UNAVAILABLE:
-      return "cannot be reached";
-    case grpc::DEADLINE_EXCEEDED:
-      return "did not answer in time";
-    case grpc::UNIMPLEMENTED:
-      return "does not offer this call (is it pairgated?)";
-    case grpc::CANCELLED:
-    case grpc::INTERNAL:
-    case grpc::UNKNOWN:
-      return "failed the call";
-    default:
-      return "refused the call";
-  }
-}
-
 }  // namespace
 
+void silence_grpc_log() {
+  // NOLINTNEXTLINE(concurrency-mt-unsafe): nothing changes the environment
+  if (!std::getenv("GRPC_VERBOSITY")) gpr_set_log_function([](gpr_log_func_args* /*entry*/) {});
+}
+
 Connection::Connection(const ClientOptions& options)
-    : options_(with_checked_timeouts(options)),
-      channel_(open_channel(options)),
+    : connect_timeout_(checked(options.connect_timeout)),
+      request_timeout_(checked(options.request_timeout)),
+      retry_timeout_(checked(options.retry_timeout, 0)),
+      insecure_(options.insecure),
+      endpoint_(resolve_endpoint(options)),
+      channel_(open_channel(endpoint_, insecure_)),
       info_service_(channel_),
-      verification_(channel_) {}
+      verification_(channel_) {
+  erase_secret(endpoint_.private_key);
+}
 
 ServerInfo Connection::fetch_info() {
-  grpc::ClientContext context;
-  context.set_deadline(std::chrono::system_clock::now() + options_.connect_timeout);
   v1::GetServerInfoResponse response;
-  check(info_service_.GetServerInfo(&context, {}, &response));
+  check(send_within(connect_timeout_, [&](grpc::ClientContext& context) {
+    return info_service_.GetServerInfo(&context, {}, &response);
+  }));
 
   ServerInfo fetched = decode(response);
   if (!is_workable(fetched)) throw bad_response("published limits that no request can meet");
@@ -124,11 +114,30 @@ ServerInfo Connection::info() {
 }
 
 void Connection::authorize(grpc::ClientContext& context) const {
-  if (!api_key_.empty()) context.AddMetadata("authorization", "Bearer " + api_key_);
+  if (endpoint_.api_key.empty()) return;
+  std::string value = "Bearer " + endpoint_.api_key;
+  const WipeOnExit secret(value);
+  context.AddMetadata("authorization", value);
 }
 
 void Connection::set_request_deadline(grpc::ClientContext& context) const {
-  context.set_deadline(std::chrono::system_clock::now() + options_.request_timeout);
+  context.set_deadline(std::chrono::system_clock::now() + request_timeout_);
+}
+
+grpc::Status Connection::send(const Attempt& attempt) {
+  info();  // so that a server which never answers costs only the connect timeout
+  return send_within(request_timeout_, attempt);
+}
+
+grpc::Status Connection::send_within(std::chrono::milliseconds timeout,
+                                     const Attempt& attempt) const {
+  for (Backoff backoff(retry_timeout_);;) {
+    grpc::ClientContext context;
+    context.set_deadline(std::chrono::system_clock::now() + timeout);
+    authorize(context);
+    grpc::Status status = attempt(context);
+    if (status.ok() || !backoff.wait(wire::error_info(status).retry_after)) return status;
+  }
 }
 
 void Connection::check(const grpc::Status& status) const {
@@ -136,16 +145,16 @@ void Connection::check(const grpc::Status& status) const {
 }
 
 ServiceError Connection::failure(const grpc::Status& status) const {
-  std::string message = "the server at " + options_.server + ' ';
-  message += what_happened(status.error_code());
-  if (!status.error_message().empty()) message += ": " + shown(status.error_message());
-  return {static_cast<ServiceError::Code>(status.error_code()),
-          shown(wire::error_info(status).reason), message};
+  const auto code = static_cast<ServiceError::Code>(status.error_code());
+  const wire::ErrorInfo info = wire::error_info(status);
+  const ServiceError bare(code, shown(info.reason), shown(status.error_message()),
+                          info.retry_after);
+  return {code, bare.reason(), explain(bare, endpoint_, insecure_), info.retry_after};
 }
 
 ServiceError Connection::bad_response(const std::string& what) const {
   return {ServiceError::Code::internal, "BAD_RESPONSE",
-          "the server at " + options_.server + ' ' + what};
+          "the server at " + endpoint_.server + ' ' + what};
 }
 
 }  // namespace pairgate::sdk

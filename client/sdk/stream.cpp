@@ -3,6 +3,7 @@
 #include <exception>
 #include <utility>
 
+#include "sdk/backoff.hpp"
 #include "sdk/calls.hpp"
 #include "sdk/stream_call.hpp"
 
@@ -61,35 +62,83 @@ class Batcher {
   std::exception_ptr error_;
 };
 
+// The batches in flight. After a refusal with a hint, it sends them again on a new call.
+class Window {
+ public:
+  explicit Window(Connection& connection)
+      : connection_(connection), call_(std::make_unique<StreamCall>(connection)) {}
+
+  std::size_t size() const { return unanswered_.size(); }
+  bool has_answer() { return !unanswered_.empty() && call_->ready(); }
+
+  void send(Batch batch) {
+    auto request = std::make_shared<v1::VerifyStreamRequest>();
+    *request->mutable_items() = batch.take_items();
+    call_->send(request);
+    unanswered_.push_back({std::move(batch), std::move(request)});
+  }
+
+  std::vector<Verdict> take_oldest() {
+    const v1::VerifyStreamResponse response = receive();
+    auto verdicts = checked_verdicts(connection_, unanswered_.front().batch, response.verdicts());
+    unanswered_.pop_front();
+    return verdicts;
+  }
+
+  void finish() {
+    try {
+      call_->finish();
+    } catch (const ServiceError& error) {
+      // There is nothing left to send again.
+      if (error.retry_after().count() == 0) throw;
+    }
+  }
+
+ private:
+  struct Sent {
+    Batch batch;
+    std::shared_ptr<const v1::VerifyStreamRequest> request;
+  };
+
+  v1::VerifyStreamResponse receive() {
+    for (Backoff backoff(connection_.retry_timeout());;) {
+      try {
+        return call_->receive();
+      } catch (const ServiceError& error) {
+        if (!backoff.wait(error.retry_after())) throw;
+      }
+      call_ = std::make_unique<StreamCall>(connection_);
+      for (const Sent& sent : unanswered_) call_->send(sent.request);
+    }
+  }
+
+  Connection& connection_;
+  std::unique_ptr<StreamCall> call_;
+  std::deque<Sent> unanswered_;
+};
+
 }  // namespace
 
 std::uint64_t verify_stream(Connection& connection, const ItemSource& source,
                             const VerdictSink& sink) {
   Batcher batcher(source, connection.info());
-  StreamCall call(connection);
-  std::deque<Batch> unanswered;
+  Window window(connection);
   std::uint64_t count = 0;
 
   const auto deliver_oldest = [&] {
-    const v1::VerifyStreamResponse response = call.receive();
-    for (const Verdict& verdict :
-         checked_verdicts(connection, unanswered.front(), response.verdicts()))
+    for (const Verdict& verdict : window.take_oldest()) {
       sink(verdict);
-    count += unanswered.front().size();
-    unanswered.pop_front();
+      ++count;
+    }
   };
 
   for (Batch batch = batcher.next(); batch.size() > 0; batch = batcher.next()) {
-    v1::VerifyStreamRequest request;
-    *request.mutable_items() = batch.take_items();
-    call.send(std::move(request));
-    unanswered.push_back(std::move(batch));
-    while (unanswered.size() == batches_in_flight || (!unanswered.empty() && call.ready()))
-      deliver_oldest();
+    window.send(std::move(batch));
+    while (window.size() == batches_in_flight || window.has_answer()) deliver_oldest();
   }
-  while (!unanswered.empty()) deliver_oldest();
+  while (window.size() > 0) deliver_oldest();
   batcher.rethrow_source_error();
-  call.finish();
+  window.finish();
   return count;
 }
 

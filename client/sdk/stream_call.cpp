@@ -5,6 +5,7 @@
 namespace pairgate::sdk {
 
 StreamCall::StreamCall(Connection& connection) : connection_(connection) {
+  connection.authorize(context_);
   connection.verification().async()->VerifyStream(&context_, this);
   AddHold();
   StartRead(&incoming_);
@@ -26,7 +27,7 @@ std::unique_lock<std::mutex> StreamCall::await(Condition condition) {
   return lock;
 }
 
-void StreamCall::send(v1::VerifyStreamRequest request) {
+void StreamCall::send(std::shared_ptr<const v1::VerifyStreamRequest> request) {
   {
     const auto lock = await([this] { return !writing_; });
     if (write_failed_ || read_ended_) return;
@@ -34,7 +35,7 @@ void StreamCall::send(v1::VerifyStreamRequest request) {
     ++unanswered_;
   }
   outgoing_ = std::move(request);
-  StartWrite(&outgoing_);
+  StartWrite(outgoing_.get());
 }
 
 bool StreamCall::ready() {

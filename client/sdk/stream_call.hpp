@@ -4,6 +4,7 @@
 
 #include <condition_variable>
 #include <deque>
+#include <memory>
 #include <mutex>
 
 #include "sdk/connection.hpp"
@@ -22,7 +23,7 @@ class StreamCall final
   ~StreamCall() override;
 
   // If the stream has ended, it is receive() that says so, after the responses that did arrive.
-  void send(v1::VerifyStreamRequest request);
+  void send(std::shared_ptr<const v1::VerifyStreamRequest> request);
   // Whether receive() would return or throw without waiting.
   bool ready();
   v1::VerifyStreamResponse receive();
@@ -43,7 +44,7 @@ class StreamCall final
 
   Connection& connection_;
   grpc::ClientContext context_;
-  v1::VerifyStreamRequest outgoing_;
+  std::shared_ptr<const v1::VerifyStreamRequest> outgoing_;
   v1::VerifyStreamResponse incoming_;
   bool released_ = false;
 

@@ -76,7 +76,7 @@ ExitStatus verify_file(const GlobalOptions& global, const VerifyOptions& options
   std::optional<Client> client;
   if (!options.local) client.emplace(global.client);
   Run run(options);
-  const Engine engine = client ? server_engine(*client, global.client.server) : local_engine();
+  const Engine engine = client ? server_engine(*client) : local_engine();
   Report report(global.json);
   try {
     run.judge_all(engine, report);

@@ -36,7 +36,7 @@ Engine local_engine() {
           describe(kernel_name(), cores, "in this process")};
 }
 
-Engine server_engine(const Client& client, const std::string& address) {
+Engine server_engine(const Client& client) {
   // The server spreads one call over all its cores. The other calls hide the time on the wire.
   constexpr std::size_t calls_at_once = 3;
   constexpr std::size_t most_cores_to_fill = 8;
@@ -46,7 +46,7 @@ Engine server_engine(const Client& client, const std::string& address) {
   };
   return {std::vector(calls_at_once, judge),
           rows_per_core * std::clamp<std::size_t>(info.threads, 1, most_cores_to_fill),
-          describe(info.kernel, info.threads, "on " + address)};
+          describe(info.kernel, info.threads, "on " + client.address())};
 }
 
 }  // namespace pairgate::cli

@@ -19,6 +19,6 @@ struct Engine {
 Engine local_engine();
 
 // Asks the server what it is, so it throws ServiceError if there is none. `client` must outlive it.
-Engine server_engine(const Client& client, const std::string& address);
+Engine server_engine(const Client& client);
 
 }  // namespace pairgate::cli

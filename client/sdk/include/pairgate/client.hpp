@@ -4,28 +4,48 @@
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
+#include <filesystem>
 #include <functional>
 #include <memory>
 #include <optional>
 #include <span>
 #include <stdexcept>
 #include <string>
+#include <string_view>
 #include <vector>
 
+#include "pairgate/bls.hpp"
 #include "pairgate/types.hpp"
 
 namespace pairgate {
 
 struct ClientOptions {
-  // HOST:PORT, with an IPv6 address in brackets. "localhost" means 127.0.0.1.
-  std::string server = "127.0.0.1:50051";
-  // Plaintext, which is allowed to a loopback address only. This release has no other transport.
+  // HOST:PORT, with an IPv6 address in brackets. "localhost" means 127.0.0.1. If empty, the
+  // profile's, or else 127.0.0.1:50051.
+  std::string server{};
+  // Plaintext in place of TLS: to a loopback address only, and never with a credential.
   bool insecure = false;
+
+  // A file that gives the options left empty: the server, and the five below. Its credential is
+  // used only if there is none here.
+  std::filesystem::path profile{};
+  // What to trust for the server's certificate, in PEM. Without it, the system's roots.
+  std::string ca{};
+  // The credential: a certificate with its private key, both in PEM, or an API key.
+  std::string certificate{};
+  std::string private_key{};
+  std::string api_key{};
+  // The name in the server's certificate, if that is not HOST.
+  std::string server_name{};
+
   // How long the server may take to describe itself, which it does before any other call.
   std::chrono::milliseconds connect_timeout = std::chrono::seconds(5);
   // How long it may take over each request that a call is split into. A server that has died or
   // frozen is noticed within about 20 seconds, however long this is.
   std::chrono::milliseconds request_timeout = std::chrono::minutes(5);
+  // How long to keep sending a request again while the server refuses it with a hint to wait, as
+  // when it is overloaded. Zero turns that off.
+  std::chrono::milliseconds retry_timeout = std::chrono::seconds(30);
 };
 
 // The server could not be reached, or refused or failed a call. This says nothing about whether any
@@ -52,16 +72,23 @@ class ServiceError : public std::runtime_error {
     unauthenticated = 16,
   };
 
-  ServiceError(Code code, std::string reason, const std::string& message)
-      : std::runtime_error(message), code_(code), reason_(std::move(reason)) {}
+  ServiceError(Code code, std::string reason, const std::string& message,
+               std::chrono::milliseconds retry_after = {})
+      : std::runtime_error(message),
+        code_(code),
+        reason_(std::move(reason)),
+        retry_after_(retry_after) {}
 
   Code code() const noexcept { return code_; }
   // A constant for programs, such as "OVERLOADED". Empty if the failure came from the transport.
   const std::string& reason() const noexcept { return reason_; }
+  // How long the server asked us to wait before sending the request again. Zero if it did not say.
+  std::chrono::milliseconds retry_after() const noexcept { return retry_after_; }
 
  private:
   Code code_;
   std::string reason_;
+  std::chrono::milliseconds retry_after_;
 };
 
 struct ServerInfo {
@@ -79,6 +106,45 @@ struct ServerInfo {
   std::vector<std::string> suites;  // IDs
   Limits limits;
   std::size_t threads = 0;
+  std::string caller{};                 // its name for us; empty if it runs with --insecure
+  std::vector<std::string> problems{};  // why it is not ready, in sentences; empty if it is
+};
+
+struct KeyVersion {
+  std::uint32_t version = 0;
+  KeyState state{};
+  Bytes public_key;  // compressed; empty if the version is corrupt
+  std::chrono::sys_seconds create_time;
+};
+
+// A key that the server keeps, without its secrets.
+struct StoredKey {
+  std::string name;
+  KeyPurpose purpose{};
+  std::string suite;                 // an ID
+  std::string dst;                   // replaces the suite's domain tag, unless empty
+  std::vector<KeyVersion> versions;  // from 1 upwards, and never empty
+};
+
+struct Rotation {
+  StoredKey key;
+  std::uint32_t version = 0;  // the one that was added
+};
+
+struct Signed {
+  Bytes signature;
+  std::uint32_t key_version = 0;
+};
+
+struct SignedBatch {
+  std::vector<Bytes> signatures;  // one for each message, in order
+  std::uint32_t key_version = 0;
+};
+
+struct PossessionProof {
+  Bytes proof;
+  Bytes public_key;
+  std::uint32_t key_version = 0;
 };
 
 // Gives the next item, or nothing at the end, after which it is not called again.
@@ -89,12 +155,15 @@ using VerdictSink = std::function<void(const Verdict&)>;
 // Safe to share between threads. Every call blocks, and throws ServiceError if the server fails it.
 class Client {
  public:
-  // Connects on first use. Throws std::invalid_argument if the address is malformed, if it is not a
-  // loopback address, if `insecure` is not set, or if a timeout is not positive.
+  // Connects on first use. Throws std::invalid_argument, naming the cause, if an option or the
+  // profile is malformed, or if `insecure` comes with a credential or an address but loopback.
   explicit Client(const ClientOptions& options);
   Client(Client&&) noexcept;
   Client& operator=(Client&&) noexcept;
   ~Client();
+
+  // HOST:PORT, wherever it came from.
+  const std::string& address() const;
 
   // Asks the server each time.
   ServerInfo server_info() const;
@@ -116,6 +185,30 @@ class Client {
   // The sum of any number of signatures, compressed. Throws InputError, naming the index, if one is
   // malformed or outside its subgroup, and std::invalid_argument if there are none.
   Bytes aggregate(Suite suite, std::span<const Bytes> signatures) const;
+
+  // Signing with a stored key. Version 0 is its newest.
+  Signed sign(std::string_view name, ByteView message, std::uint32_t version = 0) const;
+  // Any number of messages, all with one version, even if the key is rotated meanwhile. Throws
+  // std::invalid_argument if there are none, and InputError if one alone fits no request.
+  SignedBatch sign_batch(std::string_view name, std::span<const Bytes> messages,
+                         std::uint32_t version = 0) const;
+  // In the pop suites only.
+  PossessionProof prove_possession(std::string_view name, std::uint32_t version = 0) const;
+
+  // A key's purpose, suite and domain tag never change.
+  StoredKey create_key(std::string_view name, KeyPurpose purpose, Suite suite = Suite::g1_basic,
+                       std::string_view dst = {}) const;
+  StoredKey import_key(std::string_view name, const bls::SecretKey& secret,
+                       KeyPurpose purpose = KeyPurpose::sign, std::string_view dst = {}) const;
+  StoredKey get_key(std::string_view name) const;
+  // Every key that we may read, in the byte order of their names.
+  std::vector<StoredKey> list_keys(std::string_view prefix = {}) const;
+  // Adds a version, which signs from now on.
+  Rotation rotate_key(std::string_view name) const;
+  // In these three, version 0 means every version. Only what is disabled can be destroyed.
+  StoredKey disable_key(std::string_view name, std::uint32_t version = 0) const;
+  StoredKey enable_key(std::string_view name, std::uint32_t version = 0) const;
+  StoredKey destroy_key(std::string_view name, std::uint32_t version) const;
 
  private:
   struct State;

@@ -1,0 +1,181 @@
+#include "pairgate/admin.hpp"
+
+#include "files/private_files.hpp"
+#include "hash/sha256.hpp"
+#include "pairgate/v1/callers.grpc.pb.h"
+#include "sdk/credentials.hpp"
+#include "sdk/fields.hpp"
+#include "sdk/pages.hpp"
+
+namespace pairgate {
+namespace {
+
+using Callers = v1::CallerService::Stub;
+
+Credential decode(const v1::Credential& credential) {
+  Credential decoded{sdk::shown(credential.id()),
+                     static_cast<CredentialKind>(credential.kind()),
+                     sdk::decode_time(credential.create_time()),
+                     {}};
+  if (credential.has_expire_time())
+    decoded.expire_time = sdk::decode_time(credential.expire_time());
+  return decoded;
+}
+
+Caller decode(const v1::Caller& caller) {
+  Caller decoded{sdk::shown(caller.name()),
+                 {},
+                 caller.rate_limit(),
+                 {},
+                 sdk::decode_time(caller.create_time())};
+  for (const v1::Grant& grant : caller.grants()) {
+    decoded.grants.push_back({{grant.operations().begin(), grant.operations().end()},
+                              {grant.keys().begin(), grant.keys().end()}});
+  }
+  for (const v1::Credential& credential : caller.credentials())
+    decoded.credentials.push_back(decode(credential));
+  return decoded;
+}
+
+template <class Message>
+void add_grants(Message& message, const std::vector<Grant>& grants) {
+  for (const Grant& grant : grants) {
+    v1::Grant& encoded = *message.add_grants();
+    for (const std::string& name : grant.operations) encoded.add_operations(sdk::encode_name(name));
+    for (const std::string& pattern : grant.keys) encoded.add_keys(sdk::encode_name(pattern));
+  }
+}
+
+template <class Request>
+Request about_caller(std::string_view name) {
+  Request request;
+  request.set_name(sdk::encode_name(name));
+  return request;
+}
+
+// Puts the secret straight into `holder`, which is an IssuedCredential or a profile.
+template <class Holder>
+Credential issue(sdk::Connection& connection, std::string_view name, CredentialKind kind,
+                 Holder& holder) {
+  auto request = about_caller<v1::AddCredentialRequest>(name);
+  if (kind == CredentialKind::api_key) {
+    holder.api_key = sdk::random_token("pgk_");
+    request.set_api_key_sha256(
+        sdk::encode_bytes(hash::Sha256().add(hash::bytes_of(holder.api_key)).finish()));
+  } else {
+    request.set_public_key(sdk::make_key_pair(holder.private_key));
+  }
+  const auto response = connection.call(&Callers::AddCredential, request);
+  if (request.has_public_key() == response.certificate().empty())
+    throw connection.bad_response("gave a credential of another kind");
+  holder.certificate = response.certificate();
+  return decode(response.credential());
+}
+
+// Holds a file's name with an empty file, which goes again unless it is kept.
+class Reservation {
+ public:
+  explicit Reservation(std::filesystem::path file) : file_(std::move(file)) {
+    files::write_private(file_, {}, files::Existing::refuse);
+  }
+  Reservation(const Reservation&) = delete;
+  Reservation& operator=(const Reservation&) = delete;
+  ~Reservation() {
+    std::error_code ignored;
+    if (!kept_) std::filesystem::remove(file_, ignored);
+  }
+
+  void keep() { kept_ = true; }
+
+ private:
+  std::filesystem::path file_;
+  bool kept_ = false;
+};
+
+}  // namespace
+
+struct Admin::State : sdk::Connection {
+  using Connection::Connection;
+};
+
+Admin::Admin(const ClientOptions& options) : state_(std::make_unique<State>(options)) {}
+Admin::Admin(Admin&&) noexcept = default;
+Admin& Admin::operator=(Admin&&) noexcept = default;
+Admin::~Admin() = default;
+
+Caller Admin::create_caller(std::string_view name, const std::vector<Grant>& grants,
+                            std::uint32_t rate_limit) const {
+  auto request = about_caller<v1::CreateCallerRequest>(name);
+  add_grants(request, grants);
+  request.set_rate_limit(rate_limit);
+  return decode(state_->call(&Callers::CreateCaller, request).caller());
+}
+
+Caller Admin::get_caller(std::string_view name) const {
+  const auto request = about_caller<v1::GetCallerRequest>(name);
+  return decode(state_->call(&Callers::GetCaller, request).caller());
+}
+
+std::vector<Caller> Admin::list_callers() const {
+  std::vector<Caller> callers;
+  const auto take = [&](const v1::ListCallersResponse& page) {
+    for (const v1::Caller& caller : page.callers()) callers.push_back(decode(caller));
+  };
+  sdk::for_each_page(*state_, &Callers::ListCallers, v1::ListCallersRequest(), take);
+  return callers;
+}
+
+Caller Admin::update_caller(std::string_view name, const CallerChanges& changes) const {
+  auto request = about_caller<v1::UpdateCallerRequest>(name);
+  if (changes.grants) add_grants(*request.mutable_grants(), *changes.grants);
+  if (changes.rate_limit) request.set_rate_limit(*changes.rate_limit);
+  return decode(state_->call(&Callers::UpdateCaller, request).caller());
+}
+
+void Admin::delete_caller(std::string_view name) const {
+  state_->call(&Callers::DeleteCaller, about_caller<v1::DeleteCallerRequest>(name));
+}
+
+IssuedCredential Admin::issue_credential(std::string_view name, CredentialKind kind) const {
+  IssuedCredential issued;
+  issued.credential = issue(*state_, name, kind, issued);
+  return issued;
+}
+
+Credential Admin::issue_profile(std::string_view name, CredentialKind kind,
+                                const std::filesystem::path& file) const {
+  wire::Profile profile;
+  profile.server = state_->endpoint().server;
+  profile.server_name = state_->endpoint().server_name;
+  profile.ca = state_->endpoint().ca;
+
+  Reservation reservation(file);
+  Credential credential = issue(*state_, name, kind, profile);
+  try {
+    wire::write_profile(file, profile);
+  } catch (const std::exception& unwritten) {
+    try {
+      revoke_credential(name, credential.id);
+    } catch (const ServiceError& unrevoked) {
+      throw std::runtime_error(std::string(unwritten.what()) + "; revoke the credential " +
+                               credential.id + ", whose secret is lost, as " + unrevoked.what());
+    }
+    throw;
+  }
+  reservation.keep();
+  return credential;
+}
+
+Credential Admin::add_certificate(std::string_view name, std::string_view pem) const {
+  auto request = about_caller<v1::AddCredentialRequest>(name);
+  request.set_certificate(sdk::certificates_in(pem, "the text to register"));
+  return decode(state_->call(&Callers::AddCredential, request).credential());
+}
+
+Caller Admin::revoke_credential(std::string_view name, std::string_view id) const {
+  auto request = about_caller<v1::RevokeCredentialRequest>(name);
+  request.set_credential_id(sdk::encode_name(id));
+  return decode(state_->call(&Callers::RevokeCredential, request).caller());
+}
+
+}  // namespace pairgate

@@ -1,0 +1,97 @@
+#include "sdk/endpoint.hpp"
+
+#include <algorithm>
+
+#include "sdk/credentials.hpp"
+#include "sdk/fields.hpp"
+#include "wire/address.hpp"
+
+namespace pairgate::sdk {
+namespace {
+
+constexpr const char* default_server = "127.0.0.1:50051";
+
+template <class Settings>
+bool has_credential(const Settings& settings) {
+  return !settings.certificate.empty() || !settings.private_key.empty() ||
+         !settings.api_key.empty();
+}
+
+void lay_over(wire::Profile& endpoint, const ClientOptions& options) {
+  if (!options.server.empty()) endpoint.server = options.server;
+  if (!options.server_name.empty()) endpoint.server_name = options.server_name;
+  if (!options.ca.empty()) endpoint.ca = options.ca;
+  // As a whole, or the call would come from two callers.
+  if (!has_credential(options)) return;
+  erase_secret(endpoint.private_key);
+  erase_secret(endpoint.api_key);
+  endpoint.certificate = options.certificate;
+  endpoint.private_key = options.private_key;
+  endpoint.api_key = options.api_key;
+}
+
+void check_host(const std::string& host) {
+  constexpr const char* allowed =
+      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789.-_:[]";
+  if (host.find_first_not_of(allowed) != std::string::npos)
+    throw std::invalid_argument('"' + shown(host) + "\" is not a host name or an IP address");
+}
+
+void check_plaintext(const wire::Profile& endpoint, const wire::Address& address) {
+  if (has_credential(endpoint) || !endpoint.ca.empty()) {
+    throw std::invalid_argument(
+        "an insecure connection takes no certificate, API key or CA; leave out either those (or "
+        "the profile that has them) or the insecure option");
+  }
+  if (!wire::as_loopback(address)) {
+    throw std::invalid_argument("an insecure connection is refused, as " + address.host +
+                                " is not a loopback address such as 127.0.0.1 or [::1]");
+  }
+}
+
+// gRPC would only log these faults, or abort.
+void check_tls(wire::Profile& endpoint) {
+  check_host(endpoint.server_name);
+  if (!endpoint.ca.empty()) endpoint.ca = certificates_in(endpoint.ca, "the CA");
+  if (endpoint.certificate.empty() != endpoint.private_key.empty())
+    throw std::invalid_argument("a certificate and its private key must be given together");
+  if (!endpoint.certificate.empty()) {
+    endpoint.certificate = certificates_in(endpoint.certificate, "the client's certificate");
+    check_key_pair(endpoint.certificate, endpoint.private_key);
+  }
+  const std::string& key = endpoint.api_key;
+  if (std::any_of(key.begin(), key.end(), [](char c) { return c < ' ' || c > '~'; }))
+    throw std::invalid_argument("the API key must be printable ASCII, with no line end");
+}
+
+}  // namespace
+
+wire::Profile resolve_endpoint(const ClientOptions& options) {
+  wire::Profile endpoint =
+      options.profile.empty() ? wire::Profile() : wire::read_profile(options.profile);
+  lay_over(endpoint, options);
+  if (endpoint.server.empty()) endpoint.server = default_server;
+
+  const wire::Address address = wire::parse_address(endpoint.server);
+  if (address.port == 0) throw std::invalid_argument("no server listens on port 0");
+  check_host(address.host);
+  if (options.insecure) {
+    check_plaintext(endpoint, address);
+  } else {
+    check_tls(endpoint);
+  }
+  return endpoint;
+}
+
+Target target_of(const wire::Profile& endpoint) {
+  const wire::Address address = wire::parse_address(endpoint.server);
+  const auto loopback = wire::as_loopback(address);
+  if (!loopback) return {"dns:///" + address.text(), endpoint.server_name};
+
+  Target target{(loopback->host.starts_with('[') ? "ipv6:" : "ipv4:") + loopback->text(),
+                endpoint.server_name};
+  if (target.name.empty() && loopback->host != address.host) target.name = address.host;
+  return target;
+}
+
+}  // namespace pairgate::sdk

@@ -1,0 +1,31 @@
+// Between the SDK's values and the fields of messages.
+#pragma once
+
+#include <chrono>
+#include <string>
+#include <string_view>
+
+#include "pairgate/types.hpp"
+#include "wire/text.hpp"
+
+namespace pairgate::sdk {
+
+inline std::string encode_bytes(ByteView bytes) {
+  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+}
+
+inline Bytes decode_bytes(std::string_view field) { return {field.begin(), field.end()}; }
+
+// Text that is not UTF-8 would spoil its whole request. This changes only what is no name, and
+// makes no name of it.
+inline std::string encode_name(std::string_view name) { return wire::printable(name, 512); }
+
+// The server's text, made safe for a terminal.
+inline std::string shown(std::string_view text) { return wire::printable(text, 400); }
+
+template <class Timestamp>
+std::chrono::sys_seconds decode_time(const Timestamp& time) {
+  return std::chrono::sys_seconds(std::chrono::seconds(time.seconds()));
+}
+
+}  // namespace pairgate::sdk

@@ -1,0 +1,190 @@
+// Client's calls on stored keys.
+#include "pairgate/v1/keys.grpc.pb.h"
+#include "pairgate/v1/signing.grpc.pb.h"
+#include "sdk/calls.hpp"
+#include "sdk/credentials.hpp"
+#include "sdk/fields.hpp"
+#include "sdk/pages.hpp"
+
+namespace pairgate {
+namespace {
+
+using Keys = v1::KeyService::Stub;
+using Signing = v1::SigningService::Stub;
+using sdk::Connection;
+
+StoredKey decode(const Connection& connection, const v1::Key& key) {
+  if (key.versions().empty()) throw connection.bad_response("gave a key with no version");
+  StoredKey decoded{sdk::shown(key.name()),
+                    static_cast<KeyPurpose>(key.purpose()),
+                    sdk::shown(key.suite()),
+                    key.dst(),
+                    {}};
+  for (const v1::KeyVersion& version : key.versions()) {
+    decoded.versions.push_back({version.version(), static_cast<KeyState>(version.state()),
+                                sdk::decode_bytes(version.public_key()),
+                                sdk::decode_time(version.create_time())});
+  }
+  return decoded;
+}
+
+template <class Request>
+Request about_key(std::string_view name) {
+  Request request;
+  request.set_name(sdk::encode_name(name));
+  return request;
+}
+
+template <class Request>
+Request about_version(std::string_view name, std::uint32_t version) {
+  auto request = about_key<Request>(name);
+  request.set_version(version);
+  return request;
+}
+
+template <class Request>
+Request for_new_key(std::string_view name, KeyPurpose purpose, Suite suite, std::string_view dst) {
+  auto request = about_key<Request>(name);
+  request.set_purpose(static_cast<v1::KeyPurpose>(purpose));
+  request.set_suite(std::string(suite_id(suite)));
+  request.set_dst(std::string(dst));
+  return request;
+}
+
+template <class Request>
+Request for_signer(std::string_view name, std::uint32_t version) {
+  Request request;
+  request.set_key_name(sdk::encode_name(name));
+  request.set_key_version(version);
+  return request;
+}
+
+template <class Response>
+std::uint32_t checked_version(const Connection& connection, const Response& response,
+                              std::uint32_t asked) {
+  if (response.key_version() == 0 || (asked != 0 && response.key_version() != asked))
+    throw connection.bad_response("signed with a version that was not asked for");
+  return response.key_version();
+}
+
+Bytes checked_point(const Connection& connection, const std::string& point) {
+  if (point.empty()) throw connection.bad_response("gave an empty signature or key");
+  return sdk::decode_bytes(point);
+}
+
+// What a request has left for its messages, whichever version it names.
+std::size_t room_for_messages(Connection& connection, std::string_view name,
+                              std::span<const Bytes> messages) {
+  const std::size_t limit = connection.info().limits.max_request_bytes;
+  const std::size_t room =
+      limit - for_signer<v1::BatchSignRequest>(name, UINT32_MAX).ByteSizeLong();
+  for (std::size_t index = 0; index < messages.size(); ++index) {
+    if (sdk::field_bytes(messages[index].size()) <= room) continue;
+    throw InputError(Reason::too_large, "the message at index " + std::to_string(index) +
+                                            " does not fit the server's limit of " +
+                                            std::to_string(limit) + " bytes for a request");
+  }
+  return room;
+}
+
+}  // namespace
+
+Signed Client::sign(std::string_view name, ByteView message, std::uint32_t version) const {
+  auto request = for_signer<v1::SignRequest>(name, version);
+  request.set_message(sdk::encode_bytes(message));
+  const auto response = state_->call(&Signing::Sign, request);
+  return {checked_point(*state_, response.signature()),
+          checked_version(*state_, response, version)};
+}
+
+SignedBatch Client::sign_batch(std::string_view name, std::span<const Bytes> messages,
+                               std::uint32_t version) const {
+  if (messages.empty()) throw std::invalid_argument("there are no messages to sign");
+  const std::size_t room = room_for_messages(*state_, name, messages);
+  const std::size_t max_items = state_->info().limits.max_batch_items;
+
+  SignedBatch result{{}, version};
+  result.signatures.reserve(messages.size());
+  while (!messages.empty()) {
+    auto request = for_signer<v1::BatchSignRequest>(name, result.key_version);
+    std::size_t bytes = 0;
+    for (const Bytes& message : messages.first(std::min(messages.size(), max_items))) {
+      bytes += sdk::field_bytes(message.size());
+      if (bytes > room) break;
+      request.add_messages(sdk::encode_bytes(message));
+    }
+
+    const auto response = state_->call(&Signing::BatchSign, request);
+    if (response.signatures_size() != request.messages_size()) {
+      throw state_->bad_response("gave " + std::to_string(response.signatures_size()) +
+                                 " signatures on " + std::to_string(request.messages_size()) +
+                                 " messages");
+    }
+    result.key_version = checked_version(*state_, response, result.key_version);
+    for (const std::string& signature : response.signatures())
+      result.signatures.push_back(checked_point(*state_, signature));
+    messages = messages.subspan(request.messages_size());
+  }
+  return result;
+}
+
+PossessionProof Client::prove_possession(std::string_view name, std::uint32_t version) const {
+  const auto response = state_->call(&Signing::ProvePossession,
+                                     for_signer<v1::ProvePossessionRequest>(name, version));
+  return {checked_point(*state_, response.proof()), checked_point(*state_, response.public_key()),
+          checked_version(*state_, response, version)};
+}
+
+StoredKey Client::create_key(std::string_view name, KeyPurpose purpose, Suite suite,
+                             std::string_view dst) const {
+  auto request = for_new_key<v1::CreateKeyRequest>(name, purpose, suite, dst);
+  request.set_request_id(sdk::random_token());
+  return decode(*state_, state_->call(&Keys::CreateKey, request).key());
+}
+
+StoredKey Client::import_key(std::string_view name, const bls::SecretKey& secret,
+                             KeyPurpose purpose, std::string_view dst) const {
+  auto request = for_new_key<v1::ImportKeyRequest>(name, purpose, secret.suite(), dst);
+  const sdk::WipeOnExit copy(*request.mutable_secret());
+  request.mutable_secret()->assign(reinterpret_cast<const char*>(secret.bytes().data()),
+                                   secret.bytes().size());
+  return decode(*state_, state_->call(&Keys::ImportKey, request).key());
+}
+
+StoredKey Client::get_key(std::string_view name) const {
+  return decode(*state_, state_->call(&Keys::GetKey, about_key<v1::GetKeyRequest>(name)).key());
+}
+
+std::vector<StoredKey> Client::list_keys(std::string_view prefix) const {
+  v1::ListKeysRequest request;
+  request.set_prefix(sdk::encode_name(prefix));
+  std::vector<StoredKey> keys;
+  sdk::for_each_page(*state_, &Keys::ListKeys, request, [&](const v1::ListKeysResponse& page) {
+    for (const v1::Key& key : page.keys()) keys.push_back(decode(*state_, key));
+  });
+  return keys;
+}
+
+Rotation Client::rotate_key(std::string_view name) const {
+  auto request = about_key<v1::RotateKeyRequest>(name);
+  request.set_request_id(sdk::random_token());
+  const auto response = state_->call(&Keys::RotateKey, request);
+  return {decode(*state_, response.key()), response.version()};
+}
+
+StoredKey Client::disable_key(std::string_view name, std::uint32_t version) const {
+  const auto request = about_version<v1::DisableKeyRequest>(name, version);
+  return decode(*state_, state_->call(&Keys::DisableKey, request).key());
+}
+
+StoredKey Client::enable_key(std::string_view name, std::uint32_t version) const {
+  const auto request = about_version<v1::EnableKeyRequest>(name, version);
+  return decode(*state_, state_->call(&Keys::EnableKey, request).key());
+}
+
+StoredKey Client::destroy_key(std::string_view name, std::uint32_t version) const {
+  const auto request = about_version<v1::DestroyKeyRequest>(name, version);
+  return decode(*state_, state_->call(&Keys::DestroyKey, request).key());
+}
+
+}  // namespace pairgate
