@@ -36,7 +36,7 @@ class AuditLog {
   // Appends the events with one write. Throws Refusal (AUDIT_FAILED) if it cannot.
   void record(std::span<const AuditEvent> events, Durability durability);
   // Never waits or throws. The next maintain() writes it. Past a bound, events are counted instead.
-  void record_later(AuditEvent event) noexcept;
+  void record_later(const AuditEvent& event) noexcept;
 
   // Writes what is waiting, and opens the file anew if it has been moved away. Returns why it
   // cannot be written, if so. Call it every second.
