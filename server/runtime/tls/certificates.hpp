@@ -10,6 +10,8 @@
 #include <string_view>
 #include <vector>
 
+#include "files/private_files.hpp"
+
 namespace pairgate::tls {
 
 using Digest = std::array<std::uint8_t, 32>;
@@ -41,10 +43,25 @@ struct Identity {
   std::string client_roots;
 };
 
+// What a client needs, to accept the server.
+struct Trust {
+  std::string ca;           // empty for the system's roots
+  std::string server_name;  // empty if the certificate names the host
+};
+
+struct KeyPair {
+  files::SecretText private_key;
+  std::string public_key;
+};
+
+// ECDSA on P-256.
+KeyPair generate_key_pair();
+
 // The local CA, and the certificate that the server presents. Safe to share between threads.
 class Certificates {
  public:
   // Makes what `folder` lacks. Throws std::invalid_argument, naming the file, if one is unusable.
+  // A process that does not serve gives no `listen_host`, and leaves the certificate's names alone.
   Certificates(const std::filesystem::path& folder, Settings settings,
                const std::string& listen_host);
   ~Certificates();
@@ -56,6 +73,12 @@ class Certificates {
   void refresh();
   // When the server's certificate ends.
   std::int64_t expire_time() const;
+  // For a client that dials `host`.
+  Trust trust(const std::string& host) const;
+
+  // True from the CA's making, across restarts and crashes, until mark_authority_in_use().
+  bool authority_is_new() const;
+  void mark_authority_in_use() const;
 
   // Both throw Refusal::invalid_field, naming the cause.
   ClientCertificate certify(const std::string& caller, std::string_view public_key) const;

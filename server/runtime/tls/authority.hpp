@@ -1,0 +1,35 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "tls/names.hpp"
+#include "tls/x509.hpp"
+
+namespace pairgate::tls {
+
+// The local CA, and its folder. Several processes may share that. Calls throw
+// std::invalid_argument, naming the file, if one is unusable.
+class Authority {
+ public:
+  // Makes the folder and the CA, if they are missing.
+  explicit Authority(std::filesystem::path folder);
+
+  const Certificate& root() const { return signer_.chain.front(); }
+
+  // As Certificates describes.
+  bool is_new() const;
+  void mark_in_use() const;
+
+  // The stored certificate, or else a new one. With `any_names`, other names are no cause for that.
+  CertifiedKey server(const Names& names, bool any_names) const;
+  bool is_due_for_renewal(const Certificate& server) const;
+
+  Certificate certify(const std::string& caller, const Key& key) const;
+
+ private:
+  std::filesystem::path folder_;
+  CertifiedKey signer_;
+};
+
+}  // namespace pairgate::tls
