@@ -4,49 +4,70 @@
 #include "schemes/keygen.hpp"
 #include "schemes/random.hpp"
 #include "schemes/sides.hpp"
+#include "schemes/signing.hpp"
+
+namespace pairgate::schemes {
+namespace {
+
+static_assert(secret_size == kernels::divide_up(Curve::r.bit_length(), 8));
+
+void read_secret(Scalar& scalar, ByteView bytes) {
+  if (bytes.size() != secret_size) {
+    throw std::invalid_argument("a secret key has 32 bytes, not " + std::to_string(bytes.size()));
+  }
+  constexpr std::size_t limbs = std::tuple_size_v<Scalar>;
+  scalar = kernels::from_big_endian<limbs>(bytes);
+  const kernels::Word below_order = kernels::is_less_bit(scalar, Curve::r.limbs<limbs>());
+  if ((below_order & ~kernels::is_zero_bit(scalar)) == 0) {
+    throw std::invalid_argument("a secret key is a big-endian number from 1 to r - 1");
+  }
+}
+
+// The secret times each point, compressed.
+template <class G>
+std::vector<Bytes> multiply(ByteView secret, std::span<const curve::Point<G>> points) {
+  const auto& group = engine().group<G>();
+  return kernels::with_stack_wiped([&] {
+    kernels::Wiped<Scalar> scalar;
+    read_secret(scalar.value, secret);
+    return group.encode(group.multiply(points, {&scalar.value, 1}), curve::Form::compressed);
+  });
+}
+
+}  // namespace
+
+std::vector<Bytes> sign(Suite suite, ByteView secret, ByteView public_key,
+                        std::span<const ByteView> bodies, std::string_view dst) {
+  const SuiteInfo& info = suite_info(suite);
+  const ByteView prefix = info.variant == Variant::augmented ? public_key : ByteView{};
+  const std::string tag(dst.size() > hash::longest_tag ? hash::shortened_tag(dst) : dst);
+  std::vector<hash::Message> messages;
+  messages.reserve(bodies.size());
+  for (const ByteView body : bodies)
+    messages.push_back({tag.empty() ? info.id : tag, prefix, body});
+  return with_sides(suite, [&]<class Sides>(Sides) {
+    using S = typename Sides::SignatureGroup;
+    const auto& group = engine().group<S>();
+    return multiply<S>(secret, group.clear_cofactor(group.hash_uncleared(messages)));
+  });
+}
+
+}  // namespace pairgate::schemes
 
 namespace pairgate::bls {
 
-using schemes::Scalar;
-
 struct SecretKey::State {
-  static constexpr std::size_t size = kernels::divide_up(schemes::Curve::r.bit_length(), 8);
-
   Suite suite = Suite::g1_basic;
-  kernels::Wiped<Scalar> scalar;
-  kernels::Wiped<std::array<std::uint8_t, size>> bytes;
+  kernels::Wiped<schemes::Scalar> scalar;
+  kernels::Wiped<std::array<std::uint8_t, schemes::secret_size>> bytes;
   Bytes public_key;
-
-  // The secret times each point, compressed.
-  template <class G>
-  std::vector<Bytes> multiply(std::span<const curve::Point<G>> points) const {
-    const auto& group = schemes::engine().group<G>();
-    return kernels::with_stack_wiped([&] {
-      return group.encode(group.multiply(points, {&scalar.value, 1}), curve::Form::compressed);
-    });
-  }
-
-  std::vector<Bytes> sign(std::span<const ByteView> bodies, std::string_view dst) const {
-    const schemes::SuiteInfo& info = schemes::suite_info(suite);
-    const ByteView prefix = info.variant == schemes::Variant::augmented ? public_key : ByteView{};
-    const std::string tag(dst.size() > hash::longest_tag ? hash::shortened_tag(dst) : dst);
-    std::vector<hash::Message> messages;
-    messages.reserve(bodies.size());
-    for (const ByteView body : bodies)
-      messages.push_back({tag.empty() ? info.id : tag, prefix, body});
-    return schemes::with_sides(suite, [&]<class Sides>(Sides) {
-      using S = typename Sides::SignatureGroup;
-      const auto& group = schemes::engine().group<S>();
-      return multiply<S>(group.clear_cofactor(group.hash_uncleared(messages)));
-    });
-  }
 };
 
 // The state arrives with its suite and its scalar.
 SecretKey::SecretKey(std::unique_ptr<State> state) : state_(std::move(state)) {
   kernels::to_big_endian(state_->bytes.value, state_->scalar.value);
   state_->public_key = schemes::with_sides(state_->suite, [&]<class Sides>(Sides) {
-    return state_->multiply<typename Sides::KeyGroup>({&Sides::generator(), 1})[0];
+    return schemes::multiply<typename Sides::KeyGroup>(bytes(), {&Sides::generator(), 1})[0];
   });
 }
 
@@ -73,18 +94,9 @@ SecretKey SecretKey::derive_with_salt(Suite suite, ByteView ikm, ByteView salt, 
 }
 
 SecretKey SecretKey::from_bytes(Suite suite, ByteView bytes) {
-  if (bytes.size() != State::size) {
-    throw std::invalid_argument("a secret key has 32 bytes, not " + std::to_string(bytes.size()));
-  }
-  constexpr std::size_t limbs = std::tuple_size_v<Scalar>;
   auto state = std::make_unique<State>();
   state->suite = suite;
-  Scalar& scalar = state->scalar.value;
-  scalar = kernels::from_big_endian<limbs>(bytes);
-  const kernels::Word below_order = kernels::is_less_bit(scalar, schemes::Curve::r.limbs<limbs>());
-  if ((below_order & ~kernels::is_zero_bit(scalar)) == 0) {
-    throw std::invalid_argument("a secret key is a big-endian number from 1 to r - 1");
-  }
+  schemes::read_secret(state->scalar.value, bytes);
   return SecretKey(std::move(state));
 }
 
@@ -93,12 +105,13 @@ ByteView SecretKey::bytes() const { return state_->bytes.value; }
 const Bytes& SecretKey::public_key() const { return state_->public_key; }
 
 Bytes SecretKey::sign(ByteView message, std::string_view dst) const {
-  return state_->sign({&message, 1}, dst)[0];
+  return schemes::sign(suite(), bytes(), public_key(), {&message, 1}, dst)[0];
 }
 
 std::vector<Bytes> SecretKey::sign_batch(std::span<const Bytes> messages,
                                          std::string_view dst) const {
-  return state_->sign(std::vector<ByteView>(messages.begin(), messages.end()), dst);
+  return schemes::sign(suite(), bytes(), public_key(),
+                       std::vector<ByteView>(messages.begin(), messages.end()), dst);
 }
 
 }  // namespace pairgate::bls
