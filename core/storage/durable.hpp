@@ -1,0 +1,43 @@
+// A database's life on disk: making it, migrating it, and backing it up.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <filesystem>
+#include <span>
+#include <stdexcept>
+
+#include "storage/database.hpp"
+
+namespace pairgate::storage {
+
+// What SQLite adds to a database's name, for the files that make it up.
+inline constexpr std::array<const char*, 3> file_suffixes{"", "-wal", "-shm"};
+
+struct Schema {
+  std::int32_t application_id;
+  // Script i leads from version i to version i + 1. A released script never changes.
+  std::span<const char* const> migrations;
+};
+
+// The database is another program's, or a newer release's. The message says which, as "it is ...".
+class WrongSchema : public std::invalid_argument {
+ public:
+  using std::invalid_argument::invalid_argument;
+};
+
+// 0 if the database is empty. Throws WrongSchema. Writes nothing.
+std::size_t schema_version(Database& database, const Schema& schema);
+
+// Runs the scripts that it lacks, each in a transaction of its own. Throws WrongSchema.
+void migrate(Database& database, const Schema& schema);
+
+// Opens the file or makes it, for its owner alone and with a write-ahead log, and migrates it. If
+// this throws WrongSchema, the file is untouched.
+Database open_database(const std::filesystem::path& file, const Schema& schema);
+
+// Writes the database, as it is at one moment, to one new file for its owner alone. Writers need
+// not stop. The name appears only once the file is whole, and never replaces another.
+void back_up(Database& database, const std::filesystem::path& file);
+
+}  // namespace pairgate::storage
