@@ -41,4 +41,10 @@ struct Key {
 
 bool is_key_name(std::string_view name);
 
+// These throw Refusal, naming the field that is wrong.
+void check_name(std::string_view name);
+void check_request_id(std::string_view request_id);
+// Gives the form that is stored, in which the suite's own tag is an empty dst.
+KeySpec checked(KeySpec spec);
+
 }  // namespace pairgate::keys

@@ -51,6 +51,8 @@ class KeyRing {
   ~KeyRing();
 
   // Reads and checks every key, and replaces those in memory. It may be called again at any time.
+  // Throws as the constructor does, too. If it throws, the keys in memory stay, and changes are
+  // refused until it succeeds.
   void load();
   std::size_t size() const;
   // The versions that are corrupt.
@@ -58,7 +60,8 @@ class KeyRing {
 
   // Null if there is none.
   KeyPtr find(std::string_view name) const;
-  // Up to `limit` keys whose names start with `prefix` and follow `after`, in order.
+  // Up to `limit` keys whose names start with `prefix` and follow `after`, in order. A name that
+  // damage has made invalid is left out.
   std::vector<KeyPtr> list(std::string_view prefix, std::string_view after,
                            std::size_t limit) const;
 

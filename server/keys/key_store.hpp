@@ -57,7 +57,7 @@ class KeyStore {
   // As they were at one moment.
   virtual Contents load_keys() = 0;
 
-  // Adds or replaces the key's own fields, and the versions with these numbers.
+  // Adds or replaces the key's own fields, and `key.versions[n - 1]` for each of these numbers.
   virtual void put_key(const KeyRecord& key, std::span<const std::uint32_t> numbers) = 0;
   // Replaces the seal and all the keys.
   virtual void replace_keys(const Contents& contents) = 0;

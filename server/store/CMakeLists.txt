@@ -1,1 +1,3 @@
-pairgate_part(store USES pairgate_callers pairgate_keys)
+pairgate_part(store
+  SOURCES backup.cpp caller_tables.cpp key_tables.cpp schema.cpp store.cpp
+  USES pairgate_callers pairgate_keys pairgate_storage)

@@ -10,13 +10,16 @@
 
 namespace pairgate::store {
 
-// All that pairgated keeps in its database. Safe to share between threads.
+// All that pairgated keeps in its database. Safe to share between threads. A Refusal's metadata
+// holds its "cause", which is for the log and not for the caller.
 class Store : public keys::KeyStore, public callers::CallerStore {
  public:
   // Whether another process, such as a restore, has written since the last call. Until this has
-  // reported such a write, every write here is refused, as it would rest on stale records.
+  // reported such a write, and the keys or the callers have been loaded again, a write to them is
+  // refused, as it would rest on stale records. After a load that failed, it reports a change
+  // again.
   virtual bool take_outside_change() = 0;
-  // Why a write would fail now, if it would. Cheap enough to ask every second.
+  // Why a write would fail now, if it would. Cheap enough to ask every second. It is for the log.
   virtual std::optional<std::string> problem() = 0;
 };
 

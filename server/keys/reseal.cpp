@@ -1,0 +1,60 @@
+#include "keys/reseal.hpp"
+
+#include <openssl/crypto.h>
+
+namespace pairgate::keys {
+namespace {
+
+bool is_same(const WrappingKey& a, const WrappingKey& b) {
+  return a.is_passphrase() == b.is_passphrase() && a.bytes().size() == b.bytes().size() &&
+         CRYPTO_memcmp(a.bytes().data(), b.bytes().data(), a.bytes().size()) == 0;
+}
+
+}  // namespace
+
+std::vector<KeyRing::Fault> find_faults(const Contents& contents,
+                                        const StoredKey::SealerPtr& sealer) {
+  return kernels::with_stack_wiped([&] {
+    std::vector<KeyRing::Fault> faults;
+    for (const KeyRecord& record : contents.keys) {
+      const StoredKey stored(record, sealer);
+      for (const Version& version : stored.key().versions) {
+        if (version.state == KeyState::corrupt) faults.push_back({record.name, version.number});
+      }
+    }
+    return faults;
+  });
+}
+
+Contents resealed(Contents contents, const StoredKey::SealerPtr& from, const Sealer& to) {
+  contents.seal = to.seal();
+  kernels::with_stack_wiped([&] {
+    for (KeyRecord& record : contents.keys) {
+      record = StoredKey(std::move(record), from).resealed(to);
+    }
+  });
+  return contents;
+}
+
+std::size_t rewrap(KeyStore& store, const WrappingKey& old_key,
+                   const std::function<WrappingKey()>& new_key) {
+  Contents contents = store.load_keys();
+  const auto old_sealer = std::make_shared<const Sealer>(old_key, contents.seal);
+  if (const auto faults = find_faults(contents, old_sealer); !faults.empty()) {
+    const auto& [name, version] = faults[0];
+    throw std::invalid_argument(
+        "version " + std::to_string(version) + " of " +
+        (is_key_name(name) ? "key \"" + name + '"' : "a key with a damaged name") +
+        " is corrupt, and cannot be sealed again: restore a backup, or destroy it first");
+  }
+  const WrappingKey key = new_key();
+  if (is_same(key, old_key)) {
+    throw std::invalid_argument("the keys are already sealed under what " + key.source() +
+                                " holds");
+  }
+  contents = resealed(std::move(contents), old_sealer, Sealer(key));
+  store.replace_keys(contents);
+  return contents.keys.size();
+}
+
+}  // namespace pairgate::keys

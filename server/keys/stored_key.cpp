@@ -1,0 +1,172 @@
+#include "keys/stored_key.hpp"
+
+#include <algorithm>
+#include <ctime>
+#include <optional>
+
+#include "refusal/refusal.hpp"
+
+namespace pairgate::keys {
+namespace {
+
+using Code = Refusal::Code;
+
+std::optional<KeySpec> read_spec(const KeyRecord& record) {
+  const std::optional<Suite> suite = parse_suite(record.suite);
+  if (!suite || record.purpose != static_cast<int>(record.purpose)) return std::nullopt;
+  try {
+    return checked({record.name, static_cast<KeyPurpose>(record.purpose), *suite, record.dst});
+  } catch (const Refusal&) {
+    return std::nullopt;
+  }
+}
+
+// Puts version n at index n - 1, with blanks for those that are missing.
+void put_in_step(KeyRecord& record) {
+  const auto is_possible = [](std::int64_t number) {
+    return number >= 1 && number <= std::int64_t{max_versions};
+  };
+  std::vector<VersionRecord> versions(is_possible(record.version_count) ? record.version_count : 1);
+  for (VersionRecord& version : record.versions) {
+    if (!is_possible(version.number)) continue;
+    const std::size_t number = version.number;
+    versions.resize(std::max(versions.size(), number));
+    versions[number - 1] = std::move(version);
+  }
+  record.version_count = 0;
+  for (VersionRecord& version : versions) version.number = ++record.version_count;
+  record.versions = std::move(versions);
+}
+
+Version view_of(const VersionRecord& record) {
+  return {static_cast<std::uint32_t>(record.number), static_cast<KeyState>(record.state),
+          record.public_key, record.create_time};
+}
+
+}  // namespace
+
+StoredKey::StoredKey(const KeySpec& spec, SealerPtr sealer)
+    : sealer_(std::move(sealer)),
+      record_{spec.name, static_cast<int>(spec.purpose), std::string(suite_id(spec.suite)),
+              spec.dst},
+      key_{spec, {}} {}
+
+StoredKey::StoredKey(KeyRecord record, SealerPtr sealer)
+    : sealer_(std::move(sealer)), record_(std::move(record)) {
+  const std::optional<KeySpec> spec = read_spec(record_);
+  has_sound_spec_ = spec.has_value();
+  key_.spec = spec.value_or(KeySpec{record_.name});
+  put_in_step(record_);
+  for (const VersionRecord& version : record_.versions) {
+    Secret secret;
+    const bool is_usable = spec || version.state == static_cast<int>(KeyState::destroyed);
+    key_.versions.push_back(
+        is_usable && sealer_->unlock(record_, version, secret)
+            ? view_of(version)
+            : Version{static_cast<std::uint32_t>(version.number), KeyState::corrupt, {}, 0});
+  }
+}
+
+const Version& StoredKey::version(std::uint32_t number) const { return versions(number).back(); }
+
+std::span<const Version> StoredKey::versions(std::uint32_t number) const {
+  if (number == 0) return key_.versions;
+  if (number > key_.versions.size()) {
+    throw Refusal(Code::not_found, "KEY_NOT_FOUND",
+                  "key \"" + record_.name + "\" has no version " + std::to_string(number) +
+                      ": its newest is " + std::to_string(key_.versions.size()));
+  }
+  return {&key_.versions[number - 1], 1};
+}
+
+std::uint32_t StoredKey::made_by(std::string_view request_id, std::uint32_t first) const {
+  if (request_id.empty()) return 0;
+  for (std::size_t i = first - 1; i < key_.versions.size(); ++i) {
+    const Version& version = key_.versions[i];
+    if (version.state != KeyState::corrupt && record_.versions[i].request_id == request_id) {
+      return version.number;
+    }
+  }
+  return 0;
+}
+
+void StoredKey::refuse(const Version& version) const {
+  const std::string subject =
+      "version " + std::to_string(version.number) + " of key \"" + record_.name + "\" is ";
+  if (version.state == KeyState::disabled) {
+    throw Refusal(Code::failed_precondition, "KEY_DISABLED",
+                  subject + "disabled: enable it, name another version, or rotate the key");
+  }
+  if (version.state == KeyState::destroyed) {
+    throw Refusal(Code::failed_precondition, "KEY_DESTROYED",
+                  subject + "destroyed: name another version, or rotate the key");
+  }
+  throw Refusal(Code::data_loss, "KEY_CORRUPT",
+                subject + "corrupt: the operator must restore a backup, or destroy it");
+}
+
+std::uint32_t StoredKey::add_version(const bls::SecretKey& secret, std::string_view request_id) {
+  if (!has_sound_spec_) {
+    throw Refusal(Code::data_loss, "KEY_CORRUPT",
+                  "the purpose or suite of key \"" + record_.name +
+                      "\" is lost: restore a backup, or create another key");
+  }
+  if (key_.versions.size() == max_versions) {
+    throw Refusal(Code::failed_precondition, "TOO_MANY_VERSIONS",
+                  "key \"" + record_.name + "\" has 1,000 versions already: create another key");
+  }
+  VersionRecord version{.number = ++record_.version_count,
+                        .state = static_cast<int>(KeyState::enabled),
+                        .create_time = std::time(nullptr),
+                        .request_id = std::string(request_id),
+                        .public_key = secret.public_key(),
+                        .fingerprint = fingerprint(secret.bytes())};
+  sealer_->lock(record_, version, secret.bytes());
+  key_.versions.push_back(view_of(version));
+  record_.versions.push_back(std::move(version));
+  return key_.versions.back().number;
+}
+
+void StoredKey::set_state(std::uint32_t number, KeyState state) {
+  Version& version = key_.versions.at(number - 1);
+  VersionRecord& stored = record_.versions[number - 1];
+  Secret secret;
+  if (state != KeyState::destroyed) open(version, secret);
+  // Sealing must not vouch for a corrupt record's fields. Its fingerprint can only refuse an
+  // import.
+  if (version.state == KeyState::corrupt) {
+    stored = {.number = number, .fingerprint = stored.fingerprint};
+  }
+  stored.state = static_cast<int>(state);
+  sealer_->lock(record_, stored, secret.value);
+  version = view_of(stored);
+}
+
+KeyRecord StoredKey::resealed(const Sealer& sealer) const {
+  KeyRecord result = record_;
+  for (const Version& version : key_.versions) {
+    if (version.state == KeyState::corrupt) continue;
+    Secret secret;
+    open(version, secret);
+    sealer.lock(result, result.versions[version.number - 1], secret.value);
+  }
+  return result;
+}
+
+std::vector<Bytes> StoredKey::sign(const Version& version, std::span<const ByteView> messages,
+                                   std::string_view dst) const {
+  if (version.state != KeyState::enabled) refuse(version);
+  return kernels::with_stack_wiped([&] {
+    Secret secret;
+    open(version, secret);
+    return schemes::sign(key_.spec.suite, secret.value, version.public_key, messages, dst);
+  });
+}
+
+void StoredKey::open(const Version& version, Secret& secret) const {
+  if (!sealer_->unlock(record_, record_.versions[version.number - 1], secret)) {
+    refuse({version.number, KeyState::corrupt, {}, 0});
+  }
+}
+
+}  // namespace pairgate::keys

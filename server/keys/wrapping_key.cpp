@@ -1,0 +1,149 @@
+#include "keys/wrapping_key.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <cstring>
+#include <optional>
+
+#include "files/private_files.hpp"
+#include "keystore/password.hpp"
+#include "keystore/text.hpp"
+#include "schemes/random.hpp"
+
+namespace pairgate::keys {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t key_size = 32;
+constexpr std::size_t max_file_bytes = 4096;
+constexpr const char* key_variable = "PAIRGATE_WRAPPING_KEY";
+constexpr const char* passphrase_variable = "PAIRGATE_PASSPHRASE";
+
+// All ones if low <= x <= high, and otherwise zero, without a branch.
+int within(int x, int low, int high) { return ((low - 1 - x) & (x - high - 1)) >> 16; }
+
+// Negative unless `c` is a hex digit.
+int digit_value(char c) {
+  const int code = static_cast<unsigned char>(c);
+  const int lower = code | 0x20;
+  const int is_number = within(code, '0', '9');
+  const int is_letter = within(lower, 'a', 'f');
+  return (is_number & (code - '0')) | (is_letter & (lower - 'a' + 10)) | ~(is_number | is_letter);
+}
+
+char hex_digit(int value) {
+  return static_cast<char>('0' + value + (within(value, 10, 15) & ('a' - '0' - 10)));
+}
+
+// NOLINTBEGIN(concurrency-mt-unsafe): there are no other threads yet
+std::optional<files::SecretText> take_variable(const char* name) {
+  char* value = std::getenv(name);
+  if (!value) return std::nullopt;
+  files::SecretText text(value, value + std::strlen(value));
+  // Unsetting alone would leave it in /proc/PID/environ.
+  kernels::wipe(value, text.size());
+  unsetenv(name);
+  return text;
+}
+// NOLINTEND(concurrency-mt-unsafe)
+
+std::string quoted(const fs::path& file) { return '"' + file.string() + '"'; }
+
+bool is_inside(const fs::path& file, const fs::path& folder) {
+  std::error_code unresolved;  // as a pipe is
+  const fs::path relative = fs::relative(file, folder, unresolved);
+  return !relative.empty() && *relative.begin() != "..";
+}
+
+}  // namespace
+
+WrappingKey WrappingKey::from_hex(std::string_view text, std::string source) {
+  text = keystore::trimmed(keystore::without_byte_order_mark(text, source));
+  if (text.starts_with("0x") || text.starts_with("0X")) text.remove_prefix(2);
+  const std::string rule = source + " must hold a wrapping key of 64 hex digits, but has ";
+  if (text.size() != 2 * key_size) {
+    throw std::invalid_argument(rule + std::to_string(text.size()) + " characters");
+  }
+  WrappingKey key;
+  int all_digits = 0;
+  for (std::size_t i = 0; i < text.size(); i += 2) {
+    const int high = digit_value(text[i]);
+    const int low = digit_value(text[i + 1]);
+    all_digits |= high | low;
+    key.bytes_.push_back(static_cast<std::uint8_t>(high * 16 + low));
+  }
+  if (all_digits < 0) throw std::invalid_argument(rule + "a character that is not a hex digit");
+  key.source_ = std::move(source);
+  return key;
+}
+
+WrappingKey WrappingKey::from_passphrase(std::string_view text, std::string source) {
+  WrappingKey key;
+  try {
+    const files::SecretText prepared = keystore::prepare_password(text);
+    key.bytes_.assign(prepared.begin(), prepared.end());
+  } catch (const std::invalid_argument& error) {
+    throw std::invalid_argument("cannot use " + source + ": " + error.what());
+  }
+  if (key.bytes_.empty()) throw std::invalid_argument(source + " holds an empty passphrase");
+  key.is_passphrase_ = true;
+  key.source_ = std::move(source);
+  return key;
+}
+
+WrappingKey WrappingKey::from_file(const fs::path& key_file, const fs::path& passphrase_file) {
+  const fs::path& file = key_file.empty() ? passphrase_file : key_file;
+  const files::SecretText text = files::read_private(file, max_file_bytes);
+  if (key_file.empty()) return from_passphrase(files::view(text), quoted(file));
+  if (text.size() != key_size) return from_hex(files::view(text), quoted(file));
+  WrappingKey key;
+  key.bytes_.assign(text.begin(), text.end());
+  key.source_ = quoted(file);
+  return key;
+}
+
+void make_key_file(const fs::path& file) {
+  kernels::Wiped<std::array<std::uint8_t, key_size>> key;
+  schemes::fill_random(key.value);
+  files::SecretText text;
+  for (const std::uint8_t byte : key.value) {
+    text.push_back(hex_digit(byte >> 4));
+    text.push_back(hex_digit(byte & 15));
+  }
+  text.push_back('\n');
+  files::write_private(file, files::view(text), files::Existing::refuse);
+}
+
+fs::path default_key_file(const fs::path& data_folder) { return data_folder / "wrapping.key"; }
+
+WrappingKey find_wrapping_key(const fs::path& key_file, const fs::path& passphrase_file,
+                              const fs::path& data_folder, bool may_create) {
+  const auto key_text = take_variable(key_variable);
+  const auto passphrase_text = take_variable(passphrase_variable);
+  const std::array is_set{!key_file.empty(), !passphrase_file.empty(), key_text.has_value(),
+                          passphrase_text.has_value()};
+  const auto sources = std::count(is_set.begin(), is_set.end(), true);
+  const std::string choices = std::string("--wrapping-key-file, --passphrase-file, ") +
+                              key_variable + " and " + passphrase_variable;
+  if (sources > 1) throw std::invalid_argument("set only one of " + choices);
+  if (key_text) return WrappingKey::from_hex(files::view(*key_text), key_variable);
+  if (passphrase_text) {
+    return WrappingKey::from_passphrase(files::view(*passphrase_text), passphrase_variable);
+  }
+
+  const fs::path file = sources == 0 ? default_key_file(data_folder) : key_file;
+  if (sources == 0 && !fs::exists(file)) {
+    if (!may_create) {
+      throw std::invalid_argument("the wrapping key is missing: put " + quoted(file) +
+                                  " back, or give the key by one of " + choices);
+    }
+    make_key_file(file);
+  }
+  WrappingKey key = WrappingKey::from_file(file, passphrase_file);
+  key.is_in_data_folder_ = is_inside(file.empty() ? passphrase_file : file, data_folder);
+  return key;
+}
+
+}  // namespace pairgate::keys

@@ -1,0 +1,146 @@
+#include "store/backup.hpp"
+
+#include <array>
+#include <ctime>
+#include <functional>
+
+#include "files/private_files.hpp"
+#include "keys/reseal.hpp"
+#include "store/schema.hpp"
+
+namespace pairgate::store {
+namespace {
+
+namespace fs = std::filesystem;
+using storage::Database;
+
+Database open_existing(const fs::path& file) {
+  if (!fs::is_regular_file(file)) throw storage::WrongSchema("there is no such file");
+  Database database(file);
+  if (storage::schema_version(database, schema()) == 0) throw storage::WrongSchema("it is empty");
+  return database;
+}
+
+Tally tally_of(Database& database) {
+  return {static_cast<std::size_t>(database.integer("SELECT count(*) FROM keys")),
+          static_cast<std::size_t>(database.integer("SELECT count(*) FROM callers"))};
+}
+
+bool is_damaged(const fs::path& file) {
+  try {
+    Database database(file);
+    storage::schema_version(database, schema());
+    database.check_integrity();
+    return false;
+  } catch (const storage::Error& error) {
+    if (error.kind() != storage::Error::Kind::corrupt) throw;
+    return true;
+  }
+}
+
+fs::path dated_name(const fs::path& file) {
+  const std::time_t now = std::time(nullptr);
+  std::tm parts{};
+  std::array<char, 32> buffer{};
+  const std::string date(buffer.data(), std::strftime(buffer.data(), buffer.size(),
+                                                      "%Y%m%dT%H%M%SZ", gmtime_r(&now, &parts)));
+  const std::string base = file.string() + ".replaced-" + date;
+  std::string name = base;
+  for (int number = 2; fs::exists(name); ++number) name = base + '-' + std::to_string(number);
+  return name;
+}
+
+// The copy that is kept is made under the write lock, so it misses no acknowledged change.
+fs::path overwrite(const fs::path& file, Database& contents,
+                   const std::function<void(Database&)>& check) {
+  Database target = storage::open_database(file, schema());
+  fs::path kept = dated_name(file);
+  target.copy_from(contents, [&] {
+    Database current(file);
+    check(current);
+    storage::back_up(current, kept);
+  });
+  return kept;
+}
+
+}  // namespace
+
+Tally back_up(const fs::path& database, const fs::path& backup) {
+  if (fs::exists(fs::symlink_status(backup))) {
+    throw std::invalid_argument('"' + backup.string() + "\" exists already: name a new file");
+  }
+  Database source = naming_file("read", database, [&] { return open_existing(database); });
+  const std::string verb = "copy \"" + database.string() + "\" to";
+  return naming_file(verb.c_str(), backup, [&] {
+    storage::back_up(source, backup);
+    Database copy(backup);
+    return tally_of(copy);
+  });
+}
+
+Backup::Backup(const fs::path& file) : contents_(Database::in_memory()) {
+  naming_file("restore", file, [&] {
+    Database source = open_existing(file);
+    source.check_integrity();
+    contents_.copy_from(source);
+    storage::migrate(contents_, schema());
+    read_callers(contents_);  // the server could not start if this fails
+  });
+}
+
+Tally Backup::tally() { return tally_of(contents_); }
+
+std::size_t Backup::unlock(const keys::WrappingKey& key) {
+  sealer_ = std::make_shared<keys::Sealer>(key, read_seal(contents_));
+  return keys::find_faults(read_keys(contents_), sealer_).size();
+}
+
+void Backup::reseal(const keys::WrappingKey& key) {
+  const auto sealer = std::make_shared<const keys::Sealer>(key);
+  storage::Transaction change(contents_, storage::Transaction::Kind::write);
+  write_keys(contents_, keys::resealed(read_keys(contents_), sealer_, *sealer));
+  change.commit();
+  sealer_ = sealer;
+}
+
+fs::path Backup::restore_online(const fs::path& database, const keys::WrappingKey& key) {
+  return naming_file("restore over", database, [&] {
+    if (!fs::exists(database) || is_damaged(database)) {
+      throw storage::WrongSchema("it is missing or damaged, so stop the server first");
+    }
+    return overwrite(database, contents_, [&](Database& current) {
+      try {
+        const keys::Sealer opens(key, read_seal(current));
+      } catch (const std::invalid_argument&) {
+        throw storage::WrongSchema("the running server has another wrapping key than the one in " +
+                                   key.source() + ": give the server's, or stop it first");
+      }
+    });
+  });
+}
+
+fs::path Backup::restore_offline(const fs::path& database) {
+  return naming_file("restore over", database, [&] {
+    const fs::path file = fs::weakly_canonical(database);
+    if (fs::exists(file) && !is_damaged(file)) return overwrite(file, contents_, [](Database&) {});
+
+    // The new file is made first, so that a full disk changes nothing.
+    const fs::path fresh = file.string() + ".restoring";
+    fs::remove(fresh);
+    storage::back_up(contents_, fresh);
+    fs::path kept;
+    const fs::path aside = dated_name(file);
+    // A log that stayed would be taken for the new file's.
+    for (const char* suffix : storage::file_suffixes) {
+      if (!fs::exists(file.string() + suffix)) continue;
+      fs::rename(file.string() + suffix, aside.string() + suffix);
+      if (kept.empty()) kept = aside.string() + suffix;
+    }
+    files::sync_folder(file.parent_path());
+    fs::rename(fresh, file);
+    files::sync_folder(file.parent_path());
+    return kept;
+  });
+}
+
+}  // namespace pairgate::store

@@ -1,0 +1,46 @@
+// Work on a whole database. What the operator got wrong throws std::invalid_argument.
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <memory>
+
+#include "keys/sealer.hpp"
+#include "storage/database.hpp"
+
+namespace pairgate::store {
+
+struct Tally {
+  std::size_t keys = 0;
+  std::size_t callers = 0;
+};
+
+// Safe while a server runs. It needs no wrapping key: the secrets stay sealed.
+Tally back_up(const std::filesystem::path& database, const std::filesystem::path& backup);
+
+// A backup, in memory. Its file is never written.
+class Backup {
+ public:
+  // Checks its integrity and its schema.
+  explicit Backup(const std::filesystem::path& file);
+
+  Tally tally();
+  // Returns how many versions are corrupt. Throws keys::WrongWrappingKey.
+  std::size_t unlock(const keys::WrappingKey& key);
+  // After unlock().
+  void reseal(const keys::WrappingKey& key);
+
+  // These replace a database, and return the file that keeps what it held, if it held anything.
+  //
+  // While a server runs: in one transaction, and only if `key` is the server's wrapping key.
+  std::filesystem::path restore_online(const std::filesystem::path& database,
+                                       const keys::WrappingKey& key);
+  // While none does: also where the database is missing or damaged.
+  std::filesystem::path restore_offline(const std::filesystem::path& database);
+
+ private:
+  storage::Database contents_;
+  std::shared_ptr<const keys::Sealer> sealer_;
+};
+
+}  // namespace pairgate::store

@@ -1,0 +1,102 @@
+#include "store/schema.hpp"
+
+#include <array>
+
+namespace pairgate::store {
+namespace {
+
+constexpr std::int32_t application_id = 0x50477364;  // "PGsd"
+
+// Secrets have a table of their own, whose rows are only appended, or overwritten at the same size.
+// So SQLite never moves one between pages, which can leave a copy that secure_delete misses.
+constexpr const char* version_1 = R"(
+CREATE TABLE seal (
+  id INTEGER PRIMARY KEY CHECK (id = 1),
+  format INTEGER NOT NULL,
+  scrypt_cost INTEGER NOT NULL,
+  salt BLOB NOT NULL,
+  key_check BLOB NOT NULL
+) STRICT;
+
+CREATE TABLE keys (
+  name TEXT PRIMARY KEY,
+  purpose INTEGER NOT NULL,
+  suite TEXT NOT NULL,
+  dst BLOB NOT NULL,
+  version_count INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE versions (
+  name TEXT NOT NULL,
+  version INTEGER NOT NULL,
+  state INTEGER NOT NULL,
+  create_time INTEGER NOT NULL,
+  request_id BLOB NOT NULL,
+  public_key BLOB NOT NULL,
+  fingerprint BLOB NOT NULL,
+  PRIMARY KEY (name, version)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE secrets (
+  id INTEGER PRIMARY KEY,
+  name TEXT NOT NULL,
+  version INTEGER NOT NULL,
+  sealed BLOB NOT NULL,
+  UNIQUE (name, version)
+) STRICT;
+
+CREATE TABLE callers (
+  name TEXT PRIMARY KEY,
+  rate_limit INTEGER NOT NULL,
+  create_time INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE grants (
+  caller TEXT NOT NULL REFERENCES callers,
+  number INTEGER NOT NULL,
+  field TEXT NOT NULL CHECK (field IN ('operation', 'key')),
+  position INTEGER NOT NULL,
+  value TEXT NOT NULL,
+  PRIMARY KEY (caller, number, field, position)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE credentials (
+  caller TEXT NOT NULL REFERENCES callers,
+  position INTEGER NOT NULL,
+  kind INTEGER NOT NULL CHECK (kind IN (1, 2)),
+  digest BLOB NOT NULL CHECK (length(digest) = 32),
+  certified_key BLOB NOT NULL CHECK (length(certified_key) = 32),
+  create_time INTEGER NOT NULL,
+  expire_time INTEGER NOT NULL,
+  PRIMARY KEY (caller, position)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE probe (filler BLOB NOT NULL) STRICT;
+)";
+
+}  // namespace
+
+const storage::Schema& schema() {
+  static constexpr std::array migrations{version_1};
+  static constexpr storage::Schema whole{application_id, migrations};
+  return whole;
+}
+
+std::filesystem::path database_file(const std::string& url,
+                                    const std::filesystem::path& data_folder) {
+  if (url.empty()) return data_folder / "pairgate.db";
+  constexpr std::string_view scheme = "sqlite:";
+  const std::string forms = "the database URL must be sqlite:PATH or sqlite:///ABSOLUTE/PATH";
+  if (!url.starts_with(scheme)) {
+    throw std::invalid_argument("this release supports SQLite only: " + forms);
+  }
+  std::string_view path = std::string_view(url).substr(scheme.size());
+  if (path.starts_with("///")) {
+    path.remove_prefix(2);
+  } else if (path.empty() || path.starts_with("//") || path == ":memory:") {
+    throw std::invalid_argument(forms);
+  }
+  return path;
+}
+
+}  // namespace pairgate::store

@@ -1,0 +1,47 @@
+// pairgated's SQLite database: where it is, and the rows that it holds. The calls that read or
+// write rows are for use inside a transaction.
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "callers/caller.hpp"
+#include "keys/key_store.hpp"
+#include "storage/durable.hpp"
+
+namespace pairgate::store {
+
+const storage::Schema& schema();
+
+// As open_store() finds it. Throws std::invalid_argument, without repeating the URL.
+std::filesystem::path database_file(const std::string& url,
+                                    const std::filesystem::path& data_folder);
+
+// Runs `action`, and puts "cannot VERB FILE" before the message of a storage error. A file that is
+// damaged or not ours gives std::invalid_argument.
+template <class Action>
+auto naming_file(const char* verb, const std::filesystem::path& file, Action action) {
+  const std::string start = std::string("cannot ") + verb + " \"" + file.string() + "\": ";
+  try {
+    return action();
+  } catch (const storage::WrongSchema& error) {
+    throw std::invalid_argument(start + error.what());
+  } catch (const storage::Error& error) {
+    if (error.kind() != storage::Error::Kind::corrupt)
+      throw std::runtime_error(start + error.what());
+    throw std::invalid_argument(start + "it is damaged, or not a database: " + error.what());
+  }
+}
+
+bool has_seal_or_keys(storage::Database& database);
+std::optional<keys::Seal> read_seal(storage::Database& database);
+keys::Contents read_keys(storage::Database& database);
+void write_key(storage::Database& database, const keys::KeyRecord& key,
+               std::span<const std::uint32_t> numbers);
+void write_keys(storage::Database& database, const keys::Contents& contents);
+
+std::vector<callers::Caller> read_callers(storage::Database& database);
+void write_caller(storage::Database& database, const callers::Caller& caller);
+void erase_caller(storage::Database& database, const std::string& name);
+
+}  // namespace pairgate::store

@@ -1,0 +1,200 @@
+#include "store/store.hpp"
+
+#include <chrono>
+#include <mutex>
+#include <utility>
+
+#include "refusal/refusal.hpp"
+#include "store/file_watch.hpp"
+#include "store/schema.hpp"
+
+namespace pairgate::store {
+namespace {
+
+namespace fs = std::filesystem;
+using storage::Error;
+using storage::Transaction;
+
+// More than a change to a key writes.
+constexpr std::int64_t probe_bytes = std::int64_t{64} * 1024;
+constexpr std::chrono::milliseconds short_wait{250};
+constexpr const char* replaced = "the database's file was deleted or replaced: restart the server";
+
+Refusal failed(const std::string& message, const std::string& cause,
+               std::chrono::milliseconds retry_after = {}) {
+  return {Refusal::Code::unavailable, "STORAGE_FAILED", message, {{"cause", cause}}, retry_after};
+}
+
+Refusal refusal_for(const Error& error) {
+  switch (error.kind()) {
+    case Error::Kind::full:
+      return {Refusal::Code::unavailable,
+              "STORAGE_FULL",
+              "the server's disk is full: free some space, and repeat the call",
+              {{"cause", error.what()}}};
+    case Error::Kind::busy:
+      return failed("another process is using the server's database: repeat the call", error.what(),
+                    short_wait);
+    case Error::Kind::corrupt:
+      return failed("the server's database is damaged: the operator must restore a backup",
+                    error.what());
+    default:
+      return failed("the server's database failed, and the server's log has the cause",
+                    error.what());
+  }
+}
+
+class SqliteStore final : public Store {
+ public:
+  explicit SqliteStore(const fs::path& file)
+      : database_(storage::open_database(file, schema())),
+        reported_(generation()),
+        keys_loaded_(reported_),
+        callers_loaded_(reported_),
+        watch_(file),
+        // A crash may have come between a destruction and erase_traces().
+        has_traces_(fs::file_size(fs::canonical(file) += "-wal") != 0) {}
+
+  bool is_sealed() override { return read(has_seal_or_keys); }
+  std::optional<keys::Seal> load_seal() override { return read(read_seal); }
+  keys::Contents load_keys() override { return read(read_keys, &keys_loaded_); }
+  std::vector<callers::Caller> load_callers() override {
+    return read(read_callers, &callers_loaded_);
+  }
+
+  void put_key(const keys::KeyRecord& key, std::span<const std::uint32_t> numbers) override {
+    write(keys_loaded_, [&] { write_key(database_, key, numbers); });
+  }
+  void replace_keys(const keys::Contents& contents) override {
+    write(keys_loaded_, [&] { write_keys(database_, contents); });
+  }
+  void put_caller(const callers::Caller& caller) override {
+    write(callers_loaded_, [&] { write_caller(database_, caller); });
+  }
+  void delete_caller(const std::string& name) override {
+    write(callers_loaded_, [&] { erase_caller(database_, name); });
+  }
+
+  void erase_traces() override {
+    guarded([&] {
+      has_traces_ = true;
+      database_.empty_log();
+      has_traces_ = false;
+    });
+  }
+
+  bool take_outside_change() override {
+    const std::lock_guard lock(mutex_);
+    try {
+      const std::int64_t now = generation();
+      if (std::exchange(reported_, now) != now) {
+        failure_.reset();  // it may have been a repair
+        return true;
+      }
+      return std::exchange(load_failed_, false);
+    } catch (const Error& error) {
+      note(error);
+      return false;
+    }
+  }
+
+  std::optional<std::string> problem() override {
+    const std::lock_guard lock(mutex_);
+    if (watch_.was_replaced()) return replaced;
+    try {
+      if (has_traces_) has_traces_ = !database_.try_empty_log();
+      // A probe that succeeds says nothing about a damaged page.
+      if (failure_ && failure_->kind() != Error::Kind::corrupt) probe();
+    } catch (const Error& error) {
+      note(error);
+    }
+    if (failure_) return std::string("the database cannot be written: ") + failure_->what();
+    if (watch_.has_less_room_than(probe_bytes)) return "the database's disk is full";
+    return std::nullopt;
+  }
+
+ private:
+  // Changes when another connection commits.
+  std::int64_t generation() { return database_.integer("PRAGMA data_version"); }
+
+  void note(const Error& error) {
+    if (error.kind() != Error::Kind::busy) failure_ = error;
+  }
+
+  template <class Action>
+  auto guarded(Action action) -> decltype(action()) {
+    const std::lock_guard lock(mutex_);
+    try {
+      return action();
+    } catch (const Error& error) {
+      note(error);
+      throw refusal_for(error);
+    }
+  }
+
+  // Another release may have migrated it, or restored over it.
+  void check_schema() {
+    try {
+      storage::schema_version(database_, schema());
+    } catch (const storage::WrongSchema& error) {
+      throw Error(Error::Kind::other, error.what());
+    }
+  }
+
+  template <class Result>
+  Result read(Result (*reader)(storage::Database&), std::int64_t* loaded = nullptr) {
+    return guarded([&] {
+      const bool failed_before = std::exchange(load_failed_, true);
+      const Transaction snapshot(database_, Transaction::Kind::read);
+      check_schema();
+      Result result = reader(database_);
+      if (loaded) *loaded = generation();
+      load_failed_ = failed_before;
+      return result;
+    });
+  }
+
+  template <class Action>
+  void write(const std::int64_t& loaded, Action action) {
+    guarded([&] {
+      Transaction change(database_, Transaction::Kind::write);
+      if (watch_.was_replaced()) throw Error(Error::Kind::other, replaced);
+      if (const std::int64_t now = generation(); now != reported_ || now != loaded) {
+        throw failed(
+            "the server is reloading its database, so nothing was changed: repeat the call",
+            "another process has written to the database", short_wait);
+      }
+      action();
+      change.commit();
+    });
+  }
+
+  void probe() {
+    Transaction change(database_, Transaction::Kind::write);
+    check_schema();
+    database_.execute("DELETE FROM probe");
+    database_.run("INSERT INTO probe VALUES (randomblob(?))", probe_bytes);
+    change.commit();
+    failure_.reset();
+  }
+
+  std::mutex mutex_;
+  storage::Database database_;
+  // The generation that was last reported, and those that the records in memory are from.
+  std::int64_t reported_;
+  std::int64_t keys_loaded_;
+  std::int64_t callers_loaded_;
+  FileWatch watch_;
+  bool has_traces_;
+  bool load_failed_ = false;
+  std::optional<Error> failure_;
+};
+
+}  // namespace
+
+std::unique_ptr<Store> open_store(const std::string& url, const fs::path& data_folder) {
+  const fs::path file = database_file(url, data_folder);
+  return naming_file("use", file, [&] { return std::make_unique<SqliteStore>(file); });
+}
+
+}  // namespace pairgate::store
