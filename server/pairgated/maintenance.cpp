@@ -1,0 +1,172 @@
+#include "maintenance.hpp"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <iostream>
+#include <optional>
+#include <system_error>
+
+#include "keys/reseal.hpp"
+#include "refusal/refusal.hpp"
+#include "store/backup.hpp"
+#include "store/schema.hpp"
+#include "store/store.hpp"
+
+namespace pairgate::server {
+namespace {
+
+namespace fs = std::filesystem;
+using keys::WrappingKey;
+
+std::string quoted(const fs::path& file) { return '"' + file.string() + '"'; }
+
+std::string counted(std::size_t count, const char* noun) {
+  return std::to_string(count) + ' ' + noun + (count == 1 ? "" : "s");
+}
+
+std::string counted(const store::Tally& tally) {
+  return counted(tally.keys, "key") + " and " + counted(tally.callers, "caller");
+}
+
+fs::path database_of(const Settings& settings) {
+  return store::database_file(settings.database, settings.data);
+}
+
+WrappingKey current_key(const Settings& settings, bool may_create) {
+  return keys::find_wrapping_key(settings.wrapping.key_file, settings.wrapping.passphrase_file,
+                                 settings.data, may_create);
+}
+
+WrappingKey key_in(const WrappingFiles& files) {
+  return WrappingKey::from_file(files.key_file, files.passphrase_file);
+}
+
+const fs::path& file_of(const WrappingFiles& files) {
+  return files.key_file.empty() ? files.passphrase_file : files.key_file;
+}
+
+bool opens(const WrappingFiles& files, keys::KeyStore& store) {
+  if (!fs::exists(file_of(files))) return false;
+  try {
+    const keys::Sealer sealer(key_in(files), store.load_seal());
+    return true;
+  } catch (const keys::WrongWrappingKey&) {
+    return false;
+  }
+}
+
+// Returns what it did.
+std::string change_wrapping(store::Store& store, const Invocation& invocation) {
+  const WrappingFiles& next = invocation.other_wrapping;
+  const bool is_new = !next.key_file.empty() && !fs::exists(next.key_file);
+  const std::string target = (is_new ? "a new wrapping key in " : "") + quoted(file_of(next));
+  try {
+    // The file is on disk before anything depends on it.
+    const std::size_t count = keys::rewrap(store, current_key(invocation.settings, false), [&] {
+      if (is_new) keys::make_key_file(next.key_file);
+      return key_in(next);
+    });
+    return "Sealed " + counted(count, "key") + " under " + target;
+  } catch (const keys::WrongWrappingKey&) {
+    // A run that was cut short may have got this far.
+    if (!opens(next, store)) throw;
+    return "The keys were already sealed under " + target;
+  }
+}
+
+std::string advice_after_rewrap(const Invocation& invocation) {
+  const WrappingFiles& next = invocation.other_wrapping;
+  const fs::path in_folder = keys::default_key_file(invocation.settings.data);
+  std::error_code missing;
+  std::string advice = "Older backups still need the old key";
+  if (fs::equivalent(in_folder, next.key_file, missing)) {
+    return "The server finds it there when no other is set. " + advice;
+  }
+  if (fs::exists(in_folder)) {
+    advice += ". " + quoted(in_folder) +
+              " is now stale: move it to where those backups are safe, or delete it with them";
+  }
+  return std::string("Start the server with ") +
+         (next.key_file.empty() ? "--passphrase-file " : "--wrapping-key-file ") +
+         quoted(file_of(next)) + ". " + advice;
+}
+
+}  // namespace
+
+DataLock::DataLock(const fs::path& data_folder)
+    : descriptor_(open((data_folder / "lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600)) {
+  if (descriptor_ >= 0 && flock(descriptor_, LOCK_EX | LOCK_NB) == 0) return;
+  const int error = errno;
+  if (descriptor_ >= 0) close(descriptor_);
+  if (error == EWOULDBLOCK) {
+    throw Held("another pairgated is using " + quoted(data_folder) + ": stop it first");
+  }
+  throw std::system_error(error, std::generic_category(), "cannot lock " + quoted(data_folder));
+}
+
+DataLock::~DataLock() { close(descriptor_); }
+
+void backup(const Invocation& invocation) {
+  const store::Tally tally =
+      store::back_up(database_of(invocation.settings), invocation.backup_file);
+  std::cout << "Backed up " << counted(tally) << " to " << quoted(invocation.backup_file)
+            << ". It opens only with the wrapping key, which is not in it.\n";
+}
+
+void restore(const Invocation& invocation) {
+  const Settings& settings = invocation.settings;
+  const fs::path database = database_of(settings);
+  store::Backup backup(invocation.backup_file);
+  const bool is_moving = !file_of(invocation.other_wrapping).empty();
+  const WrappingKey its_key =
+      is_moving ? key_in(invocation.other_wrapping) : current_key(settings, false);
+  std::size_t corrupt = 0;
+  try {
+    corrupt = backup.unlock(its_key);
+  } catch (const std::invalid_argument& error) {
+    throw std::invalid_argument("cannot restore " + quoted(invocation.backup_file) + ": " +
+                                error.what());
+  }
+
+  if (fs::create_directories(settings.data)) fs::permissions(settings.data, fs::perms::owner_all);
+  std::optional<DataLock> lock;
+  try {
+    lock.emplace(settings.data);
+  } catch (const DataLock::Held&) {
+    lock.reset();  // a server runs, and will reload
+  }
+  const WrappingKey key = is_moving ? current_key(settings, lock.has_value()) : its_key;
+  if (is_moving) backup.reseal(key);
+  const fs::path kept =
+      lock ? backup.restore_offline(database) : backup.restore_online(database, key);
+
+  std::cout << "Restored " << counted(backup.tally()) << " from " << quoted(invocation.backup_file)
+            << ", sealed under " << key.source() << '.';
+  if (corrupt != 0) std::cout << " It holds " << counted(corrupt, "corrupt version") << '.';
+  if (!kept.empty()) std::cout << " What it replaced is kept as " << quoted(kept) << '.';
+  std::cout << '\n';
+}
+
+void rewrap(const Invocation& invocation) {
+  const Settings& settings = invocation.settings;
+  if (!fs::exists(database_of(settings))) {
+    throw std::invalid_argument("there is no database at " + quoted(database_of(settings)));
+  }
+  const DataLock lock(settings.data);
+  const auto store = store::open_store(settings.database, settings.data);
+  std::string done;
+  try {
+    done = change_wrapping(*store, invocation);
+    store->erase_traces();
+  } catch (const Refusal& refusal) {
+    throw std::runtime_error(
+        (done.empty() ? "the rewrap failed" : done + ", but their old copies are not yet erased") +
+        ": " + refusal.metadata().at("cause") + ". Mend that, and run the same command again");
+  }
+  std::cout << done << ". " << advice_after_rewrap(invocation) << ".\n";
+}
+
+}  // namespace pairgate::server
