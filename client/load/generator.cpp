@@ -1,0 +1,168 @@
+#include "load/generator.hpp"
+
+#include <condition_variable>
+#include <ctime>
+#include <deque>
+#include <thread>
+
+#include "load/tally.hpp"
+
+namespace pairgate::load {
+namespace {
+
+// A signal handler can set a flag, but cannot wake a thread.
+constexpr Duration stop_poll = std::chrono::milliseconds(50);
+// For gRPC to end the last calls at their deadlines.
+constexpr Duration grace = std::chrono::seconds(5);
+
+// What the lines of a step share.
+struct Run {
+  const Requests& requests;
+  const Step& step;
+  const std::atomic<bool>& stop;
+  std::size_t lines;
+  Clock::time_point start = Clock::now();
+  Clock::time_point end = start + step.warmup + step.duration;
+  Tally tally{requests, step, start};
+  std::atomic<std::uint64_t> sent = 0;
+};
+
+// One line's part of a step. Sending has its own thread, since a completion queue's timer is only
+// good to a millisecond, and so that reading answers never delays a call.
+class Driver {
+ public:
+  Driver(Run& run, Line& line, std::size_t index)
+      : run_(run),
+        line_(line),
+        index_(index),
+        bound_((run.step.in_flight + index) / run.lines),
+        sender_([this] { send_all(); }),
+        receiver_([this] { receive_all(); }) {}
+
+ private:
+  void send_all() {
+    run_.step.is_paced() ? keep_pace() : keep_full();
+    report_thread();
+    const Clock::time_point limit = run_.end + run_.step.timeout + grace;
+    if (!await_fewer_than(1, limit)) {
+      if (run_.stop) run_.tally.interrupt();
+      line_.cancel_all();
+    }
+    const std::scoped_lock lock(mutex_);
+    finished_ = true;
+    sent_.notify_one();
+  }
+
+  void keep_full() {
+    while (await_fewer_than(bound_, run_.end)) {
+      const Clock::time_point now = Clock::now();
+      if (now >= run_.end || !send(now)) return;
+    }
+  }
+
+  // The timetable never slips. A call that leaves late keeps its time, for latency and deadline.
+  void keep_pace() {
+    Clock::time_point free_since = run_.start;
+    for (std::size_t turn = index_;; turn += run_.lines) {
+      const Clock::time_point due =
+          run_.start + from_seconds(static_cast<double>(turn) / run_.step.rate);
+      sleep_until(std::min(due, run_.end));
+      if (due >= run_.end || run_.stop) return;
+
+      const Clock::time_point deadline = due + run_.step.timeout;
+      if (is_full()) {
+        await_fewer_than(bound_, deadline);
+        if (run_.stop) return;
+        free_since = Clock::now();
+      }
+      const Clock::time_point now = Clock::now();
+      run_.tally.add_turn(due, free_since, now);
+      if (now >= deadline) {
+        run_.tally.add_unsent(due);
+      } else if (!send(due)) {
+        return;
+      }
+    }
+  }
+
+  // False once the step has sent all that it may.
+  bool send(Clock::time_point due) {
+    const Step& step = run_.step;
+    const std::uint64_t number = run_.sent++;
+    if (number >= step.max_calls) return false;
+    line_.send(run_.requests, {due, number * step.batch_size, step.batch_size}, due + step.timeout);
+    const std::scoped_lock lock(mutex_);
+    ++in_flight_;
+    sent_.notify_one();
+    return true;
+  }
+
+  void receive_all() {
+    std::unique_lock lock(mutex_);
+    while (true) {
+      sent_.wait(lock, [this] { return in_flight_ > 0 || finished_; });
+      if (in_flight_ == 0) break;
+      lock.unlock();
+      run_.tally.add(line_.receive());
+      lock.lock();
+      --in_flight_;
+      answered_.notify_one();
+    }
+    report_thread();
+  }
+
+  bool is_full() {
+    const std::scoped_lock lock(mutex_);
+    return in_flight_ >= bound_;
+  }
+
+  // False if the limit or a stop comes first.
+  bool await_fewer_than(std::size_t calls, Clock::time_point limit) {
+    std::unique_lock lock(mutex_);
+    while (!run_.stop && in_flight_ >= calls && Clock::now() < limit)
+      answered_.wait_until(lock, std::min(limit, Clock::now() + stop_poll));
+    return !run_.stop && in_flight_ < calls;
+  }
+
+  void sleep_until(Clock::time_point time) const {
+    while (!run_.stop && Clock::now() < time)
+      std::this_thread::sleep_until(std::min(time, Clock::now() + stop_poll));
+  }
+
+  void report_thread() {
+    timespec used{};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+    const Duration busy = std::chrono::seconds(used.tv_sec) + Duration(used.tv_nsec);
+    run_.tally.add_thread(in_seconds(busy) / in_seconds(Clock::now() - run_.start));
+  }
+
+  Run& run_;
+  Line& line_;
+  std::size_t index_;
+  std::size_t bound_;
+
+  std::mutex mutex_;
+  std::condition_variable sent_;
+  std::condition_variable answered_;
+  std::size_t in_flight_ = 0;
+  bool finished_ = false;
+
+  std::jthread sender_;
+  std::jthread receiver_;
+};
+
+}  // namespace
+
+Generator::Generator(const ClientOptions& options, std::size_t connections) {
+  while (lines_.size() < connections) lines_.emplace_back(options);
+}
+
+Result Generator::run(const Requests& requests, const Step& step, const std::atomic<bool>& stop) {
+  Run run{requests, step, stop, lines_.size()};
+  std::deque<Driver> drivers;
+  for (Line& line : lines_) drivers.emplace_back(run, line, drivers.size());
+  drivers.clear();  // waits for their threads
+  return run.tally.result();
+}
+
+}  // namespace pairgate::load

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "load/requests.hpp"
+#include "load/step.hpp"
+#include "pairgate/client.hpp"
+
+namespace pairgate::load {
+
+struct Call {
+  Clock::time_point due;    // when it was meant to be sent
+  std::uint64_t first = 0;  // its place in the requests
+  std::size_t size = 0;
+};
+
+struct Failure {
+  ServiceError error;
+  bool has_retry_hint = false;
+};
+
+struct Answer {
+  Call call;
+  Clock::time_point arrived;
+  std::optional<Failure> failure;
+  std::vector<bool> valid;  // one for each item, unless the call failed
+};
+
+// One connection, which carries many calls at once and repeats none. One thread may send while
+// another receives.
+class Line {
+ public:
+  // Connects. Throws as Client does.
+  explicit Line(const ClientOptions& options);
+  Line(Line&&) noexcept;
+  Line& operator=(Line&&) noexcept;
+  ~Line();
+
+  const std::string& address() const;
+  const ServerInfo& server() const;
+
+  // One item goes to Verify, and more go to BatchVerify.
+  void send(const Requests& requests, const Call& call, Clock::time_point deadline);
+  // Waits for any call to end. There is exactly one answer to each.
+  Answer receive();
+  void cancel_all();
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace pairgate::load

@@ -1,0 +1,34 @@
+// One stretch of steady load.
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+
+namespace pairgate::load {
+
+using Clock = std::chrono::steady_clock;
+using Duration = std::chrono::nanoseconds;
+
+inline double in_seconds(Duration time) { return std::chrono::duration<double>(time).count(); }
+
+inline Duration from_seconds(double seconds) {
+  return std::chrono::round<Duration>(std::chrono::duration<double>(seconds));
+}
+
+struct Step {
+  std::size_t batch_size = 1;
+  // With no rate, this many calls are kept in flight. With one, at most this many.
+  std::size_t in_flight = 1;
+  double rate = 0;  // calls a second
+  Duration warmup{};
+  Duration duration{};
+  Duration timeout{};
+  // The step also ends once this many have been sent.
+  std::uint64_t max_calls = std::numeric_limits<std::uint64_t>::max();
+
+  bool is_paced() const { return rate > 0; }
+};
+
+}  // namespace pairgate::load

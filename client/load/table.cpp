@@ -1,0 +1,42 @@
+#include <algorithm>
+
+#include "cli/text.hpp"
+#include "load/report.hpp"
+
+namespace pairgate::load {
+namespace {
+
+constexpr std::size_t narrowest_column = 7;
+constexpr std::size_t label_width = 8;
+
+std::string aligned(const std::vector<std::string>& row) {
+  const std::vector<std::string> names = headings();
+  std::string line;
+  for (std::size_t i = 0; i < row.size(); ++i) {
+    const std::size_t width = std::max({narrowest_column, names[i].size(), row[i].size()});
+    line.append(width - row[i].size() + (i == 0 ? 0 : 2), ' ').append(row[i]);
+  }
+  return line + '\n';
+}
+
+}  // namespace
+
+std::string table_head(const Report& report) {
+  std::string text;
+  for (const auto& [label, value] : settings(report))
+    text.append(label).append(label_width - label.size(), ' ').append(value).append("\n");
+  return text + '\n' + aligned(headings());
+}
+
+std::string table_row(const Result& result) { return aligned(cells(result)); }
+
+std::string table_foot(const Report& report) {
+  std::string text = "\n";
+  for (const Result& result : report.results) {
+    for (const std::string& note : notes(result))
+      text += "Batch " + cli::with_commas(result.step.batch_size) + ": " + note + '\n';
+  }
+  return text + conclusion(report) + '\n';
+}
+
+}  // namespace pairgate::load
