@@ -1,1 +1,1 @@
-pairgate_part(files SOURCES private_files.cpp USES pairgate_kernels)
+pairgate_part(files SOURCES private_files.cpp standard_streams.cpp USES pairgate_kernels)

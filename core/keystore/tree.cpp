@@ -1,14 +1,12 @@
 #include "keystore/tree.hpp"
 
-#include <openssl/evp.h>
-#include <openssl/kdf.h>
-
 #include <algorithm>
 #include <functional>
 
 #include "kernels/wipe.hpp"
 #include "keystore/path.hpp"
 #include "pairgate/keystore.hpp"
+#include "schemes/hkdf.hpp"
 #include "schemes/keygen.hpp"
 
 namespace pairgate::keystore {
@@ -20,23 +18,10 @@ using Salt = std::array<std::uint8_t, 4>;
 constexpr std::size_t chunk_size = std::tuple_size_v<Digest>;
 using LamportSecret = std::array<std::uint8_t, 255 * chunk_size>;
 
-// IKM_to_lamport_SK, which is HKDF with no info.
-void lamport_secret(LamportSecret& out, const Node& ikm, const Salt& salt) {
-  const std::unique_ptr<EVP_PKEY_CTX, decltype(&EVP_PKEY_CTX_free)> hkdf(
-      EVP_PKEY_CTX_new_id(EVP_PKEY_HKDF, nullptr), EVP_PKEY_CTX_free);
-  std::size_t size = out.size();
-  const bool done = hkdf && EVP_PKEY_derive_init(hkdf.get()) == 1 &&
-                    EVP_PKEY_CTX_set_hkdf_md(hkdf.get(), EVP_sha256()) == 1 &&
-                    EVP_PKEY_CTX_set1_hkdf_salt(hkdf.get(), salt.data(), sizeof salt) == 1 &&
-                    EVP_PKEY_CTX_set1_hkdf_key(hkdf.get(), ikm.data(), sizeof ikm) == 1 &&
-                    EVP_PKEY_derive(hkdf.get(), out.data(), &size) == 1;
-  if (!done) throw std::runtime_error("OpenSSL could not compute HKDF");
-}
-
 // Adds one half of the Lamport public key: the hash of each chunk of the secret.
 void add_lamport_half(hash::Sha256& whole, const Node& ikm, const Salt& salt) {
   kernels::Wiped<LamportSecret> secret;
-  lamport_secret(secret.value, ikm, salt);
+  schemes::hkdf_sha256(secret.value, ikm, salt, {});  // IKM_to_lamport_SK
   hash::Sha256 chunk;
   kernels::Wiped<Digest> digest;
   for (ByteView rest = secret.value; !rest.empty(); rest = rest.subspan(chunk_size)) {

@@ -71,8 +71,12 @@ struct KeyRing::State {
     throw Refusal(Code::not_found, "KEY_NOT_FOUND", "there is no " + about(name));
   }
 
-  Entry get_for_signing(std::string_view name) {
+  Entry get_for_signing(std::string_view name, std::uint32_t number) {
     Entry entry = get(name);
+    // The damage may be to the purpose or the suite.
+    if (const Version& version = entry->version(number); version.state == KeyState::corrupt) {
+      entry->refuse(version);
+    }
     if (const KeyPurpose purpose = entry->key().spec.purpose; purpose != KeyPurpose::sign) {
       throw Refusal(Code::failed_precondition, "WRONG_PURPOSE",
                     about(name) + " has the purpose \"" + std::string(purpose_name(purpose)) +
@@ -271,15 +275,14 @@ KeyRing::KeyPtr KeyRing::destroy(std::string_view name, std::uint32_t version) {
 
 KeyRing::Signatures KeyRing::sign(std::string_view name, std::uint32_t version,
                                   std::span<const ByteView> messages) const {
-  const Entry entry = state_->get_for_signing(name);
+  const Entry entry = state_->get_for_signing(name, version);
   const Version& signer = entry->version(version);
   return {entry->sign(signer, messages, entry->key().spec.dst), signer.number};
 }
 
 KeyRing::Possession KeyRing::prove_possession(std::string_view name, std::uint32_t version) const {
-  const Entry entry = state_->get_for_signing(name);
+  const Entry entry = state_->get_for_signing(name, version);
   const Version& signer = entry->version(version);
-  if (signer.state == KeyState::corrupt) entry->refuse(signer);
   const schemes::SuiteInfo& suite = schemes::suite_info(entry->key().spec.suite);
   if (suite.variant != schemes::Variant::possession) {
     throw Refusal(Code::failed_precondition, "WRONG_SUITE",

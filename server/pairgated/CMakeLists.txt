@@ -1,4 +1,7 @@
-add_executable(pairgated main.cpp options.cpp)
-target_link_libraries(pairgated PRIVATE pairgate_services CLI11::CLI11 spdlog::spdlog)
-# CLI11 is slow to optimise, and runs once.
-set_source_files_properties(options.cpp PROPERTIES COMPILE_OPTIONS -O0)
+include(settings.cmake)
+
+add_executable(pairgated main.cpp maintenance.cpp serve.cpp upkeep.cpp)
+target_link_libraries(pairgated PRIVATE pairgate_files pairgate_services pairgate_settings
+                      pairgate_store)
+# These run once, or once a second.
+target_compile_options(pairgated PRIVATE -O0)

@@ -1,58 +1,45 @@
-#include <spdlog/sinks/stdout_sinks.h>
-#include <spdlog/spdlog.h>
-
-#include <chrono>
-#include <csignal>
 #include <iostream>
 #include <stdexcept>
 
-#include "options.hpp"
-#include "pairgate/bls.hpp"
-#include "runtime/system.hpp"
-#include "services/limits.hpp"
-#include "services/services.hpp"
+#include "files/private_files.hpp"
+#include "files/standard_streams.hpp"
+#include "maintenance.hpp"
+#include "serve.hpp"
+#include "settings.hpp"
 
 namespace pairgate::server {
 namespace {
 
 constexpr int exit_failed = 1;
 constexpr int exit_bad_usage = 2;
-constexpr std::chrono::seconds drain_patience{5};
 
-// A kernel that cannot run is a wrong setting, and must stop the start rather than fail each call.
-std::string_view checked_kernel() {
-  try {
-    return kernel_name();
-  } catch (const std::runtime_error& error) {
-    throw std::invalid_argument(error.what());
+void run(const Invocation& invocation) {
+  using Command = Invocation::Command;
+  switch (invocation.command) {
+    case Command::serve:
+      serve(invocation.settings);
+      break;
+    case Command::backup:
+      backup(invocation);
+      break;
+    case Command::restore:
+      restore(invocation);
+      break;
+    case Command::rewrap:
+      rewrap(invocation);
+      break;
+    case Command::reset_admin:
+      reset_admin(invocation.settings);
+      break;
   }
 }
 
-void serve(const Options& options) {
-  const std::string_view kernel = checked_kernel();
-  runtime::prepare_data_folder(options.data);
-
-  // Standard output carries one line, for scripts. Its reader may leave once it has that line.
-  spdlog::set_default_logger(spdlog::stderr_logger_mt("pairgated"));
-  std::signal(SIGPIPE, SIG_IGN);
-  runtime::StopSignal stop;
-
-  runtime::WorkerPool pool(options.threads);
-  runtime::Dispatcher dispatcher(pool, {});
-  runtime::Host host(
-      options.listen,
-      {services::info_service(pool), services::verification_service(pool, dispatcher)},
-      services::max_request_bytes);
-
-  spdlog::info("version {}, kernel {}, threads {}", PAIRGATE_VERSION, kernel, options.threads);
-  std::cout << "listening on " << host.address().text() << '\n' << std::flush;
-  stop.wait();
-  spdlog::info("stopping");
-  host.report_stopping();
-  dispatcher.drain(drain_patience);
-}
+// gRPC opens descriptors as it is loaded, so main() would be too late.
+[[gnu::used, gnu::section(".preinit_array")]] void (*const before_libraries)() =
+    files::prepare_standard_streams;
 
 int fail(const std::exception& error, int status) {
+  telemetry::flush_log();
   std::cerr << "pairgated: " << error.what() << '\n';
   return status;
 }
@@ -63,7 +50,9 @@ int fail(const std::exception& error, int status) {
 int main(int argc, char** argv) {
   using namespace pairgate::server;
   try {
-    if (const auto options = parse_options(argc, argv)) serve(*options);
+    pairgate::files::forbid_core_dumps();
+    if (const auto invocation = parse_invocation(argc, argv)) run(*invocation);
+    pairgate::telemetry::flush_log();
     return 0;
   } catch (const std::invalid_argument& error) {
     return fail(error, exit_bad_usage);

@@ -39,14 +39,20 @@ std::invalid_argument usage_error(const std::string& cause) {
   return std::invalid_argument(wire::printable(cause, max_shown_bytes) + " (see pairgated --help)");
 }
 
-// An empty value is likely to be a shell variable that was not set, and must not mean the default.
+// Either is likely to be a shell variable that was not set. That must not mean the default, nor put
+// the next option, which may hold a password, into a message.
+std::string check_value(const std::string& value) {
+  if (value.empty()) return "it is empty";
+  return value.starts_with("--") ? "its value is missing" : "";
+}
+
 template <class Target>
 CLI::Option* add_text(CLI::App& app, const std::string& name, const std::string& kind,
                       Target& target, const std::string& help) {
   const auto keep = [&target](const std::string& value) { target = value; };
   return app.add_option_function<std::string>(name, keep, help)
       ->type_name(kind)
-      ->check([](const std::string& value) { return value.empty() ? "it is empty" : ""; });
+      ->check(check_value);
 }
 
 void add_wrapping(CLI::App& app, const std::string& key_flag, const std::string& passphrase_flag,
@@ -65,6 +71,7 @@ void add_options(CLI::App& app, Flags& flags) {
   add_text(app, "--listen", "HOST:PORT", flags.listen, "Where to listen; port 0 picks a free port");
   app.add_option("--threads", flags.threads, "Threads that verify and sign (default: one a core)")
       ->type_name("N")
+      ->check(check_value)
       ->check(CLI::Range(1, max_threads).description(""));
   app.add_flag("--insecure", flags.insecure, "Plaintext with no caller check, on loopback only");
   add_text(app, "--database", "URL", flags.database,

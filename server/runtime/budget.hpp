@@ -1,16 +1,30 @@
 #pragma once
 
-#include <atomic>
 #include <cstddef>
+#include <map>
 #include <memory>
+#include <mutex>
+#include <string>
 
 namespace pairgate::runtime {
 
 // A bound on the memory that waiting and running requests hold between them.
+//
+// No caller may hold more than is left free. So one alone gets half of it, two get a third each,
+// and however hard they push, there is room for a newcomer.
 class Budget {
+  using Shares = std::map<std::string, std::size_t>;
+
   struct Refund {
+    Shares::iterator share;
     std::size_t bytes;
-    void operator()(Budget* budget) const { budget->held_ -= bytes; }
+
+    void operator()(Budget* budget) const {
+      const std::scoped_lock lock(budget->mutex_);
+      budget->held_ -= bytes;
+      share->second -= bytes;
+      if (share->second == 0) budget->shares_.erase(share);
+    }
   };
 
  public:
@@ -19,21 +33,30 @@ class Budget {
 
   explicit Budget(std::size_t capacity) : capacity_(capacity) {}
 
-  // Null if the bytes do not fit. An unused budget grants any amount, so that no request within the
-  // published limits is refused for ever.
-  Lease lease(std::size_t bytes) {
-    std::size_t held = held_;
-    do {
-      if (held > 0 && held + bytes > capacity_) return {nullptr, Refund{0}};
-    } while (!held_.compare_exchange_weak(held, held + bytes));
-    return {this, Refund{bytes}};
+  // Null if the bytes, at least one, do not fit. An unused budget grants any amount, so that no
+  // request within the published limits is refused for ever.
+  Lease lease(const std::string& caller, std::size_t bytes) {
+    const std::scoped_lock lock(mutex_);
+    const auto found = shares_.find(caller);
+    const std::size_t own = found == shares_.end() ? 0 : found->second;
+    if (held_ > 0 && held_ + own + bytes > capacity_) return {nullptr, {}};
+
+    const auto share = shares_.try_emplace(caller).first;
+    share->second += bytes;
+    held_ += bytes;
+    return {this, {share, bytes}};
   }
 
-  bool unused() const { return held_ == 0; }
+  std::size_t held() const {
+    const std::scoped_lock lock(mutex_);
+    return held_;
+  }
 
  private:
   std::size_t capacity_;
-  std::atomic<std::size_t> held_ = 0;
+  mutable std::mutex mutex_;
+  std::size_t held_ = 0;
+  Shares shares_;
 };
 
 }  // namespace pairgate::runtime

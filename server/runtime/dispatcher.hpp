@@ -1,67 +1,101 @@
 #pragma once
 
-#include <grpcpp/support/byte_buffer.h>
-#include <grpcpp/support/status.h>
-
 #include <atomic>
 #include <chrono>
 #include <cstddef>
+#include <cstdint>
 #include <exception>
 #include <functional>
 #include <memory>
+#include <optional>
+#include <string>
 
+#include "callers/registry.hpp"
+#include "refusal/refusal.hpp"
 #include "runtime/budget.hpp"
-#include "runtime/job.hpp"
+#include "runtime/meters.hpp"
+#include "runtime/method.hpp"
+#include "runtime/rate_limiter.hpp"
 #include "runtime/worker_pool.hpp"
 
 namespace pairgate::runtime {
 
-// Admits requests to the worker pool, or refuses them.
-class Dispatcher {
- public:
-  // In bytes. Each kind of request has its own, so that a flood of one gets no other refused.
-  struct Capacities {
-    std::size_t quick = 16 << 20;
-    std::size_t bulk = 128 << 20;
-    std::size_t streams = 256 << 20;
+// What the transport knows of a call.
+struct Origin {
+  struct Credential {
+    callers::Credential::Kind kind;
+    callers::Digest digest;
   };
 
-  enum class Origin { call, stream };
+  std::optional<Credential> credential;
+  std::string peer;
+  Clock::time_point deadline = Clock::time_point::max();
+};
 
-  struct Outcome {
-    grpc::Status status;
-    grpc::ByteBuffer response;  // if the status is OK
+// The one way from a call to a service: it finds the caller, checks the grant, the rate and the
+// room in the queue, and hands the job to the workers.
+class Dispatcher {
+ public:
+  struct Limits {
+    // Each kind of request has its own bytes, so that a flood of one gets no other refused.
+    std::size_t quick_bytes = 0;
+    std::size_t bulk_bytes = 0;
+    std::size_t stream_bytes = 0;
+    std::uint32_t caller_rate = 0;  // for callers with none of their own; 0 for no limit
   };
 
   // Keep it until the response is written: a caller who reads none must run out of budget.
   struct Admission {
-    Budget::Lease lease;
+    Budget::Lease lease{nullptr, {}};
     std::size_t bytes = 0;
-    WorkerPool::Ticket ticket;
+    TaskPtr task;                       // or else
+    std::optional<std::string> answer;  // the response, given at once
   };
 
-  Dispatcher(WorkerPool& pool, const Capacities& capacities);
+  // With no registry, every call is allowed. It refuses every job until open().
+  Dispatcher(WorkerPool& pool, const Limits& limits, const callers::Registry* registry,
+             telemetry::Metrics& metrics, telemetry::AuditLog& audit);
 
-  // Either throws, or calls `done` exactly once, and never from within this call.
-  Admission submit(std::unique_ptr<Job> job, Origin origin, std::function<void(Outcome)> done);
-  // May call `done` from here.
-  void cancel(const WorkerPool::Ticket& ticket) { pool_.cancel(ticket); }
-
-  // Refuses every request from now on, and waits until the admitted ones are answered, or for
+  void open() { phase_ = Phase::open; }
+  // Refuses every job from now on, and waits until the admitted ones are answered, or for
   // `patience`.
   void drain(std::chrono::milliseconds patience);
+
+  // Throws unless the caller is known, and granted the method's operation.
+  std::shared_ptr<const callers::Caller> authorize(const Method& method,
+                                                   const Origin& origin) const;
+  // Authorizes again, so that a revocation stops a stream too. If the admission has a task, `done`
+  // is called exactly once, and never from within this call.
+  Admission submit(const Method& method, const Origin& origin, std::string_view bytes,
+                   std::function<void(Outcome)> done);
+  // May call `done` from here.
+  void cancel(const TaskPtr& task) { pool_.cancel(task); }
+
+  // What to tell the caller about an exception. It is counted, and logged or audited if need be.
+  Refusal report(const Method& method, const Origin& origin, const std::exception_ptr& error);
 
   std::size_t threads() const { return pool_.threads(); }
 
  private:
+  enum class Phase { starting, open, draining };
+
+  std::shared_ptr<const callers::Caller> identify(const Origin& origin) const;
+  void require_open() const;
+  Budget& budget_for(const Method& method, Lane lane);
+  void charge(const callers::Caller& caller, std::size_t items);
+  void publish_gauges(telemetry::Metrics& metrics);
+
   WorkerPool& pool_;
+  std::uint32_t caller_rate_;
+  const callers::Registry* registry_;
+  telemetry::AuditLog& audit_;
+  Meters meters_;
+  RateLimiter rates_;
   Budget quick_;
   Budget bulk_;
+  Budget admin_;
   Budget streams_;
-  std::atomic<bool> draining_ = false;
+  std::atomic<Phase> phase_ = Phase::starting;
 };
-
-// What to tell the caller about an exception. An unexpected one is logged.
-grpc::Status status_of(const std::exception_ptr& error);
 
 }  // namespace pairgate::runtime

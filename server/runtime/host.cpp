@@ -8,10 +8,15 @@
 #include <grpcpp/server_builder.h>
 
 #include <chrono>
+#include <future>
+#include <list>
 #include <stdexcept>
+#include <thread>
 
+#include "runtime/call.hpp"
 #include "runtime/system.hpp"
-#include "standard/error_info.pb.h"
+#include "runtime/tls_credentials.hpp"
+#include "standard/error_details.pb.h"
 #include "standard/health.pb.h"
 
 namespace pairgate::runtime {
@@ -27,6 +32,11 @@ constexpr int keepalive_ms = 60'000;
 // gRPC receives a whole message, of up to 4 GiB, before it checks the length. Past this much in its
 // buffers, it cancels calls instead.
 constexpr std::size_t transport_memory_bytes = 512 << 20;
+// A network thread keeps up with several workers even when they serve only single calls.
+constexpr std::size_t workers_per_network_thread = 4;
+// Each reflection stream holds a thread, and strangers may open them.
+constexpr int reflection_threads = 16;
+constexpr int handshake_timeout_ms = 10'000;
 
 void enable_health_and_reflection() {
   grpc::EnableDefaultHealthCheckService(true);
@@ -38,7 +48,9 @@ void enable_health_and_reflection() {
 
 void configure_transport(grpc::ServerBuilder& builder, std::size_t max_request_bytes) {
   builder.SetMaxReceiveMessageSize(static_cast<int>(max_request_bytes));
-  builder.SetResourceQuota(grpc::ResourceQuota("transport").Resize(transport_memory_bytes));
+  builder.SetResourceQuota(grpc::ResourceQuota("transport")
+                               .Resize(transport_memory_bytes)
+                               .SetMaxThreads(reflection_threads));
   // By default a second server may bind the same port, and silently take half the calls.
   builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
   builder.AddChannelArgument(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS,
@@ -46,41 +58,115 @@ void configure_transport(grpc::ServerBuilder& builder, std::size_t max_request_b
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1);
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, keepalive_ms);
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, keepalive_ms);
+  builder.AddChannelArgument(GRPC_ARG_SERVER_HANDSHAKE_TIMEOUT_MS, handshake_timeout_ms);
   // Points do not compress, and a small compressed request can expand a thousandfold.
   for (const auto algorithm : {GRPC_COMPRESS_DEFLATE, GRPC_COMPRESS_GZIP})
     builder.SetCompressionAlgorithmSupportStatus(algorithm, false);
 }
 
-}  // namespace
-
-wire::Address plaintext_address(const wire::Address& address) {
+wire::Address address_to_bind(const wire::Address& address, bool has_tls) {
   if (const auto loopback = wire::as_loopback(address)) return *loopback;
-  throw std::invalid_argument("--insecure is refused on " + address.host +
-                              ", which is not a loopback address such as 127.0.0.1 or [::1]");
+  if (has_tls) return address;
+  throw std::invalid_argument("plaintext is served on a loopback address only");
 }
 
-Host::Host(const wire::Address& address, std::vector<Service> services,
-           std::size_t max_request_bytes)
-    : address_(address), services_(std::move(services)) {
-  const wire::Address numeric = plaintext_address(address);
-  check_bindable(numeric);
+// Registers a service's methods as generated code would. They run on completion queues: with the
+// callback API, gRPC 1.51 can leave the first call after an idle second waiting for 100 ms.
+class Endpoint final : public grpc::Service {
+ public:
+  Endpoint(runtime::Service service, Dispatcher& dispatcher)
+      : service_(std::move(service)), dispatcher_(dispatcher) {
+    for (const Method& method : service_.methods) {
+      const std::string& path = paths_.emplace_back('/' + service_.name + '/' + method.name);
+      AddMethod(new grpc::internal::RpcServiceMethod(
+          path.c_str(), grpc::internal::RpcMethod::BIDI_STREAMING, nullptr));
+      MarkMethodRaw(static_cast<int>(paths_.size() - 1));
+    }
+  }
+
+  const std::string& name() const { return service_.name; }
+
+  void listen(grpc::ServerCompletionQueue& queue, const std::shared_ptr<void>& presence) {
+    for (std::size_t i = 0; i < service_.methods.size(); ++i) await(i, queue, presence);
+  }
+
+ private:
+  void await(std::size_t index, grpc::ServerCompletionQueue& queue,
+             const std::shared_ptr<void>& presence) {
+    std::make_shared<Call>(dispatcher_, service_.methods[index], presence)
+        ->await(
+            [&](grpc::ServerContext& context, Call::Stream& stream, void* tag) {
+              RequestAsyncBidiStreaming(static_cast<int>(index), &context, &stream, &queue, &queue,
+                                        tag);
+            },
+            [this, index, &queue, presence] { await(index, queue, presence); });
+  }
+
+  runtime::Service service_;
+  Dispatcher& dispatcher_;
+  std::list<std::string> paths_;  // gRPC keeps pointers to them
+};
+
+void poll(grpc::ServerCompletionQueue& queue) {
+  void* tag = nullptr;
+  for (bool ok = false; queue.Next(&tag, &ok);) Call::deliver(tag, ok);
+}
+
+}  // namespace
+
+struct Host::State {
+  std::shared_ptr<grpc::ServerCredentials> credentials;
+  std::list<Endpoint> endpoints;
+  std::vector<std::unique_ptr<grpc::ServerCompletionQueue>> queues;
+  std::unique_ptr<grpc::Server> server;
+  std::future<void> calls_ended;
+  std::vector<std::jthread> threads;
+};
+
+Host::Host(const wire::Address& address, const tls::Certificates* certificates,
+           Dispatcher& dispatcher, std::vector<Service> services, std::size_t max_request_bytes)
+    : address_(address), state_(std::make_unique<State>()) {
+  const wire::Address target = address_to_bind(address, certificates != nullptr);
+  check_bindable(target);
 
   enable_health_and_reflection();
   grpc::ServerBuilder builder;
   configure_transport(builder, max_request_bytes);
+  State& state = *state_;
+  state.credentials =
+      certificates ? tls_credentials(*certificates) : grpc::InsecureServerCredentials();
   int port = 0;
-  builder.AddListeningPort(numeric.text(), grpc::InsecureServerCredentials(), &port);
-  for (const Service& service : services_) builder.RegisterService(service.implementation.get());
+  builder.AddListeningPort(target.text(), state.credentials, &port);
+  for (Service& service : services)
+    builder.RegisterService(&state.endpoints.emplace_back(std::move(service), dispatcher));
+  for (std::size_t i = 0; i < dispatcher.threads(); i += workers_per_network_thread)
+    state.queues.push_back(builder.AddCompletionQueue());
 
-  server_ = builder.BuildAndStart();
-  if (!server_) throw std::runtime_error("cannot listen on " + address.text());
+  state.server = builder.BuildAndStart();
+  if (!state.server) throw std::runtime_error("cannot listen on " + address.text());
   address_.port = static_cast<std::uint16_t>(port);
-  for (const Service& service : services_)
-    server_->GetHealthCheckService()->SetServingStatus(service.name, true);
+  report_serving("", false);
+  for (const Endpoint& endpoint : state.endpoints) report_serving(endpoint.name(), false);
+
+  // The promise is broken, which ends the wait, when the last call lets go of it.
+  const auto presence = std::make_shared<std::promise<void>>();
+  state.calls_ended = presence->get_future();
+  for (const auto& queue : state.queues) {
+    for (Endpoint& endpoint : state.endpoints) endpoint.listen(*queue, presence);
+    state.threads.emplace_back(poll, std::ref(*queue));
+  }
 }
 
-void Host::report_stopping() { server_->GetHealthCheckService()->Shutdown(); }
+void Host::report_serving(const std::string& service, bool serving) {
+  state_->server->GetHealthCheckService()->SetServingStatus(service, serving);
+}
 
-Host::~Host() { server_->Shutdown(std::chrono::system_clock::now() + shutdown_grace); }
+void Host::report_stopping() { state_->server->GetHealthCheckService()->Shutdown(); }
+
+Host::~Host() {
+  state_->server->Shutdown(std::chrono::system_clock::now() + shutdown_grace);
+  state_->calls_ended.wait();
+  for (const auto& queue : state_->queues) queue->Shutdown();
+}
 
 }  // namespace pairgate::runtime

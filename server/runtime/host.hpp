@@ -5,29 +5,28 @@
 #include <string>
 #include <vector>
 
+#include "runtime/dispatcher.hpp"
+#include "runtime/method.hpp"
+#include "tls/certificates.hpp"
 #include "wire/address.hpp"
-
-namespace grpc {
-class Server;
-class Service;
-}  // namespace grpc
 
 namespace pairgate::runtime {
 
-// A running gRPC server: the given services, with health checks and reflection beside them.
+// A running gRPC server. Every call of its services goes through the dispatcher; only gRPC's own
+// health and reflection services stand beside them.
 class Host {
  public:
-  struct Service {
-    std::string name;  // in full, for health checks
-    std::shared_ptr<grpc::Service> implementation;
-  };
-
-  // Serves plaintext. Throws std::invalid_argument unless the address is a loopback address, and
-  // std::runtime_error if it cannot be bound. Port 0 picks a free one.
-  Host(const wire::Address& address, std::vector<Service> services, std::size_t max_request_bytes);
+  // With no certificates it serves plaintext, and throws std::invalid_argument unless the address
+  // is a loopback address. Throws std::runtime_error if it cannot be bound. Port 0 picks a free
+  // one.
+  Host(const wire::Address& address, const tls::Certificates* certificates, Dispatcher& dispatcher,
+       std::vector<Service> services, std::size_t max_request_bytes);
   // Cancels the calls that remain, and waits for them. Drain the dispatcher first.
   ~Host();
 
+  // What health checks answer for a service, or for "", the whole server. Each starts as not
+  // serving.
+  void report_serving(const std::string& service, bool serving);
   // Health checks answer NOT_SERVING from now on.
   void report_stopping();
 
@@ -35,12 +34,9 @@ class Host {
   const wire::Address& address() const { return address_; }
 
  private:
+  struct State;
   wire::Address address_;
-  std::vector<Service> services_;
-  std::unique_ptr<grpc::Server> server_;
+  std::unique_ptr<State> state_;
 };
-
-// The address with a numeric host. Throws std::invalid_argument unless it is a loopback address.
-wire::Address plaintext_address(const wire::Address& address);
 
 }  // namespace pairgate::runtime

@@ -1,48 +1,43 @@
 #pragma once
 
-#include <grpcpp/support/byte_buffer.h>
-#include <grpcpp/support/status.h>
-
 #include <cstddef>
-#include <functional>
-#include <memory>
-#include <stdexcept>
+#include <span>
 #include <string>
-
-#include "runtime/worker_pool.hpp"
-#include "wire/error_info.hpp"
 
 namespace pairgate::runtime {
 
-// Ends a call with this status. Any other exception from a job is logged, and reported as INTERNAL.
-class CallError : public std::runtime_error {
- public:
-  CallError(grpc::StatusCode code, const wire::ErrorInfo& info, const std::string& message)
-      : std::runtime_error(message), status_(wire::error_status(code, info, message)) {}
-
-  const grpc::Status& status() const { return status_; }
-
- private:
-  grpc::Status status_;
+// Each lane has workers of its own, so that work in one never waits for work in another.
+enum class Lane {
+  quick,  // single calls, and batches of a few items
+  bulk,
+  admin,  // whatever may wait on the disk
 };
 
-// The work for one decoded request.
+inline constexpr std::size_t lane_count = 3;
+
+// The work for one decoded request. Its functions throw Refusal to end the call.
 class Job {
  public:
+  // Does what run(0) would on each of the jobs, all of which named this function.
+  using Merger = void (*)(std::span<Job* const> jobs);
+
+  struct Plan {
+    Lane lane = Lane::quick;
+    std::size_t slices = 1;  // at least one
+    std::size_t memory = 0;  // roughly the bytes that it holds while it waits
+    std::size_t items = 1;   // charged against the caller's rate
+    // For a job of one slice that is cheaper to run with others, and what it adds to their cost.
+    Merger merger = nullptr;
+    std::size_t cost = 1;
+  };
+
   virtual ~Job() = default;
 
-  virtual WorkerPool::Lane lane() const = 0;
-  virtual std::size_t slices() const = 0;
-  // Roughly the bytes that it holds while it waits.
-  virtual std::size_t memory() const = 0;
-
-  // On workers, as WorkerPool::Task describes.
+  virtual Plan plan() const = 0;
+  // On workers. Slices run in parallel.
   virtual void run(std::size_t slice) = 0;
-  // On a worker, after every slice has run.
-  virtual grpc::ByteBuffer respond() = 0;
+  // On a worker, after every slice has run. Returns the encoded response.
+  virtual std::string respond() = 0;
 };
-
-// Decodes a request and checks its limits. It runs on a gRPC thread, so it must not compute.
-using JobFactory = std::function<std::unique_ptr<Job>(const grpc::ByteBuffer& request)>;
 
 }  // namespace pairgate::runtime

@@ -1,37 +1,36 @@
-// Services take and give raw buffers, and decode them here. gRPC's own decoding would build a
-// request of any number of items before a limit could be checked, and in a stream it reports a
-// malformed message as if it were a clean end.
+// Services take and give bytes, and decode them here. gRPC's own decoding would build a request of
+// any number of items before a limit could be checked, and in a stream it reports a malformed
+// message as if it were a clean end.
 #pragma once
 
 #include <google/protobuf/arena.h>
 #include <google/protobuf/message_lite.h>
-#include <grpcpp/support/byte_buffer.h>
 
 #include <cstddef>
+#include <string_view>
 
 namespace pairgate::runtime {
 
 // Whether a top-level field occurs more than `limit` times. It allocates nothing for them.
-bool field_count_exceeds(const grpc::ByteBuffer& buffer, int field_number, std::size_t limit);
+bool field_count_exceeds(std::string_view bytes, int field_number, std::size_t limit);
 
-// Throws CallError if the buffer is not such a message.
-void decode(const grpc::ByteBuffer& buffer, google::protobuf::MessageLite& message);
-grpc::ByteBuffer encode(const google::protobuf::MessageLite& message);
+// Throws Refusal if the bytes are not such a message.
+void decode(std::string_view bytes, google::protobuf::MessageLite& message);
 
 // A decoded request, in an arena of its own.
 template <class Message>
 class Decoded {
  public:
-  explicit Decoded(const grpc::ByteBuffer& buffer)
-      : wire_bytes_(buffer.Length()),
+  explicit Decoded(std::string_view bytes)
+      : wire_bytes_(bytes.size()),
         message_(google::protobuf::Arena::CreateMessage<Message>(&arena_)) {
-    decode(buffer, *message_);
+    decode(bytes, *message_);
   }
 
   Message& operator*() const { return *message_; }
   Message* operator->() const { return message_; }
 
-  // The wire size counts twice: gRPC may keep its buffer, and strings live outside the arena.
+  // The wire size counts twice: strings live outside the arena, and a job copies what it runs.
   std::size_t memory() const { return 2 * wire_bytes_ + arena_.SpaceAllocated(); }
 
  private:

@@ -18,7 +18,9 @@ void check_bindable(const wire::Address& address) {
   const std::string ip = host.starts_with('[') ? host.substr(1, host.size() - 2) : host;
   try {
     asio::io_context context;
-    const asio::ip::tcp::acceptor probe(context, {asio::ip::make_address(ip), address.port});
+    const auto found = asio::ip::tcp::resolver(context).resolve(
+        ip, std::to_string(address.port), asio::ip::tcp::resolver::numeric_service);
+    const asio::ip::tcp::acceptor probe(context, found.begin()->endpoint());
   } catch (const boost::system::system_error& error) {
     throw std::runtime_error("cannot listen on " + address.text() + ": " + error.code().message());
   }
@@ -39,13 +41,16 @@ struct StopSignal::State {
   asio::signal_set signals{context, SIGINT, SIGTERM};
 };
 
-StopSignal::StopSignal() : state_(std::make_unique<State>()) {}
+StopSignal::StopSignal() : state_(std::make_unique<State>()) {
+  state_->signals.async_wait([](const boost::system::error_code&, int) {});
+}
+
 StopSignal::~StopSignal() = default;
 
-void StopSignal::wait() {
-  state_->signals.async_wait([](const boost::system::error_code&, int) {});
-  state_->context.run();
+bool StopSignal::wait_for(std::chrono::milliseconds time) {
+  if (state_->context.run_one_for(time) == 0) return false;
   state_->signals.clear();
+  return true;
 }
 
 }  // namespace pairgate::runtime

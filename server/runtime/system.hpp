@@ -1,6 +1,7 @@
 // What a server needs from the operating system.
 #pragma once
 
+#include <chrono>
 #include <filesystem>
 #include <memory>
 
@@ -8,7 +9,7 @@
 
 namespace pairgate::runtime {
 
-// Throws std::runtime_error, with the system's reason, if this numeric address cannot be bound.
+// Throws std::runtime_error, with the system's reason, if this address cannot be bound.
 // gRPC itself reports only that it failed.
 void check_bindable(const wire::Address& address);
 
@@ -22,8 +23,8 @@ class StopSignal {
   StopSignal();
   ~StopSignal();
 
-  // After this returns, another signal ends the process at once.
-  void wait();
+  // Whether one came in this time. After it has, another ends the process at once.
+  bool wait_for(std::chrono::milliseconds time);
 
  private:
   struct State;

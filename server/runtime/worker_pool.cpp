@@ -1,128 +1,175 @@
 #include "runtime/worker_pool.hpp"
 
+#include <algorithm>
+#include <array>
+#include <atomic>
 #include <boost/asio/post.hpp>
 #include <boost/asio/thread_pool.hpp>
-#include <list>
 #include <mutex>
 #include <utility>
 
 namespace pairgate::runtime {
+namespace {
 
-struct WorkerPool::Entry {
-  Task task;
-  std::size_t started = 0;
-  std::size_t running = 0;
-  std::exception_ptr error;
-  bool queued = true;
-  std::list<std::shared_ptr<Entry>>::iterator place;  // while queued
-};
+using std::chrono::milliseconds;
+
+constexpr milliseconds shortest_retry_hint{20};
+constexpr milliseconds longest_retry_hint{2000};
+
+// The job is destroyed here, so that its memory is free before anyone hears that it is done.
+void finish(Task& task) {
+  Outcome outcome{task.error, {}};
+  try {
+    if (!outcome.error) outcome.response = task.job->respond();
+  } catch (...) {
+    outcome.error = std::current_exception();
+  }
+  task.job.reset();
+  std::exchange(task.done, nullptr)(std::move(outcome));
+}
+
+std::exception_ptr play(const TurnQueue::Turn& turn) {
+  try {
+    if (turn.tasks.size() == 1) {
+      turn.tasks.front()->job->run(turn.slice);
+    } else if (!turn.tasks.empty()) {
+      std::vector<Job*> jobs;
+      jobs.reserve(turn.tasks.size());
+      for (const TaskPtr& task : turn.tasks) jobs.push_back(task->job.get());
+      turn.tasks.front()->plan.merger(jobs);
+    }
+    return nullptr;
+  } catch (...) {
+    return std::current_exception();
+  }
+}
+
+}  // namespace
+
+Refusal cancelled() { return {Refusal::Code::cancelled, "CANCELLED", "the call was cancelled"}; }
 
 // Asio's own queue is first in, first out, and has no way to drop work. So tasks wait here, and a
-// slice is posted only when a worker is free for it.
+// lane is posted only when a worker is free for it. That worker chooses its turn when it wakes, so
+// the turn holds whatever has arrived by then.
 class WorkerPool::Scheduler {
  public:
-  Scheduler(std::size_t lane_limit, std::size_t workers)
-      : lane_limit_(lane_limit), workers_(workers), threads_(workers) {}
-  ~Scheduler() { threads_.join(); }
+  explicit Scheduler(std::size_t threads) : threads_(threads), workers_(threads + 2) {}
+  ~Scheduler() { workers_.join(); }
 
-  void submit(const std::shared_ptr<Entry>& entry) {
+  void submit(const TaskPtr& task) {
     const std::scoped_lock lock(mutex_);
-    auto& waiting = queue_of(*entry).waiting;
-    entry->place = waiting.insert(waiting.end(), entry);
-    start_slices();
+    state_of(task->plan.lane).queue.add(task);
+    wake_workers();
   }
 
-  void cancel(Entry& entry) {
+  void cancel(Task& task) {
     std::unique_lock lock(mutex_);
-    if (!entry.queued) return;
-    entry.error = std::make_exception_ptr(Cancelled());
-    unqueue(entry);
-    if (entry.running > 0) return;
+    if (!task.queued) return;
+    task.error = std::make_exception_ptr(cancelled());
+    state_of(task.plan.lane).queue.remove(task);
+    if (task.running > 0) return;
     lock.unlock();
-    entry.task.done(entry.error);
+    finish(task);
+  }
+
+  std::size_t waiting(Lane lane) {
+    const std::scoped_lock lock(mutex_);
+    return state_of(lane).queue.size();
+  }
+
+  Refusal overloaded(Lane lane) {
+    const auto wait = std::chrono::duration_cast<milliseconds>(state_of(lane).latest_wait.load());
+    return {Refusal::Code::resource_exhausted,
+            "OVERLOADED",
+            "the server has more work than it can do in time; wait, and send the request again",
+            {},
+            std::clamp(wait, shortest_retry_hint, longest_retry_hint)};
   }
 
  private:
-  struct Queue {
-    std::list<std::shared_ptr<Entry>> waiting;
-    std::size_t running = 0;
+  struct LaneState {
+    TurnQueue queue;
+    std::size_t workers = 0;
+    bool waking = false;  // one of them has yet to choose its turn
+    std::atomic<Clock::duration> latest_wait{};
   };
 
-  Queue& queue_of(const Entry& entry) { return entry.task.lane == Lane::quick ? quick_ : bulk_; }
+  LaneState& state_of(Lane lane) { return lanes_[static_cast<std::size_t>(lane)]; }
 
-  void unqueue(Entry& entry) {
-    if (std::exchange(entry.queued, false)) queue_of(entry).waiting.erase(entry.place);
+  bool may_grow(Lane lane) {
+    const std::size_t own = state_of(lane).workers;
+    if (lane == Lane::admin) return own == 0;
+    return own < threads_ &&
+           state_of(Lane::quick).workers + state_of(Lane::bulk).workers <= threads_;
   }
 
-  // Of the lanes that can start a slice, the one that is running fewer.
-  Queue* next_queue() {
-    Queue* best = nullptr;
-    for (Queue* queue : {&quick_, &bulk_}) {
-      const bool can_start = !queue->waiting.empty() && queue->running < lane_limit_;
-      if (can_start && (best == nullptr || queue->running < best->running)) best = queue;
-    }
-    return best;
-  }
-
-  void start_slices() {
-    while (quick_.running + bulk_.running < workers_) {
-      Queue* const queue = next_queue();
-      if (queue == nullptr) return;
-
-      const std::shared_ptr<Entry> entry = queue->waiting.front();
-      const std::size_t slice = entry->started++;
-      queue->waiting.splice(queue->waiting.end(), queue->waiting, entry->place);
-      if (entry->started == entry->task.slices) unqueue(*entry);
-
-      ++queue->running;
-      ++entry->running;
-      boost::asio::post(threads_, [this, entry, slice] { run(*entry, slice); });
+  // Of the two lanes that share workers, the one that has fewer is asked first.
+  void wake_workers() {
+    std::array order{Lane::quick, Lane::bulk, Lane::admin};
+    if (state_of(Lane::bulk).workers < state_of(Lane::quick).workers) std::swap(order[0], order[1]);
+    for (const Lane lane : order) {
+      LaneState& state = state_of(lane);
+      if (state.queue.empty() || state.waking || !may_grow(lane)) continue;
+      state.waking = true;
+      ++state.workers;
+      boost::asio::post(workers_, [this, lane] { work(lane); });
     }
   }
 
-  void run(Entry& entry, std::size_t slice) {
-    std::exception_ptr error;
-    try {
-      entry.task.run(slice);
-    } catch (...) {
-      error = std::current_exception();
+  void work(Lane lane) {
+    const TurnQueue::Turn turn = begin_turn(state_of(lane));
+    if (!turn.dropped.empty()) {
+      const std::exception_ptr refusal = std::make_exception_ptr(overloaded(lane));
+      for (const TaskPtr& task : turn.dropped) {
+        task->error = refusal;
+        finish(*task);
+      }
     }
-
-    std::unique_lock lock(mutex_);
-    --queue_of(entry).running;
-    --entry.running;
-    if (error && !entry.error) {
-      entry.error = error;
-      unqueue(entry);
-    }
-    const bool last = !entry.queued && entry.running == 0;
-    start_slices();
-    lock.unlock();
-    if (last) entry.task.done(entry.error);
+    for (Task* task : end_turn(state_of(lane), turn, play(turn))) finish(*task);
   }
 
-  std::size_t lane_limit_;
-  std::size_t workers_;
+  TurnQueue::Turn begin_turn(LaneState& state) {
+    const std::scoped_lock lock(mutex_);
+    const Clock::time_point now = Clock::now();
+    TurnQueue::Turn turn = state.queue.take(now);
+    for (const TaskPtr& task : turn.tasks) ++task->running;
+    if (!turn.tasks.empty() && turn.slice == 0) state.latest_wait = now - turn.tasks[0]->arrival;
+    state.waking = false;
+    wake_workers();
+    return turn;
+  }
+
+  // Returns the tasks that are now over.
+  std::vector<Task*> end_turn(LaneState& state, const TurnQueue::Turn& turn,
+                              const std::exception_ptr& error) {
+    const std::scoped_lock lock(mutex_);
+    std::vector<Task*> over;
+    for (const TaskPtr& task : turn.tasks) {
+      if (error && !task->error) {
+        task->error = error;
+        state.queue.remove(*task);
+      }
+      if (--task->running == 0 && !task->queued) over.push_back(task.get());
+    }
+    --state.workers;
+    wake_workers();
+    return over;
+  }
+
+  std::size_t threads_;
   std::mutex mutex_;
-  Queue quick_;
-  Queue bulk_;
-  boost::asio::thread_pool threads_;
+  std::array<LaneState, lane_count> lanes_;
+  boost::asio::thread_pool workers_;
 };
 
 WorkerPool::WorkerPool(std::size_t threads)
-    : threads_(threads), scheduler_(std::make_unique<Scheduler>(threads, workers())) {}
+    : threads_(threads), scheduler_(std::make_unique<Scheduler>(threads)) {}
 
 WorkerPool::~WorkerPool() = default;
 
-WorkerPool::Ticket WorkerPool::submit(Task task) {
-  const auto entry = std::make_shared<Entry>();
-  entry->task = std::move(task);
-  scheduler_->submit(entry);
-  return entry;
-}
-
-void WorkerPool::cancel(const Ticket& ticket) {
-  if (const auto entry = ticket.lock()) scheduler_->cancel(*entry);
-}
+void WorkerPool::submit(const TaskPtr& task) { scheduler_->submit(task); }
+void WorkerPool::cancel(const TaskPtr& task) { scheduler_->cancel(*task); }
+std::size_t WorkerPool::waiting(Lane lane) const { return scheduler_->waiting(lane); }
+Refusal WorkerPool::overloaded(Lane lane) const { return scheduler_->overloaded(lane); }
 
 }  // namespace pairgate::runtime

@@ -4,18 +4,10 @@
 
 #include "pairgate/bls.hpp"
 #include "services/batch_size.hpp"
-#include "services/bytes.hpp"
-#include "wire/text.hpp"
+#include "services/fields.hpp"
 
 namespace pairgate::services {
 namespace {
-
-Suite required_suite(const std::string& name) {
-  if (const auto suite = parse_suite(name)) return *suite;
-  throw runtime::CallError(grpc::INVALID_ARGUMENT, {"UNKNOWN_SUITE"},
-                           '"' + wire::printable(name, wire::max_suite_bytes) +
-                               "\" is not a suite; GetServerInfo lists them");
-}
 
 std::optional<Reason> fault_in(Suite suite, const Bytes& signature) {
   try {
@@ -26,24 +18,24 @@ std::optional<Reason> fault_in(Suite suite, const Bytes& signature) {
   }
 }
 
-runtime::CallError malformed_signature(std::size_t index, Reason reason) {
+Refusal malformed_signature(std::size_t index, Reason reason) {
   const std::string name = v1::Reason_Name(static_cast<v1::Reason>(reason));
   const std::string digits = std::to_string(index);
-  return {
-      grpc::INVALID_ARGUMENT,
-      {name.substr(name.find('_') + 1), {{"index", digits}}},
-      "the signature at index " + digits + " is malformed: " + std::string(reason_name(reason))};
+  return {Refusal::Code::invalid_argument,
+          name.substr(name.find('_') + 1),
+          "the signature at index " + digits + " is malformed: " + std::string(reason_name(reason)),
+          {{"index", digits}}};
 }
 
 }  // namespace
 
-AggregateJob::AggregateJob(const grpc::ByteBuffer& request, std::size_t threads)
+AggregateJob::AggregateJob(std::string_view request, std::size_t threads)
     : request_(within_item_limit(request, v1::AggregateRequest::kSignaturesFieldNumber)),
       suite_(required_suite(request_->suite())) {
   require_items(request_->signatures_size());
   slicing_ = slice_by_cost(std::vector<std::size_t>(request_->signatures_size(), 1), threads);
-  sums_.resize(slices());
-  faults_.resize(slices());
+  sums_.resize(slicing_.slices());
+  faults_.resize(slicing_.slices());
 }
 
 void AggregateJob::run(std::size_t slice) {
@@ -66,14 +58,14 @@ void AggregateJob::run(std::size_t slice) {
   }
 }
 
-grpc::ByteBuffer AggregateJob::respond() {
+std::string AggregateJob::respond() {
   for (const auto& fault : faults_) {
     if (fault) throw malformed_signature(fault->index, fault->reason);
   }
   const Bytes sum = sums_.size() == 1 ? sums_.front() : bls::aggregate(suite_, sums_);
   v1::AggregateResponse response;
   response.mutable_signature()->assign(sum.begin(), sum.end());
-  return runtime::encode(response);
+  return response.SerializeAsString();
 }
 
 }  // namespace pairgate::services

@@ -15,13 +15,13 @@ namespace pairgate::services {
 // Adds signatures up: each slice its own, and then the slices' sums.
 class AggregateJob final : public runtime::Job {
  public:
-  AggregateJob(const grpc::ByteBuffer& request, std::size_t threads);
+  AggregateJob(std::string_view request, std::size_t threads);
 
-  runtime::WorkerPool::Lane lane() const override { return slicing_.lane; }
-  std::size_t slices() const override { return slicing_.slices(); }
-  std::size_t memory() const override { return request_.memory(); }
+  Plan plan() const override {
+    return slicing_.plan(request_.memory(), request_->signatures().size());
+  }
   void run(std::size_t slice) override;
-  grpc::ByteBuffer respond() override;
+  std::string respond() override;
 
  private:
   struct Fault {

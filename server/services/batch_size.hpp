@@ -1,8 +1,9 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 
-#include "runtime/job.hpp"
+#include "refusal/refusal.hpp"
 #include "runtime/messages.hpp"
 #include "services/limits.hpp"
 
@@ -10,19 +11,19 @@ namespace pairgate::services {
 
 // Passes the request on, undecoded, if the list in this field is within the limit. Two million
 // empty items fit one request, and would take hundreds of megabytes to decode.
-inline grpc::ByteBuffer within_item_limit(const grpc::ByteBuffer& request, int field) {
+inline std::string_view within_item_limit(std::string_view request, int field) {
   if (runtime::field_count_exceeds(request, field, max_batch_items)) {
-    throw runtime::CallError(
-        grpc::INVALID_ARGUMENT, {"TOO_MANY_ITEMS", {{"limit", std::to_string(max_batch_items)}}},
-        "a request may hold at most " + std::to_string(max_batch_items) + " items; split it");
+    const std::string limit = std::to_string(max_batch_items);
+    throw Refusal(Refusal::Code::invalid_argument, "TOO_MANY_ITEMS",
+                  "a request may hold at most " + limit + " items; split it", {{"limit", limit}});
   }
-  return request;  // copies references, not bytes
+  return request;
 }
 
 inline void require_items(int count) {
   if (count == 0) {
-    throw runtime::CallError(grpc::INVALID_ARGUMENT, {"EMPTY_BATCH"},
-                             "the request holds no items; send at least one");
+    throw Refusal(Refusal::Code::invalid_argument, "EMPTY_BATCH",
+                  "the request holds no items; send at least one");
   }
 }
 

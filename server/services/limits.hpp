@@ -1,4 +1,4 @@
-// What GetServerInfo publishes. info.proto says what each limit means.
+// Limits on one request. The .proto files say what each means.
 #pragma once
 
 #include <cstddef>
@@ -12,6 +12,9 @@ inline constexpr std::size_t max_batch_items = 16'384;
 inline constexpr std::size_t max_aggregate_keys = 16'384;
 // The augmented suites hash a shared message once for each key.
 inline constexpr std::size_t max_shared_message_bytes = 64 << 20;
+
+// Each one that is tried costs a verification.
+inline constexpr std::size_t max_versions_tried = 16;
 
 // With its framing, a full batch's response then also fits gRPC's default.
 inline constexpr std::size_t max_detail_bytes = 240;

@@ -1,14 +1,39 @@
 // The services of pairgated.
 #pragma once
 
-#include "runtime/dispatcher.hpp"
-#include "runtime/host.hpp"
-#include "runtime/worker_pool.hpp"
+#include <cstddef>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "callers/registry.hpp"
+#include "keys/key_ring.hpp"
+#include "pairgate/bls.hpp"
+#include "runtime/method.hpp"
+#include "telemetry/audit_log.hpp"
+#include "tls/certificates.hpp"
 
 namespace pairgate::services {
 
-runtime::Host::Service info_service(const runtime::WorkerPool& pool);
-runtime::Host::Service verification_service(const runtime::WorkerPool& pool,
-                                            runtime::Dispatcher& dispatcher);
+// What the services work on. It must outlast them.
+struct Resources {
+  keys::KeyRing& keys;
+  callers::Registry& callers;
+  telemetry::AuditLog& audit;
+  const tls::Certificates* certificates;  // null with --insecure
+  std::size_t threads;
+  // Runs an action on keys and callers that are up to date with the database.
+  std::function<void(const std::function<void()>&)> up_to_date;
+  std::function<std::vector<std::string>()> problems;
+  // Takes the number of calls in each merged batch.
+  std::function<void(double)> count_merged;
+  bls::Verifier verifier{};
+};
+
+runtime::Service caller_service(const Resources& resources);
+runtime::Service info_service(const Resources& resources);
+runtime::Service key_service(const Resources& resources);
+runtime::Service signing_service(const Resources& resources);
+runtime::Service verification_service(const Resources& resources);
 
 }  // namespace pairgate::services

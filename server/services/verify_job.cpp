@@ -4,17 +4,17 @@
 #include <optional>
 #include <utility>
 
-#include "services/bytes.hpp"
+#include "callers/grants.hpp"
+#include "services/fields.hpp"
 #include "services/limits.hpp"
+#include "services/version_search.hpp"
 #include "wire/text.hpp"
 
 namespace pairgate::services {
 namespace {
 
-// In slice_by_cost's unit: a Miller loop with its key's checks, and the bytes that take one unit to
-// hash.
+// In slice_by_cost's unit: a Miller loop with its key's checks.
 constexpr std::size_t key_cost = 4;
-constexpr std::size_t hashed_bytes_per_unit = 16 << 10;
 
 std::size_t shared_message_bytes(const v1::VerifyItem& item) {
   return item.public_keys().size() * item.message().size();
@@ -37,9 +37,10 @@ std::optional<Verdict> past_a_limit(const v1::VerifyItem& item) {
 std::size_t cost_of(const v1::VerifyItem& item, const v1::VerifyItem* previous) {
   if (past_a_limit(item)) return 1;
   const std::size_t hashed = item.message().size() + shared_message_bytes(item);
-  const bool new_key = previous == nullptr || previous->public_key() != item.public_key();
+  const bool new_key = previous == nullptr || previous->public_key() != item.public_key() ||
+                       previous->key_name() != item.key_name();
   const std::size_t keys = item.public_keys().size() + (new_key ? 1 : 0);
-  return std::max<std::size_t>(keys * key_cost, 1) + hashed / hashed_bytes_per_unit;
+  return std::max<std::size_t>(keys * key_cost, 1) + hashing_cost(hashed);
 }
 
 std::vector<Bytes> to_list(const google::protobuf::RepeatedPtrField<std::string>& fields) {
@@ -56,48 +57,128 @@ VerifyItem decode(const v1::VerifyItem& item, const std::string& default_suite) 
           .signature = to_bytes(item.signature()),
           .dst = item.dst(),
           .public_keys = to_list(item.public_keys()),
-          .messages = to_list(item.messages())};
+          .messages = to_list(item.messages()),
+          .key_version = item.key_name().empty() ? item.key_version() : 0};
 }
 
 }  // namespace
 
-void VerifyJob::plan(std::vector<const v1::VerifyItem*> items, const std::string& default_suite) {
+// Items from any number of jobs, judged as one batch. Those that name a key with several versions
+// may need further rounds.
+class VerifyJob::Batch {
+ public:
+  void add(VerifyJob& job, std::size_t slice) {
+    for (std::size_t i = job.slicing_.bounds[slice]; i < job.slicing_.bounds[slice + 1]; ++i) {
+      const v1::VerifyItem& item = *job.items_[i];
+      if (auto refusal = past_a_limit(item)) {
+        job.verdicts_[i] = std::move(*refusal);
+        continue;
+      }
+      Place place{&job.verdicts_[i], &job.doubts_[slice], std::nullopt};
+      if (!item.key_name().empty()) place.search.emplace(item, job.keys_.at(item.key_name()).get());
+      enter(std::move(place), decode(item, job.default_suite_));
+    }
+  }
+
+  void judge(const bls::Verifier& verifier) {
+    while (!items_.empty()) {
+      std::vector<VerifyItem> items = std::exchange(items_, {});
+      std::vector<Place> places = std::exchange(places_, {});
+      std::vector<Verdict> verdicts = verifier.verify_batch(items);
+      for (std::size_t i = 0; i < places.size(); ++i) {
+        Verdict& verdict = verdicts.at(i);
+        const auto& search = places[i].search;
+        if (search && verdict.valid) verdict.key_version = search->version();
+        if (search && verdict.reason == Reason::mismatch) {
+          enter(std::move(places[i]), std::move(items[i]));
+        } else {
+          *places[i].verdict = std::move(verdict);
+        }
+      }
+    }
+  }
+
+ private:
+  struct Place {
+    Verdict* verdict;
+    std::exception_ptr* doubt;
+    std::optional<VersionSearch> search;
+  };
+
+  void enter(Place place, VerifyItem item) {
+    try {
+      if (auto verdict = place.search ? place.search->advance(item) : std::nullopt) {
+        *place.verdict = std::move(*verdict);
+        return;
+      }
+    } catch (const Refusal&) {
+      // It fails this item's call alone, not the others that were merged with it.
+      *place.doubt = std::current_exception();
+      return;
+    }
+    places_.push_back(std::move(place));
+    items_.push_back(std::move(item));
+  }
+
+  std::vector<Place> places_;
+  std::vector<VerifyItem> items_;
+};
+
+void VerifyJob::prepare(const runtime::Request& request, std::vector<const v1::VerifyItem*> items,
+                        std::size_t request_memory, const std::string& default_suite) {
   items_ = std::move(items);
   // Cut short, since every item may get a copy.
   default_suite_ = wire::printable(default_suite, wire::max_suite_bytes);
   verdicts_.resize(items_.size());
+  memory_ = request_memory + items_.size() * sizeof(Verdict);
 
   std::vector<std::size_t> costs;
   costs.reserve(items_.size());
   const v1::VerifyItem* previous = nullptr;
-  for (const v1::VerifyItem* item : items_)
+  for (const v1::VerifyItem* item : items_) {
     costs.push_back(cost_of(*item, std::exchange(previous, item)));
-  slicing_ = slice_by_cost(costs, threads_);
+    signers_ += std::max(item->public_keys_size(), 1);
+    find_key(request, item->key_name());
+  }
+  slicing_ = slice_by_cost(costs, resources_.threads);
+  doubts_.resize(slicing_.slices());
 }
 
-void VerifyJob::run(std::size_t slice) {
-  const std::size_t begin = slicing_.bounds[slice];
-  const std::size_t end = slicing_.bounds[slice + 1];
-  std::vector<VerifyItem> batch;
-  std::vector<std::size_t> places;
-  batch.reserve(end - begin);
-  places.reserve(end - begin);
-  for (std::size_t i = begin; i < end; ++i) {
-    if (auto refusal = past_a_limit(*items_[i])) {
-      verdicts_[i] = std::move(*refusal);
-    } else {
-      batch.push_back(decode(*items_[i], default_suite_));
-      places.push_back(i);
-    }
-  }
+void VerifyJob::find_key(const runtime::Request& request, const std::string& name) {
+  if (name.empty() || keys_.contains(name)) return;
+  // Text that is no key's name tells nothing of any key, and is one item's verdict.
+  if (keys::is_key_name(name)) callers::require(*request.caller, request.operation, name);
+  keys_[name] = resources_.keys.find(name);
+}
 
-  std::vector<Verdict> verdicts = verifier_.verify_batch(batch);
-  for (std::size_t i = 0; i < places.size(); ++i) verdicts_[places[i]] = std::move(verdicts.at(i));
+runtime::Job::Plan VerifyJob::plan() const { return slicing_.plan(memory_, signers_, run_merged); }
+
+void VerifyJob::run(std::size_t slice) {
+  Batch batch;
+  batch.add(*this, slice);
+  batch.judge(resources_.verifier);
+}
+
+// The verifier gives each item the verdict that it would get alone, whoever sent its neighbours.
+void VerifyJob::run_merged(std::span<Job* const> jobs) {
+  const Resources& resources = static_cast<VerifyJob&>(*jobs.front()).resources_;
+  resources.count_merged(static_cast<double>(jobs.size()));
+  Batch batch;
+  for (Job* job : jobs) batch.add(static_cast<VerifyJob&>(*job), 0);
+  batch.judge(resources.verifier);
+}
+
+std::string VerifyJob::respond() {
+  for (const std::exception_ptr& doubt : doubts_) {
+    if (doubt) std::rethrow_exception(doubt);
+  }
+  return encode_response();
 }
 
 void VerifyJob::write_verdict(std::size_t index, v1::Verdict& out) const {
   const Verdict& verdict = verdicts_[index];
   out.set_valid(verdict.valid);
+  out.set_key_version(verdict.key_version);
   if (verdict.valid) return;
   out.set_reason(static_cast<v1::Reason>(verdict.reason));
   // A detail may quote the caller, and a string that is not UTF-8 would spoil the whole response.

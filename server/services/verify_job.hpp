@@ -1,12 +1,15 @@
 #pragma once
 
 #include <cstddef>
+#include <exception>
+#include <map>
+#include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
-#include "pairgate/bls.hpp"
 #include "pairgate/v1/verification.pb.h"
-#include "runtime/job.hpp"
+#include "services/services.hpp"
 #include "services/slicing.hpp"
 
 namespace pairgate::services {
@@ -14,27 +17,37 @@ namespace pairgate::services {
 // Judges a list of items. A subclass owns the request that holds them, and shapes the response.
 class VerifyJob : public runtime::Job {
  public:
-  runtime::WorkerPool::Lane lane() const final { return slicing_.lane; }
-  std::size_t slices() const final { return slicing_.slices(); }
+  Plan plan() const final;
   void run(std::size_t slice) final;
+  std::string respond() final;
 
  protected:
-  VerifyJob(const bls::Verifier& verifier, std::size_t threads)
-      : verifier_(verifier), threads_(threads) {}
+  explicit VerifyJob(const Resources& resources) : resources_(resources) {}
 
   // Takes one or more items, which must last as long as the job.
-  void plan(std::vector<const v1::VerifyItem*> items, const std::string& default_suite = {});
+  void prepare(const runtime::Request& request, std::vector<const v1::VerifyItem*> items,
+               std::size_t request_memory, const std::string& default_suite = {});
 
   std::size_t item_count() const { return items_.size(); }
   void write_verdict(std::size_t index, v1::Verdict& out) const;
 
  private:
-  const bls::Verifier& verifier_;
-  std::size_t threads_;
+  class Batch;
+
+  virtual std::string encode_response() const = 0;
+  void find_key(const runtime::Request& request, const std::string& name);
+  static void run_merged(std::span<Job* const> jobs);
+
+  const Resources& resources_;
   std::vector<const v1::VerifyItem*> items_;
   std::string default_suite_;
+  // As they were when the request arrived. Null for a name that no key has.
+  std::map<std::string_view, keys::KeyRing::KeyPtr> keys_;
   Slicing slicing_{};
+  std::size_t memory_ = 0;
+  std::size_t signers_ = 0;
   std::vector<Verdict> verdicts_;
+  std::vector<std::exception_ptr> doubts_;  // for each slice, why an item could not be judged
 };
 
 }  // namespace pairgate::services

@@ -13,24 +13,23 @@ namespace pairgate::services {
 template <class Request, class Response>
 class BatchJob final : public VerifyJob {
  public:
-  BatchJob(const grpc::ByteBuffer& request, const bls::Verifier& verifier, std::size_t threads)
-      : VerifyJob(verifier, threads),
-        request_(within_item_limit(request, Request::kItemsFieldNumber)) {
+  BatchJob(const runtime::Request& request, const Resources& resources)
+      : VerifyJob(resources),
+        request_(within_item_limit(request.bytes, Request::kItemsFieldNumber)) {
     const auto& items = request_->items();
     require_items(items.size());
-    plan({items.pointer_begin(), items.pointer_end()}, request_->suite());
-  }
-
-  std::size_t memory() const override { return request_.memory(); }
-
-  grpc::ByteBuffer respond() override {
-    google::protobuf::Arena arena;
-    Response& response = *google::protobuf::Arena::CreateMessage<Response>(&arena);
-    for (std::size_t i = 0; i < item_count(); ++i) write_verdict(i, *response.add_verdicts());
-    return runtime::encode(response);
+    prepare(request, {items.pointer_begin(), items.pointer_end()}, request_.memory(),
+            request_->suite());
   }
 
  private:
+  std::string encode_response() const override {
+    google::protobuf::Arena arena;
+    Response& response = *google::protobuf::Arena::CreateMessage<Response>(&arena);
+    for (std::size_t i = 0; i < item_count(); ++i) write_verdict(i, *response.add_verdicts());
+    return response.SerializeAsString();
+  }
+
   runtime::Decoded<Request> request_;
 };
 
@@ -51,20 +50,18 @@ inline const v1::VerifyItem& take_item(v1::AggregateVerifyRequest& request) {
 template <class Request, class Response>
 class SingleJob final : public VerifyJob {
  public:
-  SingleJob(const grpc::ByteBuffer& request, const bls::Verifier& verifier, std::size_t threads)
-      : VerifyJob(verifier, threads), request_(request) {
-    plan({&take_item(*request_)});
-  }
-
-  std::size_t memory() const override { return request_.memory(); }
-
-  grpc::ByteBuffer respond() override {
-    Response response;
-    write_verdict(0, *response.mutable_verdict());
-    return runtime::encode(response);
+  SingleJob(const runtime::Request& request, const Resources& resources)
+      : VerifyJob(resources), request_(request.bytes) {
+    prepare(request, {&take_item(*request_)}, request_.memory());
   }
 
  private:
+  std::string encode_response() const override {
+    Response response;
+    write_verdict(0, *response.mutable_verdict());
+    return response.SerializeAsString();
+  }
+
   runtime::Decoded<Request> request_;
 };
 

@@ -1,3 +1,5 @@
+#include <sys/resource.h>
+
 #include <algorithm>
 #include <filesystem>
 #include <fstream>
@@ -27,10 +29,9 @@ void check_refused(Words flags, int status, const std::string& cause,
   CHECK(std::count(error.begin(), error.end(), '\n') == 1);
 }
 
-TEST_CASE("only --insecure on loopback starts, and a refusal leaves nothing behind") {
+TEST_CASE("--insecure starts on loopback only, and a refusal leaves nothing behind") {
   const ScratchFolder folder;
   const std::string data = folder.path() / "data";
-  check_refused({"--data", data, "--listen", "127.0.0.1:0"}, 2, "--insecure");
   check_refused({"--data", data, "--listen", "0.0.0.0:0", "--insecure"}, 2, "loopback");
   check_refused({"--data", data, "--listen", "[::]:0", "--insecure"}, 2, "loopback");
   CHECK_FALSE(fs::exists(data));
@@ -60,6 +61,19 @@ TEST_CASE("a port in use is an error") {
   const ServerProcess first;
   const ScratchFolder data;
   check_refused({"--data", data.path(), "--listen", first.address(), "--insecure"}, 1, "in use");
+}
+
+TEST_CASE("a second server on one data folder is refused") {
+  const ScratchFolder data;
+  const ServerProcess first(data, {"--insecure"});
+  check_refused({"--data", data.path(), "--listen", "127.0.0.1:0", "--insecure"}, 1, data.path());
+}
+
+TEST_CASE("the server can leave no core dump") {
+  ServerProcess server;
+  rlimit limit{1, 1};
+  REQUIRE(prlimit(server.process().pid(), RLIMIT_CORE, nullptr, &limit) == 0);
+  CHECK(limit.rlim_max == 0);
 }
 
 TEST_CASE("a missing data folder is made, for its owner only") {

@@ -8,11 +8,6 @@
 namespace pairgate::test {
 namespace {
 
-// The encoding of a short string in a low field.
-std::string string_field(int number, const std::string& value) {
-  return std::string{static_cast<char>(number << 3 | 2), static_cast<char>(value.size())} + value;
-}
-
 // A list of empty items, or of empty signatures: both are field 1.
 std::string empty_entries(std::size_t count) {
   std::string request;
@@ -155,8 +150,6 @@ TEST_CASE("health and reflection answer") {
     return stream->Write(as_buffer(request)) && stream->Read(&response) &&
            as_string(response).find(text) != std::string::npos;
   };
-  constexpr int file_containing_symbol = 4;
-  constexpr int list_services = 7;
   CHECK(answer_mentions(string_field(list_services, "*"), "pairgate.v1.InfoService"));
   CHECK(answer_mentions(string_field(file_containing_symbol, name), "BatchVerifyRequest"));
   CHECK(answer_mentions(string_field(file_containing_symbol, "grpc.health.v1.Health"), "SERVING"));

@@ -11,6 +11,7 @@
 #include "pairgate/v1/verification.grpc.pb.h"
 #include "signed_items.hpp"
 #include "wire/error_info.hpp"
+#include "wire/profile.hpp"
 
 namespace pairgate::test {
 
@@ -25,6 +26,15 @@ inline std::string as_string(const grpc::ByteBuffer& buffer) {
   grpc::Slice slice;
   return buffer.DumpToSingleSlice(&slice).ok() ? std::string(slice.begin(), slice.end()) : "";
 }
+
+// The encoding of a short string in a low field.
+inline std::string string_field(int number, const std::string& value) {
+  return std::string{static_cast<char>(number << 3 | 2), static_cast<char>(value.size())} + value;
+}
+
+// Fields of a ServerReflectionRequest.
+inline constexpr int file_containing_symbol = 4;
+inline constexpr int list_services = 7;
 
 // The items must be single signatures.
 inline v1::BatchVerifyRequest batch_request(const std::vector<VerifyItem>& items) {
@@ -60,13 +70,18 @@ class RawClient {
  public:
   using Stream = grpc::ClientReaderWriter<grpc::ByteBuffer, grpc::ByteBuffer>;
 
-  explicit RawClient(const ServerProcess& server) {
+  // In plaintext, unless there is a profile. Each call then shows the profile's credential.
+  explicit RawClient(const ServerProcess& server, const wire::Profile& profile = {})
+      : api_key_(profile.api_key) {
+    const auto credentials =
+        profile.ca.empty()
+            ? grpc::InsecureChannelCredentials()
+            : grpc::SslCredentials({profile.ca, profile.private_key, profile.certificate});
     grpc::ChannelArguments arguments;
     arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
     // A small, fixed window, so that responses which are not read do back up.
     arguments.SetInt(GRPC_ARG_HTTP2_BDP_PROBE, 0);
-    channel_ =
-        grpc::CreateCustomChannel(server.address(), grpc::InsecureChannelCredentials(), arguments);
+    channel_ = grpc::CreateCustomChannel(server.address(), credentials, arguments);
   }
 
   // `method` is a full path, or the name of a method of the verification service.
@@ -74,7 +89,7 @@ class RawClient {
              std::chrono::milliseconds timeout = std::chrono::minutes(5)) const {
     const std::string path = path_of(method);
     grpc::ClientContext context;
-    context.set_deadline(std::chrono::system_clock::now() + timeout);
+    prepare(context, timeout);
     grpc::ByteBuffer response;
     const grpc::Status status = grpc::internal::BlockingUnaryCall(
         channel_.get(), {path.c_str(), grpc::internal::RpcMethod::NORMAL_RPC}, &context,
@@ -84,7 +99,7 @@ class RawClient {
 
   std::unique_ptr<Stream> stream(const std::string& method, grpc::ClientContext& context) const {
     const std::string path = path_of(method);
-    context.set_deadline(std::chrono::system_clock::now() + std::chrono::minutes(5));
+    prepare(context, std::chrono::minutes(5));
     return std::unique_ptr<Stream>(
         grpc::internal::ClientReaderWriterFactory<grpc::ByteBuffer, grpc::ByteBuffer>::Create(
             channel_.get(), {path.c_str(), grpc::internal::RpcMethod::BIDI_STREAMING}, &context));
@@ -100,6 +115,12 @@ class RawClient {
     return method.starts_with('/') ? method : "/pairgate.v1.VerificationService/" + method;
   }
 
+  void prepare(grpc::ClientContext& context, std::chrono::milliseconds timeout) const {
+    context.set_deadline(std::chrono::system_clock::now() + timeout);
+    if (!api_key_.empty()) context.AddMetadata("authorization", "Bearer " + api_key_);
+  }
+
+  std::string api_key_;
   std::shared_ptr<grpc::Channel> channel_;
 };
 

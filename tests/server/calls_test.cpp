@@ -58,6 +58,15 @@ TEST_CASE("a job's exception is INTERNAL, tells the caller nothing of it, and ki
   CHECK(call(server, "fine").ok());
 }
 
+TEST_CASE("a refusal's cause stays with the server, and its reason is counted") {
+  ScriptedServer server(1);
+  const grpc::Status status = call(server, "refuse");
+  CHECK(wire::error_info(status).reason == "SCRIPTED");
+  CHECK(status.error_details().find("private") == std::string::npos);
+  CHECK(server.metrics.text().find(R"(method="BatchVerify",outcome="SCRIPTED"} 1)") !=
+        std::string::npos);
+}
+
 TEST_CASE("a full queue refuses more of its kind only, and recovers") {
   ScriptedServer server(2, 2);
   auto first = start_call(server, "hold");
@@ -67,6 +76,7 @@ TEST_CASE("a full queue refuses more of its kind only, and recovers") {
   const grpc::Status refused = call(server, "fine");
   CHECK(refused.error_code() == grpc::RESOURCE_EXHAUSTED);
   CHECK(wire::error_info(refused).reason == "OVERLOADED");
+  CHECK(wire::error_info(refused).retry_after.count() > 0);
   CHECK(call(server, "quick").ok());
 
   server.gate.open();
@@ -124,7 +134,7 @@ TEST_CASE("a stream answers in order, and reads only a few batches past a slow o
 }
 
 TEST_CASE("a batch that is refused, or fails, ends its stream after the earlier answers") {
-  const auto [script, code] = GENERATE(std::pair("refuse", grpc::OUT_OF_RANGE),  //
+  const auto [script, code] = GENERATE(std::pair("refuse", grpc::ABORTED),  //
                                        std::pair("throw", grpc::INTERNAL));
   ScriptedServer server(2);
   const Stream stream(server, {"hold", "second", script, "never"});

@@ -8,9 +8,10 @@
 
 #include "gate.hpp"
 #include "pairgate/v1/verification.grpc.pb.h"
-#include "runtime/calls.hpp"
 #include "runtime/host.hpp"
 #include "runtime/messages.hpp"
+#include "server_process/child_process.hpp"
+#include "wire/error_info.hpp"
 
 namespace pairgate::test {
 
@@ -25,27 +26,27 @@ class ScriptedJob final : public runtime::Job {
  public:
   static constexpr std::size_t bytes = 1 << 20;
 
-  ScriptedJob(const grpc::ByteBuffer& request, Probes& probes)
+  ScriptedJob(std::string_view request, Probes& probes)
       : script_(runtime::Decoded<v1::BatchVerifyRequest>(request)->suite()), probes_(probes) {
-    if (script_ == "refuse") throw runtime::CallError(grpc::OUT_OF_RANGE, {"SCRIPTED"}, "refused");
+    if (script_ == "refuse")
+      throw Refusal(Refusal::Code::aborted, "SCRIPTED", "refused", {{"cause", "private"}});
   }
   ~ScriptedJob() override { probes_.destroyed.pass(); }
 
-  runtime::WorkerPool::Lane lane() const override {
-    return script_ == "quick" ? runtime::WorkerPool::Lane::quick : runtime::WorkerPool::Lane::bulk;
+  Plan plan() const override {
+    return {.lane = script_ == "quick" ? runtime::Lane::quick : runtime::Lane::bulk,
+            .memory = bytes};
   }
-  std::size_t slices() const override { return 1; }
-  std::size_t memory() const override { return bytes; }
 
   void run(std::size_t /*slice*/) override {
     if (script_ == "hold") probes_.gate.pass();
     if (script_ == "throw") throw std::logic_error("a planted fault");
   }
 
-  grpc::ByteBuffer respond() override {
+  std::string respond() override {
     v1::BatchVerifyResponse response;
     response.add_verdicts()->set_detail(script_);
-    return runtime::encode(response);
+    return response.SerializeAsString();
   }
 
  private:
@@ -53,36 +54,26 @@ class ScriptedJob final : public runtime::Job {
   Probes& probes_;
 };
 
-class ScriptedService final : public v1::VerificationService::WithRawCallbackMethod_BatchVerify<
-                                  v1::VerificationService::WithRawCallbackMethod_VerifyStream<
-                                      v1::VerificationService::Service>> {
- public:
-  ScriptedService(runtime::Dispatcher& dispatcher, Probes& probes)
-      : dispatcher_(dispatcher), make_job_([&probes](const grpc::ByteBuffer& request) {
-          return std::make_unique<ScriptedJob>(request, probes);
-        }) {}
-
-  grpc::ServerUnaryReactor* BatchVerify(grpc::CallbackServerContext* /*context*/,
-                                        const grpc::ByteBuffer* request,
-                                        grpc::ByteBuffer* response) override {
-    return runtime::start_unary(dispatcher_, make_job_, *request, *response);
-  }
-
-  runtime::StreamReactor* VerifyStream(grpc::CallbackServerContext* /*context*/) override {
-    return runtime::start_stream(dispatcher_, make_job_);
-  }
-
- private:
-  runtime::Dispatcher& dispatcher_;
-  runtime::JobFactory make_job_;
-};
+inline runtime::Service scripted_service(Probes& probes) {
+  const auto make_job = [&probes](const runtime::Request& request) {
+    return std::make_unique<ScriptedJob>(request.bytes, probes);
+  };
+  return {
+      v1::VerificationService::service_full_name(),
+      {{"BatchVerify", "verify", make_job},
+       {.name = "VerifyStream", .operation = "verify", .make_job = make_job, .streaming = true}}};
+}
 
 struct ScriptedServer : Probes {
-  // Unary calls in the bulk lane have room for `bulk_jobs`.
+  static constexpr std::size_t plenty = 200 * ScriptedJob::bytes;
+
+  // Unary calls in the bulk lane have room for `bulk_jobs`, as a lone caller gets half a budget.
   explicit ScriptedServer(std::size_t threads, std::size_t bulk_jobs = 100)
       : pool(threads),
-        dispatcher(pool, {.bulk = bulk_jobs * ScriptedJob::bytes + (ScriptedJob::bytes - 1)}) {
+        dispatcher(pool, {plenty, 2 * bulk_jobs * ScriptedJob::bytes, plenty}, nullptr, metrics,
+                   audit) {
     destroyed.open();
+    dispatcher.open();
   }
   ~ScriptedServer() { gate.open(); }
 
@@ -93,11 +84,12 @@ struct ScriptedServer : Probes {
                                      arguments);
   }
 
+  ScratchFolder folder;
+  telemetry::AuditLog audit{folder.path() / "audit"};
+  telemetry::Metrics metrics;
   runtime::WorkerPool pool;
   runtime::Dispatcher dispatcher;
-  runtime::Host host{{"127.0.0.1", 0},
-                     {{"scripted", std::make_shared<ScriptedService>(dispatcher, *this)}},
-                     1 << 20};
+  runtime::Host host{{"127.0.0.1", 0}, nullptr, dispatcher, {scripted_service(*this)}, 1 << 20};
   v1::VerificationService::Stub stub{connect(host)};
 };
 

@@ -41,6 +41,15 @@ TEST_CASE("printable text has no control character and no byte past ASCII") {
   CHECK(wire::printable("abcdef", 3) == "abc");
 }
 
+TEST_CASE("a retry hint travels as a google.rpc.RetryInfo") {
+  const std::chrono::milliseconds hint(1500);
+  const grpc::Status status = wire::error_status(grpc::RESOURCE_EXHAUSTED, {"R", {}, hint}, "m");
+  CHECK(wire::error_info(status).retry_after == hint);
+  // An Any whose value has, in field 1, a Duration of 1 second and 500,000,000 nanoseconds.
+  CHECK(status.error_details().ends_with(
+      "type.googleapis.com/google.rpc.RetryInfo\x12\x0a\x0a\x08\x08\x01\x10\x80\xca\xb5\xee\x01"));
+}
+
 TEST_CASE("a status holds a google.rpc.Status with an ErrorInfo") {
   const grpc::Status status = wire::error_status(grpc::NOT_FOUND, {"R", {{"k", "v"}}}, "m");
   // Spelled out from google/rpc/status.proto and error_details.proto, in octal.

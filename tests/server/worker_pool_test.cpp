@@ -7,28 +7,39 @@
 #include <vector>
 
 #include "gate.hpp"
-#include "runtime/budget.hpp"
 #include "support/catch.hpp"
 
 namespace pairgate::test {
 namespace {
 
+using runtime::Lane;
 using runtime::WorkerPool;
-using Lane = WorkerPool::Lane;
 
 struct Submitted {
-  WorkerPool::Ticket ticket;
+  runtime::TaskPtr ticket;
   std::future<void> result;
 };
 
+struct FunctionJob final : runtime::Job {
+  explicit FunctionJob(std::function<void(std::size_t)> function) : work(std::move(function)) {}
+  Plan plan() const override { return {}; }
+  void run(std::size_t slice) override { work(slice); }
+  std::string respond() override { return {}; }
+
+  std::function<void(std::size_t)> work;
+};
+
 Submitted submit(WorkerPool& pool, Lane lane, std::size_t slices,
-                 std::function<void(std::size_t)> run) {
+                 std::function<void(std::size_t)> run, runtime::Job::Merger merger = nullptr) {
   const auto promise = std::make_shared<std::promise<void>>();
-  Submitted submitted{{}, promise->get_future()};
-  const auto done = [promise](const std::exception_ptr& error) {
-    error ? promise->set_exception(error) : promise->set_value();
+  const auto task = std::make_shared<runtime::Task>();
+  task->job = std::make_unique<FunctionJob>(std::move(run));
+  task->plan = {.lane = lane, .slices = slices, .merger = merger};
+  task->done = [promise](const runtime::Outcome& outcome) {
+    outcome.error ? promise->set_exception(outcome.error) : promise->set_value();
   };
-  submitted.ticket = pool.submit({lane, slices, std::move(run), done});
+  Submitted submitted{task, promise->get_future()};
+  pool.submit(task);
   return submitted;
 }
 
@@ -110,21 +121,35 @@ TEST_CASE("cancelling drops the slices that have not started") {
   CHECK_FALSE(has_finished(running));
 
   gate.open();
-  CHECK_THROWS_AS(waiting.result.get(), WorkerPool::Cancelled);
-  CHECK_THROWS_AS(running.result.get(), WorkerPool::Cancelled);
+  CHECK_THROWS_AS(waiting.result.get(), Refusal);
+  CHECK_THROWS_AS(running.result.get(), Refusal);
   CHECK(gate.arrivals() == 1);
 }
 
-TEST_CASE("a budget grants what fits, and anything when unused") {
-  runtime::Budget budget(100);
-  auto first = budget.lease(60);
-  CHECK(first);
-  CHECK_FALSE(budget.lease(41));
-  CHECK(budget.lease(40));
-  first.reset();
-  const auto huge = budget.lease(1000);
-  CHECK(huge);
-  CHECK_FALSE(budget.lease(1));
+TEST_CASE("a lone task runs at once, and those that gather behind it run as one") {
+  static std::atomic<std::size_t> merged;
+  const auto merger = [](std::span<runtime::Job* const> jobs) { merged = jobs.size(); };
+  Gate gate;
+  std::atomic<int> alone = 0;
+  {
+    WorkerPool pool(1);
+    submit(pool, Lane::quick, 1, [&](auto) { gate.pass(); }, merger);
+    CHECK(gate.reached_by(1));
+    for (int i = 0; i < 20; ++i) submit(pool, Lane::quick, 1, [&](auto) { ++alone; }, merger);
+    gate.open();
+  }
+  CHECK(merged == 20);
+  CHECK(alone == 0);
+}
+
+TEST_CASE("work that waits on the disk holds up no other") {
+  Gate gate;
+  WorkerPool pool(1);
+  for (const Lane lane : {Lane::admin, Lane::admin, Lane::bulk})
+    submit(pool, lane, 1, [&](auto) { gate.pass(); });
+  CHECK(gate.reached_by(2));
+  CHECK(finishes(submit(pool, Lane::quick, 1, [](auto) {})));
+  gate.open();
 }
 
 }  // namespace

@@ -4,7 +4,7 @@ set(generated_root ${CMAKE_CURRENT_BINARY_DIR}/generated)
 file(MAKE_DIRECTORY ${generated_root})
 
 set(generated_sources)
-foreach(name error_info health)
+foreach(name error_details health)
   set(stem ${generated_root}/standard/${name})
   add_custom_command(
     OUTPUT ${stem}.pb.h ${stem}.pb.cc

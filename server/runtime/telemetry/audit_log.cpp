@@ -14,8 +14,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// This also bounds how fast strangers, whose calls are refused, can fill the disk.
-constexpr std::size_t max_waiting_bytes = 64 << 10;
+// This also bounds how fast a caller whose calls are denied can fill the disk.
+constexpr std::size_t max_waiting_bytes = 128 << 10;
 
 void append_event(std::string& lines, const AuditEvent& event, std::string_view time) {
   const auto text = [&](std::string_view name, std::string_view value) {

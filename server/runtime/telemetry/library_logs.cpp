@@ -67,6 +67,7 @@ void from_protobuf(google::protobuf::LogLevel severity, const char* /*file*/, in
 }  // namespace
 
 void take_over_library_logs() {
+  gpr_log_verbosity_init();
   gpr_set_log_function(from_grpc);
   google::protobuf::SetLogHandler(from_protobuf);
 }

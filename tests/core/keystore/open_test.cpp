@@ -1,8 +1,8 @@
 #include "keystore/document.hpp"
 #include "pairgate/keystore.hpp"
 #include "refusal.hpp"
+#include "support/keystore_writer.hpp"
 #include "support/seeded.hpp"
-#include "writer.hpp"
 
 namespace pairgate::test {
 namespace {

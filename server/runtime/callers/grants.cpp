@@ -1,0 +1,103 @@
+#include "callers/grants.hpp"
+
+#include <algorithm>
+
+#include "refusal/refusal.hpp"
+
+namespace pairgate::callers {
+namespace {
+
+constexpr std::size_t max_grants = 64;
+constexpr std::size_t max_entries = 64;
+constexpr std::size_t max_pattern_bytes = 128;
+
+bool any_matches(const std::vector<std::string>& patterns, std::string_view text) {
+  return std::any_of(patterns.begin(), patterns.end(),
+                     [&](const std::string& pattern) { return matches(pattern, text); });
+}
+
+std::string quoted(std::string_view text) {
+  return '"' + std::string(text.substr(0, max_pattern_bytes)) + '"';
+}
+
+Refusal not_granted(const Caller& caller, std::string_view operation, std::string_view key = {}) {
+  Refusal::Metadata metadata{{"operation", std::string(operation)}};
+  std::string message =
+      "the caller " + quoted(caller.name) + " is not granted " + quoted(operation);
+  if (!key.empty()) {
+    metadata["key"] = key.substr(0, max_pattern_bytes);
+    message += " on the key " + quoted(key);
+  }
+  return {Refusal::Code::permission_denied, "NOT_GRANTED", message, metadata};
+}
+
+void check_operation(const std::string& name, std::span<const std::string> operations) {
+  const bool is_family = name == "*" || (name.ends_with(".*") && name.find('*') == name.size() - 1);
+  std::string known;
+  for (const std::string& operation : operations) {
+    if (is_family ? matches(name, operation) : name == operation) return;
+    known += operation + ", ";
+  }
+  throw Refusal::invalid_field(quoted(name) + " is not an operation; use " + known + "or *");
+}
+
+void check_pattern(const std::string& pattern) {
+  constexpr std::string_view allowed =
+      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789._-/*";
+  if (pattern.empty() || pattern.size() > max_pattern_bytes ||
+      pattern.find_first_not_of(allowed) != std::string::npos) {
+    throw Refusal::invalid_field(
+        quoted(pattern) + " is not a key pattern: use 1 to 128 letters, digits and . _ - / *");
+  }
+}
+
+}  // namespace
+
+// Each piece between stars is taken at its first place, which leaves the most room for the rest.
+bool matches(std::string_view pattern, std::string_view text) {
+  const std::size_t first_star = pattern.find('*');
+  if (first_star == std::string_view::npos) return pattern == text;
+  if (!text.starts_with(pattern.substr(0, first_star))) return false;
+  text.remove_prefix(first_star);
+  pattern.remove_prefix(first_star + 1);
+
+  for (std::size_t star = 0; (star = pattern.find('*')) != std::string_view::npos;) {
+    const std::size_t place = text.find(pattern.substr(0, star));
+    if (place == std::string_view::npos) return false;
+    text.remove_prefix(place + star);
+    pattern.remove_prefix(star + 1);
+  }
+  return text.ends_with(pattern);
+}
+
+bool allows(const Caller& caller, std::string_view operation) {
+  return std::any_of(caller.grants.begin(), caller.grants.end(),
+                     [&](const Grant& grant) { return any_matches(grant.operations, operation); });
+}
+
+bool allows(const Caller& caller, std::string_view operation, std::string_view key) {
+  return std::any_of(caller.grants.begin(), caller.grants.end(), [&](const Grant& grant) {
+    return any_matches(grant.operations, operation) && any_matches(grant.keys, key);
+  });
+}
+
+void require(const Caller& caller, std::string_view operation) {
+  if (!allows(caller, operation)) throw not_granted(caller, operation);
+}
+
+void require(const Caller& caller, std::string_view operation, std::string_view key) {
+  if (!allows(caller, operation, key)) throw not_granted(caller, operation, key);
+}
+
+void check_grants(std::span<const Grant> grants, std::span<const std::string> operations) {
+  if (grants.size() > max_grants) throw Refusal::invalid_field("a caller has at most 64 grants");
+  for (const Grant& grant : grants) {
+    if (grant.operations.empty()) throw Refusal::invalid_field("a grant needs an operation");
+    if (grant.operations.size() > max_entries || grant.keys.size() > max_entries)
+      throw Refusal::invalid_field("a grant has at most 64 operations, and 64 key patterns");
+    for (const std::string& name : grant.operations) check_operation(name, operations);
+    for (const std::string& pattern : grant.keys) check_pattern(pattern);
+  }
+}
+
+}  // namespace pairgate::callers

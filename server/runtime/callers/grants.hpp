@@ -1,0 +1,31 @@
+// What a caller's grants allow.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "callers/caller.hpp"
+
+namespace pairgate::callers {
+
+inline constexpr std::string_view manage_callers = "callers.manage";
+
+// In a pattern, '*' stands for any characters.
+bool matches(std::string_view pattern, std::string_view text);
+
+// For a call that names no key.
+bool allows(const Caller& caller, std::string_view operation);
+// One grant must have both the operation and the key.
+bool allows(const Caller& caller, std::string_view operation, std::string_view key);
+
+// Both throw Refusal (NOT_GRANTED) unless it is allowed.
+void require(const Caller& caller, std::string_view operation);
+void require(const Caller& caller, std::string_view operation, std::string_view key);
+
+// Throws Refusal (INVALID_FIELD) unless the grants are well formed, and name only these operations.
+void check_grants(std::span<const Grant> grants, std::span<const std::string> operations);
+
+inline Grant everything() { return {{"*"}, {"*"}}; }
+
+}  // namespace pairgate::callers

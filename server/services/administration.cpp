@@ -1,0 +1,56 @@
+#include "services/administration.hpp"
+
+#include <utility>
+
+#include "services/auditing.hpp"
+#include "services/simple_job.hpp"
+
+namespace pairgate::services {
+namespace {
+
+using Durability = telemetry::AuditLog::Durability;
+
+constexpr std::size_t max_admin_request_bytes = 64 << 10;
+
+std::string run_change(const Resources& resources, telemetry::AuditEvent event,
+                       const Change& change) {
+  event.outcome = "started";
+  resources.audit.record({&event, 1}, Durability::synced);
+
+  std::string response;
+  std::exception_ptr error;
+  try {
+    resources.up_to_date([&] { response = change(event); });
+  } catch (...) {
+    error = std::current_exception();
+  }
+
+  event.outcome = outcome_of(error);
+  try {
+    resources.audit.record({&event, 1}, Durability::written);
+  } catch (const Refusal&) {
+    // The change stands, so its caller must not hear that it failed.
+    resources.audit.record_later(event);
+  }
+  if (error) std::rethrow_exception(error);
+  return response;
+}
+
+}  // namespace
+
+std::string_view within_admin_limit(const runtime::Request& request) {
+  if (request.bytes.size() > max_admin_request_bytes)
+    throw Refusal::invalid_field("a request about keys or callers has at most 64 KiB");
+  return request.bytes;
+}
+
+std::unique_ptr<runtime::Job> change_job(const runtime::Request& request,
+                                         const Resources& resources, telemetry::AuditEvent event,
+                                         Change change) {
+  return simple_job(request, runtime::Lane::admin,
+                    [&resources, event = std::move(event), change = std::move(change)] {
+                      return run_change(resources, event, change);
+                    });
+}
+
+}  // namespace pairgate::services

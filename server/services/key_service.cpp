@@ -1,0 +1,167 @@
+#include "kernels/wipe.hpp"
+#include "pairgate/v1/keys.pb.h"
+#include "services/administration.hpp"
+#include "services/fields.hpp"
+#include "services/key_access.hpp"
+#include "services/operations.hpp"
+#include "services/simple_job.hpp"
+
+namespace pairgate::services {
+namespace {
+
+using JobPtr = std::unique_ptr<runtime::Job>;
+using keys::KeyRing;
+using runtime::Request;
+using telemetry::AuditEvent;
+
+void write(const keys::Key& key, v1::Key& out) {
+  out.set_name(wire::printable(key.spec.name, keys::max_name_bytes));
+  out.set_purpose(static_cast<v1::KeyPurpose>(key.spec.purpose));
+  out.set_suite(std::string(suite_id(key.spec.suite)));
+  out.set_dst(key.spec.dst);
+  for (const keys::Version& version : key.versions) {
+    v1::KeyVersion& entry = *out.add_versions();
+    entry.set_version(version.number);
+    entry.set_state(static_cast<v1::KeyState>(version.state));
+    entry.set_public_key(to_field(version.public_key));
+    entry.mutable_create_time()->set_seconds(version.create_time);
+  }
+}
+
+template <class Response>
+std::string response_with(const keys::Key& key, Response response = {}) {
+  write(key, *response.mutable_key());
+  return response.SerializeAsString();
+}
+
+AuditEvent event_on(const Request& request, const std::string& name, std::uint32_t version = 0) {
+  require_key(request, name);
+  AuditEvent event = request.audit_event();
+  event.key = name;
+  event.key_version = version;
+  return event;
+}
+
+template <class Fields>
+keys::KeySpec spec_of(const Fields& fields, Suite suite) {
+  if (fields.purpose() == v1::KEY_PURPOSE_UNSPECIFIED || !v1::KeyPurpose_IsValid(fields.purpose()))
+    throw Refusal::invalid_field("a key needs a purpose: sign, token or ibe");
+  return {fields.name(), static_cast<KeyPurpose>(fields.purpose()), suite, fields.dst()};
+}
+
+std::string described(const keys::KeySpec& spec) {
+  return std::string(purpose_name(spec.purpose)) + ' ' + std::string(suite_alias(spec.suite));
+}
+
+JobPtr create_key(const Request& request, const Resources& resources) {
+  const auto fields = admin_request<v1::CreateKeyRequest>(request);
+  AuditEvent event = event_on(request, fields->name(), 1);
+  const keys::KeySpec spec =
+      spec_of(*fields, fields->suite().empty() ? Suite::g1_basic : required_suite(fields->suite()));
+  event.detail = described(spec);
+  return change_job(request, resources, event, [&resources, spec, fields](AuditEvent&) {
+    return response_with<v1::CreateKeyResponse>(*resources.keys.create(spec, fields->request_id()));
+  });
+}
+
+JobPtr import_key(const Request& request, const Resources& resources) {
+  const std::shared_ptr<v1::ImportKeyRequest> fields(
+      new v1::ImportKeyRequest, [](v1::ImportKeyRequest* spent) {
+        std::string& secret = *spent->mutable_secret();
+        kernels::wipe(secret.data(), secret.size());
+        delete spent;
+      });
+  runtime::decode(within_admin_limit(request), *fields);
+  AuditEvent event = event_on(request, fields->name(), 1);
+  const keys::KeySpec spec = spec_of(*fields, required_suite(fields->suite()));
+  event.detail = described(spec);
+  return change_job(request, resources, event, [&resources, spec, fields](AuditEvent&) {
+    const auto key = resources.keys.import(spec, view_of(fields->secret()));
+    return response_with<v1::ImportKeyResponse>(*key);
+  });
+}
+
+JobPtr rotate_key(const Request& request, const Resources& resources) {
+  const auto fields = admin_request<v1::RotateKeyRequest>(request);
+  const auto rotate = [&resources, fields](AuditEvent& event) {
+    const auto [key, version] = resources.keys.rotate(fields->name(), fields->request_id());
+    event.key_version = version;
+    v1::RotateKeyResponse response;
+    response.set_version(version);
+    return response_with(*key, response);
+  };
+  return change_job(request, resources, event_on(request, fields->name()), rotate);
+}
+
+template <class Fields, class Response, auto change>
+JobPtr change_state(const Request& request, const Resources& resources) {
+  const auto fields = admin_request<Fields>(request);
+  const auto apply = [&resources, fields](AuditEvent&) {
+    return response_with<Response>(*(resources.keys.*change)(fields->name(), fields->version()));
+  };
+  return change_job(request, resources, event_on(request, fields->name(), fields->version()),
+                    apply);
+}
+
+JobPtr get_key(const Request& request, const Resources& resources) {
+  const std::string name = admin_request<v1::GetKeyRequest>(request)->name();
+  require_key(request, name);
+  return simple_job(request, runtime::Lane::quick, [&resources, name] {
+    return response_with<v1::GetKeyResponse>(*existing_key(resources.keys, name));
+  });
+}
+
+// The token is the last name given, so that it tells nothing of a key that the caller cannot read.
+v1::ListKeysResponse page_of(const KeyRing& ring, const callers::Caller& caller,
+                             const v1::ListKeysRequest& fields) {
+  constexpr std::size_t step = 1024;
+  v1::ListKeysResponse page;
+  std::size_t bytes = 0;
+  for (auto found = ring.list(fields.prefix(), fields.page_token(), step); !found.empty();
+       found = ring.list(fields.prefix(), found.back()->spec.name, step)) {
+    for (const auto& key : found) {
+      if (!callers::allows(caller, operation::read_keys, key->spec.name)) continue;
+      const auto count = static_cast<std::size_t>(page.keys_size());
+      if (count == page_size_of(fields.page_size()) || bytes >= full_page_bytes) {
+        page.set_next_page_token(page.keys().rbegin()->name());
+        return page;
+      }
+      write(*key, *page.add_keys());
+      bytes += page.keys().rbegin()->ByteSizeLong();
+    }
+  }
+  return page;
+}
+
+// In the admin lane, since a caller with narrow grants makes it pass over every key.
+JobPtr list_keys(const Request& request, const Resources& resources) {
+  const auto fields = admin_request<v1::ListKeysRequest>(request);
+  return simple_job(request, runtime::Lane::admin, [&resources, caller = request.caller, fields] {
+    return page_of(resources.keys, *caller, *fields).SerializeAsString();
+  });
+}
+
+}  // namespace
+
+runtime::Service key_service(const Resources& resources) {
+  const auto on = [&](auto make_job) { return with(resources, make_job); };
+  const auto disable =
+      change_state<v1::DisableKeyRequest, v1::DisableKeyResponse, &KeyRing::disable>;
+  const auto enable = change_state<v1::EnableKeyRequest, v1::EnableKeyResponse, &KeyRing::enable>;
+  const auto destroy =
+      change_state<v1::DestroyKeyRequest, v1::DestroyKeyResponse, &KeyRing::destroy>;
+  return {"pairgate.v1.KeyService",
+          {{"CreateKey", operation::create_keys, on(create_key)},
+           {.name = "ImportKey",
+            .operation = operation::import_keys,
+            .make_job = on(import_key),
+            .holds_secret = true},
+           {"GetKey", operation::read_keys, on(get_key)},
+           {"ListKeys", operation::read_keys, on(list_keys)},
+           {"RotateKey", operation::rotate_keys, on(rotate_key)},
+           {"DisableKey", operation::disable_keys, on(disable)},
+           {"EnableKey", operation::enable_keys, on(enable)},
+           {"DestroyKey", operation::destroy_keys, on(destroy)}}};
+}
+
+}  // namespace pairgate::services

@@ -1,0 +1,107 @@
+#include "services/sign_job.hpp"
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "services/auditing.hpp"
+#include "services/key_access.hpp"
+
+namespace pairgate::services {
+namespace {
+
+// In slice_by_cost's unit, for a signature in G2. One in G1 takes less than half as long.
+constexpr std::size_t signature_cost = 4;
+// A signature in G2, in its vector and in the response.
+constexpr std::size_t signature_memory = 256;
+
+}  // namespace
+
+void SignJob::prepare(const runtime::Request& request, const std::string& key_name,
+                      std::uint32_t key_version, std::vector<ByteView> messages,
+                      std::size_t request_memory) {
+  require_key(request, key_name);
+  const auto key = existing_key(resources_.keys, key_name);
+  use_.key = key_name;
+  // Chosen once, so that a rotation between two slices cannot mix versions.
+  use_.key_version = key_version != 0 ? key_version : key->versions.back().number;
+  use_.items = messages.size();
+
+  messages_ = std::move(messages);
+  signatures_.resize(messages_.size());
+  memory_ = request_memory + messages_.size() * signature_memory;
+  std::vector<std::size_t> costs;
+  costs.reserve(messages_.size());
+  for (const ByteView message : messages_)
+    costs.push_back(signature_cost + hashing_cost(message.size()));
+  slicing_ = slice_by_cost(costs, resources_.threads);
+  refusals_.resize(slicing_.slices());
+}
+
+runtime::Job::Plan SignJob::plan() const {
+  return slicing_.plan(memory_, messages_.size(), run_merged);
+}
+
+void SignJob::sign(std::span<const ByteView> messages, std::span<Bytes> signatures) const {
+  auto made = resources_.keys.sign(use_.key, use_.key_version, messages).signatures;
+  for (std::size_t i = 0; i < signatures.size(); ++i) signatures[i] = std::move(made.at(i));
+}
+
+void SignJob::run(std::size_t slice) {
+  const std::size_t begin = slicing_.bounds[slice];
+  const std::size_t count = slicing_.bounds[slice + 1] - begin;
+  try {
+    sign(std::span(messages_).subspan(begin, count), std::span(signatures_).subspan(begin, count));
+  } catch (const Refusal&) {
+    refusals_[slice] = std::current_exception();
+  }
+}
+
+// The jobs have one key and version, so a refusal of one is a refusal of all.
+void SignJob::sign_together(std::span<SignJob* const> jobs) {
+  std::vector<ByteView> messages;
+  for (const SignJob* job : jobs)
+    messages.insert(messages.end(), job->messages_.begin(), job->messages_.end());
+  std::vector<Bytes> signatures(messages.size());
+  try {
+    jobs.front()->sign(messages, signatures);
+  } catch (const Refusal&) {
+    for (SignJob* job : jobs) job->refusals_[0] = std::current_exception();
+  }
+  auto next = signatures.begin();
+  for (SignJob* job : jobs) {
+    for (Bytes& signature : job->signatures_) signature = std::move(*next++);
+  }
+}
+
+void SignJob::run_merged(std::span<Job* const> jobs) {
+  const Resources& resources = static_cast<SignJob&>(*jobs.front()).resources_;
+  resources.count_merged(static_cast<double>(jobs.size()));
+  std::map<std::pair<std::string_view, std::uint32_t>, std::vector<SignJob*>> by_key;
+  for (Job* each : jobs) {
+    auto* const job = static_cast<SignJob*>(each);
+    by_key[{job->use_.key, job->use_.key_version}].push_back(job);
+  }
+
+  std::vector<telemetry::AuditEvent> uses;
+  for (const auto& [key, group] : by_key) {
+    sign_together(group);
+    for (SignJob* job : group) {
+      uses.emplace_back(job->use_).outcome = outcome_of(job->refusals_[0]);
+      job->audited_ = true;
+    }
+  }
+  // If this throws, every job fails with it.
+  resources.audit.record(uses, telemetry::AuditLog::Durability::written);
+}
+
+std::string SignJob::respond() {
+  const auto refused = std::find_if(refusals_.begin(), refusals_.end(),
+                                    [](const std::exception_ptr& each) { return each != nullptr; });
+  const std::exception_ptr refusal = refused == refusals_.end() ? nullptr : *refused;
+  if (!audited_) record_use(resources_.audit, use_, refusal);
+  if (refusal) std::rethrow_exception(refusal);
+  return encode_response(signatures_, use_.key_version);
+}
+
+}  // namespace pairgate::services

@@ -1,0 +1,99 @@
+#include "pairgate/v1/signing.pb.h"
+#include "services/auditing.hpp"
+#include "services/batch_size.hpp"
+#include "services/fields.hpp"
+#include "services/key_access.hpp"
+#include "services/operations.hpp"
+#include "services/sign_job.hpp"
+#include "services/simple_job.hpp"
+
+namespace pairgate::services {
+namespace {
+
+class SignOne final : public SignJob {
+ public:
+  SignOne(const runtime::Request& request, const Resources& resources)
+      : SignJob(request, resources), request_(request.bytes) {
+    prepare(request, request_->key_name(), request_->key_version(), {view_of(request_->message())},
+            request_.memory());
+  }
+
+ private:
+  std::string encode_response(std::span<const Bytes> signatures,
+                              std::uint32_t key_version) const override {
+    v1::SignResponse response;
+    response.set_signature(to_field(signatures.front()));
+    response.set_key_version(key_version);
+    return response.SerializeAsString();
+  }
+
+  runtime::Decoded<v1::SignRequest> request_;
+};
+
+class SignMany final : public SignJob {
+ public:
+  SignMany(const runtime::Request& request, const Resources& resources)
+      : SignJob(request, resources),
+        request_(within_item_limit(request.bytes, v1::BatchSignRequest::kMessagesFieldNumber)) {
+    require_items(request_->messages_size());
+    std::vector<ByteView> messages;
+    for (const std::string& message : request_->messages()) messages.push_back(view_of(message));
+    prepare(request, request_->key_name(), request_->key_version(), std::move(messages),
+            request_.memory());
+  }
+
+ private:
+  std::string encode_response(std::span<const Bytes> signatures,
+                              std::uint32_t key_version) const override {
+    v1::BatchSignResponse response;
+    for (const Bytes& signature : signatures) response.add_signatures(to_field(signature));
+    response.set_key_version(key_version);
+    return response.SerializeAsString();
+  }
+
+  runtime::Decoded<v1::BatchSignRequest> request_;
+};
+
+std::string prove_possession(const Resources& resources, telemetry::AuditEvent use) {
+  keys::KeyRing::Possession possession;
+  std::exception_ptr refusal;
+  try {
+    possession = resources.keys.prove_possession(use.key, use.key_version);
+    use.key_version = possession.version;
+  } catch (const Refusal&) {
+    refusal = std::current_exception();
+  }
+  record_use(resources.audit, std::move(use), refusal);
+
+  v1::ProvePossessionResponse response;
+  response.set_proof(to_field(possession.proof));
+  response.set_key_version(possession.version);
+  response.set_public_key(to_field(possession.public_key));
+  return response.SerializeAsString();
+}
+
+}  // namespace
+
+runtime::Service signing_service(const Resources& resources) {
+  const auto one = [&resources](const runtime::Request& request) {
+    return std::make_unique<SignOne>(request, resources);
+  };
+  const auto many = [&resources](const runtime::Request& request) {
+    return std::make_unique<SignMany>(request, resources);
+  };
+  const auto prove = [&resources](const runtime::Request& request) {
+    const runtime::Decoded<v1::ProvePossessionRequest> fields(request.bytes);
+    require_key(request, fields->key_name());
+    telemetry::AuditEvent use = request.audit_event();
+    use.key = fields->key_name();
+    use.key_version = fields->key_version();
+    return simple_job(request, runtime::Lane::quick,
+                      [&resources, use] { return prove_possession(resources, use); });
+  };
+  return {"pairgate.v1.SigningService",
+          {{"Sign", operation::sign, one},
+           {"BatchSign", operation::sign, many},
+           {"ProvePossession", operation::sign, prove}}};
+}
+
+}  // namespace pairgate::services

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <string>
+#include <utility>
+
+#include "runtime/method.hpp"
+
+namespace pairgate::services {
+
+// A job of one slice, which counts as one item. `work` returns the encoded response.
+inline std::unique_ptr<runtime::Job> simple_job(const runtime::Request& request, runtime::Lane lane,
+                                                std::function<std::string()> work) {
+  struct SimpleJob final : runtime::Job {
+    Plan plan() const override { return shape; }
+    void run(std::size_t /*slice*/) override { response = work(); }
+    std::string respond() override { return std::move(response); }
+
+    Plan shape;
+    std::function<std::string()> work;
+    std::string response;
+  };
+
+  auto job = std::make_unique<SimpleJob>();
+  job->shape = {.lane = lane, .memory = 2 * request.bytes.size()};
+  job->work = std::move(work);
+  return job;
+}
+
+}  // namespace pairgate::services

@@ -1,0 +1,145 @@
+#include <memory>
+#include <string>
+
+#include "runtime/budget.hpp"
+#include "runtime/rate_limiter.hpp"
+#include "runtime/turn_queue.hpp"
+#include "support/catch.hpp"
+
+namespace pairgate::test {
+namespace {
+
+using namespace std::chrono_literals;
+using runtime::Clock;
+using runtime::TaskPtr;
+using runtime::TurnQueue;
+
+constexpr Clock::time_point start{};
+
+void merge_one_way(std::span<runtime::Job* const> /*jobs*/) { FAIL("a queue runs nothing"); }
+void merge_another_way(std::span<runtime::Job* const> /*jobs*/) { FAIL("nor does it run this"); }
+
+TaskPtr add(TurnQueue& queue, const std::string& caller, runtime::Job::Plan plan = {},
+            Clock::duration arrival = {}, Clock::duration time = 1h) {
+  auto task = std::make_shared<runtime::Task>();
+  task->plan = plan;
+  task->caller = caller;
+  task->arrival = start + arrival;
+  task->deadline = task->arrival + time;
+  queue.add(task);
+  return task;
+}
+
+std::string callers_of(const std::vector<TaskPtr>& tasks) {
+  std::string callers;
+  for (const TaskPtr& task : tasks) callers += task->caller;
+  return callers;
+}
+
+TEST_CASE("callers take turns, however much each has sent") {
+  TurnQueue queue;
+  for (int i = 0; i < 3; ++i) add(queue, "a", {.slices = 2});
+  add(queue, "b");
+  add(queue, "c", {.slices = 2});
+  std::string order;
+  while (!queue.empty()) order += callers_of(queue.take(start).tasks);
+  CHECK(order == "abcacaaaa");
+  CHECK(queue.size() == 0);
+}
+
+TEST_CASE("a started task does not go to the back of a long queue") {
+  TurnQueue queue;
+  const TaskPtr first = add(queue, "a", {.slices = 2});
+  for (int i = 0; i < 100; ++i) add(queue, "a", {.slices = 2});
+  for (int turn = 0; turn < 5; ++turn) queue.take(start);
+  CHECK(first->started == 2);
+}
+
+TEST_CASE("a merged turn has a bounded cost, one kind of task, and room for every caller") {
+  TurnQueue queue;
+  const runtime::Job::Plan plan{.merger = merge_one_way, .cost = TurnQueue::max_merged_cost / 5};
+  for (int i = 0; i < 50; ++i) add(queue, "a", plan);
+  add(queue, "b", {.merger = merge_another_way});
+  add(queue, "b", plan);
+  add(queue, "c");
+  add(queue, "d", plan);
+  CHECK(callers_of(queue.take(start).tasks) == "abdaa");
+  CHECK(callers_of(queue.take(start).tasks) == "b");
+  CHECK(callers_of(queue.take(start).tasks) == "c");
+  CHECK(queue.size() == 47);
+}
+
+TEST_CASE("a task that has used half its time gives way only to a fresher one") {
+  const runtime::Job::Plan plan{.merger = GENERATE(runtime::Job::Merger{}, &merge_one_way)};
+  TurnQueue queue;
+  const TaskPtr stale = add(queue, "a", plan, 0s, 10s);
+
+  SECTION("alone, it runs") { CHECK(queue.take(start + 9s).tasks == std::vector{stale}); }
+  SECTION("past its deadline, it never runs") {
+    const TurnQueue::Turn turn = queue.take(start + 10s);
+    CHECK(turn.tasks.empty());
+    CHECK(turn.dropped == std::vector{stale});
+  }
+  SECTION("another caller's fresh task does not displace it") {
+    add(queue, "b", plan, 5s, 10s);
+    CHECK(queue.take(start + 6s).dropped.empty());
+  }
+  SECTION("its own caller's does") {
+    const TaskPtr fresh = add(queue, "a", plan, 5s, 10s);
+    const TurnQueue::Turn turn = queue.take(start + 6s);
+    CHECK(turn.tasks == std::vector{fresh});
+    CHECK(turn.dropped == std::vector{stale});
+  }
+}
+
+TEST_CASE("offered any multiple of its capacity, a queue completes nearly that capacity in time") {
+  const int multiple = GENERATE(2, 10);
+  const std::size_t slices = GENERATE(1, 2, 4);
+  constexpr int seconds = 2000;  // a slice takes one
+  TurnQueue queue;
+  std::size_t useful_slices = 0;
+  for (int second = 0; second < seconds; ++second) {
+    const Clock::duration now = second * 1s;
+    for (int i = 0; second % slices == 0 && i < multiple; ++i)
+      add(queue, "a", {.slices = slices}, now, 60s);
+    for (const TaskPtr& task : queue.take(start + now).tasks) {
+      if (task->started == slices && start + now + 1s <= task->deadline) useful_slices += slices;
+    }
+  }
+  CHECK(useful_slices > seconds * 95 / 100);
+  CHECK(queue.size() <= std::size_t{60} * multiple);
+}
+
+TEST_CASE("no caller can fill a budget") {
+  runtime::Budget budget(120);
+  std::vector<runtime::Budget::Lease> leases;
+  const auto take_all = [&](const std::string& caller) {
+    while (auto lease = budget.lease(caller, 10)) leases.push_back(std::move(lease));
+    return budget.held();
+  };
+  CHECK(take_all("a") == 60);
+  CHECK(take_all("b") == 90);
+  CHECK(budget.lease("c", 30));
+  CHECK_FALSE(budget.lease("c", 31));
+  leases.clear();
+  CHECK(budget.held() == 0);
+
+  const auto huge = budget.lease("a", 1000);
+  CHECK(huge);
+  CHECK_FALSE(budget.lease("b", 1));
+}
+
+TEST_CASE("a rate limit allows a second's burst, and says how long to wait") {
+  runtime::RateLimiter rates;
+  CHECK(rates.charge("a", 100, 100, start) == 0ms);
+  CHECK(rates.charge("a", 100, 25, start) == 250ms);
+  CHECK(rates.charge("b", 100, 25, start) == 0ms);
+  CHECK(rates.charge("a", 100, 25, start + 250ms) == 0ms);
+
+  // An hour's rest earns no more than the burst, and a larger request leaves a debt.
+  CHECK(rates.charge("a", 100, 1000, start + 1h) == 0ms);
+  CHECK(rates.charge("a", 100, 50, start + 1h) == 9500ms);
+}
+
+}  // namespace
+}  // namespace pairgate::test

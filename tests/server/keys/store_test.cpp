@@ -1,0 +1,183 @@
+#include <atomic>
+#include <future>
+
+#include "folder.hpp"
+#include "store/backup.hpp"
+#include "store/schema.hpp"
+#include "support/catch.hpp"
+
+namespace pairgate::test {
+namespace {
+
+namespace fs = std::filesystem;
+using callers::Caller;
+
+// A folder with the key "old" in a backup, and the key "new" made since.
+struct BackedUp : Folder {
+  BackedUp() {
+    ring->create({"old"}, "");
+    signature = sign("old");
+    store::back_up(database, file);
+    ring->create({"new"}, "");
+  }
+
+  void check_restored() const {
+    CHECK(ring->size() == 1);
+    CHECK(sign("old") == signature);
+  }
+
+  ScratchFolder elsewhere;
+  fs::path file = elsewhere.path() / "backup";
+  Bytes signature;
+};
+
+TEST_CASE("a database URL is SQLite's, and is never repeated") {
+  CHECK(store::database_file("", "d") == "d/pairgate.db");
+  CHECK(store::database_file("sqlite:a/b.db", "d") == "a/b.db");
+  CHECK(store::database_file("sqlite:///a/b.db", "d") == "/a/b.db");
+  for (const std::string url : {"postgres://u:hunter2@h/d", "password=hunter2", "sqlite:",
+                                "sqlite://hunter2@h/d", "sqlite::memory:"}) {
+    const auto message = refusal_of<std::invalid_argument>([&] { store::open_store(url, "d"); });
+    CHECK(contains(message, url.starts_with("sqlite") ? "sqlite:PATH" : "SQLite only"));
+    CHECK_FALSE(contains(message, "hunter2"));
+  }
+}
+
+TEST_CASE_METHOD(Folder, "callers come back whole, and are replaced whole") {
+  Caller full{"a'--", {{{"sign", "verify"}, {"z*", "a*"}}, {{"*"}, {}}}, 4'000'000'000, {}, 5};
+  full.credentials = {{callers::Credential::Kind::certificate, {9}, {8}, 7, 6}, {.digest = {1}}};
+  store->put_caller(full);
+  store->put_caller({"b"});
+  reopen();
+  CHECK(store->load_callers() == std::vector<Caller>{full, {"b"}});
+  store->put_caller({full.name});
+  store->delete_caller("b");
+  CHECK(store->load_callers() == std::vector<Caller>{{full.name}});
+}
+
+TEST_CASE_METHOD(Folder, "after an outside change, writes wait for the report and the reload") {
+  const auto create = [&] { ring->create({"k"}, ""); };
+  const auto put = [&] { store->put_caller({"c"}); };
+  put();
+  CHECK_FALSE(store->take_outside_change());
+  edit("DELETE FROM callers");
+  CHECK(refusal_of(create) == "STORAGE_FAILED");
+  CHECK(ring->size() == 0);
+  CHECK(store->take_outside_change());
+  CHECK(refusal_of(create) == "STORAGE_FAILED");
+  ring->load();
+  CHECK(refusal_of(create) == "none");
+  CHECK(refusal_of(put) == "STORAGE_FAILED");
+  store->load_callers();
+  CHECK(refusal_of(put) == "none");
+  CHECK_FALSE(store->take_outside_change());
+  CHECK_FALSE(store->problem());
+}
+
+TEST_CASE_METHOD(Folder, "a ring that cannot reload still signs, and changes nothing") {
+  ring->create({"k"}, "");
+  const Bytes signature = sign("k");
+  edit(GENERATE("UPDATE seal SET salt = randomblob(32)", "PRAGMA user_version = 99"));
+  CHECK_THROWS(refresh());
+  CHECK(sign("k") == signature);
+  CHECK(refusal_of([&] { ring->rotate("k", ""); }) == "STORAGE_FAILED");
+}
+
+TEST_CASE_METHOD(Folder, "nothing is acknowledged into a file that was deleted or replaced") {
+  const fs::path file = database.string() + GENERATE("", "-wal");
+  fs::remove(file);
+  if (GENERATE(false, true)) std::ofstream(file).close();
+  CHECK(contains(store->problem().value_or(""), "deleted or replaced"));
+  CHECK(refusal_of([&] { ring->create({"k"}, ""); }) == "STORAGE_FAILED");
+}
+
+TEST_CASE_METHOD(Folder, "32 writers lose nothing, and each backup among them is consistent") {
+  std::atomic<std::size_t> acknowledged = 0;
+  std::atomic<bool> backups_done = false;
+  std::vector<std::future<void>> writers;
+  writers.reserve(32);
+  for (int writer = 0; writer < 32; ++writer) {
+    writers.push_back(std::async(std::launch::async, [&, writer] {
+      for (int i = 0; i < 2 || (!backups_done && i < 100); ++i) {
+        const std::string name = std::to_string(writer) + '/' + std::to_string(i);
+        ring->create({name}, "");
+        ++acknowledged;
+        ring->rotate(name, "");
+        store->put_caller({name});
+      }
+    }));
+  }
+  const ScratchFolder backups;
+  for (const char* name : {"1", "2", "3"}) {
+    const std::size_t before = acknowledged;
+    store::back_up(database, backups.path() / name);
+    store::Backup backup(backups.path() / name);
+    CHECK(backup.unlock(wrapping_key()) == 0);
+    CHECK(backup.tally().keys >= before);
+    CHECK_FALSE(store->problem());
+  }
+  backups_done = true;
+  for (auto& writer : writers) writer.get();
+  reopen();
+  CHECK(ring->size() == acknowledged);
+  CHECK(store->load_callers().size() == acknowledged);
+  CHECK(sealed_secrets(database).size() == 2 * acknowledged);
+}
+
+TEST_CASE_METHOD(BackedUp, "an online restore is taken up, and keeps what it replaces") {
+  store::Backup backup(file);
+  CHECK(backup.unlock(wrapping_key()) == 0);
+  CHECK(contains(refusal_of<std::invalid_argument>(
+                     [&] { backup.restore_online(database, wrapping_key('2')); }),
+                 "another wrapping key"));
+  CHECK_FALSE(refresh());
+
+  if (GENERATE(false, true)) backup.reseal(wrapping_key());  // another seal, of the same key
+  const fs::path kept = backup.restore_online(database, wrapping_key());
+  CHECK(refresh());
+  check_restored();
+  ring->rotate("old", "");
+  reopen();
+  CHECK(ring->faults().empty());
+  CHECK(store::Backup(kept).tally().keys == 2);
+}
+
+TEST_CASE_METHOD(BackedUp, "an offline restore replaces a missing or damaged database") {
+  const fs::path log = database.string() + "-wal";
+  const std::string stale_log = read_file(log);
+  close();
+  std::string keeps;
+  SECTION("missing, with its log left") {
+    fs::remove(database);
+    std::ofstream(log) << stale_log;
+    keeps = stale_log;
+  }
+  SECTION("damaged") {
+    std::fstream(database).seekp(GENERATE(0, 200, 8192)) << std::string(3000, 'x');
+    keeps = read_file(database);
+  }
+  const fs::path kept = store::Backup(file).restore_offline(database);
+  CHECK((read_file(kept) == keeps));
+  reopen();
+  check_restored();
+}
+
+TEST_CASE_METHOD(BackedUp, "a backup that is not sound is refused, naming the cause") {
+  const auto complaint = [&] {
+    return refusal_of<std::invalid_argument>([&] { store::Backup{file}; });
+  };
+  CHECK_THROWS_AS(store::Backup(file).unlock(wrapping_key('2')), keys::WrongWrappingKey);
+  storage::Database(file).execute("UPDATE secrets SET sealed = x''");
+  CHECK(store::Backup(file).unlock(wrapping_key()) == 1);
+  storage::Database(file).execute("PRAGMA user_version = 99");
+  CHECK(contains(complaint(), "newer release"));
+  fs::resize_file(file, fs::file_size(file) / 2);
+  CHECK(contains(complaint(), "damaged"));
+  fs::resize_file(file, 0);
+  CHECK(contains(complaint(), "empty"));
+  fs::remove(file);
+  CHECK(contains(complaint(), "no such file"));
+}
+
+}  // namespace
+}  // namespace pairgate::test

@@ -1,0 +1,139 @@
+#include "admin_profile.hpp"
+
+#include "support.hpp"
+#include "support/catch.hpp"
+#include "wire/profile.hpp"
+
+namespace pairgate::test {
+namespace {
+
+using callers::Caller;
+
+struct MemoryStore : callers::CallerStore {
+  std::vector<Caller> load_callers() override { return stored; }
+  void put_caller(const Caller& caller) override {
+    if (failing) throw std::runtime_error("the store failed");
+    delete_caller(caller.name);
+    stored.push_back(caller);
+  }
+  void delete_caller(const std::string& name) override {
+    std::erase_if(stored, [&](const Caller& caller) { return caller.name == name; });
+  }
+
+  std::vector<Caller> stored;
+  bool failing = false;
+};
+
+struct Starts {
+  Starts() { settings.data = data.path(); }
+
+  void start(const wire::Address& bound = {"127.0.0.1", 1}) {
+    registry.load();
+    server::ensure_admin_profile(settings, bound, {data.path() / "tls", settings.tls, bound.host},
+                                 registry);
+  }
+  // As the command does when it is given only the data folder.
+  void reset() { server::reset_admin_profile(settings, {data.path() / "tls", {}, ""}, registry); }
+
+  wire::Profile profile() const { return wire::read_profile(file); }
+  bool accepts(const wire::Profile& shown) const {
+    const auto digest = tls::fingerprint(shown.certificate).value_or(tls::Digest{});
+    return registry.identify(callers::Credential::Kind::certificate, digest) != nullptr;
+  }
+
+  CapturedLog log;
+  ScratchFolder data;
+  fs::path file = data.path() / "admin.toml";
+  server::Settings settings;
+  MemoryStore store;
+  callers::Registry registry{store, {"callers.manage"}};
+};
+
+TEST_CASE_METHOD(Starts,
+                 "a restart keeps the credential, and follows the address and certificate") {
+  start();
+  const wire::Profile first = profile();
+  CHECK(first.ca == text_of(data.path() / "tls/ca.pem"));
+  CHECK(first.server_name.empty());
+  start({"[::]", 2});
+  CHECK(profile().server == "127.0.0.1:2");
+
+  const OwnCa ca;
+  settings.tls = ca.issue(data.path() / "own", {"keys.example"});
+  start();
+  CHECK(profile().ca == ca.pem());
+  CHECK(profile().server_name == "keys.example");
+  CHECK(profile().private_key == first.private_key);
+  CHECK(accepts(profile()));
+
+  fs::remove(file);
+  reset();
+  CHECK(profile().server == "127.0.0.1:1");
+  CHECK(profile().ca == ca.pem());
+  CHECK(accepts(profile()));
+  CHECK_FALSE(accepts(first));
+}
+
+TEST_CASE_METHOD(Starts, "a first start that fails at any step locks nobody out") {
+  if (GENERATE(false, true)) store.stored.push_back({"made-without-tls"});
+  store.failing = GENERATE(false, true);
+  if (!store.failing) fs::create_directory(file);
+  CHECK_THROWS(start());
+
+  if (!store.failing) fs::remove(file);
+  store.failing = false;
+  start();
+  CHECK(accepts(profile()));
+}
+
+TEST_CASE_METHOD(Starts, "a lost database, or a lost CA, gets a new administrator") {
+  start();
+  const wire::Profile first = profile();
+  if (GENERATE(false, true))
+    store.stored.clear();
+  else
+    fs::remove_all(data.path() / "tls");
+  start();
+  CHECK(accepts(profile()));
+  CHECK_FALSE(accepts(first));
+}
+
+TEST_CASE_METHOD(Starts,
+                 "a restart brings back neither a moved profile nor a revoked administrator") {
+  start();
+  const wire::Profile first = profile();
+  SECTION("moved") {
+    fs::remove(file);
+    start();
+    CHECK_FALSE(fs::exists(file));
+    CHECK(accepts(first));
+  }
+  SECTION("revoked") {
+    store.stored = {{"successor"}};
+    start();
+    CHECK(store.stored.size() == 1);
+    CHECK_FALSE(accepts(profile()));
+    CHECK_HAS(log.text(), "is revoked or has ended");
+  }
+}
+
+TEST_CASE_METHOD(Starts,
+                 "trouble with the profile is a warning, and a failed reset loses nothing") {
+  start();
+  store.failing = true;
+  CHECK_THROWS(reset());
+  CHECK(accepts(profile()));
+
+  CHECK(count_of("warning", log.text()) == 0);
+  store.stored.at(0).credentials.at(0).expire_time = tls::now() + tls::day;
+  start();
+  CHECK_HAS(log.text(), "admin.toml ends soon");
+
+  save(file, "not TOML");
+  start();
+  CHECK_HAS(log.text(), "cannot bring a profile up to date");
+  CHECK(text_of(file) == "not TOML");
+}
+
+}  // namespace
+}  // namespace pairgate::test
