@@ -2,7 +2,9 @@
 // another exception if its arguments, input or output do.
 #pragma once
 
+#include <optional>
 #include <string>
+#include <vector>
 
 #include "cli/errors.hpp"
 #include "pairgate/client.hpp"
@@ -17,10 +19,67 @@ struct GlobalOptions {
 struct VerifyOptions {
   std::string file;
   std::string suite;
+  std::string key;
   bool local = false;
 };
 
+// A version of 0 means that none was named.
+struct KeyOptions {
+  std::string name;
+  std::uint32_t version = 0;
+  KeyPurpose purpose = KeyPurpose::sign;
+  std::optional<Suite> suite;
+  std::string dst;
+  std::string prefix;
+  // Where an import finds its secret. Paths that are empty are not set.
+  std::string keystore_file;
+  std::string password_file;
+  std::string secret_file;
+  std::string seed_file;
+  std::string path;
+  // What it takes to destroy.
+  bool all = false;
+  bool yes = false;
+};
+
+struct SignOptions {
+  std::string name;
+  std::uint32_t version = 0;
+  std::optional<std::string> message;
+  std::string file;
+};
+
+struct CallerOptions {
+  std::string name;
+  std::vector<std::string> grants;  // each OPERATIONS[:PATTERNS]
+  bool no_grants = false;
+  std::optional<std::uint32_t> rate;
+  std::string out_file;
+  bool api_key = false;
+  std::string certificate_file;
+  std::string credential_id;
+};
+
 ExitStatus verify(const GlobalOptions& global, const VerifyOptions& options);
+ExitStatus sign(const GlobalOptions& global, const SignOptions& options);
 ExitStatus info(const GlobalOptions& global);
+
+ExitStatus create_key(const GlobalOptions& global, const KeyOptions& options);
+ExitStatus import_key(const GlobalOptions& global, const KeyOptions& options);
+ExitStatus get_key(const GlobalOptions& global, const KeyOptions& options);
+ExitStatus list_keys(const GlobalOptions& global, const KeyOptions& options);
+ExitStatus rotate_key(const GlobalOptions& global, const KeyOptions& options);
+ExitStatus disable_key(const GlobalOptions& global, const KeyOptions& options);
+ExitStatus enable_key(const GlobalOptions& global, const KeyOptions& options);
+ExitStatus destroy_key(const GlobalOptions& global, const KeyOptions& options);
+ExitStatus prove_possession(const GlobalOptions& global, const KeyOptions& options);
+
+ExitStatus create_caller(const GlobalOptions& global, const CallerOptions& options);
+ExitStatus get_caller(const GlobalOptions& global, const CallerOptions& options);
+ExitStatus list_callers(const GlobalOptions& global, const CallerOptions& options);
+ExitStatus update_caller(const GlobalOptions& global, const CallerOptions& options);
+ExitStatus delete_caller(const GlobalOptions& global, const CallerOptions& options);
+ExitStatus add_credential(const GlobalOptions& global, const CallerOptions& options);
+ExitStatus revoke_credential(const GlobalOptions& global, const CallerOptions& options);
 
 }  // namespace pairgate::cli

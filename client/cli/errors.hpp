@@ -8,7 +8,7 @@ namespace pairgate::cli {
 
 enum class ExitStatus {
   success = 0,
-  invalid = 1,      // something was judged invalid
+  invalid = 1,      // something was judged invalid, or a row failed
   unusable = 2,     // bad usage, unreadable input or unwritable output
   unavailable = 3,  // the service could not be reached, or refused the call
 };
@@ -20,5 +20,15 @@ class FileError : public std::runtime_error {
   FileError(std::uint64_t line, const std::string& cause)
       : std::runtime_error("line " + std::to_string(line) + ": " + cause) {}
 };
+
+// Runs an action that reads `path`, and puts the file's name into its FileError.
+template <class Action>
+auto naming_file(const std::string& path, const Action& action) {
+  try {
+    return action();
+  } catch (const FileError& error) {
+    throw FileError((path == "-" ? "standard input" : path) + ": " + error.what());
+  }
+}
 
 }  // namespace pairgate::cli

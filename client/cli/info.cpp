@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "cli/commands.hpp"
+#include "cli/output/json.hpp"
 #include "cli/output/stream.hpp"
 #include "cli/text.hpp"
 
@@ -18,21 +19,17 @@ auto named_limits(const ServerInfo::Limits& limits) {
 }
 
 std::string as_json(const ServerInfo& server) {
-  std::string out = R"({"version":)";
-  append_json_string(out, server.version);
-  out += R"(,"kernel":)";
-  append_json_string(out, server.kernel);
-  out += R"(,"threads":)" + std::to_string(server.threads) + R"(,"suites":[)";
-  for (const std::string& suite : server.suites) {
-    if (out.back() != '[') out += ',';
-    append_json_string(out, suite);
-  }
-  out += R"(],"limits":{)";
-  for (const auto& [name, value] : named_limits(server.limits)) {
-    if (out.back() != '{') out += ',';
-    out += '"' + name + "\":" + std::to_string(value);
-  }
-  return out + "}}\n";
+  JsonObject limits;
+  for (const auto& [name, value] : named_limits(server.limits)) limits.add(name, value);
+  return JsonObject()
+      .add("version", server.version)
+      .add("kernel", server.kernel)
+      .add("threads", server.threads)
+      .add("suites", server.suites)
+      .add("limits", limits)
+      .add("caller", server.caller)
+      .add("problems", server.problems)
+      .line();
 }
 
 std::string as_text(const ServerInfo& server) {
@@ -47,6 +44,9 @@ std::string as_text(const ServerInfo& server) {
   out += "limits:\n";
   for (const auto& [name, value] : named_limits(server.limits))
     out += "  " + name + ": " + with_commas(value) + '\n';
+  if (!server.caller.empty()) out += "caller: " + printable(server.caller) + '\n';
+  out += server.problems.empty() ? "problems: none\n" : "problems:\n";
+  for (const std::string& problem : server.problems) out += "  " + printable(problem) + '\n';
   return out;
 }
 

@@ -2,6 +2,8 @@
 
 #include <array>
 #include <boost/locale/utf.hpp>
+#include <charconv>
+#include <ctime>
 
 namespace pairgate::cli {
 namespace {
@@ -113,6 +115,32 @@ std::string with_commas(std::uint64_t number) {
   std::string digits = std::to_string(number);
   for (std::size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, 1, ',');
   return digits;
+}
+
+std::string count_of_rows(std::uint64_t count) {
+  return with_commas(count) + (count == 1 ? " row" : " rows");
+}
+
+std::string hex_of(std::span<const std::uint8_t> bytes) {
+  std::string hex;
+  hex.reserve(2 * bytes.size());
+  for (const std::uint8_t byte : bytes) append_escape(hex, "", byte, 2);
+  return hex;
+}
+
+std::string utc_time(std::chrono::sys_seconds time) {
+  const std::time_t seconds = time.time_since_epoch().count();
+  std::tm parts{};
+  std::array<char, 40> text{};
+  if (!gmtime_r(&seconds, &parts)) return std::to_string(seconds);
+  return {text.data(), std::strftime(text.data(), text.size(), "%FT%TZ", &parts)};
+}
+
+std::optional<std::uint32_t> whole_number(std::string_view text) {
+  std::uint32_t number = 0;
+  const auto [stop, error] = std::from_chars(text.begin(), text.end(), number);
+  if (error != std::errc() || stop != text.end()) return std::nullopt;
+  return number;
 }
 
 }  // namespace pairgate::cli

@@ -1,7 +1,10 @@
 // Users' text, which may hold anything, made safe to pass on.
 #pragma once
 
+#include <chrono>
 #include <cstdint>
+#include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -23,5 +26,17 @@ void append_json_string(std::string& out, std::string_view text);
 
 // For example "1,024".
 std::string with_commas(std::uint64_t number);
+
+// For example "1,024 rows".
+std::string count_of_rows(std::uint64_t count);
+
+// Not for secrets.
+std::string hex_of(std::span<const std::uint8_t> bytes);
+
+// For example "2026-01-31T23:59:59Z".
+std::string utc_time(std::chrono::sys_seconds time);
+
+// Nothing unless the text is decimal digits alone, and the number fits.
+std::optional<std::uint32_t> whole_number(std::string_view text);
 
 }  // namespace pairgate::cli

@@ -144,6 +144,9 @@ IssuedCredential Admin::issue_credential(std::string_view name, CredentialKind k
 
 Credential Admin::issue_profile(std::string_view name, CredentialKind kind,
                                 const std::filesystem::path& file) const {
+  if (state_->insecure())
+    throw std::invalid_argument(
+        "a profile is for TLS, so it cannot be made over an insecure connection");
   wire::Profile profile;
   profile.server = state_->endpoint().server;
   profile.server_name = state_->endpoint().server_name;

@@ -34,6 +34,7 @@ class Connection {
   v1::VerificationService::Stub& verification() { return verification_; }
   // Without its private key.
   const wire::Profile& endpoint() const { return endpoint_; }
+  bool insecure() const { return insecure_; }
   std::chrono::milliseconds request_timeout() const { return request_timeout_; }
   std::chrono::milliseconds retry_timeout() const { return retry_timeout_; }
   void set_request_deadline(grpc::ClientContext& context) const;

@@ -17,6 +17,8 @@ void refuse_archives(std::string_view opening) {
     throw FileError("this file is compressed; unpack it, or pipe the text to \"-\"");
 }
 
+}  // namespace
+
 const char* wide_encoding(std::string_view opening) {
   if (opening.starts_with("\xff\xfe\0\0"sv)) return "UTF-32LE";
   if (opening.starts_with("\0\0\xfe\xff"sv)) return "UTF-32BE";
@@ -29,8 +31,6 @@ const char* wide_encoding(std::string_view opening) {
   if (opening[0] == 0 && opening[2] == 0) return "UTF-16BE";
   return nullptr;
 }
-
-}  // namespace
 
 Decoder::Decoder(std::string_view opening) {
   refuse_archives(opening);

@@ -7,6 +7,9 @@
 
 namespace pairgate::cli {
 
+// "UTF-16LE", "UTF-16BE", "UTF-32LE" or "UTF-32BE" if a file's first bytes show that; else null.
+const char* wide_encoding(std::string_view opening);
+
 // Turns a file's bytes into UTF-8. Bytes that are not UTF-16 or UTF-32 pass unchanged: hex reads
 // the same in every code page.
 class Decoder {

@@ -76,7 +76,7 @@ class RecordBuilder final : public nlohmann::json_sax<Json> {
       throw FileError(record_.line,
                       "the row gives " + std::string(schema_[*field].name) + " twice");
     seen_[*field] = true;
-    is_row_ = is_row_ || !schema_[*field].needed_as.empty();
+    is_row_ = is_row_ || schema_[*field].marks_row;
     return true;
   }
 

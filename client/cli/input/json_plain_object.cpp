@@ -104,7 +104,7 @@ std::optional<std::size_t> parse_plain_object(const TextInput& input, Schema sch
     if (field) {
       if (seen.test(*field)) return std::nullopt;
       seen.set(*field);
-      is_row = is_row || !schema[*field].needed_as.empty();
+      is_row = is_row || schema[*field].marks_row;
     }
     if (!scanner.value(field ? record.values[*field] : ignored)) return std::nullopt;
   } while (scanner.take(','));

@@ -21,6 +21,8 @@ struct Field {
   std::string_view short_name;  // or empty
   // A table needs a column for one of the fields that share this text, unless it is empty.
   std::string_view needed_as;
+  // Whether it shows a JSON object to be a row, as every needed field does.
+  bool marks_row = !needed_as.empty();
 };
 
 using Schema = std::span<const Field>;

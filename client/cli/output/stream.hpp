@@ -23,8 +23,4 @@ class Stream {
   const char* name_;
 };
 
-// Makes a closed pipe or a closed standard stream fail like any other write.
-// It must run before any descriptor is opened.
-void prepare_standard_streams();
-
 }  // namespace pairgate::cli

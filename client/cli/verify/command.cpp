@@ -15,10 +15,10 @@ constexpr std::size_t largest_batch_bytes = std::size_t{4} << 20;
 class Run {
  public:
   explicit Run(const VerifyOptions& options)
-      : suite_(options.suite),
+      : defaults_{options.suite, options.key, !options.local},
         source_(options.file),
         text_(source_),
-        records_(open_records(text_, verify_schema())) {
+        records_(open_records(text_, verify_schema(defaults_))) {
     if (!read_row()) throw FileError("there are no rows to verify");
   }
 
@@ -45,7 +45,7 @@ class Run {
  private:
   bool read_row() {
     if (!records_->next(record_)) return false;
-    batch_.add(record_, suite_);
+    batch_.add(record_, defaults_);
     return true;
   }
 
@@ -63,7 +63,7 @@ class Run {
     pipeline.submit(std::exchange(batch_, {}));
   }
 
-  std::string suite_;
+  RowDefaults defaults_;
   FileSource source_;
   TextInput text_;
   std::unique_ptr<RecordReader> records_;
@@ -91,11 +91,7 @@ ExitStatus verify_file(const GlobalOptions& global, const VerifyOptions& options
 }  // namespace
 
 ExitStatus verify(const GlobalOptions& global, const VerifyOptions& options) {
-  try {
-    return verify_file(global, options);
-  } catch (const FileError& error) {
-    throw FileError((options.file == "-" ? "standard input" : options.file) + ": " + error.what());
-  }
+  return naming_file(options.file, [&] { return verify_file(global, options); });
 }
 
 }  // namespace pairgate::cli

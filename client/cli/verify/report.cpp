@@ -22,20 +22,10 @@ void append_json_line(std::string& out, std::uint64_t index, const Row& row) {
   append_member(R"(,"reason":)", row.reason);
   out.append(R"(,"line":)").append(std::to_string(row.line));
   append_member(R"(,"id":)", row.id);
+  if (row.key_version != 0)
+    out.append(R"(,"key_version":)").append(std::to_string(row.key_version));
   append_member(R"(,"detail":)", row.detail);
   out += "}\n";
-}
-
-void append_invalid_row(std::string& out, const Row& row) {
-  out.append("line ").append(std::to_string(row.line));
-  if (!row.id.empty()) out.append(", id ").append(excerpt(row.id));
-  out.append(": ").append(row.reason);
-  if (!row.detail.empty()) out.append(": ").append(printable(row.detail));
-  out += '\n';
-}
-
-std::string count_of_rows(std::uint64_t count) {
-  return with_commas(count) + (count == 1 ? " row" : " rows");
 }
 
 }  // namespace
@@ -49,9 +39,9 @@ void Report::add(const Batch& batch) {
     ++invalid_;
     ++reasons_[row.reason];
     if (!json_) {
-      append_invalid_row(text_, row);
+      append_fault(text_, row);
     } else if (invalid_ <= most_named_beside_json) {
-      append_invalid_row(first_invalid_, row);
+      append_fault(first_invalid_, row);
     }
   }
   if (!text_.empty() && results_.is_terminal()) progress_.erase();

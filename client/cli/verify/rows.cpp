@@ -3,7 +3,6 @@
 #include <array>
 
 #include "cli/errors.hpp"
-#include "cli/input/hex.hpp"
 #include "cli/text.hpp"
 
 namespace pairgate::cli {
@@ -11,7 +10,18 @@ namespace {
 
 using Kind = Value::Kind;
 
-enum Column : std::size_t { public_key, message, signature, id, suite, dst, public_keys, messages };
+enum Column : std::size_t {
+  public_key,
+  message,
+  signature,
+  id,
+  suite,
+  dst,
+  public_keys,
+  messages,
+  key_name,
+  key_version
+};
 
 constexpr auto fields = std::to_array<Field>({
     {"public_key", "pubkey", "public_key"},
@@ -22,73 +32,17 @@ constexpr auto fields = std::to_array<Field>({
     {"dst", "", ""},
     {"public_keys", "pubkeys", "public_key"},
     {"messages", "msgs", "message"},
+    {"key_name", "", "public_key"},
+    {"key_version", "", ""},
 });
 
+constexpr auto fields_with_optional_key = [] {
+  auto changed = fields;
+  for (const Column column : {public_key, public_keys, key_name}) changed[column].needed_as = "";
+  return changed;
+}();
+
 std::string name_of(Column column) { return std::string(fields[column].name); }
-
-// Decodes a record's hex, and notes the first fault in the row.
-class RowDecoder {
- public:
-  RowDecoder(const Record& record, Row& row) : record_(record), row_(row) {}
-
-  void need(Column column, Column alternative) {
-    if (!has(column) && !has(alternative))
-      fail("missing_field", "the row has no " + name_of(column));
-  }
-
-  bool has(Column column) const { return record_.values[column].kind != Kind::absent; }
-
-  Bytes bytes(Column column) {
-    const Value& value = record_.values[column];
-    Bytes decoded;
-    if (value.kind == Kind::text) {
-      const std::string fault = decode_hex(value.text, decoded);
-      if (!fault.empty()) fail("bad_hex", name_of(column) + ' ' + fault);
-    } else if (value.kind != Kind::absent) {
-      fail("bad_hex", name_of(column) + " must be one string of hex, in quotes");
-    }
-    return decoded;
-  }
-
-  std::vector<Bytes> list(Column column) {
-    const Value& value = record_.values[column];
-    std::vector<Bytes> decoded;
-    const auto add = [&](std::string_view hex) {
-      record_.check_list_size(decoded.size() + 1);
-      const std::string fault = decode_hex(hex, decoded.emplace_back());
-      if (!fault.empty())
-        fail("bad_hex", name_of(column) + '[' + std::to_string(decoded.size() - 1) + "] " + fault);
-    };
-    if (value.kind == Kind::list) {
-      for (const std::string& hex : value.list) add(hex);
-    } else if (value.kind == Kind::text) {
-      for (std::string_view rest = trimmed(value.text); !rest.empty();) add(take_word(rest));
-    } else if (value.kind != Kind::absent) {
-      fail("bad_hex", name_of(column) + " must be a list of strings of hex");
-    }
-    return decoded;
-  }
-
- private:
-  static std::string_view take_word(std::string_view& text) {
-    std::size_t length = 0;
-    while (length < text.size() && text[length] != ' ' && text[length] != '\n' &&
-           text[length] != '\t')
-      ++length;
-    const std::string_view word = text.substr(0, length);
-    text = trimmed(text.substr(length));
-    return word;
-  }
-
-  void fail(std::string_view reason, std::string detail) {
-    if (!row_.reason.empty()) return;
-    row_.reason = reason;
-    row_.detail = std::move(detail);
-  }
-
-  const Record& record_;
-  Row& row_;
-};
 
 // The suite and the dst decide what is verified, so a doubt about either stops the run.
 std::string_view text_of(const Record& record, Column column) {
@@ -102,9 +56,25 @@ std::string_view text_of(const Record& record, Column column) {
   return value.text;
 }
 
+// Empty if the row brings its own key, or has none at all.
+std::string_view stored_key_of(const Record& record, const RowDefaults& defaults) {
+  const auto is_filled = [&](Column column) {
+    const Value& value = record.values[column];
+    return value.kind == Kind::other || !value.list.empty() || !trimmed(value.text).empty();
+  };
+  if (!is_filled(key_name))
+    return is_filled(public_key) || is_filled(public_keys) ? std::string_view() : defaults.key_name;
+  const std::string_view name = trimmed(record.values[key_name].text);
+  if (name.empty()) throw FileError(record.line, "key_name must be a string");
+  if (!defaults.has_server)
+    throw FileError(record.line, "key_name needs a server, which --local does not use");
+  return name;
+}
+
 std::size_t size_in_memory(const VerifyItem& item) {
-  std::size_t size = item.suite.size() + item.dst.size() + item.public_key.size() +
-                     item.signature.size() + (item.message ? item.message->size() : 0);
+  std::size_t size = item.suite.size() + item.dst.size() + item.key_name.size() +
+                     item.public_key.size() + item.signature.size() +
+                     (item.message ? item.message->size() : 0);
   for (const Bytes& entry : item.public_keys) size += sizeof(Bytes) + entry.size();
   for (const Bytes& entry : item.messages) size += sizeof(Bytes) + entry.size();
   return size;
@@ -112,21 +82,27 @@ std::size_t size_in_memory(const VerifyItem& item) {
 
 }  // namespace
 
-Schema verify_schema() { return fields; }
+Schema verify_schema(const RowDefaults& defaults) {
+  return defaults.key_name.empty() ? fields : fields_with_optional_key;
+}
 
-void Batch::add(const Record& record, std::string_view default_suite) {
+void Batch::add(const Record& record, const RowDefaults& defaults) {
   VerifyItem item;
+  item.key_name = stored_key_of(record, defaults);
+  const bool stored = !item.key_name.empty();
   item.suite = trimmed(text_of(record, suite));
-  if (item.suite.empty()) item.suite = default_suite;
-  if (item.suite.empty())
+  if (item.suite.empty() && !stored) item.suite = defaults.suite;
+  if (item.suite.empty() && !stored)
     throw FileError(record.line, "the row has no suite; give it one, or pass --suite");
   item.dst = text_of(record, dst);
 
   Row row;
-  row.line = record.line;
-  row.id = trimmed(record.values[id].text);
-  RowDecoder decoder(record, row);
-  decoder.need(public_key, public_keys);
+  RowDecoder decoder(fields, record, id, row);
+  if (stored) {
+    item.key_version = decoder.number(key_version);
+  } else {
+    decoder.need(public_key, public_keys);
+  }
   decoder.need(message, messages);
   decoder.need(signature, signature);
   item.public_key = decoder.bytes(public_key);
@@ -152,6 +128,7 @@ void Batch::settle(std::vector<Verdict> verdicts) {
     if (!row.reason.empty()) continue;
     Verdict& verdict = verdicts.at(next++);
     row.valid = verdict.valid;
+    row.key_version = verdict.key_version;
     if (!verdict.valid) row.reason = reason_name(verdict.reason);
     row.detail = std::move(verdict.detail);
   }

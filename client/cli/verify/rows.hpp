@@ -7,17 +7,15 @@
 #include <string_view>
 #include <vector>
 
-#include "cli/input/record.hpp"
+#include "cli/input/row.hpp"
 #include "pairgate/types.hpp"
 
 namespace pairgate::cli {
 
-struct Row {
-  std::uint64_t line = 0;
-  std::string id;
-  bool valid = false;
-  std::string_view reason;  // a constant; empty if the row is valid or still to be judged
-  std::string detail;
+struct RowDefaults {
+  std::string_view suite{};     // for rows that have a public key and no suite
+  std::string_view key_name{};  // for rows that have no key
+  bool has_server = true;
 };
 
 struct Batch {
@@ -27,13 +25,13 @@ struct Batch {
   std::optional<double> share_read;  // of the file, after the last of these rows
 
   // Adds a row of verify_schema(). Bad hex or a missing field settles it at once. Throws FileError,
-  // and adds nothing, if it has no suite or its dst is in doubt.
-  void add(const Record& record, std::string_view default_suite);
+  // and adds nothing, if it needs a suite or a server that it lacks, or its dst is in doubt.
+  void add(const Record& record, const RowDefaults& defaults);
 
   // Settles the other rows, with one verdict for each item.
   void settle(std::vector<Verdict> verdicts);
 };
 
-Schema verify_schema();
+Schema verify_schema(const RowDefaults& defaults = {});
 
 }  // namespace pairgate::cli

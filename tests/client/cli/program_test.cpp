@@ -44,10 +44,25 @@ TEST_CASE("bad usage exits 2, and names the cause") {
        R"("g3" is neither a ciphersuite ID nor one of)"},
       {{"verify", absent, "--local"}, R"(absent\u001b.csv: cannot be read: No such file)"},
       {{"verify", folder.path(), "--local"}, "cannot be read: Is a directory"},
-      {{"verify", "-"}, "insecure"},
+      {{"info", "--profile", absent}, "No such file"},
+      {{"key"}, "name a command, such as list"},
+      {{"key", "create", "k"}, "--purpose is required"},
+      {{"key", "create", "k", "--purpose", "encrypt"}, "is not sign, token or ibe"},
+      {{"key", "import", "k"}, "give --keystore, --secret-file or --seed-file"},
+      {{"key", "import", "k", "--secret-file", absent}, "--suite"},
+      {{"key", "disable", "k", "--version", ""}, "is not a whole number"},
+      {{"key", "disable", "k", "--version", "0"}, "is not a whole number from 1"},
+      {{"key", "destroy", "k", "--yes"}, "--version N or --all"},
+      {{"key", "destroy", "k", "--all"}, "add --yes"},
+      {{"sign", "k"}, "give --message or --messages"},
+      {{"sign", "k", "--message", "hello"}, "--message"},
+      {{"caller", "create", "c", "--grant", "sign,:k"}, "has an empty entry"},
+      {{"caller", "update", "c"}, "say what to change"},
+      {{"load", "--rate", "5", "--concurrency", "5"}, "not both"},
   };
+  const ServerProcess server;
   for (const auto& [arguments, cause] : cases) {
-    const Outcome outcome = run_pairgate(arguments);
+    const Outcome outcome = run_pairgate(through(server) + arguments);
     CAPTURE(arguments, outcome.err);
     CHECK(outcome.status == 2);
     CHECK(outcome.out.empty());

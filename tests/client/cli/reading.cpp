@@ -27,7 +27,7 @@ Reading read_all(cli::ByteSource& source, std::string_view default_suite) {
   try {
     cli::TextInput input(source);
     const auto reader = cli::open_records(input, cli::verify_schema());
-    for (cli::Record record; reader->next(record);) batch.add(record, default_suite);
+    for (cli::Record record; reader->next(record);) batch.add(record, {default_suite});
   } catch (const cli::FileError& error) {
     reading.error = error.what();
   }

@@ -2,11 +2,13 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <string>
 #include <vector>
 
 #include "mock_server.hpp"
+#include "sdk/backoff.hpp"
 #include "support/catch.hpp"
 
 namespace pairgate::test {
@@ -46,9 +48,16 @@ bool mentions(const std::exception& error, const std::string& text) {
   return std::string(error.what()).find(text) != std::string::npos;
 }
 
-TEST_CASE("plaintext needs the insecure option and a loopback address") {
+TEST_CASE("plaintext needs the insecure option and a loopback address, and takes no credential") {
+  const MockServer plaintext;
+  const ServiceError error =
+      service_error([&] { Client({.server = plaintext.options().server}).server_info(); });
+  CHECK(mentions(error, "failed the TLS handshake"));
+  ClientOptions with_key = plaintext.options();
+  with_key.api_key = std::string(40, 'k');
+  CHECK_THROWS_AS(Client(with_key), std::invalid_argument);
+
   const MutePort port;
-  CHECK_THROWS_AS(Client({.server = port.address()}), std::invalid_argument);
   for (const std::string& server : {port.address("0.0.0.0"), port.address("[::]"),
                                     std::string("127.0.0.1"), std::string("127.0.0.1:0")})
     CHECK_THROWS_AS(Client({.server = server, .insecure = true}), std::invalid_argument);
@@ -105,6 +114,56 @@ TEST_CASE("a refusal keeps its code and reason, and its text cannot drive a term
   CHECK(error.code() == Code::resource_exhausted);
   CHECK(error.reason() == "OVERLOADED");
   CHECK(mentions(error, "full?[2J"));
+}
+
+TEST_CASE("a refusal with a hint is waited out, in a call and in a stream") {
+  const MockServer server(Fault::busy_twice, 1);
+  const Client client(server.options());
+  std::vector<VerifyItem> items(5 * MockServer::max_items);
+  for (std::size_t i = 0; i < items.size(); ++i) items[i] = numbered_item(i);
+
+  const auto start = std::chrono::steady_clock::now();
+  std::vector<Verdict> verdicts;
+  if (GENERATE(true, false)) {
+    verdicts = client.verify_batch(items);
+  } else {
+    client.verify_stream(
+        [&, next = std::size_t{0}]() mutable {
+          return next < items.size() ? std::optional(items[next++]) : std::nullopt;
+        },
+        [&](const Verdict& verdict) { verdicts.push_back(verdict); });
+  }
+  CHECK(std::chrono::steady_clock::now() - start >= 2 * MockServer::retry_hint);
+  CHECK(server.requests() == 5 + 2);
+  REQUIRE(verdicts.size() == items.size());
+  for (std::size_t i = 0; i < items.size(); ++i) CHECK(verdicts[i].detail == std::to_string(i));
+}
+
+TEST_CASE("a hint that outlasts the retry timeout is passed on") {
+  const MockServer server(Fault::busy_twice);
+  ClientOptions options = server.options();
+  options.retry_timeout = MockServer::retry_hint / GENERATE(2, 1000);
+  const std::vector<VerifyItem> items(1);
+  CHECK(service_error([&] { Client(options).verify_batch(items); }).retry_after() ==
+        MockServer::retry_hint);
+  CHECK(server.requests() == 1);
+}
+
+TEST_CASE("waits are never shorter than the hint, spread out, and end at the timeout") {
+  using std::chrono::milliseconds;
+  constexpr milliseconds hint(100);
+  constexpr milliseconds timeout(60'000);
+  sdk::Backoff backoff(timeout);
+  const auto start = std::chrono::steady_clock::now();
+  auto now = start;
+  std::vector<milliseconds> waits;
+  while (const auto wait = backoff.next_wait(hint, now)) now += waits.emplace_back(*wait);
+  CHECK(waits.at(0) <= hint + milliseconds(20));
+  CHECK(*std::min_element(waits.begin(), waits.end()) >= hint);
+  CHECK(*std::max_element(waits.begin(), waits.end()) > 2 * hint);
+  CHECK(now - start <= timeout);
+  CHECK(now - start > timeout - hint);
+  CHECK_FALSE(sdk::Backoff(timeout).next_wait({}, now));
 }
 
 TEST_CASE("limits that no request can meet are an error") {

@@ -103,6 +103,10 @@ class Verification final : public v1::VerificationService::Service {
     if (!is_within_limit(request.items_size())) return {grpc::INVALID_ARGUMENT, "count"};
     if (fault == Fault::overloaded)
       return wire::error_status(grpc::RESOURCE_EXHAUSTED, {"OVERLOADED"}, "full\x1b[2J");
+    if (fault == Fault::busy_twice) {
+      return wire::error_status(grpc::RESOURCE_EXHAUSTED,
+                                {"OVERLOADED", {}, MockServer::retry_hint}, "full");
+    }
     while (fault == Fault::silent && !context.IsCancelled())
       std::this_thread::sleep_for(std::chrono::milliseconds(10));
 
@@ -112,7 +116,11 @@ class Verification final : public v1::VerificationService::Service {
     return Status::OK;
   }
 
-  Fault next_fault() { return requests_++ < good_batches_ ? Fault::none : fault_; }
+  Fault next_fault() {
+    const std::size_t earlier = requests_++;
+    const bool is_over = fault_ == Fault::busy_twice && earlier >= good_batches_ + 2;
+    return earlier < good_batches_ || is_over ? Fault::none : fault_;
+  }
 
   Fault fault_;
   std::size_t good_batches_;

@@ -15,6 +15,7 @@ class MockServer {
  public:
   static constexpr std::size_t max_items = 10;
   static constexpr std::size_t max_bytes = 2000;
+  static constexpr std::chrono::milliseconds retry_hint{50};
 
   // How it treats each batch after the first `good_batches`.
   enum class Fault {
@@ -24,6 +25,7 @@ class MockServer {
     response_extra,  // in a stream
     stream_ends,     // with the status OK
     overloaded,
+    busy_twice,  // two refusals with a hint, and then no more
     silent,
     future_reason,
     no_limits,  // in its information

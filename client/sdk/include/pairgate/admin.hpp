@@ -77,7 +77,8 @@ class Admin {
   // Makes an API key, or a P-256 key for the server's CA to certify. The secret never travels.
   IssuedCredential issue_credential(std::string_view name, CredentialKind kind) const;
   // The same, into a new profile for this server that only its owner can read. Throws
-  // std::runtime_error if the file exists or cannot be written, and then leaves no credential.
+  // std::runtime_error if the file exists or cannot be written, and then leaves no credential,
+  // and std::invalid_argument if the connection is insecure.
   Credential issue_profile(std::string_view name, CredentialKind kind,
                            const std::filesystem::path& file) const;
   // Registers a certificate from a CA that the server trusts for clients. Throws

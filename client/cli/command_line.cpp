@@ -1,0 +1,324 @@
+// Every command and option. This is the only file that includes CLI11, which is slow to compile.
+#include "cli/command_line.hpp"
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <cstdlib>
+#include <sstream>
+
+#include "cli/commands.hpp"
+#include "cli/output/stream.hpp"
+#include "cli/text.hpp"
+#include "load/command.hpp"
+
+namespace pairgate::cli {
+namespace {
+
+using Command = CLI::App;
+using Text = const std::string&;
+
+std::string suite_aliases() {
+  std::string aliases;
+  for (const Suite suite : all_suites())
+    aliases.append(aliases.empty() ? "" : ", ").append(suite_alias(suite));
+  return aliases;
+}
+
+std::string check_suite(Text name) {
+  if (parse_suite(name)) return {};
+  return excerpt(name) + " is neither a ciphersuite ID nor one of " + suite_aliases();
+}
+
+// An unset shell variable must not pass for an option that was left out.
+CLI::Option* add_text(Command* command, Text flag, Text kind, std::string& value, Text help) {
+  return command->add_option(flag, value, help)->type_name(kind)->check([](Text text) {
+    return text.empty() ? "the value is empty" : "";
+  });
+}
+
+void add_name(Command* command, std::string& name, Text help) {
+  add_text(command, "NAME", "", name, help)->required();
+}
+
+CLI::Option* add_parsed(Command* command, Text flag, Text kind,
+                        const std::function<void(Text)>& take, Text help) {
+  return command->add_option_function<std::string>(flag, take, help)->type_name(kind);
+}
+
+// CLI11 would read 010 as eight, and an empty value as zero.
+std::uint32_t number_for(Text flag, Text text, std::uint32_t least) {
+  const auto number = whole_number(text);
+  if (number && *number >= least) return *number;
+  throw CLI::ValidationError(flag, excerpt(text) + " is not a whole number from " +
+                                       std::to_string(least) + " to " + with_commas(UINT32_MAX));
+}
+
+CLI::Option* add_version(Command* command, std::uint32_t& version, Text help) {
+  const auto take = [&version](Text text) { version = number_for("--version", text, 1); };
+  return add_parsed(command, "--version", "N", take, help);
+}
+
+KeyPurpose purpose_for(Text name) {
+  for (const KeyPurpose purpose : {KeyPurpose::sign, KeyPurpose::token, KeyPurpose::ibe}) {
+    if (name == purpose_name(purpose)) return purpose;
+  }
+  throw CLI::ValidationError("--purpose", excerpt(name) + " is not sign, token or ibe");
+}
+
+ExitStatus run_load(const GlobalOptions& global, const load::Options& options) {
+  return load::run(options, global.client, global.json,
+                   [](std::string_view text) { Stream::standard_output().write(text); });
+}
+
+class CommandLine {
+ public:
+  CommandLine() {
+    app_.require_subcommand(0, 1);
+    app_.fallthrough();  // global options may follow the command
+    app_.footer(
+        "--profile, --server, --insecure and --json go before or after the command.\n"
+        "Exit status: 0 success; 1 something is invalid, or a row failed; 2 bad usage or\n"
+        "unreadable input; 3 the server could not be reached, or refused the call.");
+    app_.add_flag("--version", wants_version_, "Print this program's version");
+    add_text(&app_, "--profile", "FILE", profile_,
+             "The server's address and CA, and your credential\n(default: $PAIRGATE_PROFILE)");
+    add_text(&app_, "--server", "HOST:PORT", global_.client.server,
+             "The server's address (default: the profile's, or 127.0.0.1:50051)");
+    app_.add_flag("--insecure", global_.client.insecure, "Connect in plaintext (loopback only)");
+    app_.add_flag("--json", global_.json, "Print each result as a line of JSON");
+
+    add_verify();
+    add_sign();
+    add_load();
+    add_keys(app_.add_subcommand("key", "Manage the server's keys"));
+    add_callers(app_.add_subcommand("caller", "Manage who may call the server"));
+    app_.add_subcommand("info", "Show the server's version, limits and problems")->callback([this] {
+      action_ = [this] { return info(global_); };
+    });
+  }
+
+  ExitStatus run(int argc, char** argv) {
+    try {
+      app_.parse(argc, argv);
+    } catch (const CLI::Success& request) {
+      std::ostringstream answer;
+      app_.exit(request, answer);
+      return print(answer.str());
+    } catch (const CLI::ParseError& error) {
+      throw usage(error.what());
+    }
+    const bool has_command = !app_.get_subcommands().empty();
+    if (wants_version_ && has_command) throw usage("this command takes no --version");
+    if (wants_version_) return print("pairgate " PAIRGATE_VERSION "\n");
+    if (!action_)
+      throw usage(has_command ? "name a command, such as list" : "name a command, such as verify");
+
+    // NOLINTNEXTLINE(concurrency-mt-unsafe): nothing changes the environment
+    const char* usual_profile = std::getenv("PAIRGATE_PROFILE");
+    if (profile_.empty() && usual_profile && !global_.client.insecure) profile_ = usual_profile;
+    global_.client.profile = profile_;
+    return action_();
+  }
+
+ private:
+  static ExitStatus print(Text text) {
+    Stream::standard_output().write(text);
+    return ExitStatus::success;
+  }
+
+  std::invalid_argument usage(Text cause) const {
+    std::string words;
+    for (const Command* command = &app_; command;) {
+      words += command->get_name() + ' ';
+      const auto chosen = command->get_subcommands();
+      command = chosen.empty() ? nullptr : chosen.front();
+    }
+    return std::invalid_argument(cause + "; see " + words + "--help");
+  }
+
+  template <class Options>
+  Command* add(Command* parent, Text name, ExitStatus (*body)(const GlobalOptions&, const Options&),
+               Options& options, Text help) {
+    Command* command = parent->add_subcommand(name, help);
+    return command->callback([this, body, &options] {
+      action_ = [this, body, &options] { return body(global_, options); };
+    });
+  }
+
+  void add_verify() {
+    Command* command = add(&app_, "verify", verify, verify_, "Verify the signatures in a file");
+    add_text(command, "FILE", "", verify_.file,
+             "JSON Lines, a JSON array or CSV, or - for standard input.\n"
+             "Rows have public_key (or key_name), message and signature")
+        ->required();
+    add_text(command, "--suite", "SUITE", verify_.suite,
+             "For rows that name none: a ciphersuite ID, or one of\n" + suite_aliases())
+        ->check(check_suite);
+    auto* key =
+        add_text(command, "--key", "NAME", verify_.key, "A stored key, for rows with no key");
+    command->add_flag("--local", verify_.local, "Verify in this process, with no server")
+        ->excludes(key);
+  }
+
+  void add_sign() {
+    Command* command = add(&app_, "sign", sign, sign_, "Sign with a stored key");
+    add_name(command, sign_.name, "The key");
+    auto* one = add_parsed(
+        command, "--message", "HEX", [this](Text hex) { sign_.message = hex; }, "What to sign");
+    add_text(command, "--messages", "FILE", sign_.file,
+             "Rows with a message in hex and an optional id: JSON Lines,\n"
+             "a JSON array or CSV, or - for standard input")
+        ->excludes(one);
+    add_version(command, sign_.version, "The key's version (default: the newest)");
+  }
+
+  void add_load() {
+    Command* command = add(&app_, "load", run_load, load_,
+                           "Put a server under load, check every verdict, and report its speed");
+    add_text(command, "--shape", "SHAPE", load_.shape,
+             "What the signatures share: one-key (the default), one-message or distinct");
+    add_text(command, "--suite", "SUITE", load_.suite,
+             "The signatures' ciphersuite (default: g1-basic)");
+    add_text(command, "--batch-sizes", "N,N", load_.batch_sizes,
+             "A step for each size (default: 1,16,128,1024, or 1 with --rate)");
+    add_text(command, "--bad-share", "SHARE", load_.bad_share,
+             "The share of bad signatures, such as 0.01 or 1% (default: 0)");
+    add_text(command, "--concurrency", "N", load_.concurrency,
+             "Calls kept in flight (default: enough to keep the server busy)");
+    add_text(command, "--rate", "N", load_.rate,
+             "Send this many calls a second, however slowly they are answered");
+    add_text(command, "--max-in-flight", "N", load_.max_in_flight,
+             "With --rate, the most calls that may await an answer (default: 8192)");
+    add_text(command, "--connections", "N", load_.connections,
+             "Connections that share the calls (default: 1)");
+    add_text(command, "--duration", "TIME", load_.duration,
+             "How long each step is measured, such as 500ms, 30s or 2m (default: 5s)");
+    add_text(command, "--warmup", "TIME", load_.warmup,
+             "Load before each step that is not measured (default: 1s)");
+    add_text(command, "--timeout", "TIME", load_.timeout, "Each call's deadline (default: 10s)");
+    add_text(command, "--corpus", "FILE", load_.corpus,
+             "Read the signatures from this file, or save them there if it is new");
+    add_text(command, "--corpus-size", "N", load_.corpus_size,
+             "How many signatures to make (default: 8192, or more if the load needs it)");
+    add_text(command, "--seed", "N", load_.seed,
+             "Decides the keys, the messages and which signatures are bad (default: 1)");
+    add_text(command, "--html", "FILE", load_.html, "Also write the report as a page with plots");
+  }
+
+  // Returns the option --purpose.
+  CLI::Option* add_new_key_options(Command* command, Text suite_help) {
+    add_parsed(
+        command, "--suite", "SUITE", [this](Text name) { key_.suite = parse_suite(name); },
+        suite_help + ": a ciphersuite ID, or one of\n" + suite_aliases())
+        ->check(check_suite);
+    add_text(command, "--dst", "TEXT", key_.dst, "Replaces the suite's domain tag, for life");
+    return add_parsed(
+        command, "--purpose", "PURPOSE", [this](Text name) { key_.purpose = purpose_for(name); },
+        "sign, token or ibe, for life");
+  }
+
+  void add_import_options(Command* command) {
+    add_new_key_options(command, "Needed, except for a keystore (g2-pop)")->default_str("sign");
+    auto* keystore =
+        add_text(command, "--keystore", "FILE", key_.keystore_file, "An EIP-2335 keystore");
+    auto* password = add_text(command, "--password-file", "FILE", key_.password_file,
+                              "Its password, which stays on this machine");
+    auto* secret =
+        add_text(command, "--secret-file", "FILE", key_.secret_file, "The secret: big-endian hex");
+    auto* seed = add_text(command, "--seed-file", "FILE", key_.seed_file, "An EIP-2333 seed: hex");
+    auto* path = add_text(command, "--path", "PATH", key_.path, "Such as m/12381/3600/0/0/0");
+    keystore->needs(password)->excludes(secret)->excludes(seed);
+    password->needs(keystore);
+    secret->needs("--suite")->excludes(seed);
+    seed->needs("--suite")->needs(path);
+    path->needs(seed);
+    command->footer("One FILE may be - for standard input.");
+  }
+
+  void add_keys(Command* group) {
+    group->require_subcommand(0, 1);
+    const auto named = [&](Text name, auto body, Text help) {
+      Command* command = add(group, name, body, key_, help);
+      add_name(command, key_.name, "The key");
+      return command;
+    };
+    add_new_key_options(named("create", create_key, "Make a key with a random secret"),
+                        "g1-basic by default")
+        ->required();
+    add_import_options(named("import", import_key, "Make a key from a keystore, secret or seed"));
+    add_version(named("get", get_key, "Show a key"), key_.version, "Show only this version");
+    add(group, "list", list_keys, key_, "Show the keys that you may read")
+        ->add_option("--prefix", key_.prefix, "Only the names that start with this");
+    named("rotate", rotate_key, "Add a version, which signs from now on");
+    add_version(named("disable", disable_key, "Stop a key from signing and verifying"),
+                key_.version, "Only this version (default: all)");
+    add_version(named("enable", enable_key, "Undo disable"), key_.version,
+                "Only this version (default: all)");
+    Command* destroy = named("destroy", destroy_key, "Erase a disabled secret for good");
+    auto* version = add_version(destroy, key_.version, "The version to destroy");
+    destroy->add_flag("--all", key_.all, "Destroy every version")->excludes(version);
+    destroy->add_flag("--yes", key_.yes, "Confirm it");
+    add_version(named("prove", prove_possession, "Give a pop key's proof of possession"),
+                key_.version, "The key's version (default: the newest)");
+  }
+
+  Command* add_rights(Command* command) {
+    command
+        ->add_option("--grant", caller_.grants,
+                     "Allow operations on keys, as in sign,verify:toll/*,test.\n"
+                     "Operations: verify, sign, keys.read, keys.create, keys.import,\n"
+                     "keys.rotate, keys.disable, keys.enable, keys.destroy, keys.*,\n"
+                     "callers.manage, *. It can be repeated")
+        ->type_name("OPS[:PATTERNS]")
+        ->allow_extra_args(false);
+    add_parsed(
+        command, "--rate", "N", [this](Text text) { caller_.rate = number_for("--rate", text, 0); },
+        "Items a second, or 0 for the server's default");
+    return command;
+  }
+
+  void add_callers(Command* group) {
+    group->require_subcommand(0, 1);
+    const auto named = [&](Text name, auto body, Text help) {
+      Command* command = add(group, name, body, caller_, help);
+      add_name(command, caller_.name, "The caller");
+      return command;
+    };
+    add_rights(named("create", create_caller, "Make a caller, as yet with no credential"));
+    named("get", get_caller, "Show a caller");
+    add(group, "list", list_callers, caller_, "Show every caller");
+    add_rights(named("update", update_caller, "Replace all a caller's grants, or its rate"))
+        ->add_flag("--no-grants", caller_.no_grants, "Take every grant away")
+        ->excludes("--grant");
+    named("delete", delete_caller, "Remove a caller with its credentials");
+
+    Command* credential = named("credential", add_credential, "Give a caller a credential");
+    auto* out = add_text(credential, "--out", "PROFILE", caller_.out_file,
+                         "Make a certificate, and write it into this new profile");
+    credential->add_flag("--api-key", caller_.api_key, "Make an API key instead")->needs(out);
+    add_text(credential, "--certificate", "FILE", caller_.certificate_file,
+             "Register this certificate of your own, in PEM")
+        ->excludes(out);
+    add_text(named("revoke", revoke_credential, "Remove one of a caller's credentials"), "ID", "",
+             caller_.credential_id, "The credential, as `caller get` shows it")
+        ->required();
+  }
+
+  Command app_{"Verifies and makes BLS signatures, and manages a pairgated server.", "pairgate"};
+  std::function<ExitStatus()> action_;
+  bool wants_version_ = false;
+  std::string profile_;
+  GlobalOptions global_;
+  VerifyOptions verify_;
+  SignOptions sign_;
+  load::Options load_;
+  KeyOptions key_;
+  CallerOptions caller_;
+};
+
+}  // namespace
+
+ExitStatus run(int argc, char** argv) { return CommandLine().run(argc, argv); }
+
+}  // namespace pairgate::cli

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "cli/errors.hpp"
+
+namespace pairgate::cli {
+
+// Runs the command that the arguments name. It throws as commands.hpp describes.
+ExitStatus run(int argc, char** argv);
+
+}  // namespace pairgate::cli
