@@ -46,7 +46,7 @@ std::optional<Shape> parse_shape(std::string_view name) {
 }
 
 Corpus make_corpus(const Recipe& recipe) {
-  Corpus corpus{recipe, std::vector<Signed>(recipe.size)};
+  Corpus corpus{recipe, std::vector<CorpusItem>(recipe.size)};
   const std::size_t stride = recipe.shape == Shape::one_key ? chunk_size : 1;
   std::atomic<std::size_t> next = 0;
   const auto work = [&] {

@@ -31,17 +31,17 @@ struct Recipe {
 };
 
 // Points are compressed.
-struct Signed {
+struct CorpusItem {
   Bytes public_key;
   Bytes message;
   Bytes signature;
 
-  friend bool operator==(const Signed&, const Signed&) = default;
+  friend bool operator==(const CorpusItem&, const CorpusItem&) = default;
 };
 
 struct Corpus {
   Recipe recipe;
-  std::vector<Signed> items;  // no two alike
+  std::vector<CorpusItem> items;  // no two alike
 };
 
 // Uses every core. One recipe always gives the same corpus.

@@ -50,7 +50,7 @@ std::string hex(ByteView bytes) {
   return text;
 }
 
-Bytes check_of(const Recipe& recipe, std::size_t index, const Signed& item) {
+Bytes check_of(const Recipe& recipe, std::size_t index, const CorpusItem& item) {
   Bytes digest = sha256(std::string(shape_name(recipe.shape)) + ' ' + std::to_string(recipe.seed) +
                         ' ' + std::to_string(recipe.size) + ' ' +
                         std::string(suite_alias(recipe.suite)) + ' ' + std::to_string(index) + ' ' +
@@ -112,7 +112,7 @@ Corpus read_rows(cli::RecordReader& rows) {
   do {
     if (corpus.items.size() == corpus.recipe.size)
       throw damaged(row.line, "it goes on after its " + all);
-    Signed item{bytes_of(row, public_key), bytes_of(row, message), bytes_of(row, signature)};
+    CorpusItem item{bytes_of(row, public_key), bytes_of(row, message), bytes_of(row, signature)};
     if (parse_suite(text_of(row, suite)) != corpus.recipe.suite ||
         bytes_of(row, check) != check_of(corpus.recipe, corpus.items.size(), item))
       throw damaged(row.line, "this row was changed or moved");
@@ -134,7 +134,7 @@ void save_corpus(const Corpus& corpus, const std::string& path) {
                      member(seed, std::to_string(recipe.seed)) + ',' +
                      member(size, std::to_string(recipe.size)) + ',';
   for (std::size_t i = 0; i < corpus.items.size(); ++i) {
-    const Signed& item = corpus.items[i];
+    const CorpusItem& item = corpus.items[i];
     if (i > 0) text += '{';
     text += text_member(suite, suite_alias(recipe.suite)) + ',' +
             text_member(public_key, hex(item.public_key)) + ',' +

@@ -132,6 +132,7 @@ Lines notes(const Result& result) {
   note_failures(result, lines);
   note_generator(result, lines);
   note_samples(result, lines);
+  for (std::string& line : lines) line = cli::printable(line);
   return lines;
 }
 

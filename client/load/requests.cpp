@@ -31,7 +31,7 @@ Requests::Requests(const Corpus& corpus, double bad_share)
   v1::VerifyItem& item = *request.mutable_item();
   item.set_suite(std::string(suite_alias(corpus.recipe.suite)));
   for (std::size_t i = 0; i < size(); ++i) {
-    Signed source = corpus.items[i];
+    CorpusItem source = corpus.items[i];
     if (!valid_[i]) source.signature.at(0) ^= sign_bit;
     item.set_public_key(source.public_key.data(), source.public_key.size());
     item.set_message(source.message.data(), source.message.size());

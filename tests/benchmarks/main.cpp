@@ -1,22 +1,30 @@
-// bench [ROUNDS]: times Pairgate and blst in turn. docs/performance.md gives the method.
-#include <charconv>
+// Times Pairgate and blst in turn, then a start, and overloads a server. docs/performance.md gives
+// the method.
 #include <iostream>
 #include <stdexcept>
 
+#include "load/numbers.hpp"
+#include "overload.hpp"
 #include "races.hpp"
 #include "report.hpp"
+#include "startup.hpp"
 
 namespace pairgate::bench {
 namespace {
 
 constexpr std::size_t default_rounds = 7;
+constexpr std::size_t default_seconds = 60;
+constexpr std::size_t default_keys = 100'000;
 
-std::size_t parse_rounds(const std::string& text) {
-  std::size_t rounds = 0;
-  const char* end = text.data() + text.size();
-  if (std::from_chars(text.data(), end, rounds).ptr != end || rounds < 1 || rounds > 100)
-    throw std::invalid_argument("ROUNDS must be a number from 1 to 100");
-  return rounds;
+// The one argument that is left, if there is one.
+std::size_t number(std::span<const std::string> words, std::size_t usual, std::size_t most) {
+  if (words.empty()) return usual;
+  if (const auto value = load::parse_whole(words[0], 1, most); value && words.size() == 1)
+    return *value;
+  throw std::invalid_argument(
+      "usage: bench [ROUNDS] | rows [ROUNDS] | start [KEYS] | overload [SECONDS], with a number "
+      "from 1 to " +
+      std::to_string(most));
 }
 
 Result run(const Race& race, std::size_t rounds) {
@@ -49,7 +57,7 @@ std::size_t idle_server_bytes() {
   return server.resident_bytes();
 }
 
-void run_all(std::size_t rounds) {
+void run_rows(std::size_t rounds) {
   print_setting(rounds);
   Races races;
   const std::vector<Race> speed = races.against_blst();
@@ -59,13 +67,26 @@ void run_all(std::size_t rounds) {
   print_memory(idle_server_bytes(), races.server_bytes());
 }
 
+void run_parts(std::span<const std::string> words) {
+  const std::string part = words.empty() ? "" : words[0];
+  if (part == "rows") {
+    run_rows(number(words.subspan(1), default_rounds, 100));
+  } else if (part == "start") {
+    run_startup(number(words.subspan(1), default_keys, 1'000'000));
+  } else if (part == "overload") {
+    run_overload(std::chrono::seconds(number(words.subspan(1), default_seconds, 3600)));
+  } else {
+    run_rows(number(words, default_rounds, 100));
+    run_startup(default_keys);
+    run_overload(std::chrono::seconds(default_seconds));
+  }
+}
+
 }  // namespace
 }  // namespace pairgate::bench
 
 int main(int argc, char** argv) try {
-  using namespace pairgate::bench;
-  if (argc > 2) throw std::invalid_argument("usage: bench [ROUNDS]");
-  run_all(argc == 2 ? parse_rounds(argv[1]) : default_rounds);
+  pairgate::bench::run_parts(std::vector<std::string>(argv + 1, argv + argc));
   return 0;
 } catch (const std::exception& error) {
   std::cerr << "bench: " << error.what() << '\n';

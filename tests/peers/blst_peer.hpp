@@ -11,6 +11,7 @@
 //   point uncompressed POINT                          the same point
 //   point outside_subgroup POINT                      its sum with a point of the cofactor's order
 //   time WORK KEYS MESSAGES SIGNATURES                "valid" or "invalid", and CPU nanoseconds
+//   time signing SECRETS MESSAGES SIGNATURES          likewise: "valid" if it signs the same
 //   time pairings COUNT                               likewise
 #pragma once
 

@@ -144,6 +144,17 @@ impl Batch {
             Some(valid)
         })
     }
+
+    /// Signs and compresses each message. Here the one key is a secret.
+    fn signing(&self) -> String {
+        let tag = Suite::parse("g1-basic").tag("SIG");
+        let key = min_sig::SecretKey::from_bytes(&self.keys[0]).unwrap();
+        timed(|| {
+            let sign = |message: &Vec<u8>| key.sign(message, &tag, &[]).compress().to_vec();
+            let signatures: Vec<_> = self.messages.iter().map(sign).collect();
+            Some(signatures == self.signatures)
+        })
+    }
 }
 
 fn pairings(count: usize) -> String {
@@ -159,6 +170,7 @@ pub fn answer(mut request: Request) -> String {
         "checked_keys" => Batch::read(request).distinct_keys(true),
         "new_keys" => Batch::read(request).distinct_keys(false),
         "one_by_one" => Batch::read(request).one_by_one(),
+        "signing" => Batch::read(request).signing(),
         "pairings" => pairings(request.word().parse().expect("not a count")),
         other => panic!("unknown work {other}"),
     }

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <filesystem>
+#include <fstream>
+#include <sstream>
+#include <string>
+
+namespace pairgate::test {
+
+inline std::string read_text(const std::filesystem::path& file) {
+  std::ostringstream text;
+  text << std::ifstream(file).rdbuf();
+  return text.str();
+}
+
+inline void write_text(const std::filesystem::path& file, const std::string& text) {
+  std::ofstream(file) << text;
+}
+
+// The message of what the call throws, or "" if it throws nothing.
+template <class Call>
+std::string complaint(Call call) {
+  try {
+    call();
+  } catch (const std::exception& error) {
+    return error.what();
+  }
+  return "";
+}
+
+}  // namespace pairgate::test
+
+// Shows both texts if it fails.
+#define CHECK_HAS(text, part)                     \
+  do {                                            \
+    const std::string whole = text;               \
+    INFO(whole);                                  \
+    CHECK(whole.find(part) != std::string::npos); \
+  } while (false)
