@@ -18,7 +18,8 @@ target_link_libraries(pairgate_cli PRIVATE Boost::headers nlohmann_json::nlohman
 add_executable(pairgate caller.cpp command_line.cpp info.cpp key.cpp main.cpp sign.cpp
                         verify/command.cpp verify/engine.cpp)
 target_link_libraries(pairgate
-                      PRIVATE pairgate_cli pairgate_keystore pairgate_load pairgate_sdk CLI11::CLI11)
+                      PRIVATE pairgate_cli pairgate_keystore pairgate_load pairgate_sdk pairgate_wire
+                              CLI11::CLI11)
 # CLI11 is slow to optimise, and runs once.
 set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O0
                             COMPILE_DEFINITIONS PAIRGATE_VERSION="${PROJECT_VERSION}")

@@ -6,6 +6,7 @@
 #include "files/standard_streams.hpp"
 #include "pairgate/client.hpp"
 #include "sdk/grpc_log.hpp"
+#include "wire/tuning.hpp"
 
 namespace pairgate::cli {
 namespace {
@@ -27,6 +28,7 @@ int main(int argc, char** argv) {
   try {
     pairgate::files::forbid_core_dumps();  // any command may read a profile
     pairgate::sdk::silence_grpc_log();
+    pairgate::wire::tune_grpc();
     return static_cast<int>(cli::run(argc, argv));
   } catch (const pairgate::ServiceError& error) {
     return cli::fail(cli::ExitStatus::unavailable, error);

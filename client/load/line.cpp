@@ -9,7 +9,6 @@
 
 #include "load/numbers.hpp"
 #include "sdk/connection.hpp"
-#include "wire/error_info.hpp"
 
 namespace pairgate::load {
 namespace {
@@ -31,6 +30,11 @@ struct Pending {
   grpc::Status status;
 };
 
+ClientOptions without_retries(ClientOptions options) {
+  options.retry_timeout = {};
+  return options;
+}
+
 // Nothing is copied. gRPC may hold the bytes for longer than the call lasts, so it shares them.
 grpc::ByteBuffer body_of(const Requests& requests, const Call& call) {
   using Owner = std::shared_ptr<const void>;
@@ -47,7 +51,7 @@ grpc::ByteBuffer body_of(const Requests& requests, const Call& call) {
 }  // namespace
 
 struct Line::State {
-  explicit State(const ClientOptions& options) : connection(options) {}
+  explicit State(const ClientOptions& options) : connection(without_retries(options)) {}
 
   sdk::Connection connection;
   ServerInfo server = connection.fetch_info();
@@ -90,11 +94,10 @@ Answer Line::receive() {
 
   const std::size_t count = pending.response.verdicts_size();
   if (!pending.status.ok()) {
-    answer.failure = {state_->connection.failure(pending.status),
-                      wire::error_info(pending.status).retry_after.count() > 0};
+    answer.failure = state_->connection.failure(pending.status);
   } else if (count != pending.call.size) {
-    answer.failure = {state_->connection.bad_response("gave " + counted(count, "verdict") + " on " +
-                                                      counted(pending.call.size, "item"))};
+    answer.failure = state_->connection.bad_response("gave " + counted(count, "verdict") + " on " +
+                                                     counted(pending.call.size, "item"));
   } else {
     for (const v1::Verdict& verdict : pending.response.verdicts())
       answer.valid.push_back(verdict.valid());

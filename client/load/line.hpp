@@ -17,15 +17,10 @@ struct Call {
   std::size_t size = 0;
 };
 
-struct Failure {
-  ServiceError error;
-  bool has_retry_hint = false;
-};
-
 struct Answer {
   Call call;
   Clock::time_point arrived;
-  std::optional<Failure> failure;
+  std::optional<ServiceError> failure;
   std::vector<bool> valid;  // one for each item, unless the call failed
 };
 

@@ -55,7 +55,7 @@ void Tally::add(const Answer& answer) {
 
   const bool counts = answer.call.due >= from_;
   if (answer.failure) {
-    result_.last_failure = answer.failure->error.what();
+    result_.last_failure = answer.failure->what();
     if (counts) add_failure(*answer.failure);
     return;
   }
@@ -77,8 +77,7 @@ void Tally::check_verdicts(const Answer& answer) {
   }
 }
 
-void Tally::add_failure(const Failure& failure) {
-  const ServiceError& error = failure.error;
+void Tally::add_failure(const ServiceError& error) {
   const bool by_reason = !error.reason().empty() && (result_.failures.size() < most_reasons ||
                                                      result_.failures.contains(error.reason()));
   Failures& failures = result_.failures[by_reason ? error.reason() : code_name(error.code())];
@@ -88,7 +87,7 @@ void Tally::add_failure(const Failure& failure) {
     failures.from_load =
         error.code() == Code::resource_exhausted || error.code() == Code::deadline_exceeded;
   }
-  if (failure.has_retry_hint) ++failures.with_retry_hint;
+  if (error.retry_after().count() > 0) ++failures.with_retry_hint;
 }
 
 void Tally::add_turn(Clock::time_point due, Clock::time_point free_since, Clock::time_point now) {

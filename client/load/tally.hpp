@@ -25,7 +25,7 @@ class Tally {
 
  private:
   void check_verdicts(const Answer& answer);
-  void add_failure(const Failure& failure);
+  void add_failure(const ServiceError& error);
 
   const Requests& requests_;
   Clock::time_point from_;

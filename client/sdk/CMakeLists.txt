@@ -7,4 +7,4 @@ pairgate_part(sdk
   USES pairgate_schemes)
 target_link_libraries(pairgate_sdk PRIVATE pairgate_files pairgate_proto pairgate_wire OpenSSL::Crypto)
 # These only copy fields, and gRPC's headers are slow to optimise.
-set_source_files_properties(admin.cpp connection.cpp keys.cpp PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(admin.cpp keys.cpp PROPERTIES COMPILE_OPTIONS -O0)

@@ -36,7 +36,9 @@ std::shared_ptr<grpc::ChannelCredentials> tls(const wire::Profile& endpoint) {
   return grpc::SslCredentials(options);
 }
 
-std::shared_ptr<grpc::Channel> open_channel(const wire::Profile& endpoint, bool insecure) {
+std::shared_ptr<grpc::Channel> open_channel(const wire::Profile& endpoint,
+                                            const ClientOptions& options) {
+  const bool insecure = options.insecure;
   const Target target = target_of(endpoint);
   grpc::ChannelArguments arguments;
   // http_proxy and its like must not send calls elsewhere, least of all in plaintext.
@@ -48,6 +50,9 @@ std::shared_ptr<grpc::Channel> open_channel(const wire::Profile& endpoint, bool 
   arguments.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, max_reconnect_backoff_ms);
   // A new client connects afresh, without inheriting another's back-off.
   arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
+  arguments.SetInt(GRPC_ARG_ENABLE_CHANNELZ, 0);
+  // gRPC itself repeats a call that never reached the server, and keeps every call ready for that.
+  if (options.retry_timeout.count() == 0) arguments.SetInt(GRPC_ARG_ENABLE_RETRIES, 0);
   arguments.SetMaxReceiveMessageSize(max_response_bytes);
   // Nor may a DNS record change how calls are made.
   arguments.SetInt(GRPC_ARG_SERVICE_CONFIG_DISABLE_RESOLUTION, 1);
@@ -89,7 +94,7 @@ Connection::Connection(const ClientOptions& options)
       retry_timeout_(checked(options.retry_timeout, 0)),
       insecure_(options.insecure),
       endpoint_(resolve_endpoint(options)),
-      channel_(open_channel(endpoint_, insecure_)),
+      channel_(open_channel(endpoint_, options)),
       info_service_(channel_),
       verification_(channel_) {
   erase_secret(endpoint_.private_key);

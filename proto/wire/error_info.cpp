@@ -1,18 +1,21 @@
 #include "wire/error_info.hpp"
 
-#include <google/protobuf/unknown_field_set.h>
+#include <google/protobuf/io/coded_stream.h>
+#include <google/protobuf/wire_format_lite.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <string_view>
-#include <vector>
 
 // The messages are read and written by field number. Generated code for google.rpc would clash with
-// the copy that a program using the SDK may link.
+// the copy that a program using the SDK may link. Under overload this runs for most calls.
 namespace pairgate::wire {
 namespace {
 
-using Fields = google::protobuf::UnknownFieldSet;
+using google::protobuf::io::CodedInputStream;
+using google::protobuf::io::CodedOutputStream;
+using Format = google::protobuf::internal::WireFormatLite;
 
 constexpr int status_code = 1;
 constexpr int status_message = 2;
@@ -28,95 +31,122 @@ constexpr int retry_delay = 1;
 constexpr int duration_seconds = 1;
 constexpr int duration_nanos = 2;
 
-constexpr const char* type_url = "type.googleapis.com/google.rpc.ErrorInfo";
-constexpr const char* retry_type_url = "type.googleapis.com/google.rpc.RetryInfo";
-constexpr const char* domain = "pairgate";
+constexpr std::string_view info_type_url = "type.googleapis.com/google.rpc.ErrorInfo";
+constexpr std::string_view retry_type_url = "type.googleapis.com/google.rpc.RetryInfo";
+constexpr std::string_view domain = "pairgate";
 
-struct Field {
-  int number;
-  std::string value;
+class Writer {
+ public:
+  Writer& add(int number, std::uint64_t value) {
+    put(Format::MakeTag(number, Format::WIRETYPE_VARINT));
+    put(value);
+    return *this;
+  }
+
+  Writer& add(int number, std::string_view value) {
+    put(Format::MakeTag(number, Format::WIRETYPE_LENGTH_DELIMITED));
+    put(value.size());
+    bytes_ += value;
+    return *this;
+  }
+
+  Writer& add(int number, const Writer& message) { return add(number, message.bytes_); }
+
+  const std::string& bytes() const { return bytes_; }
+
+ private:
+  void put(std::uint64_t value) {
+    std::array<std::uint8_t, 10> varint{};
+    const std::uint8_t* end = CodedOutputStream::WriteVarint64ToArray(value, varint.data());
+    bytes_.append(reinterpret_cast<const char*>(varint.data()), end - varint.data());
+  }
+
+  std::string bytes_;
 };
 
-std::string encode(const std::vector<Field>& strings, Fields&& fields = {}) {
-  for (const auto& [number, value] : strings) fields.AddLengthDelimited(number, value);
-  std::string encoded;
-  fields.SerializeToString(&encoded);
-  return encoded;
-}
+struct Field {
+  std::uint64_t integer = 0;
+  std::string_view bytes;
+};
 
-std::vector<std::string> all(const std::string& message, int number) {
-  std::vector<std::string> values;
-  Fields fields;
-  if (!fields.ParseFromString(message)) return values;
-  for (int i = 0; i < fields.field_count(); ++i) {
-    const auto& field = fields.field(i);
-    const bool is_string = field.type() == google::protobuf::UnknownField::TYPE_LENGTH_DELIMITED;
-    if (is_string && field.number() == number) values.emplace_back(field.length_delimited());
-  }
-  return values;
-}
-
-std::string one(const std::string& message, int number) {
-  const std::vector<std::string> values = all(message, number);
-  return values.empty() ? std::string() : values.back();
-}
-
-std::string encode_retry_info(std::chrono::milliseconds delay) {
-  Fields duration;
-  duration.AddVarint(duration_seconds, delay.count() / 1000);
-  duration.AddVarint(duration_nanos, delay.count() % 1000 * 1'000'000);
-  const std::string retry = encode({{retry_delay, encode({}, std::move(duration))}});
-  return encode({{any_type_url, retry_type_url}, {any_value, retry}});
-}
-
-std::chrono::milliseconds retry_delay_in(const std::vector<std::string>& details) {
-  std::uint64_t milliseconds = 0;
-  for (const std::string& any : details) {
-    Fields duration;
-    if (one(any, any_type_url) != retry_type_url ||
-        !duration.ParseFromString(one(one(any, any_value), retry_delay)))
+// Up to the first malformed byte.
+template <class Visit>
+void for_each(std::string_view message, int number, Visit visit) {
+  CodedInputStream input(reinterpret_cast<const std::uint8_t*>(message.data()),
+                         static_cast<int>(message.size()));
+  while (const std::uint32_t tag = input.ReadTag()) {
+    Field field;
+    if (tag == Format::MakeTag(number, Format::WIRETYPE_VARINT)) {
+      if (!input.ReadVarint64(&field.integer)) return;
+    } else if (tag == Format::MakeTag(number, Format::WIRETYPE_LENGTH_DELIMITED)) {
+      int size = 0;
+      if (!input.ReadVarintSizeAsInt(&size) || !input.Skip(size)) return;
+      field.bytes = message.substr(input.CurrentPosition() - size, size);
+    } else {
+      if (!Format::SkipField(&input, tag)) return;
       continue;
-    for (int i = 0; i < duration.field_count(); ++i) {
-      const auto& field = duration.field(i);
-      if (field.type() != google::protobuf::UnknownField::TYPE_VARINT) continue;
-      const auto value = std::min<std::uint64_t>(field.varint(), 999'999'999);
-      if (field.number() == duration_seconds) milliseconds += value * 1000;
-      if (field.number() == duration_nanos) milliseconds += value / 1'000'000;
     }
+    visit(field);
   }
-  return std::chrono::milliseconds(milliseconds);
+}
+
+Field last(std::string_view message, int number) {
+  Field found;
+  for_each(message, number, [&](const Field& field) { found = field; });
+  return found;
+}
+
+Writer encode_retry_info(std::chrono::milliseconds delay) {
+  return Writer().add(retry_delay, Writer()
+                                       .add(duration_seconds, delay.count() / 1000)
+                                       .add(duration_nanos, delay.count() % 1000 * 1'000'000));
+}
+
+std::chrono::milliseconds decode_retry_info(std::string_view encoded) {
+  const auto part = [duration = last(encoded, retry_delay).bytes](int number) {
+    return std::min<std::uint64_t>(last(duration, number).integer, 999'999'999);
+  };
+  return std::chrono::milliseconds(part(duration_seconds) * 1000 +
+                                   part(duration_nanos) / 1'000'000);
 }
 
 }  // namespace
 
 grpc::Status error_status(grpc::StatusCode code, const ErrorInfo& info,
                           const std::string& message) {
-  std::vector<Field> fields{{info_reason, info.reason}, {info_domain, domain}};
-  for (const auto& [key, value] : info.metadata)
-    fields.push_back({info_metadata, encode({{entry_key, key}, {entry_value, value}})});
-  const std::string any = encode({{any_type_url, type_url}, {any_value, encode(fields)}});
+  Writer status;
+  status.add(status_code, code).add(status_message, message);
+  const auto add_detail = [&](std::string_view type_url, const Writer& value) {
+    status.add(status_details, Writer().add(any_type_url, type_url).add(any_value, value));
+  };
 
-  std::vector<Field> parts{{status_message, message}, {status_details, any}};
-  if (info.retry_after.count() > 0)
-    parts.push_back({status_details, encode_retry_info(info.retry_after)});
-  Fields status;
-  status.AddVarint(status_code, code);
-  return {code, message, encode(parts, std::move(status))};
+  Writer encoded;
+  encoded.add(info_reason, info.reason).add(info_domain, domain);
+  for (const auto& [key, value] : info.metadata)
+    encoded.add(info_metadata, Writer().add(entry_key, key).add(entry_value, value));
+  add_detail(info_type_url, encoded);
+  if (info.retry_after.count() > 0) add_detail(retry_type_url, encode_retry_info(info.retry_after));
+  return {code, message, status.bytes()};
 }
 
 ErrorInfo error_info(const grpc::Status& status) {
-  const std::vector<std::string> details = all(status.error_details(), status_details);
-  for (const std::string& any : details) {
-    const std::string encoded = one(any, any_value);
-    if (one(any, any_type_url) != type_url || one(encoded, info_domain) != domain) continue;
+  const std::string details = status.error_details();
+  std::string_view ours;
+  std::string_view retry;
+  for_each(details, status_details, [&](const Field& any) {
+    const std::string_view type_url = last(any.bytes, any_type_url).bytes;
+    const std::string_view value = last(any.bytes, any_value).bytes;
+    if (type_url == retry_type_url) retry = value;
+    if (type_url == info_type_url && last(value, info_domain).bytes == domain) ours = value;
+  });
+  if (ours.empty()) return {};
 
-    ErrorInfo info{one(encoded, info_reason)};
-    for (const std::string& entry : all(encoded, info_metadata))
-      info.metadata[one(entry, entry_key)] = one(entry, entry_value);
-    info.retry_after = retry_delay_in(details);
-    return info;
-  }
-  return {};
+  ErrorInfo info{std::string(last(ours, info_reason).bytes), {}, decode_retry_info(retry)};
+  for_each(ours, info_metadata, [&](const Field& entry) {
+    info.metadata[std::string(last(entry.bytes, entry_key).bytes)] =
+        last(entry.bytes, entry_value).bytes;
+  });
+  return info;
 }
 
 }  // namespace pairgate::wire

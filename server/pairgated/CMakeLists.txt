@@ -3,5 +3,3 @@ include(settings.cmake)
 add_executable(pairgated main.cpp maintenance.cpp serve.cpp upkeep.cpp)
 target_link_libraries(pairgated PRIVATE pairgate_files pairgate_services pairgate_settings
                       pairgate_store)
-# These run once, or once a second.
-target_compile_options(pairgated PRIVATE -O0)

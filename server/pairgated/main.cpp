@@ -6,6 +6,7 @@
 #include "maintenance.hpp"
 #include "serve.hpp"
 #include "settings.hpp"
+#include "wire/tuning.hpp"
 
 namespace pairgate::server {
 namespace {
@@ -51,6 +52,7 @@ int main(int argc, char** argv) {
   using namespace pairgate::server;
   try {
     pairgate::files::forbid_core_dumps();
+    pairgate::wire::tune_grpc();
     if (const auto invocation = parse_invocation(argc, argv)) run(*invocation);
     pairgate::telemetry::flush_log();
     return 0;

@@ -98,6 +98,12 @@ class Received {
 Call::Call(Dispatcher& dispatcher, const Method& method, std::shared_ptr<void> presence)
     : presence_(std::move(presence)), dispatcher_(dispatcher), method_(method) {}
 
+template <class Error>
+void Call::close(Error error) {
+  status_ = status_of(dispatcher_.report(method_, origin_, std::move(error)));
+  closed_ = true;
+}
+
 void* Call::begin(Event& event) {
   event.call = shared_from_this();
   return &event;
@@ -126,6 +132,7 @@ void Call::on_arrival(bool ok) {
   Lock lock(mutex_);
   try {
     origin_ = origin_of(context_);
+    if (method_.watched) origin_.watcher = weak_from_this();
     dispatcher_.authorize(method_, origin_);
   } catch (...) {
     close(std::current_exception());
@@ -140,8 +147,8 @@ void Call::on_read(bool ok) {
   if (ok) {
     submit_request();
   } else if (!method_.streaming) {
-    close(std::make_exception_ptr(Refusal(Refusal::Code::invalid_argument, "MALFORMED_REQUEST",
-                                          "the call ended without a request")));
+    close(Refusal(Refusal::Code::invalid_argument, "MALFORMED_REQUEST",
+                  "the call ended without a request"));
   }
   if (!ok || !method_.streaming) closed_ = true;
   advance(std::move(lock));
@@ -181,15 +188,22 @@ void Call::submit_request() {
     close(std::current_exception());
     return;
   }
-  if (auto& answer = exchange.admission.answer) {
+  if (auto& refusal = exchange.admission.refusal) {
+    close(std::move(*refusal));
+    exchanges_.pop_back();
+  } else if (auto& answer = exchange.admission.answer) {
     exchange.outcome.response = std::move(*answer);
     exchange.done = true;
   }
 }
 
-void Call::close(const std::exception_ptr& error) {
-  status_ = status_of(dispatcher_.report(method_, origin_, error));
-  closed_ = true;
+void Call::update(std::string response) {
+  Lock lock(mutex_);
+  if (ended_) return;
+  // The first is being written.
+  if (exchanges_.size() < 2) exchanges_.emplace_back().done = true;
+  exchanges_.back().outcome.response = std::move(response);
+  advance(std::move(lock));
 }
 
 // Events come from gRPC and from workers at once. Each changes the state under the lock, and then
@@ -212,7 +226,8 @@ void Call::advance(Lock lock) {
 }
 
 void Call::write_next() {
-  if (exchanges_.empty() ? !closed_ : !exchanges_.front().done) return;
+  const bool expects_more = !closed_ || (method_.watched && status_.ok());
+  if (exchanges_.empty() ? expects_more : !exchanges_.front().done) return;
   if (!exchanges_.empty() && exchanges_.front().outcome.error)
     close(exchanges_.front().outcome.error);
   if (exchanges_.empty() || exchanges_.front().outcome.error) {
@@ -223,7 +238,7 @@ void Call::write_next() {
 
   const grpc::Slice slice(std::exchange(exchanges_.front().outcome.response, {}));
   const grpc::ByteBuffer response(&slice, 1);
-  if (method_.streaming) {
+  if (method_.streaming || method_.watched) {
     writing_ = true;
     stream_.Write(response, begin(written_));
   } else {

@@ -19,7 +19,7 @@ namespace pairgate::runtime {
 //
 // It stops reading while a few responses are unwritten, which HTTP/2 flow control passes on to the
 // caller. If it is cancelled or expires, its jobs' remaining slices are dropped.
-class Call : public std::enable_shared_from_this<Call> {
+class Call final : public Watcher, public std::enable_shared_from_this<Call> {
  public:
   using Stream = grpc::ServerAsyncReaderWriter<grpc::ByteBuffer, grpc::ByteBuffer>;
 
@@ -29,6 +29,8 @@ class Call : public std::enable_shared_from_this<Call> {
   // `request` asks gRPC for the method's next call. `arrived` is called when there is one.
   void await(const std::function<void(grpc::ServerContext&, Stream&, void* tag)>& request,
              std::function<void()> arrived);
+
+  void update(std::string response) override;
 
   // For every tag that the completion queue gives.
   static void deliver(void* tag, bool ok);
@@ -56,7 +58,8 @@ class Call : public std::enable_shared_from_this<Call> {
   void on_over(bool ok);
 
   void submit_request();
-  void close(const std::exception_ptr& error);
+  template <class Error>
+  void close(Error error);
   void advance(Lock lock);
   void write_next();
   bool has_room() const;

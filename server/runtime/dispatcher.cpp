@@ -78,15 +78,17 @@ void Dispatcher::publish_gauges(telemetry::Metrics& metrics) {
 }
 
 std::shared_ptr<const callers::Caller> Dispatcher::identify(const Origin& origin) const {
-  static const auto anyone =
+  static const auto unchecked =
       std::make_shared<const callers::Caller>(callers::Caller{"", {callers::everything()}});
-  if (!registry_) return anyone;
+  if (!registry_) return unchecked;
   if (!origin.credential) return nullptr;
   return registry_->identify(origin.credential->kind, origin.credential->digest);
 }
 
 std::shared_ptr<const callers::Caller> Dispatcher::authorize(const Method& method,
                                                              const Origin& origin) const {
+  static const auto stranger = std::make_shared<const callers::Caller>();
+  if (method.operation == anyone) return stranger;
   auto caller = identify(origin);
   if (!caller) {
     throw Refusal(Code::unauthenticated, "UNKNOWN_CALLER",
@@ -102,8 +104,13 @@ Dispatcher::Admission Dispatcher::submit(const Method& method, const Origin& ori
                                          std::string_view bytes,
                                          std::function<void(Outcome)> done) {
   const std::string credential = credential_id(origin);
-  const Request request{
-      bytes, authorize(method, origin), method.operation, method.name, credential, origin.peer};
+  const Request request{bytes,
+                        authorize(method, origin),
+                        method.operation,
+                        method.name,
+                        credential,
+                        origin.peer,
+                        origin.watcher};
   Admission admission;
   if (method.answer) {
     admission.answer = method.answer(request);
@@ -123,8 +130,9 @@ Dispatcher::Admission Dispatcher::submit(const Method& method, const Origin& ori
   admission.lease = budget_for(method, task->plan.lane).lease(task->caller, admission.bytes);
   // Again with the lease in hand, so that drain() cannot miss a request that is let in.
   require_open();
-  if (!admission.lease) throw pool_.overloaded(task->plan.lane);
-  charge(*request.caller, task->plan.items);
+  admission.refusal = admission.lease ? charge(*request.caller, task->plan.items)
+                                      : pool_.overloaded(task->plan.lane);
+  if (admission.refusal) return admission;
 
   task->done = [this, &method, arrival = task->arrival, done = std::move(done)](Outcome outcome) {
     if (!outcome.error) {
@@ -155,19 +163,18 @@ Budget& Dispatcher::budget_for(const Method& method, Lane lane) {
   return lane == Lane::quick ? quick_ : bulk_;
 }
 
-void Dispatcher::charge(const callers::Caller& caller, std::size_t items) {
+std::optional<Refusal> Dispatcher::charge(const callers::Caller& caller, std::size_t items) {
   const std::uint32_t rate = caller.rate_limit != 0 ? caller.rate_limit : caller_rate_;
   if (rate != 0 && items != 0) {
     if (const auto wait = rates_.charge(caller.name, rate, items, Clock::now()); wait.count() > 0) {
       const std::string limit = std::to_string(rate);
-      throw Refusal(Code::resource_exhausted, "RATE_LIMITED",
-                    "this caller is limited to " + limit +
-                        " items a second; wait, and send the "
-                        "request again",
-                    {{"limit", limit}}, wait);
+      return Refusal(Code::resource_exhausted, "RATE_LIMITED",
+                     "this caller is limited to " + limit + " items a second", {{"limit", limit}},
+                     wait);
     }
   }
   meters_.count_items(caller.name, items);
+  return std::nullopt;
 }
 
 void Dispatcher::drain(std::chrono::milliseconds patience) {
@@ -182,7 +189,10 @@ void Dispatcher::drain(std::chrono::milliseconds patience) {
 
 Refusal Dispatcher::report(const Method& method, const Origin& origin,
                            const std::exception_ptr& error) {
-  Refusal refusal = refusal_for(method, error);
+  return report(method, origin, refusal_for(method, error));
+}
+
+Refusal Dispatcher::report(const Method& method, const Origin& origin, Refusal refusal) {
   meters_.count_request(method.name, refusal.reason());
   // Strangers are only counted: they must not be able to fill the disk.
   if (refusal.code() == Code::permission_denied) {

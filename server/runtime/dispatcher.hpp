@@ -30,6 +30,7 @@ struct Origin {
   std::optional<Credential> credential;
   std::string peer;
   Clock::time_point deadline = Clock::time_point::max();
+  std::weak_ptr<Watcher> watcher{};
 };
 
 // The one way from a call to a service: it finds the caller, checks the grant, the rate and the
@@ -48,8 +49,10 @@ class Dispatcher {
   struct Admission {
     Budget::Lease lease{nullptr, {}};
     std::size_t bytes = 0;
-    TaskPtr task;                       // or else
+    // Exactly one of these is set.
+    TaskPtr task;
     std::optional<std::string> answer;  // the response, given at once
+    std::optional<Refusal> refusal;     // for load, when a throw would cost more than the rest
   };
 
   // With no registry, every call is allowed. It refuses every job until open().
@@ -73,6 +76,7 @@ class Dispatcher {
 
   // What to tell the caller about an exception. It is counted, and logged or audited if need be.
   Refusal report(const Method& method, const Origin& origin, const std::exception_ptr& error);
+  Refusal report(const Method& method, const Origin& origin, Refusal refusal);
 
   std::size_t threads() const { return pool_.threads(); }
 
@@ -82,7 +86,7 @@ class Dispatcher {
   std::shared_ptr<const callers::Caller> identify(const Origin& origin) const;
   void require_open() const;
   Budget& budget_for(const Method& method, Lane lane);
-  void charge(const callers::Caller& caller, std::size_t items);
+  std::optional<Refusal> charge(const callers::Caller& caller, std::size_t items);
   void publish_gauges(telemetry::Metrics& metrics);
 
   WorkerPool& pool_;

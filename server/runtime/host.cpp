@@ -1,7 +1,6 @@
 #include "runtime/host.hpp"
 
 #include <grpcpp/ext/proto_server_reflection_plugin.h>
-#include <grpcpp/health_check_service_interface.h>
 #include <grpcpp/resource_quota.h>
 #include <grpcpp/security/server_credentials.h>
 #include <grpcpp/server.h>
@@ -14,10 +13,10 @@
 #include <thread>
 
 #include "runtime/call.hpp"
+#include "runtime/health.hpp"
 #include "runtime/system.hpp"
 #include "runtime/tls_credentials.hpp"
 #include "standard/error_details.pb.h"
-#include "standard/health.pb.h"
 
 namespace pairgate::runtime {
 namespace {
@@ -36,13 +35,14 @@ constexpr std::size_t transport_memory_bytes = 512 << 20;
 constexpr std::size_t workers_per_network_thread = 4;
 // Each reflection stream holds a thread, and strangers may open them.
 constexpr int reflection_threads = 16;
+// Bounds the calls that gRPC holds before the dispatcher sees them. It is well above what one
+// caller may queue by default, so that overload is met by refusals and not by a wait in the client.
+constexpr int max_calls_per_connection = 2048;
 constexpr int handshake_timeout_ms = 10'000;
 
-void enable_health_and_reflection() {
-  grpc::EnableDefaultHealthCheckService(true);
+void enable_reflection() {
   grpc::reflection::InitProtoReflectionServerBuilderPlugin();
-  // Nothing else uses these schemas, so the linker would leave them out.
-  grpc::health::v1::HealthCheckRequest::descriptor();
+  // Nothing else uses this schema, so the linker would leave it out.
   google::rpc::ErrorInfo::descriptor();
 }
 
@@ -59,6 +59,8 @@ void configure_transport(grpc::ServerBuilder& builder, std::size_t max_request_b
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, keepalive_ms);
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, keepalive_ms);
   builder.AddChannelArgument(GRPC_ARG_SERVER_HANDSHAKE_TIMEOUT_MS, handshake_timeout_ms);
+  builder.AddChannelArgument(GRPC_ARG_MAX_CONCURRENT_STREAMS, max_calls_per_connection);
+  builder.AddChannelArgument(GRPC_ARG_ENABLE_CHANNELZ, 0);
   // Points do not compress, and a small compressed request can expand a thousandfold.
   for (const auto algorithm : {GRPC_COMPRESS_DEFLATE, GRPC_COMPRESS_GZIP})
     builder.SetCompressionAlgorithmSupportStatus(algorithm, false);
@@ -83,8 +85,6 @@ class Endpoint final : public grpc::Service {
       MarkMethodRaw(static_cast<int>(paths_.size() - 1));
     }
   }
-
-  const std::string& name() const { return service_.name; }
 
   void listen(grpc::ServerCompletionQueue& queue, const std::shared_ptr<void>& presence) {
     for (std::size_t i = 0; i < service_.methods.size(); ++i) await(i, queue, presence);
@@ -115,6 +115,7 @@ void poll(grpc::ServerCompletionQueue& queue) {
 }  // namespace
 
 struct Host::State {
+  Health health;
   std::shared_ptr<grpc::ServerCredentials> credentials;
   std::list<Endpoint> endpoints;
   std::vector<std::unique_ptr<grpc::ServerCompletionQueue>> queues;
@@ -129,7 +130,7 @@ Host::Host(const wire::Address& address, const tls::Certificates* certificates,
   const wire::Address target = address_to_bind(address, certificates != nullptr);
   check_bindable(target);
 
-  enable_health_and_reflection();
+  enable_reflection();
   grpc::ServerBuilder builder;
   configure_transport(builder, max_request_bytes);
   State& state = *state_;
@@ -137,6 +138,9 @@ Host::Host(const wire::Address& address, const tls::Certificates* certificates,
       certificates ? tls_credentials(*certificates) : grpc::InsecureServerCredentials();
   int port = 0;
   builder.AddListeningPort(target.text(), state.credentials, &port);
+  report_serving("", false);
+  for (const Service& service : services) report_serving(service.name, false);
+  services.push_back(state.health.service());
   for (Service& service : services)
     builder.RegisterService(&state.endpoints.emplace_back(std::move(service), dispatcher));
   for (std::size_t i = 0; i < dispatcher.threads(); i += workers_per_network_thread)
@@ -145,8 +149,6 @@ Host::Host(const wire::Address& address, const tls::Certificates* certificates,
   state.server = builder.BuildAndStart();
   if (!state.server) throw std::runtime_error("cannot listen on " + address.text());
   address_.port = static_cast<std::uint16_t>(port);
-  report_serving("", false);
-  for (const Endpoint& endpoint : state.endpoints) report_serving(endpoint.name(), false);
 
   // The promise is broken, which ends the wait, when the last call lets go of it.
   const auto presence = std::make_shared<std::promise<void>>();
@@ -158,10 +160,10 @@ Host::Host(const wire::Address& address, const tls::Certificates* certificates,
 }
 
 void Host::report_serving(const std::string& service, bool serving) {
-  state_->server->GetHealthCheckService()->SetServingStatus(service, serving);
+  state_->health.set(service, serving);
 }
 
-void Host::report_stopping() { state_->server->GetHealthCheckService()->Shutdown(); }
+void Host::report_stopping() { state_->health.set_none_serving(); }
 
 Host::~Host() {
   state_->server->Shutdown(std::chrono::system_clock::now() + shutdown_grace);

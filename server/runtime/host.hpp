@@ -13,7 +13,7 @@
 namespace pairgate::runtime {
 
 // A running gRPC server. Every call of its services goes through the dispatcher; only gRPC's own
-// health and reflection services stand beside them.
+// reflection service stands beside them. It adds the health service.
 class Host {
  public:
   // With no certificates it serves plaintext, and throws std::invalid_argument unless the address
@@ -27,7 +27,7 @@ class Host {
   // What health checks answer for a service, or for "", the whole server. Each starts as not
   // serving.
   void report_serving(const std::string& service, bool serving);
-  // Health checks answer NOT_SERVING from now on.
+  // Sets them all to not serving.
   void report_stopping();
 
   // With the port that was bound.

@@ -13,7 +13,14 @@
 
 namespace pairgate::runtime {
 
-// A request from a known caller, who is granted the method's operation on some key.
+// A call that stays open for news. A response that it has not yet sent may be replaced by the next.
+class Watcher {
+ public:
+  virtual ~Watcher() = default;
+  virtual void update(std::string response) = 0;
+};
+
+// A request whose caller is granted the method's operation on some key.
 struct Request {
   std::string_view bytes;  // valid only while it is decoded
   std::shared_ptr<const callers::Caller> caller;
@@ -21,6 +28,7 @@ struct Request {
   std::string_view method;
   std::string_view credential;
   std::string_view peer;
+  std::weak_ptr<Watcher> watcher;
 
   // With the method and who called it.
   telemetry::AuditEvent audit_event() const {
@@ -42,11 +50,14 @@ struct Method {
   // Gives the encoded response at once, however full the queues are.
   std::function<std::string(const Request&)> answer{};
   bool streaming = false;     // any number of requests, each with its response
+  bool watched = false;       // after its answer, the call stays open for Request::watcher
   bool holds_secret = false;  // so the request's buffers are wiped
 };
 
 // In place of an operation.
 inline constexpr std::string_view any_known_caller = "(any known caller)";
+// Strangers too. The request's caller then has no name and no grants.
+inline constexpr std::string_view anyone = "(anyone)";
 
 struct Service {
   std::string name;  // in full

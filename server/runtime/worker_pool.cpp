@@ -81,7 +81,7 @@ class WorkerPool::Scheduler {
     const auto wait = std::chrono::duration_cast<milliseconds>(state_of(lane).latest_wait.load());
     return {Refusal::Code::resource_exhausted,
             "OVERLOADED",
-            "the server has more work than it can do in time; wait, and send the request again",
+            "the server is overloaded",
             {},
             std::clamp(wait, shortest_retry_hint, longest_retry_hint)};
   }

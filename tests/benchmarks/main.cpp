@@ -8,6 +8,7 @@
 #include "races.hpp"
 #include "report.hpp"
 #include "startup.hpp"
+#include "wire/tuning.hpp"
 
 namespace pairgate::bench {
 namespace {
@@ -86,6 +87,7 @@ void run_parts(std::span<const std::string> words) {
 }  // namespace pairgate::bench
 
 int main(int argc, char** argv) try {
+  pairgate::wire::tune_grpc();
   pairgate::bench::run_parts(std::vector<std::string>(argv + 1, argv + argc));
   return 0;
 } catch (const std::exception& error) {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "signed_items.hpp"
+#include "raw_client.hpp"
 #include "support/catch.hpp"
 
 namespace pairgate::test {
@@ -61,6 +61,26 @@ TEST_CASE("a port in use is an error") {
   const ServerProcess first;
   const ScratchFolder data;
   check_refused({"--data", data.path(), "--listen", first.address(), "--insecure"}, 1, "in use");
+}
+
+TEST_CASE("health is watched until the server stops, and knows only the services that exist") {
+  ServerProcess server;
+  const RawClient client(server);
+  const std::string unknown = string_field(1, "pairgate.v1.Nothing");
+  CHECK(client.call("/grpc.health.v1.Health/Check", unknown).status.error_code() ==
+        grpc::NOT_FOUND);
+
+  const auto [request, expected] =
+      GENERATE_COPY(std::pair(std::string(), "\x08\x01\x08\x02"), std::pair(unknown, "\x08\x03"));
+  grpc::ClientContext context;
+  const auto watch = client.stream("/grpc.health.v1.Health/Watch", context);
+  watch->WriteLast(as_buffer(request), {});
+  std::string statuses;
+  for (grpc::ByteBuffer response; watch->Read(&response); statuses += as_string(response)) {
+    if (statuses.empty()) server.process().send_signal(SIGTERM);
+  }
+  CHECK(statuses == expected);
+  CHECK(server.process().wait() == 0);
 }
 
 TEST_CASE("a second server on one data folder is refused") {

@@ -1,5 +1,4 @@
-# Schemas that are linked only for reflection, which finds whatever has been linked. Without them
-# grpcurl can neither check health nor show an error's reason.
+# Standard schemas. Reflection finds whatever is linked, so grpcurl can show an error's details.
 set(generated_root ${CMAKE_CURRENT_BINARY_DIR}/generated)
 file(MAKE_DIRECTORY ${generated_root})
 
