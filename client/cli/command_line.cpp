@@ -84,7 +84,7 @@ class CommandLine {
     add_text(&app_, "--profile", "FILE", profile_,
              "The server's address and CA, and your credential\n(default: $PAIRGATE_PROFILE)");
     add_text(&app_, "--server", "HOST:PORT", global_.client.server,
-             "The server's address (default: the profile's, or 127.0.0.1:50051)");
+             "The server's address (default: the profile's; with none, 127.0.0.1:50051)");
     app_.add_flag("--insecure", global_.client.insecure, "Connect in plaintext (loopback only)");
     app_.add_flag("--json", global_.json, "Print each result as a line of JSON");
 

@@ -122,8 +122,9 @@ cli::ExitStatus run(const Options& options, const ClientOptions& client, bool js
   const std::vector<Step> steps = plan.steps(generator.server());
   const Recipe recipe = saved ? saved->recipe : plan.recipe(steps);
   check_large_enough(recipe, steps);
-  const Requests requests(saved ? std::move(*saved) : new_corpus(recipe, options.corpus),
-                          plan.bad_share());
+  if (!saved) saved = new_corpus(recipe, options.corpus);
+  const Requests requests(*saved, plan.bad_share());
+  saved.reset();
   check_request_size(requests, steps.back(), generator.server());
 
   Report report{generator.address(), generator.server(), recipe, requests.bad_count(),

@@ -58,6 +58,8 @@ template <class Holder>
 Credential issue(sdk::Connection& connection, std::string_view name, CredentialKind kind,
                  Holder& holder) {
   auto request = about_caller<v1::AddCredentialRequest>(name);
+  if (kind != CredentialKind::api_key && kind != CredentialKind::certificate)
+    throw std::invalid_argument("a credential is an API key or a certificate");
   if (kind == CredentialKind::api_key) {
     holder.api_key = sdk::random_token("pgk_");
     request.set_api_key_sha256(

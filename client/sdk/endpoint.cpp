@@ -70,6 +70,11 @@ wire::Profile resolve_endpoint(const ClientOptions& options) {
   wire::Profile endpoint =
       options.profile.empty() ? wire::Profile() : wire::read_profile(options.profile);
   lay_over(endpoint, options);
+  if (endpoint.server.empty() && !options.profile.empty()) {
+    throw std::invalid_argument(
+        '"' + options.profile.string() +
+        "\" names no server: add server = \"HOST:PORT\" to it, or give the address");
+  }
   if (endpoint.server.empty()) endpoint.server = default_server;
 
   const wire::Address address = wire::parse_address(endpoint.server);

@@ -87,6 +87,16 @@ void sync_folder(const fs::path& folder) {
     throw std::runtime_error(failure("sync", folder));
 }
 
+void sync_if_possible(const fs::path& file) {
+  if (!fs::is_regular_file(file)) return;
+  std::error_code nameless;  // as a deleted file that is still open is
+  for (const fs::path& path : {file, fs::canonical(file, nameless).parent_path()}) {
+    const Descriptor opened(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+    if (opened.number >= 0 && fsync(opened.number) != 0 && errno != EINVAL && errno != EROFS)
+      throw std::runtime_error(failure("sync", path));
+  }
+}
+
 void forbid_core_dumps() {
   // The limit alone is ignored where dumps are piped to a collector.
   const rlimit none{0, 0};

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <string>
 #include <string_view>
 
 #include "kernels/wipe.hpp"
@@ -13,6 +14,9 @@ namespace pairgate::files {
 using SecretText = kernels::WipedVector<char>;
 
 inline std::string_view view(const SecretText& text) { return {text.data(), text.size()}; }
+
+// For a message.
+inline std::string quoted(const std::filesystem::path& file) { return '"' + file.string() + '"'; }
 
 // Reads a whole file or pipe, leaving no other copy in this process. Throws std::invalid_argument,
 // naming the file, if it cannot be read or is longer than `max_bytes`.
@@ -26,6 +30,10 @@ void write_private(const std::filesystem::path& file, std::string_view content, 
 
 // Makes the names in a folder durable. Throws std::runtime_error.
 void sync_folder(const std::filesystem::path& folder);
+
+// Makes another program's file durable, with its name, where its kind and its file system allow.
+// Throws std::runtime_error if the disk fails.
+void sync_if_possible(const std::filesystem::path& file);
 
 // From now on this process leaves no core dump, and its user's other processes cannot read it.
 void forbid_core_dumps();

@@ -40,4 +40,7 @@ Database open_database(const std::filesystem::path& file, const Schema& schema);
 // not stop. The name appears only once the file is whole, and never replaces another.
 void back_up(Database& database, const std::filesystem::path& file);
 
+// Whether the file is missing or empty.
+bool is_blank(const std::filesystem::path& file);
+
 }  // namespace pairgate::storage

@@ -72,12 +72,12 @@ struct TomlFile::State {
         return k.starts_with(name + '.');
       });
       const toml::table* const section = node.as_table();
-      if (first_inside != known.end() && !section) {
-        throw error('"' + name + "\" is a section, [" + name + "]; did you mean \"" +
-                        std::string(*first_inside) + "\"?",
+      if (first_inside != known.end() && section == nullptr) {
+        std::string advice = '"' + name + "\" is a section, [";
+        throw error(advice.append(name).append("]; did you mean \"").append(*first_inside) + "\"?",
                     line);
       }
-      if (!section || (first_inside == known.end() && section->empty()))
+      if (section == nullptr || (first_inside == known.end() && section->empty()))
         throw error("unknown setting \"" + name + '"' + suggestion(name, known), line);
       check_names(*section, name + '.', known);
     }

@@ -17,6 +17,11 @@ void require(bool holds, const char* rule) {
 
 }  // namespace
 
+bool has_sound_spec(const Key& key) {
+  return std::any_of(key.versions.begin(), key.versions.end(),
+                     [](const Version& version) { return !version.public_key.empty(); });
+}
+
 bool is_key_name(std::string_view name) {
   return !name.empty() && name.size() <= max_name_bytes && is_letter_or_digit(name[0]) &&
          std::all_of(name.begin(), name.end(), [](char c) {

@@ -39,6 +39,9 @@ struct Key {
   std::vector<Version> versions;  // never empty; versions[i].number is i + 1
 };
 
+// Whether some version has never been corrupt, and so shows that the spec is as it was made.
+bool has_sound_spec(const Key& key);
+
 bool is_key_name(std::string_view name);
 
 // These throw Refusal, naming the field that is wrong.

@@ -211,6 +211,7 @@ KeyRing::KeyPtr KeyRing::import(const KeySpec& spec, ByteView secret) {
     const bls::SecretKey secret_key = read_secret(wanted.suite, secret);
     if (const Entry entry = state_->find(wanted.name)) {
       const Version& first = entry->version(1);
+      if (first.state == KeyState::corrupt) entry->refuse(first);
       if (entry->key().spec != wanted || first.public_key != secret_key.public_key()) {
         throw name_taken(wanted.name, ", and is a different key");
       }

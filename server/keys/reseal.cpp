@@ -45,7 +45,8 @@ std::size_t rewrap(KeyStore& store, const WrappingKey& old_key,
     throw std::invalid_argument(
         "version " + std::to_string(version) + " of " +
         (is_key_name(name) ? "key \"" + name + '"' : "a key with a damaged name") +
-        " is corrupt, and cannot be sealed again: restore a backup, or destroy it first");
+        " is corrupt, and cannot be sealed again: restore a backup" +
+        (is_key_name(name) ? ", or destroy it first" : ""));
   }
   const WrappingKey key = new_key();
   if (is_same(key, old_key)) {

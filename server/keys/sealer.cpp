@@ -62,7 +62,7 @@ class Gcm {
 
   Gcm(Direction direction, ByteView key, const std::uint8_t* nonce, ByteView associated) {
     static const EVP_CIPHER* const cipher = EVP_CIPHER_fetch(nullptr, "AES-256-GCM", nullptr);
-    require(context_ && cipher &&
+    require(context_ && cipher != nullptr &&
             EVP_CipherInit_ex2(context_.get(), cipher, key.data(), nonce,
                                static_cast<int>(direction), nullptr) == 1);
     update(nullptr, associated);

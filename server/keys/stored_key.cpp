@@ -54,7 +54,6 @@ StoredKey::StoredKey(const KeySpec& spec, SealerPtr sealer)
 StoredKey::StoredKey(KeyRecord record, SealerPtr sealer)
     : sealer_(std::move(sealer)), record_(std::move(record)) {
   const std::optional<KeySpec> spec = read_spec(record_);
-  has_sound_spec_ = spec.has_value();
   key_.spec = spec.value_or(KeySpec{record_.name});
   put_in_step(record_);
   for (const VersionRecord& version : record_.versions) {
@@ -106,10 +105,10 @@ void StoredKey::refuse(const Version& version) const {
 }
 
 std::uint32_t StoredKey::add_version(const bls::SecretKey& secret, std::string_view request_id) {
-  if (!has_sound_spec_) {
+  if (!key_.versions.empty() && !has_sound_spec(key_)) {
     throw Refusal(Code::data_loss, "KEY_CORRUPT",
-                  "the purpose or suite of key \"" + record_.name +
-                      "\" is lost: restore a backup, or create another key");
+                  "no sound version vouches for the purpose and suite of key \"" + record_.name +
+                      "\": restore a backup, or create another key");
   }
   if (key_.versions.size() == max_versions) {
     throw Refusal(Code::failed_precondition, "TOO_MANY_VERSIONS",

@@ -52,7 +52,6 @@ class StoredKey {
   SealerPtr sealer_;
   KeyRecord record_;
   Key key_;
-  bool has_sound_spec_ = true;
 };
 
 }  // namespace pairgate::keys

@@ -15,6 +15,7 @@ namespace pairgate::keys {
 namespace {
 
 namespace fs = std::filesystem;
+using files::quoted;
 
 constexpr std::size_t key_size = 32;
 constexpr std::size_t max_file_bytes = 4096;
@@ -37,6 +38,13 @@ char hex_digit(int value) {
   return static_cast<char>('0' + value + (within(value, 10, 15) & ('a' - '0' - 10)));
 }
 
+// Half a key in hex must not pass for a raw one. Random bytes look like this once in 2^43.
+bool is_text(std::string_view bytes) {
+  int all = -1;
+  for (const unsigned char c : bytes) all &= within(c, ' ', '~') | within(c, '\t', '\r');
+  return all != 0;
+}
+
 // NOLINTBEGIN(concurrency-mt-unsafe): there are no other threads yet
 std::optional<files::SecretText> take_variable(const char* name) {
   char* value = std::getenv(name);
@@ -48,8 +56,6 @@ std::optional<files::SecretText> take_variable(const char* name) {
   return text;
 }
 // NOLINTEND(concurrency-mt-unsafe)
-
-std::string quoted(const fs::path& file) { return '"' + file.string() + '"'; }
 
 bool is_inside(const fs::path& file, const fs::path& folder) {
   std::error_code unresolved;  // as a pipe is
@@ -96,8 +102,11 @@ WrappingKey WrappingKey::from_passphrase(std::string_view text, std::string sour
 WrappingKey WrappingKey::from_file(const fs::path& key_file, const fs::path& passphrase_file) {
   const fs::path& file = key_file.empty() ? passphrase_file : key_file;
   const files::SecretText text = files::read_private(file, max_file_bytes);
+  // Keys may be about to depend on it.
+  files::sync_if_possible(file);
   if (key_file.empty()) return from_passphrase(files::view(text), quoted(file));
-  if (text.size() != key_size) return from_hex(files::view(text), quoted(file));
+  if (text.size() != key_size || is_text(files::view(text)))
+    return from_hex(files::view(text), quoted(file));
   WrappingKey key;
   key.bytes_.assign(text.begin(), text.end());
   key.source_ = quoted(file);

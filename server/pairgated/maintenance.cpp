@@ -1,14 +1,11 @@
 #include "maintenance.hpp"
 
-#include <fcntl.h>
-#include <sys/file.h>
-#include <unistd.h>
-
-#include <cerrno>
 #include <iostream>
 #include <optional>
 #include <system_error>
 
+#include "data_folder.hpp"
+#include "files/private_files.hpp"
 #include "keys/reseal.hpp"
 #include "refusal/refusal.hpp"
 #include "store/backup.hpp"
@@ -19,9 +16,8 @@ namespace pairgate::server {
 namespace {
 
 namespace fs = std::filesystem;
+using files::quoted;
 using keys::WrappingKey;
-
-std::string quoted(const fs::path& file) { return '"' + file.string() + '"'; }
 
 std::string counted(std::size_t count, const char* noun) {
   return std::to_string(count) + ' ' + noun + (count == 1 ? "" : "s");
@@ -81,7 +77,8 @@ std::string advice_after_rewrap(const Invocation& invocation) {
   const WrappingFiles& next = invocation.other_wrapping;
   const fs::path in_folder = keys::default_key_file(invocation.settings.data);
   std::error_code missing;
-  std::string advice = "Older backups still need the old key";
+  std::string advice =
+      "The old key still opens older backups, and any .replaced- copies beside the database";
   if (fs::equivalent(in_folder, next.key_file, missing)) {
     return "The server finds it there when no other is set. " + advice;
   }
@@ -95,19 +92,6 @@ std::string advice_after_rewrap(const Invocation& invocation) {
 }
 
 }  // namespace
-
-DataLock::DataLock(const fs::path& data_folder)
-    : descriptor_(open((data_folder / "lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600)) {
-  if (descriptor_ >= 0 && flock(descriptor_, LOCK_EX | LOCK_NB) == 0) return;
-  const int error = errno;
-  if (descriptor_ >= 0) close(descriptor_);
-  if (error == EWOULDBLOCK) {
-    throw Held("another pairgated is using " + quoted(data_folder) + ": stop it first");
-  }
-  throw std::system_error(error, std::generic_category(), "cannot lock " + quoted(data_folder));
-}
-
-DataLock::~DataLock() { close(descriptor_); }
 
 void backup(const Invocation& invocation) {
   const store::Tally tally =
@@ -147,7 +131,7 @@ void restore(const Invocation& invocation) {
             << ", sealed under " << key.source() << '.';
   if (corrupt != 0) std::cout << " It holds " << counted(corrupt, "corrupt version") << '.';
   if (!kept.empty()) std::cout << " What it replaced is kept as " << quoted(kept) << '.';
-  std::cout << '\n';
+  std::cout << " If admin.toml is newer than the backup, run reset-admin.\n";
 }
 
 void rewrap(const Invocation& invocation) {
@@ -156,7 +140,7 @@ void rewrap(const Invocation& invocation) {
     throw std::invalid_argument("there is no database at " + quoted(database_of(settings)));
   }
   const DataLock lock(settings.data);
-  const auto store = store::open_store(settings.database, settings.data);
+  const auto store = open_store_of(settings);
   std::string done;
   try {
     done = change_wrapping(*store, invocation);

@@ -6,7 +6,7 @@
 #include <stdexcept>
 
 #include "admin_profile.hpp"
-#include "maintenance.hpp"
+#include "data_folder.hpp"
 #include "runtime/host.hpp"
 #include "runtime/system.hpp"
 #include "services/limits.hpp"
@@ -47,7 +47,7 @@ class Server {
     if (settings.metrics_listen)
       http_.emplace(*settings.metrics_listen, metrics_, resources_.problems);
     // It listens before the keys are loaded, so that health checks can say so.
-    host_.emplace(
+    host_ = std::make_unique<runtime::Host>(
         settings.listen, certificates_.get(), dispatcher_,
         std::vector{services::caller_service(resources_), services::info_service(resources_),
                     services::key_service(resources_), services::signing_service(resources_),
@@ -129,7 +129,7 @@ class Server {
       metrics_,
       audit_};
   std::optional<telemetry::HttpEndpoint> http_;
-  std::optional<runtime::Host> host_;
+  std::unique_ptr<runtime::Host> host_;
   bool ready_ = false;
 };
 
@@ -139,7 +139,7 @@ void serve(const Settings& settings) {
   const std::string_view kernel = checked_kernel();
   runtime::prepare_data_folder(settings.data);
   const DataLock lock(settings.data);
-  const auto store = store::open_store(settings.database, settings.data);
+  const auto store = open_store_of(settings);
   keys::WrappingKey wrapping_key =
       keys::find_wrapping_key(settings.wrapping.key_file, settings.wrapping.passphrase_file,
                               settings.data, !store->is_sealed());
@@ -155,6 +155,11 @@ void serve(const Settings& settings) {
         "the wrapping key is in the data folder, so a copy of that folder gives away every key; "
         "move it elsewhere and name it with --wrapping-key-file");
   }
+  if (!key_is_exposed && std::filesystem::exists(keys::default_key_file(settings.data))) {
+    log(Level::warning,
+        "an unused wrapping.key is in the data folder, and may open old copies of the keys; move "
+        "it away");
+  }
   if (settings.insecure)
     log(Level::warning, "with --insecure, every user of this machine can use every key");
   server.run(stop);
@@ -165,7 +170,7 @@ void reset_admin(const Settings& settings) {
     throw std::invalid_argument("no server has run with TLS in \"" + settings.data.string() +
                                 "\"; its first start makes the administrator's profile");
   }
-  const auto store = store::open_store(settings.database, settings.data);
+  const auto store = open_store_of(settings);
   callers::Registry callers(*store, services::operation::all());
   callers.load();
   const tls::Certificates certificates(settings.data / "tls", settings.tls, settings.listen.host);

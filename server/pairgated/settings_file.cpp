@@ -46,6 +46,11 @@ void take(Setting& setting, const std::optional<Value>& value) {
   if (value) setting = static_cast<Setting>(*value);
 }
 
+template <class Value>
+void take(std::optional<Value>& setting, const std::optional<Value>& value) {
+  if (value) setting = value;
+}
+
 std::optional<wire::Address> address(const TomlFile& file, std::string_view name) {
   const auto text = file.text(name);
   try {

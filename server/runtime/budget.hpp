@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <map>
 #include <memory>
@@ -33,13 +34,14 @@ class Budget {
 
   explicit Budget(std::size_t capacity) : capacity_(capacity) {}
 
-  // Null if the bytes, at least one, do not fit. An unused budget grants any amount, so that no
-  // request within the published limits is refused for ever.
+  // Null if the bytes, at least one, do not fit. A request counts as half the budget at most, so
+  // that none within the published limits is refused for ever, or shuts the others out.
   Lease lease(const std::string& caller, std::size_t bytes) {
+    bytes = std::min(bytes, capacity_ / 2);
     const std::scoped_lock lock(mutex_);
     const auto found = shares_.find(caller);
     const std::size_t own = found == shares_.end() ? 0 : found->second;
-    if (held_ > 0 && held_ + own + bytes > capacity_) return {nullptr, {}};
+    if ((own + bytes) + (held_ + bytes) > capacity_) return {nullptr, {}};
 
     const auto share = shares_.try_emplace(caller).first;
     share->second += bytes;

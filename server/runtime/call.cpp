@@ -2,8 +2,9 @@
 
 #include <grpc/grpc_security_constants.h>
 #include <openssl/sha.h>
-#include <strings.h>
 
+#include <algorithm>
+#include <cctype>
 #include <utility>
 #include <vector>
 
@@ -16,6 +17,7 @@ namespace pairgate::runtime {
 namespace {
 
 using Kind = callers::Credential::Kind;
+using Proof = callers::Claim::Proof;
 
 // A stream reads no further while its unanswered requests hold this much.
 constexpr std::size_t window_bytes = 16 << 20;
@@ -23,23 +25,24 @@ constexpr std::size_t max_message_bytes = 600;
 constexpr std::size_t min_api_key_bytes = 32;
 constexpr std::size_t max_api_key_bytes = 256;
 
-std::string_view view(grpc::string_ref text) { return {text.data(), text.size()}; }
+std::string_view view(const grpc::string_ref& text) { return {text.data(), text.size()}; }
 
-std::optional<Origin::Credential> bearer_credential(std::string_view header) {
-  constexpr std::string_view scheme = "Bearer ";
+std::optional<Proof> bearer_credential(std::string_view header) {
+  constexpr std::string_view scheme = "bearer ";
+  const auto same_letter = [](char lower, unsigned char any) { return lower == std::tolower(any); };
   if (header.size() < scheme.size() + min_api_key_bytes ||
       header.size() > scheme.size() + max_api_key_bytes ||
-      strncasecmp(header.data(), scheme.data(), scheme.size()) != 0)
+      !std::equal(scheme.begin(), scheme.end(), header.begin(), same_letter))
     return std::nullopt;
   header.remove_prefix(scheme.size());
-  Origin::Credential credential{Kind::api_key, {}};
+  Proof credential{Kind::api_key, {}};
   SHA256(reinterpret_cast<const unsigned char*>(header.data()), header.size(),
          credential.digest.data());
   return credential;
 }
 
 // An API key, even a wrong one, speaks in place of the certificate, which may be a proxy's.
-std::optional<Origin::Credential> credential_of(const grpc::ServerContext& context) {
+std::optional<Proof> credential_of(const grpc::ServerContext& context) {
   const auto& metadata = context.client_metadata();
   if (const auto header = metadata.find("authorization"); header != metadata.end())
     return bearer_credential(view(header->second));
@@ -49,7 +52,7 @@ std::optional<Origin::Credential> credential_of(const grpc::ServerContext& conte
   const auto certificates = peer->FindPropertyValues(GRPC_X509_PEM_CERT_PROPERTY_NAME);
   if (certificates.empty()) return std::nullopt;
   const auto digest = tls::fingerprint(view(certificates.front()));
-  return digest ? std::optional<Origin::Credential>({Kind::certificate, *digest}) : std::nullopt;
+  return digest ? std::optional<Proof>({Kind::certificate, *digest}) : std::nullopt;
 }
 
 Origin origin_of(const grpc::ServerContext& context) {
@@ -99,8 +102,8 @@ Call::Call(Dispatcher& dispatcher, const Method& method, std::shared_ptr<void> p
     : presence_(std::move(presence)), dispatcher_(dispatcher), method_(method) {}
 
 template <class Error>
-void Call::close(Error error) {
-  status_ = status_of(dispatcher_.report(method_, origin_, std::move(error)));
+void Call::close(Error&& error) {
+  status_ = status_of(dispatcher_.report(method_, origin_, std::forward<Error>(error)));
   closed_ = true;
 }
 

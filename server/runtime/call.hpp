@@ -59,7 +59,7 @@ class Call final : public Watcher, public std::enable_shared_from_this<Call> {
 
   void submit_request();
   template <class Error>
-  void close(Error error);
+  void close(Error&& error);
   void advance(Lock lock);
   void write_next();
   bool has_room() const;

@@ -77,25 +77,11 @@ void Dispatcher::publish_gauges(telemetry::Metrics& metrics) {
   }
 }
 
-std::shared_ptr<const callers::Caller> Dispatcher::identify(const Origin& origin) const {
-  static const auto unchecked =
-      std::make_shared<const callers::Caller>(callers::Caller{"", {callers::everything()}});
-  if (!registry_) return unchecked;
-  if (!origin.credential) return nullptr;
-  return registry_->identify(origin.credential->kind, origin.credential->digest);
-}
-
 std::shared_ptr<const callers::Caller> Dispatcher::authorize(const Method& method,
                                                              const Origin& origin) const {
   static const auto stranger = std::make_shared<const callers::Caller>();
   if (method.operation == anyone) return stranger;
-  auto caller = identify(origin);
-  if (!caller) {
-    throw Refusal(Code::unauthenticated, "UNKNOWN_CALLER",
-                  origin.credential
-                      ? "this certificate or API key is not registered, or is revoked or expired"
-                      : "the call has neither a client certificate nor an API key");
-  }
+  auto caller = claim_of(origin).known_caller();
   if (method.operation != any_known_caller) callers::require(*caller, method.operation);
   return caller;
 }
@@ -110,7 +96,8 @@ Dispatcher::Admission Dispatcher::submit(const Method& method, const Origin& ori
                         method.name,
                         credential,
                         origin.peer,
-                        origin.watcher};
+                        origin.watcher,
+                        claim_of(origin)};
   Admission admission;
   if (method.answer) {
     admission.answer = method.answer(request);
@@ -196,7 +183,7 @@ Refusal Dispatcher::report(const Method& method, const Origin& origin, Refusal r
   meters_.count_request(method.name, refusal.reason());
   // Strangers are only counted: they must not be able to fill the disk.
   if (refusal.code() == Code::permission_denied) {
-    const auto caller = identify(origin);
+    const auto caller = claim_of(origin).caller();
     const auto key = refusal.metadata().find("key");
     audit_.record_later({.method = method.name,
                          .outcome = refusal.reason(),

@@ -10,7 +10,7 @@
 #include <optional>
 #include <string>
 
-#include "callers/registry.hpp"
+#include "callers/claim.hpp"
 #include "refusal/refusal.hpp"
 #include "runtime/budget.hpp"
 #include "runtime/meters.hpp"
@@ -22,12 +22,7 @@ namespace pairgate::runtime {
 
 // What the transport knows of a call.
 struct Origin {
-  struct Credential {
-    callers::Credential::Kind kind;
-    callers::Digest digest;
-  };
-
-  std::optional<Credential> credential;
+  std::optional<callers::Claim::Proof> credential;
   std::string peer;
   Clock::time_point deadline = Clock::time_point::max();
   std::weak_ptr<Watcher> watcher{};
@@ -83,7 +78,7 @@ class Dispatcher {
  private:
   enum class Phase { starting, open, draining };
 
-  std::shared_ptr<const callers::Caller> identify(const Origin& origin) const;
+  callers::Claim claim_of(const Origin& origin) const { return {registry_, origin.credential}; }
   void require_open() const;
   Budget& budget_for(const Method& method, Lane lane);
   std::optional<Refusal> charge(const callers::Caller& caller, std::size_t items);

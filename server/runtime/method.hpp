@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "callers/caller.hpp"
+#include "callers/claim.hpp"
 #include "runtime/job.hpp"
 #include "telemetry/audit_log.hpp"
 
@@ -29,6 +29,7 @@ struct Request {
   std::string_view credential;
   std::string_view peer;
   std::weak_ptr<Watcher> watcher;
+  callers::Claim claim;  // for asking again after a wait
 
   // With the method and who called it.
   telemetry::AuditEvent audit_event() const {

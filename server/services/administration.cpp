@@ -47,10 +47,17 @@ std::string_view within_admin_limit(const runtime::Request& request) {
 std::unique_ptr<runtime::Job> change_job(const runtime::Request& request,
                                          const Resources& resources, telemetry::AuditEvent event,
                                          Change change) {
-  return simple_job(request, runtime::Lane::admin,
-                    [&resources, event = std::move(event), change = std::move(change)] {
-                      return run_change(resources, event, change);
-                    });
+  // Its caller may have been revoked while it waited, by the change before it or by reset-admin.
+  const Change guarded = [claim = request.claim, operation = request.operation,
+                          change = std::move(change)](telemetry::AuditEvent& outcome) {
+    const auto caller = claim.known_caller();
+    callers::require(*caller, operation);
+    if (!outcome.key.empty()) callers::require(*caller, operation, outcome.key);
+    return change(outcome);
+  };
+  return simple_job(request, runtime::Lane::admin, [&resources, event = std::move(event), guarded] {
+    return run_change(resources, event, guarded);
+  });
 }
 
 }  // namespace pairgate::services

@@ -1,6 +1,5 @@
 #include "services/version_search.hpp"
 
-#include <algorithm>
 #include <string>
 
 #include "refusal/refusal.hpp"
@@ -30,18 +29,12 @@ std::optional<Verdict> conflict_in(const v1::VerifyItem& item, const keys::KeySp
   return std::nullopt;
 }
 
-// If not, the suite and tag that were stored with it cannot be trusted either.
-bool has_sound_version(const keys::Key& key) {
-  return std::any_of(key.versions.begin(), key.versions.end(),
-                     [](const keys::Version& each) { return each.state != KeyState::corrupt; });
-}
-
 }  // namespace
 
 VersionSearch::VersionSearch(const v1::VerifyItem& item, const keys::Key* key)
     : key_(key), refusal_(fault_in(item, key)) {
   if (refusal_) return;
-  if (has_sound_version(*key)) refusal_ = conflict_in(item, key->spec);
+  if (keys::has_sound_spec(*key)) refusal_ = conflict_in(item, key->spec);
   unseen_ = key->versions.size();
   if (item.key_version() != 0) lowest_ = unseen_ = item.key_version();
 }
@@ -52,11 +45,7 @@ std::optional<Verdict> VersionSearch::advance(VerifyItem& item) {
     const keys::Version& version = key_->versions[--unseen_];
     if (version.state == KeyState::corrupt) passed_corrupt_ = true;
     if (version.state != KeyState::enabled) continue;
-    if (++tried_ > max_versions_tried) {
-      return Verdict{false, Reason::too_large,
-                     "the key's newest " + std::to_string(max_versions_tried) +
-                         " enabled versions do not match; give key_version to try an older one"};
-    }
+    if (++tried_ > max_versions_tried) break;
     version_ = version.number;
     item.public_key = version.public_key;
     item.suite = suite_alias(key_->spec.suite);
@@ -71,6 +60,11 @@ Verdict VersionSearch::last_word() const {
     throw Refusal(
         Refusal::Code::data_loss, "KEY_CORRUPT",
         "the key \"" + key_->spec.name + "\" has a corrupt version, so nothing was judged");
+  }
+  if (tried_ > max_versions_tried) {
+    return Verdict{false, Reason::too_large,
+                   "the key's newest " + std::to_string(max_versions_tried) +
+                       " enabled versions do not match; give key_version to try an older one"};
   }
   if (tried_ == 0)
     return {false, Reason::key_disabled, "the key or version is disabled or destroyed"};

@@ -105,7 +105,7 @@ void Backup::reseal(const keys::WrappingKey& key) {
 
 fs::path Backup::restore_online(const fs::path& database, const keys::WrappingKey& key) {
   return naming_file("restore over", database, [&] {
-    if (!fs::exists(database) || is_damaged(database)) {
+    if (storage::is_blank(database) || is_damaged(database)) {
       throw storage::WrongSchema("it is missing or damaged, so stop the server first");
     }
     return overwrite(database, contents_, [&](Database& current) {
@@ -122,7 +122,8 @@ fs::path Backup::restore_online(const fs::path& database, const keys::WrappingKe
 fs::path Backup::restore_offline(const fs::path& database) {
   return naming_file("restore over", database, [&] {
     const fs::path file = fs::weakly_canonical(database);
-    if (fs::exists(file) && !is_damaged(file)) return overwrite(file, contents_, [](Database&) {});
+    if (!storage::is_blank(file) && !is_damaged(file))
+      return overwrite(file, contents_, [](Database&) {});
 
     // The new file is made first, so that a full disk changes nothing.
     const fs::path fresh = file.string() + ".restoring";

@@ -168,10 +168,17 @@ TEST_CASE_METHOD(SecureServer, "a rate limit holds one caller, whose SDK waits i
   admin.update_caller("slow", {.rate_limit = 1});
   slow.retry_timeout = {};
   const Client hasty(slow);
-  CHECK(refusal_of([&] {
-          for (int round = 0; round < 2; ++round) hasty.verify_batch(items);
-        }) == "RATE_LIMITED");
+  const auto send_twice = [&] {
+    hasty.verify_batch(items);
+    hasty.verify_batch(items);
+  };
+  CHECK(refusal_of(send_twice) == "RATE_LIMITED");
   CHECK(faults_in(client.verify_batch(items)).empty());
+}
+
+TEST_CASE_METHOD(SecureServer, "the audit log shows every grant, however many come before it") {
+  admin.create_caller("c", {{{"verify"}, Strings(60, std::string(100, 'k'))}, {{"*"}, {"*"}}});
+  CHECK(audit_events().back().at("detail").get<std::string>().ends_with(" *:* rate=0"));
 }
 
 TEST_CASE_METHOD(SecureServer, "the audit log has key use, administration and denials") {

@@ -41,10 +41,10 @@ TEST_CASE("callers take turns, however much each has sent") {
   for (int i = 0; i < 3; ++i) add(queue, "a", {.slices = 2});
   add(queue, "b");
   add(queue, "c", {.slices = 2});
+  CHECK(queue.size() == 5);
   std::string order;
   while (!queue.empty()) order += callers_of(queue.take(start).tasks);
   CHECK(order == "abcacaaaa");
-  CHECK(queue.size() == 0);
 }
 
 TEST_CASE("a started task does not go to the back of a long queue") {
@@ -119,14 +119,16 @@ TEST_CASE("no caller can fill a budget") {
   };
   CHECK(take_all("a") == 60);
   CHECK(take_all("b") == 90);
-  CHECK(budget.lease("c", 30));
-  CHECK_FALSE(budget.lease("c", 31));
+  CHECK(budget.lease("c", 15));
+  CHECK_FALSE(budget.lease("c", 16));
   leases.clear();
   CHECK(budget.held() == 0);
 
   const auto huge = budget.lease("a", 1000);
   CHECK(huge);
-  CHECK_FALSE(budget.lease("b", 1));
+  CHECK_FALSE(budget.lease("a", 1));
+  CHECK_FALSE(budget.lease("b", 1000));
+  CHECK(take_all("b") == 90);
 }
 
 TEST_CASE("a rate limit allows a second's burst, and says how long to wait") {

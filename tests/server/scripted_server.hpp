@@ -70,8 +70,8 @@ struct ScriptedServer : Probes {
   // Unary calls in the bulk lane have room for `bulk_jobs`, as a lone caller gets half a budget.
   explicit ScriptedServer(std::size_t threads, std::size_t bulk_jobs = 100)
       : pool(threads),
-        dispatcher(pool, {plenty, 2 * bulk_jobs * ScriptedJob::bytes, plenty}, nullptr, metrics,
-                   audit) {
+        dispatcher(pool, {plenty, (2 * bulk_jobs + 1) * ScriptedJob::bytes, plenty}, nullptr,
+                   metrics, audit) {
     destroyed.open();
     dispatcher.open();
   }

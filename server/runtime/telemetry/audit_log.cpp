@@ -35,7 +35,9 @@ void append_event(std::string& lines, const AuditEvent& event, std::string_view 
   number("key_version", event.key_version);
   number("items", event.items);
   text("subject", event.subject);
-  text("detail", event.detail);
+  // Whole, or a long list of grants could hide its last.
+  if (!event.detail.empty())
+    append_field(lines, {"detail", event.detail}, LogFormat::json, event.detail.size());
   lines += "}\n";
 }
 

@@ -9,7 +9,6 @@
 namespace pairgate::telemetry {
 namespace {
 
-constexpr std::size_t max_text_bytes = 2048;
 constexpr std::string_view replacement_character = "\xEF\xBF\xBD";
 
 bool is_invisible(std::int32_t character) {
@@ -51,14 +50,13 @@ std::size_t append_character(std::string& line, std::string_view text) {
 
 }  // namespace
 
-void append_escaped(std::string& line, std::string_view text) {
+void append_escaped(std::string& line, std::string_view text, std::size_t max_bytes) {
   std::size_t done = 0;
-  while (done < text.size() && done < max_text_bytes)
-    done += append_character(line, text.substr(done));
+  while (done < text.size() && done < max_bytes) done += append_character(line, text.substr(done));
   if (done < text.size()) line += "...";
 }
 
-void append_field(std::string& line, const Field& field, LogFormat format) {
+void append_field(std::string& line, const Field& field, LogFormat format, std::size_t max_bytes) {
   line += format == LogFormat::json ? ",\"" : " ";
   append_escaped(line, field.name);
   line += format == LogFormat::json ? "\":" : "=";
@@ -66,7 +64,7 @@ void append_field(std::string& line, const Field& field, LogFormat format) {
     line += std::to_string(*number);
   } else {
     line += '"';
-    append_escaped(line, std::get<std::string_view>(field.value));
+    append_escaped(line, std::get<std::string_view>(field.value), max_bytes);
     line += '"';
   }
 }

@@ -29,11 +29,3 @@ std::string complaint(Call call) {
 }
 
 }  // namespace pairgate::test
-
-// Shows both texts if it fails.
-#define CHECK_HAS(text, part)                     \
-  do {                                            \
-    const std::string whole = text;               \
-    INFO(whole);                                  \
-    CHECK(whole.find(part) != std::string::npos); \
-  } while (false)

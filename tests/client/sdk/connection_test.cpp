@@ -57,6 +57,10 @@ TEST_CASE("plaintext needs the insecure option and a loopback address, and takes
   with_key.api_key = std::string(40, 'k');
   CHECK_THROWS_AS(Client(with_key), std::invalid_argument);
 
+  CHECK_THROWS_WITH(
+      Client({.profile = "/dev/null"}),
+      R"("/dev/null" names no server: add server = "HOST:PORT" to it, or give the address)");
+
   const MutePort port;
   for (const std::string& server : {port.address("0.0.0.0"), port.address("[::]"),
                                     std::string("127.0.0.1"), std::string("127.0.0.1:0")})

@@ -53,7 +53,7 @@ TEST_CASE("bound values come back as they went in") {
 TEST_CASE_METHOD(Place, "a database is private, logged, synced and overwrites what it deletes") {
   Database database = open_database(file, up_to(1));
   for (const char* suffix : file_suffixes) {
-    CHECK(fs::status(file.string() + suffix).permissions() == fs::perms{0600});
+    CHECK(static_cast<int>(fs::status(file.string() + suffix).permissions()) == 0600);
   }
   CHECK(database.integer("PRAGMA synchronous") == 2);
   CHECK(database.integer("PRAGMA secure_delete") == 1);
@@ -133,7 +133,7 @@ TEST_CASE_METHOD(Place, "a backup is one private file, and replaces nothing") {
   database.run("INSERT INTO notes VALUES (2)");
   CHECK_THROWS_AS(back_up(database, file), Error);
 
-  CHECK(fs::status(file).permissions() == fs::perms{0600});
+  CHECK(static_cast<int>(fs::status(file).permissions()) == 0600);
   Database copy(file);
   CHECK(schema_version(copy, up_to(1)) == 1);
   CHECK(copy.integer("SELECT sum(body) FROM notes") == 1);

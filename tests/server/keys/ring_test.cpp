@@ -128,9 +128,9 @@ TEST_CASE_METHOD(Folder, "a secret keeps its purpose, suite and dst, even once d
   ring->destroy("a", 0);
   if (GENERATE(false, true)) reopen();
   CHECK(refusal_of([&] { ring->import({"a"}, secret); }) == "KEY_EXISTS");
-  for (const KeySpec& spec : {KeySpec{"b", KeyPurpose::token},
-                              KeySpec{"b", KeyPurpose::sign, Suite::g2_basic},
-                              KeySpec{"b", KeyPurpose::sign, Suite::g1_basic, "tag"}}) {
+  for (const KeySpec& spec :
+       {KeySpec{"b", KeyPurpose::token}, KeySpec{"b", KeyPurpose::sign, Suite::g2_basic},
+        KeySpec{"b", KeyPurpose::sign, Suite::g1_basic, "tag"}}) {
     CHECK(refusal_of([&] { ring->import(spec, secret); }) == "SECRET_IN_USE");
   }
   const std::string own_tag(suite_id(Suite::g1_basic));
@@ -202,6 +202,7 @@ TEST_CASE_METHOD(Folder, "an altered record is corrupt, spares the others, and c
   REQUIRE(states(ring->find("k")) == expected);
   CHECK(std::ssize(ring->faults()) == std::count(expected.begin(), expected.end(), 'c'));
   CHECK(sign("other") == by_other);
+  if (expected == "cc") CHECK(refusal_of([&] { ring->rotate("k", ""); }) == "KEY_CORRUPT");
   for (const auto& [name, number] : ring->faults()) {
     CHECK(ring->find(name)->versions.at(number - 1).public_key.empty());
     CHECK(refusal_of([&, number = number] { sign("k", number); }) == "KEY_CORRUPT");
@@ -210,6 +211,8 @@ TEST_CASE_METHOD(Folder, "an altered record is corrupt, spares the others, and c
   CHECK(ring->faults().empty());
   reopen();
   CHECK(ring->faults().empty());
+  // A new version must not make an altered purpose, suite or dst good.
+  CHECK(refusal_of([&] { ring->rotate("k", ""); }) == (expected == "cc" ? "KEY_CORRUPT" : "none"));
   for (const keys::Version& version : ring->find("k")->versions) {
     CHECK(version.public_key.empty() == (version.state == KeyState::destroyed));
   }

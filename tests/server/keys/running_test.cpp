@@ -3,7 +3,7 @@
 
 #include <future>
 #include <map>
-#include <optional>
+#include <memory>
 #include <thread>
 
 #include "folder.hpp"
@@ -23,8 +23,9 @@ using Words = std::vector<std::string>;
 struct Deployment {
   void start(const Words& flags = {}, const Words& environment = {}) {
     server.reset();
-    server.emplace(data, flags, environment);
-    client.emplace(ClientOptions{.profile = data.path() / "admin.toml", .retry_timeout = {}});
+    server = std::make_unique<ServerProcess>(data, flags, environment);
+    client = std::make_unique<Client>(
+        ClientOptions{.profile = data.path() / "admin.toml", .retry_timeout = {}});
   }
 
   // Returns the exit status, and keeps what it said.
@@ -89,8 +90,8 @@ struct Deployment {
   ScratchFolder data;
   ScratchFolder elsewhere;
   fs::path database = data.path() / "pairgate.db";
-  std::optional<ServerProcess> server;
-  std::optional<Client> client;
+  std::unique_ptr<ServerProcess> server;
+  std::unique_ptr<Client> client;
   std::map<std::pair<std::string, std::uint32_t>, Bytes> acknowledged;
   std::string said;
 };
@@ -160,8 +161,41 @@ TEST_CASE_METHOD(Deployment, "a corrupt key is named, is never a verdict, and sp
   CHECK(refusal_of<ServiceError>([&] { client->sign("spoiled", {}); }) == "KEY_CORRUPT");
   CHECK(refusal_of<ServiceError>([&] { client->verify(item); }) == "KEY_CORRUPT");
   check_acknowledged();
+  CHECK(refusal_of<ServiceError>([&] {
+          client->import_key("spoiled", bls::SecretKey::generate(Suite::g1_basic));
+        }) == "KEY_CORRUPT");
   client->destroy_key("spoiled", 1);
   CHECK(eventually([&] { return problems().empty(); }));
+}
+
+TEST_CASE_METHOD(Deployment, "a corrupt version is no verdict, however many others there are") {
+  start();
+  create("k");
+  for (int i = 0; i < 17; ++i) rotate("k");
+  const VerifyItem item{
+      .message = Bytes(), .signature = client->sign("k", {}).signature, .key_name = "k"};
+  server->stop();
+  storage::Database(database).execute("UPDATE secrets SET sealed = x'' WHERE version = 18");
+  start();
+  CHECK(refusal_of<ServiceError>([&] { client->verify(item); }) == "KEY_CORRUPT");
+}
+
+TEST_CASE_METHOD(Deployment, "a lost database stops the start, and is whole when it is put back") {
+  const fs::path aside = data.path() / "aside";
+  start();
+  create("k");
+  server->stop(GENERATE(SIGTERM, SIGKILL));
+  fs::rename(database, aside);
+  if (GENERATE(true, false)) std::ofstream(database).close();
+  CHECK(run({"--listen", "127.0.0.1:0"}) == 2);
+  CHECK(contains(said, "missing or empty"));
+  if (fs::exists(database.string() + "-wal")) {
+    fs::remove(data.path() / "has-database");
+    CHECK(run({"--listen", "127.0.0.1:0"}) == 2);
+  }
+  fs::rename(aside, database);
+  start();
+  check_acknowledged();
 }
 
 TEST_CASE_METHOD(Deployment, "a newer release's folder is refused untouched") {
@@ -233,7 +267,7 @@ TEST_CASE_METHOD(Deployment, "a secret is in no file and no log") {
   server->stop(GENERATE(SIGTERM, SIGKILL));
 
   const std::string everything = all_bytes(data.path()) + server->process().standard_error();
-  const Bytes public_key = secret.public_key();
+  const Bytes& public_key = secret.public_key();
   const ByteView bytes = secret.bytes();
   CHECK(contains(everything, std::string(public_key.begin(), public_key.end())));
   for (const std::string& form : {std::string(bytes.begin(), bytes.end()),

@@ -37,7 +37,12 @@ TEST_CASE("format 1 opens a record that was sealed with Python's cryptography pa
                  from_hex("ddb8366b972df762fa3ab8e8e12924faace7e8fe088b2cea23ccade87ce0c4c4")});
   const auto one = bls::SecretKey::from_bytes(Suite::g2_pop, from_hex(std::string(63, '0') + '1'));
   const keys::VersionRecord version{
-      1, 2, 1700000000, "id", one.public_key(), keys::fingerprint(one.bytes()),
+      1,
+      2,
+      1700000000,
+      "id",
+      one.public_key(),
+      keys::fingerprint(one.bytes()),
       from_hex("000102030405060708090a0b0aa415c9ede242429c4f18d99f7771a95939"
                "e5f5c6df9874e90b83f25211e93e2ee749935b230f5beec3491d0fec9aa9")};
   keys::Secret secret;
@@ -56,9 +61,15 @@ TEST_CASE_METHOD(Sources, "a key file is read however it was saved, or refused b
   }
   CHECK_FALSE(find(file).is_in_data_folder());
 
-  std::vector<std::string> wrong{"", hex.substr(1), hex + "0", "\xff\xfe" + hex,
+  std::vector<std::string> wrong{"",
+                                 half,
+                                 half.substr(1) + '\n',
+                                 hex.substr(1),
+                                 hex + "0",
+                                 "\xff\xfe" + hex,
                                  std::string(5000, '0')};
-  for (const char c : std::string_view("/:@G`g\x10\xb1")) wrong.push_back(half + c + half.substr(1));
+  for (const char c : std::string_view("/:@G`g\x10\xb1"))
+    wrong.push_back(half + c + half.substr(1));
   for (const std::string& text : wrong) {
     const std::string message = complaint([&] { find(holding(text)); });
     CHECK(contains(message, file.string()));
@@ -67,7 +78,9 @@ TEST_CASE_METHOD(Sources, "a key file is read however it was saved, or refused b
 }
 
 TEST_CASE_METHOD(Sources, "a passphrase is the same in any normal form, with any line end") {
-  for (const char* text : {"caf\xc3\xa9 x", "cafe\xcc\x81 x\n", "\xef\xbb\xbf" "caf\xc3\xa9 x\r\n"}) {
+  for (const char* text : {"caf\xc3\xa9 x", "cafe\xcc\x81 x\n",
+                           "\xef\xbb\xbf"
+                           "caf\xc3\xa9 x\r\n"}) {
     CHECK(to_hex(find({}, holding(text)).bytes()) == to_hex(bytes_of("cafe\xcc\x81 x")));
   }
   CHECK(contains(complaint([&] { find({}, holding("\r\n")); }), "empty"));
@@ -99,7 +112,7 @@ TEST_CASE_METHOD(Sources, "a key is made in the data folder only where that is a
   CHECK(made.is_in_data_folder());
   CHECK(find(place).is_in_data_folder());
   CHECK(read_file(place) == to_hex(made.bytes()) + '\n');
-  CHECK(fs::status(place).permissions() == fs::perms{0600});
+  CHECK(static_cast<int>(fs::status(place).permissions()) == 0600);
   CHECK(to_hex(keys::find_wrapping_key({}, {}, data.path(), true).bytes()) == to_hex(made.bytes()));
 }
 

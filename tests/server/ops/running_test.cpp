@@ -5,7 +5,7 @@
 
 #include <thread>
 
-#include "pairgate/client.hpp"
+#include "pairgate/admin.hpp"
 #include "server_process/server_process.hpp"
 #include "support.hpp"
 #include "support/catch.hpp"
@@ -103,6 +103,9 @@ TEST_CASE_METHOD(Operator, "reset-admin works beside a live server, and revokes 
   fs::rename(profile, old);
   ChildProcess reset({server_program(), "reset-admin", "--data", data.path()});
   REQUIRE(reset.wait() == 0);
+  // At once, before the server's next look at the database.
+  CHECK_THROWS_AS(Admin({.profile = old}).issue_credential("admin", CredentialKind::api_key),
+                  ServiceError);
   CHECK(eventually([&] { return caller_of({.profile = profile}) == "admin"; }));
   CHECK(caller_of({.profile = old}).empty());
 }

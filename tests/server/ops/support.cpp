@@ -76,6 +76,7 @@ std::vector<Event> events_in(const std::string& lines) {
 CapturedLog::CapturedLog(int descriptor) : original_(dup(STDERR_FILENO)) {
   telemetry::flush_log();
   const int file = open((folder_.path() / "log").c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
+  if (file < 0) throw std::runtime_error("cannot make the log's file");
   dup2(descriptor >= 0 ? descriptor : file, STDERR_FILENO);
   close(file);
 }

@@ -82,11 +82,3 @@ struct OwnCa {
 };
 
 }  // namespace pairgate::test
-
-// Catch2's versions 2 and 3 have different names for this matcher.
-#define CHECK_HAS(text, part)           \
-  do {                                  \
-    const std::string whole = (text);   \
-    INFO(whole);                        \
-    CHECK(count_of((part), whole) > 0); \
-  } while (false)

@@ -25,7 +25,7 @@ struct Grant {
 };
 
 // Later releases may add values.
-enum class CredentialKind { api_key = 1, certificate = 2 };
+enum class CredentialKind { unknown = 0, api_key = 1, certificate = 2 };
 
 // What the server knows of one way for a caller to prove who it is.
 struct Credential {

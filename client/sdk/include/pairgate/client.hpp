@@ -21,7 +21,7 @@ namespace pairgate {
 
 struct ClientOptions {
   // HOST:PORT, with an IPv6 address in brackets. "localhost" means 127.0.0.1. If empty, the
-  // profile's, or else 127.0.0.1:50051.
+  // profile's, or with no profile 127.0.0.1:50051.
   std::string server{};
   // Plaintext in place of TLS: to a loopback address only, and never with a credential.
   bool insecure = false;

@@ -27,10 +27,10 @@ std::string_view suite_alias(Suite suite);
 std::optional<Suite> parse_suite(std::string_view name);
 
 // What a stored key may be used for. Later releases may add values.
-enum class KeyPurpose { sign = 1, token = 2, ibe = 3 };
+enum class KeyPurpose { unknown = 0, sign = 1, token = 2, ibe = 3 };
 
 // Whether a version of a stored key can be used. Later releases may add values.
-enum class KeyState { enabled = 1, disabled = 2, destroyed = 3, corrupt = 4 };
+enum class KeyState { unknown = 0, enabled = 1, disabled = 2, destroyed = 3, corrupt = 4 };
 
 // The enumerator's name, or "unknown" for a value from a later release.
 std::string_view purpose_name(KeyPurpose purpose);

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "callers/grants.hpp"
+#include "callers/registry.hpp"
+#include "refusal/refusal.hpp"
+
+namespace pairgate::callers {
+
+// What a call has shown of who is making it. Each question is answered from the callers as they are
+// at that moment.
+struct Claim {
+  struct Proof {
+    Credential::Kind kind;
+    Digest digest;
+  };
+
+  const Registry* registry = nullptr;  // with none, everyone may do everything
+  std::optional<Proof> proof;
+
+  // Null for a stranger.
+  Registry::CallerPtr caller() const {
+    static const auto unchecked = std::make_shared<const Caller>(Caller{"", {everything()}});
+    if (!registry) return unchecked;
+    return proof ? registry->identify(proof->kind, proof->digest) : nullptr;
+  }
+
+  // Throws Refusal for a stranger.
+  Registry::CallerPtr known_caller() const {
+    if (auto found = caller()) return found;
+    throw Refusal(Refusal::Code::unauthenticated, "UNKNOWN_CALLER",
+                  proof ? "this certificate or API key is not registered, or is revoked or expired"
+                        : "the call has neither a client certificate nor an API key");
+  }
+};
+
+}  // namespace pairgate::callers
