@@ -189,7 +189,8 @@ class CommandLine {
     add_text(command, "--rate", "N", load_.rate,
              "Send this many calls a second, however slowly they are answered");
     add_text(command, "--max-in-flight", "N", load_.max_in_flight,
-             "With --rate, the most calls that may await an answer (default: 8192)");
+             "With --rate, the most calls that may await an answer\n(default: 2000 for each "
+             "connection)");
     add_text(command, "--connections", "N", load_.connections,
              "Connections that share the calls (default: 1)");
     add_text(command, "--duration", "TIME", load_.duration,

@@ -69,15 +69,16 @@ class Driver {
       sleep_until(std::min(due, run_.end));
       if (due >= run_.end || run_.stop) return;
 
-      const Clock::time_point deadline = due + run_.step.timeout;
+      // Once behind, it would otherwise send every call as it expires, and never catch up.
+      const Clock::time_point too_late = due + run_.step.timeout / 2;
       if (is_full()) {
-        await_fewer_than(bound_, deadline);
+        await_fewer_than(bound_, too_late);
         if (run_.stop) return;
         free_since = Clock::now();
       }
       const Clock::time_point now = Clock::now();
       run_.tally.add_turn(due, free_since, now);
-      if (now >= deadline) {
+      if (now >= too_late) {
         run_.tally.add_unsent(due);
       } else if (!send(due)) {
         return;

@@ -15,7 +15,6 @@ using cli::with_commas;
 using std::invalid_argument;
 
 constexpr std::size_t default_corpus_size = 8192;
-constexpr std::size_t default_max_in_flight = 8192;
 // Enough single calls for a server to merge them into batches of a good size.
 constexpr std::size_t default_signatures_in_flight = 256;
 constexpr std::size_t most_in_flight = 100'000;
@@ -120,7 +119,8 @@ std::vector<Step> Plan::steps(const ServerInfo& server) const {
                                        std::min(2 * server.threads, most_in_flight)});
     Step& step = steps.emplace_back(common_);
     step.batch_size = size;
-    step.in_flight = in_flight_.value_or(step.is_paced() ? default_max_in_flight : busy);
+    step.in_flight = in_flight_.value_or(
+        step.is_paced() ? std::min(calls_per_connection * connections_, most_in_flight) : busy);
   }
   return steps;
 }

@@ -44,7 +44,8 @@ void note_generator(const Result& result, Lines& lines) {
                     " had to wait for --max-in-flight, so the server did not see the full rate.");
   }
   if (result.unsent_calls > 0)
-    lines.push_back(calls_of(result, result.unsent_calls) + " timed out before being sent.");
+    lines.push_back(calls_of(result, result.unsent_calls) +
+                    " waited half of --timeout, and were not sent.");
   if (!result.fell_behind()) return;
   std::string line = "The generator fell behind, so the figures may understate the server: ";
   if (result.late_calls > 0) {

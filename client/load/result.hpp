@@ -31,7 +31,7 @@ struct Result {
 
   Histogram latency;                         // of the calls that got verdicts
   std::map<std::string, Failures> failures;  // by the server's reason, or else by code
-  std::uint64_t unsent_calls = 0;            // their deadline passed first
+  std::uint64_t unsent_calls = 0;            // half their time passed first
 
   std::uint64_t completed_calls = 0;
   Duration interval{};

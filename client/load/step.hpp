@@ -17,6 +17,9 @@ inline Duration from_seconds(double seconds) {
   return std::chrono::round<Duration>(std::chrono::duration<double>(seconds));
 }
 
+// A server takes 2,048. Any more wait inside gRPC, which sends them only as they expire.
+inline constexpr std::size_t calls_per_connection = 2000;
+
 struct Step {
   std::size_t batch_size = 1;
   // With no rate, this many calls are kept in flight. With one, at most this many.

@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "files/private_files.hpp"
+#include "files/secret_digits.hpp"
 #include "keystore/password.hpp"
 #include "keystore/text.hpp"
 #include "schemes/random.hpp"
@@ -15,28 +16,15 @@ namespace pairgate::keys {
 namespace {
 
 namespace fs = std::filesystem;
+using files::digit_value;
+using files::hex_digit;
 using files::quoted;
+using files::within;
 
 constexpr std::size_t key_size = 32;
 constexpr std::size_t max_file_bytes = 4096;
 constexpr const char* key_variable = "PAIRGATE_WRAPPING_KEY";
 constexpr const char* passphrase_variable = "PAIRGATE_PASSPHRASE";
-
-// All ones if low <= x <= high, and otherwise zero, without a branch.
-int within(int x, int low, int high) { return ((low - 1 - x) & (x - high - 1)) >> 16; }
-
-// Negative unless `c` is a hex digit.
-int digit_value(char c) {
-  const int code = static_cast<unsigned char>(c);
-  const int lower = code | 0x20;
-  const int is_number = within(code, '0', '9');
-  const int is_letter = within(lower, 'a', 'f');
-  return (is_number & (code - '0')) | (is_letter & (lower - 'a' + 10)) | ~(is_number | is_letter);
-}
-
-char hex_digit(int value) {
-  return static_cast<char>('0' + value + (within(value, 10, 15) & ('a' - '0' - 10)));
-}
 
 // Half a key in hex must not pass for a raw one. Random bytes look like this once in 2^43.
 bool is_text(std::string_view bytes) {

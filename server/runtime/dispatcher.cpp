@@ -114,7 +114,8 @@ Dispatcher::Admission Dispatcher::submit(const Method& method, const Origin& ori
   if (!method.streaming) task->deadline = origin.deadline;
 
   admission.bytes = task->plan.memory + call_overhead_bytes;
-  admission.lease = budget_for(method, task->plan.lane).lease(task->caller, admission.bytes);
+  if (pool_.has_time_for(*task))
+    admission.lease = budget_for(method, task->plan.lane).lease(task->caller, admission.bytes);
   // Again with the lease in hand, so that drain() cannot miss a request that is let in.
   require_open();
   admission.refusal = admission.lease ? charge(*request.caller, task->plan.items)

@@ -18,6 +18,11 @@ bool is_stale(const Task& task, Clock::time_point now) {
 
 }  // namespace
 
+std::size_t TurnQueue::cost_ahead_of(const std::string& caller) const {
+  const auto entry = lines_.find(caller);
+  return entry == lines_.end() ? 0 : std::min(cost_, entry->second->cost * lines_.size());
+}
+
 void TurnQueue::add(const TaskPtr& task) {
   const auto [entry, is_new] = lines_.try_emplace(task->caller);
   if (is_new) entry->second = order_.insert(order_.end(), {task->caller, {}});
@@ -25,13 +30,17 @@ void TurnQueue::add(const TaskPtr& task) {
   task->place = tasks.insert(tasks.end(), task);
   task->queued = true;
   ++size_;
+  cost_ += task->plan.cost;
+  entry->second->cost += task->plan.cost;
 }
 
 void TurnQueue::remove(Task& task) {
   if (!std::exchange(task.queued, false)) return;
   const auto entry = lines_.find(task.caller);
-  entry->second->tasks.erase(task.place);
   --size_;
+  cost_ -= task.plan.cost;
+  entry->second->cost -= task.plan.cost;
+  entry->second->tasks.erase(task.place);
   if (!entry->second->tasks.empty()) return;
   order_.erase(entry->second);
   lines_.erase(entry);

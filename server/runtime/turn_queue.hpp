@@ -60,6 +60,9 @@ class TurnQueue {
   bool empty() const { return order_.empty(); }
   std::size_t size() const { return size_; }
 
+  // Roughly the cost of the tasks that would run before this caller's next one, or with it.
+  std::size_t cost_ahead_of(const std::string& caller) const;
+
   void add(const TaskPtr& task);
   // Does nothing if the task is not waiting.
   void remove(Task& task);
@@ -73,6 +76,7 @@ class TurnQueue {
   struct Line {
     std::string caller;
     std::list<TaskPtr> tasks;  // never empty
+    std::size_t cost = 0;
   };
 
   bool is_hopeless(const Task& task, Clock::time_point now) const;
@@ -82,6 +86,7 @@ class TurnQueue {
   Order order_;
   std::map<std::string, Order::iterator> lines_;
   std::size_t size_ = 0;
+  std::size_t cost_ = 0;
 };
 
 }  // namespace pairgate::runtime

@@ -8,6 +8,8 @@
 #include <mutex>
 #include <utility>
 
+#include "runtime/pace.hpp"
+
 namespace pairgate::runtime {
 namespace {
 
@@ -56,6 +58,14 @@ class WorkerPool::Scheduler {
   explicit Scheduler(std::size_t threads) : threads_(threads), workers_(threads + 2) {}
   ~Scheduler() { workers_.join(); }
 
+  bool has_time_for(const Task& task) {
+    if (!task.plan.merger) return true;
+    const std::scoped_lock lock(mutex_);
+    const LaneState& state = state_of(task.plan.lane);
+    return state.pace.allows(state.queue.cost_ahead_of(task.caller), threads_,
+                             task.deadline - task.arrival);
+  }
+
   void submit(const TaskPtr& task) {
     const std::scoped_lock lock(mutex_);
     state_of(task->plan.lane).queue.add(task);
@@ -89,6 +99,7 @@ class WorkerPool::Scheduler {
  private:
   struct LaneState {
     TurnQueue queue;
+    Pace pace;
     std::size_t workers = 0;
     bool waking = false;  // one of them has yet to choose its turn
     std::atomic<Clock::duration> latest_wait{};
@@ -125,7 +136,9 @@ class WorkerPool::Scheduler {
         finish(*task);
       }
     }
-    for (Task* task : end_turn(state_of(lane), turn, play(turn))) finish(*task);
+    const Clock::time_point start = Clock::now();
+    const std::exception_ptr error = play(turn);
+    for (Task* task : end_turn(state_of(lane), turn, error, Clock::now() - start)) finish(*task);
   }
 
   TurnQueue::Turn begin_turn(LaneState& state) {
@@ -141,16 +154,19 @@ class WorkerPool::Scheduler {
 
   // Returns the tasks that are now over.
   std::vector<Task*> end_turn(LaneState& state, const TurnQueue::Turn& turn,
-                              const std::exception_ptr& error) {
+                              const std::exception_ptr& error, Clock::duration time) {
     const std::scoped_lock lock(mutex_);
     std::vector<Task*> over;
+    std::size_t merged_cost = 0;
     for (const TaskPtr& task : turn.tasks) {
+      if (task->plan.merger) merged_cost += task->plan.cost;
       if (error && !task->error) {
         task->error = error;
         state.queue.remove(*task);
       }
       if (--task->running == 0 && !task->queued) over.push_back(task.get());
     }
+    state.pace.record(merged_cost, time);
     --state.workers;
     wake_workers();
     return over;
@@ -167,6 +183,7 @@ WorkerPool::WorkerPool(std::size_t threads)
 
 WorkerPool::~WorkerPool() = default;
 
+bool WorkerPool::has_time_for(const Task& task) const { return scheduler_->has_time_for(task); }
 void WorkerPool::submit(const TaskPtr& task) { scheduler_->submit(task); }
 void WorkerPool::cancel(const TaskPtr& task) { scheduler_->cancel(*task); }
 std::size_t WorkerPool::waiting(Lane lane) const { return scheduler_->waiting(lane); }

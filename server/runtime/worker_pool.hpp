@@ -22,6 +22,8 @@ class WorkerPool {
 
   std::size_t threads() const { return threads_; }
 
+  // False if the task would be merged with so much that it would end past its deadline.
+  bool has_time_for(const Task& task) const;
   // Never calls the task's `done` from here. Its outcome has the first slice's exception, if any.
   void submit(const TaskPtr& task);
   // Drops the slices that have not started. If none is running, `done` is called from here.

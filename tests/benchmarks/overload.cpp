@@ -19,7 +19,6 @@ using load::time_text;
 // Far more than the server merges at once, so that it never meets a repeated message.
 constexpr std::size_t corpus_size = 16'384;
 constexpr double bad_share = 0.001;
-constexpr load::Duration deadline = 2s;
 constexpr load::Duration health_timeout = 1s;
 constexpr double target_share = 0.8;
 constexpr std::size_t memory_periods = 6;
@@ -29,6 +28,8 @@ struct Kind {
   const char* name;
   std::size_t batch_size;
   std::size_t in_flight;  // for the peak
+  load::Duration deadline;
+  load::Recipe recipe;
 };
 
 void print(const char* label, const std::string& text) {
@@ -62,10 +63,12 @@ void print_health(const test::Vitals& vitals) {
 }
 
 // Returns the number of wrong verdicts.
-std::uint64_t overload(const Kind& kind, const load::Requests& requests, load::Duration duration) {
+std::uint64_t overload(const Kind& kind, load::Duration duration) {
+  const load::Requests requests(load::make_corpus(kind.recipe), bad_share);
   const test::ServerProcess server({"--threads", "1"});
   load::Generator generator({.server = server.address(), .insecure = true}, 1);
-  std::printf("\n%s, %s kernel\n", kind.name, generator.server().kernel.c_str());
+  std::printf("\n%s, deadlines of %s, %s kernel\n", kind.name, time_text(kind.deadline).c_str(),
+              generator.server().kernel.c_str());
 
   const load::Result peak =
       generator.run(requests, {.batch_size = kind.batch_size,
@@ -76,14 +79,12 @@ std::uint64_t overload(const Kind& kind, const load::Requests& requests, load::D
   if (peak.completed_calls == 0) throw std::runtime_error("no peak: " + peak.last_failure);
   print("peak", throughput(peak.signatures_per_second()));
 
-  // Calls end at their deadlines, so this bound holds none back.
   const double rate = 2 * peak.calls_per_second();
-  const load::Step step{
-      .batch_size = kind.batch_size,
-      .in_flight = static_cast<std::size_t>(2 * rate * load::in_seconds(deadline)) + 1,
-      .rate = rate,
-      .duration = duration,
-      .timeout = deadline};
+  const load::Step step{.batch_size = kind.batch_size,
+                        .in_flight = load::calls_per_connection,
+                        .rate = rate,
+                        .duration = duration,
+                        .timeout = kind.deadline};
   print("offered", throughput(2 * peak.signatures_per_second()));
   load::Result result;
   const test::Vitals vitals =
@@ -107,15 +108,16 @@ std::uint64_t overload(const Kind& kind, const load::Requests& requests, load::D
 }  // namespace
 
 void run_overload(std::chrono::seconds duration) {
-  std::printf(
-      "\nTwice the peak for %s, to a server with one worker: one key, G1, %s%% bad signatures, "
-      "deadlines of %s\n",
-      time_text(duration).c_str(), figure(100 * bad_share).c_str(), time_text(deadline).c_str());
+  std::printf("\nTwice the peak for %s, to a server with one worker, with %s%% bad signatures\n",
+              time_text(duration).c_str(), figure(100 * bad_share).c_str());
   std::fflush(stdout);
-  const load::Requests requests(load::make_corpus({.size = corpus_size}), bad_share);
-  for (const Kind& kind : {Kind{"Single calls", 1, 256}, Kind{"Batches of 256", 256, 4}}) {
-    if (overload(kind, requests, duration) > 0)
-      throw std::runtime_error("Pairgate gave a wrong verdict");
+  const load::Recipe one_key{.size = corpus_size};
+  const load::Recipe distinct{
+      .shape = load::Shape::distinct, .suite = Suite::g2_pop, .size = corpus_size / 4};
+  for (const Kind& kind : {Kind{"Single calls, one key, G1", 1, 256, 2s, one_key},
+                           Kind{"Single calls, distinct keys, G2", 1, 256, 500ms, distinct},
+                           Kind{"Batches of 256, one key, G1", 256, 4, 2s, one_key}}) {
+    if (overload(kind, duration) > 0) throw std::runtime_error("Pairgate gave a wrong verdict");
   }
 }
 

@@ -5,7 +5,7 @@
 
 namespace pairgate::bench {
 
-// Once with single calls and once with batches, each on a new server. Prints what it finds, and
+// With single calls and with batches, each on a new server. Prints what it finds, and
 // then throws if a verdict was wrong.
 void run_overload(std::chrono::seconds duration);
 

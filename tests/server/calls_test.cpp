@@ -1,3 +1,6 @@
+#include <google/protobuf/wrappers.pb.h>
+#include <grpcpp/impl/client_unary_call.h>
+
 #include <future>
 #include <string>
 #include <thread>
@@ -65,6 +68,31 @@ TEST_CASE("a refusal's cause stays with the server, and its reason is counted") 
   CHECK(status.error_details().find("private") == std::string::npos);
   CHECK(server.metrics.text().find(R"(method="BatchVerify",outcome="SCRIPTED"} 1)") !=
         std::string::npos);
+}
+
+TEST_CASE("while it loads, a server refuses with a hint, and health says that it does not serve") {
+  ScriptedServer server(1, 1, /*open=*/false);
+  const auto health = [&] {
+    grpc::ClientContext context;
+    // Its field 1 is a number, as a health response's is.
+    google::protobuf::UInt32Value status;
+    const grpc::Status outcome = grpc::internal::BlockingUnaryCall(
+        ScriptedServer::connect(server.host).get(),
+        {"/grpc.health.v1.Health/Check", grpc::internal::RpcMethod::NORMAL_RPC}, &context, status,
+        &status);
+    return outcome.ok() ? status.value() : 0;
+  };
+  constexpr unsigned serving = 1;
+  constexpr unsigned not_serving = 2;
+  const wire::ErrorInfo refusal = wire::error_info(call(server, "fine"));
+  CHECK(refusal.reason == "STARTING");
+  CHECK(refusal.retry_after.count() > 0);
+  CHECK(health() == not_serving);
+
+  server.dispatcher.open();
+  server.host.report_serving("", true);
+  CHECK(call(server, "fine").ok());
+  CHECK(health() == serving);
 }
 
 TEST_CASE("a full queue refuses more of its kind only, and recovers") {

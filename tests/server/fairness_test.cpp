@@ -2,6 +2,7 @@
 #include <string>
 
 #include "runtime/budget.hpp"
+#include "runtime/pace.hpp"
 #include "runtime/rate_limiter.hpp"
 #include "runtime/turn_queue.hpp"
 #include "support/catch.hpp"
@@ -108,6 +109,37 @@ TEST_CASE("offered any multiple of its capacity, a queue completes nearly that c
   }
   CHECK(useful_slices > seconds * 95 / 100);
   CHECK(queue.size() <= std::size_t{60} * multiple);
+}
+
+TEST_CASE("offered twice its capacity with short deadlines, merged work still ends in time") {
+  constexpr auto each = 200us;
+  constexpr auto fixed = 1500us;
+  constexpr int calls = 20'000;
+  const Clock::duration time = GENERATE(50ms, 200ms);
+  TurnQueue queue;
+  runtime::Pace pace;
+  Clock::duration busy_until{};
+  int in_time = 0;
+  for (int i = 0; i < calls; ++i) {
+    const Clock::duration now = i * each / 2;
+    if (pace.allows(queue.cost_ahead_of("a"), 1, time))
+      add(queue, "a", {.merger = merge_one_way, .cost = 4}, now, time);
+    if (now < busy_until) continue;
+    const std::vector<TaskPtr> batch = queue.take(start + now).tasks;
+    busy_until = now + fixed + std::ssize(batch) * each;
+    pace.record(4 * batch.size(), busy_until - now);
+    for (const TaskPtr& task : batch) in_time += start + busy_until <= task->deadline ? 1 : 0;
+  }
+  CHECK(in_time > calls / 2 * 85 / 100);
+}
+
+TEST_CASE("one caller's backlog is not counted against another") {
+  TurnQueue queue;
+  for (int i = 0; i < 100; ++i) add(queue, "a", {.cost = 4});
+  CHECK(queue.cost_ahead_of("b") == 0);
+  add(queue, "b", {.cost = 4});
+  CHECK(queue.cost_ahead_of("b") == 8);
+  CHECK(queue.cost_ahead_of("a") == 404);
 }
 
 TEST_CASE("no caller can fill a budget") {

@@ -68,12 +68,12 @@ struct ScriptedServer : Probes {
   static constexpr std::size_t plenty = 200 * ScriptedJob::bytes;
 
   // Unary calls in the bulk lane have room for `bulk_jobs`, as a lone caller gets half a budget.
-  explicit ScriptedServer(std::size_t threads, std::size_t bulk_jobs = 100)
+  explicit ScriptedServer(std::size_t threads, std::size_t bulk_jobs = 100, bool open = true)
       : pool(threads),
         dispatcher(pool, {plenty, (2 * bulk_jobs + 1) * ScriptedJob::bytes, plenty}, nullptr,
                    metrics, audit) {
     destroyed.open();
-    dispatcher.open();
+    if (open) dispatcher.open();
   }
   ~ScriptedServer() { gate.open(); }
 

@@ -6,6 +6,7 @@
 #include "cli/errors.hpp"
 #include "cli/input/text_input.hpp"
 #include "cli/text.hpp"
+#include "files/secret_digits.hpp"
 
 namespace pairgate::cli {
 namespace {
@@ -66,18 +67,6 @@ SecretText decoded(SecretText text) {
   return text;
 }
 
-// All ones if `c` is from `low` to `high`, and otherwise zero.
-int mask_within(int c, int low, int high) { return ~(((c - low) | (high - c)) >> 16); }
-
-// Negative if it is not a digit.
-int digit_value(char digit) {
-  const int c = static_cast<std::uint8_t>(digit);
-  const int letter = c | 0x20;
-  return ((mask_within(c, '0', '9') & (c - '0' + 1)) |
-          (mask_within(letter, 'a', 'f') & (letter - 'a' + 11))) -
-         1;
-}
-
 // Every branch here goes the same way for all digits.
 SecretBytes secret_from_hex(std::string_view text) {
   text = trimmed(text);
@@ -92,7 +81,7 @@ SecretBytes secret_from_hex(std::string_view text) {
   int all_values = 0;
   for (const char c : text) {
     if (c == ' ' || c == '\t' || c == '\r' || c == '\n') continue;
-    const int value = digit_value(c);
+    const int value = files::digit_value(c);
     all_values |= value;
     std::uint8_t& byte = bytes[digits++ / 2];
     byte = static_cast<std::uint8_t>(byte << 4 | (value & 15));
