@@ -73,7 +73,7 @@ wire::Profile resolve_endpoint(const ClientOptions& options) {
   if (endpoint.server.empty() && !options.profile.empty()) {
     throw std::invalid_argument(
         '"' + options.profile.string() +
-        "\" names no server: add server = \"HOST:PORT\" to it, or give the address");
+        R"(" names no server: add server = "HOST:PORT" to it, or give the address)");
   }
   if (endpoint.server.empty()) endpoint.server = default_server;
 

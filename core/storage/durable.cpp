@@ -105,7 +105,7 @@ bool is_blank(const fs::path& file) { return !fs::exists(file) || fs::is_empty(f
 
 Database open_database(const fs::path& file, const Schema& schema) {
   // SQLite would delete that log, and with it the newest changes to the file that is gone.
-  if (is_blank(file) && !is_blank(fs::weakly_canonical(file) += "-wal"))
+  if (is_blank(file) && !is_blank(fs::weakly_canonical(file).string() + "-wal"))
     throw WrongSchema("it is missing or empty, but its -wal file is not: put it back");
   make_if_missing(file);
   Database database(file);

@@ -72,7 +72,7 @@ struct Deployment {
   }
 
   // To the server, a file that cannot grow is a full disk, and this needs no privilege.
-  void limit_files(rlim_t bytes) {
+  void limit_files(rlim_t bytes) const {
     const rlimit limit{bytes, RLIM_INFINITY};
     REQUIRE(prlimit(server->process().pid(), RLIMIT_FSIZE, &limit, nullptr) == 0);
   }
@@ -83,7 +83,7 @@ struct Deployment {
     return all;
   }
 
-  bool logs(const std::string& part) {
+  bool logs(const std::string& part) const {
     return eventually([&] { return contains(server->process().standard_error(), part); });
   }
 
