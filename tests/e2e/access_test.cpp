@@ -129,10 +129,10 @@ TEST_CASE_METHOD(SecureServer, "each operation is allowed on the granted keys an
       if (other.first != use.first) all_else.operations.push_back(other.first);
     }
     admin.update_caller("caller", {.grants = {{{{use.first}, {"mine/*"}}, all_else}}});
-    CHECK(refusal_of([&] { use.second(caller, "mine/key"); }) == "none");
+    CHECK(refusal_of<ServiceError>([&] { use.second(caller, "mine/key"); }) == "none");
     // A key that exists and one that does not are refused alike.
-    CHECK(refusal_of([&] { use.second(caller, "theirs"); }) == "NOT_GRANTED");
-    CHECK(refusal_of([&] { use.second(caller, "absent"); }) == "NOT_GRANTED");
+    CHECK(refusal_of<ServiceError>([&] { use.second(caller, "theirs"); }) == "NOT_GRANTED");
+    CHECK(refusal_of<ServiceError>([&] { use.second(caller, "absent"); }) == "NOT_GRANTED");
   }
 
   admin.update_caller("caller", {.grants = {{{{"keys.read"}, {"mine/*"}}}}});
@@ -172,7 +172,7 @@ TEST_CASE_METHOD(SecureServer, "a rate limit holds one caller, whose SDK waits i
     hasty.verify_batch(items);
     hasty.verify_batch(items);
   };
-  CHECK(refusal_of(send_twice) == "RATE_LIMITED");
+  CHECK(refusal_of<ServiceError>(send_twice) == "RATE_LIMITED");
   CHECK(faults_in(client.verify_batch(items)).empty());
 }
 
@@ -187,11 +187,11 @@ TEST_CASE_METHOD(SecureServer, "the audit log has key use, administration and de
   const std::string id = admin.get_caller("signer").credentials.at(0).id;
   Client(signer).sign_batch("k", std::vector<Bytes>(3));
   client.disable_key("k");
-  CHECK(refusal_of([&] { Client(signer).sign("k", {}); }) == "KEY_DISABLED");
+  CHECK(refusal_of<ServiceError>([&] { Client(signer).sign("k", {}); }) == "KEY_DISABLED");
   CHECK(RawClient(server, wire::read_profile(options.profile))
             .call("/pairgate.v1.CallerService/DeleteCaller", string_field(1, "x\"}\n{"))
             .refused(grpc::INVALID_ARGUMENT, "INVALID_FIELD"));
-  CHECK(refusal_of([&] { Client(signer).sign("other", {}); }) == "NOT_GRANTED");
+  CHECK(refusal_of<ServiceError>([&] { Client(signer).sign("other", {}); }) == "NOT_GRANTED");
 
   Strings lines;
   for (const nlohmann::json& event : audit_events()) {

@@ -7,6 +7,7 @@
 
 #include "pairgate/admin.hpp"
 #include "server_process/server_process.hpp"
+#include "support/thrown.hpp"
 
 namespace pairgate::test {
 
@@ -36,16 +37,5 @@ struct SecureServer {
   Client client{options};
   Admin admin{options};
 };
-
-// The reason of the ServiceError that the action throws.
-template <class Action>
-std::string refusal_of(Action action) {
-  try {
-    action();
-  } catch (const ServiceError& error) {
-    return error.reason();
-  }
-  return "none";
-}
 
 }  // namespace pairgate::test

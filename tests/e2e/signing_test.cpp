@@ -46,7 +46,7 @@ TEST_CASE_METHOD(SecureServer, "a stored key signs as the library does, in every
       if (suite_alias(suite).ends_with("pop")) {
         CHECK(client.prove_possession(name).proof == secret.prove_possession());
       } else {
-        CHECK(refusal_of([&] { client.prove_possession(name); }) == "WRONG_SUITE");
+        CHECK(refusal_of<ServiceError>([&] { client.prove_possession(name); }) == "WRONG_SUITE");
       }
     }
   }
@@ -92,7 +92,7 @@ TEST_CASE_METHOD(SecureServer, "old versions verify until they are disabled") {
   client.disable_key("k");
   client.destroy_key("k", 0);
   CHECK(client.verify(items[1]).reason == Reason::key_disabled);
-  CHECK(refusal_of([&] { client.sign("k", message); }) == "KEY_DESTROYED");
+  CHECK(refusal_of<ServiceError>([&] { client.sign("k", message); }) == "KEY_DESTROYED");
 }
 
 TEST_CASE_METHOD(SecureServer, "a search of many versions says that it stopped, not mismatch") {
@@ -124,8 +124,8 @@ TEST_CASE_METHOD(SecureServer, "an item cannot change a stored key's suite, tag 
 
 TEST_CASE_METHOD(SecureServer, "only a signing key signs") {
   client.create_key("k", GENERATE(KeyPurpose::token, KeyPurpose::ibe));
-  CHECK(refusal_of([&] { client.sign("k", {}); }) == "WRONG_PURPOSE");
-  CHECK(refusal_of([&] { client.sign("absent", {}); }) == "KEY_NOT_FOUND");
+  CHECK(refusal_of<ServiceError>([&] { client.sign("k", {}); }) == "WRONG_PURPOSE");
+  CHECK(refusal_of<ServiceError>([&] { client.sign("absent", {}); }) == "KEY_NOT_FOUND");
 }
 
 TEST_CASE_METHOD(SecureServer, "pages give each readable key once, and name no other") {
@@ -181,7 +181,7 @@ TEST_CASE_METHOD(SecureServer,
 
   const auto signatures = all_at_once(calls, [&](std::size_t i) {
     Bytes signature;
-    refusal_of(
+    refusal_of<ServiceError>(
         [&] { signature = client.sign(std::to_string(i % 3), numbered_message(i)).signature; });
     return signature;
   });

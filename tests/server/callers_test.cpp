@@ -8,6 +8,7 @@
 #include "refusal/refusal.hpp"
 #include "support/catch.hpp"
 #include "support/seeded.hpp"
+#include "support/thrown.hpp"
 
 namespace pairgate::test {
 namespace {
@@ -39,16 +40,6 @@ struct Registered {
   MemoryStore store;
   callers::Registry registry{store, {"sign", "keys.read", "callers.manage"}};
 };
-
-template <class Action>
-std::string refusal_of(Action action) {
-  try {
-    action();
-  } catch (const Refusal& refusal) {
-    return refusal.reason();
-  }
-  return "none";
-}
 
 TEST_CASE("patterns match as the shell's do") {
   Seeded random;
@@ -82,10 +73,10 @@ TEST_CASE_METHOD(Registered, "a mistyped name or grant is refused") {
   for (const Grants& grants :
        {Grants{{{"sing"}, {}}}, Grants{{{"s*"}, {}}}, Grants{{{"key.*"}, {}}}, Grants{{{}, {"a"}}},
         Grants{{{"sign"}, {""}}}, Grants{{{"sign"}, {"a b"}}}, Grants(65, {{"sign"}, {}})})
-    CHECK(refusal_of([&] { registry.create("c", grants, 0); }) == "INVALID_FIELD");
+    CHECK(refusal_of<Refusal>([&] { registry.create("c", grants, 0); }) == "INVALID_FIELD");
   for (const std::string& name :
        {std::string(), std::string("-c"), std::string("c\n"), std::string(65, 'c')})
-    CHECK(refusal_of([&] { registry.create(name, {}, 0); }) == "INVALID_FIELD");
+    CHECK(refusal_of<Refusal>([&] { registry.create(name, {}, 0); }) == "INVALID_FIELD");
   CHECK(store.rows.size() == 1);
 }
 
@@ -110,21 +101,23 @@ TEST_CASE_METHOD(Registered, "a change is safe to repeat, and one that fails cha
     registry.add_credential("c", {Kind::certificate, {3, round}, {9}});
   }
   CHECK(registry.get("c")->credentials.size() == 2);
-  CHECK(refusal_of([&] { registry.create("c", {}, 5); }) == "CALLER_EXISTS");
-  CHECK(refusal_of([&] { registry.add_credential("c", {.digest = {1}}); }) == "CREDENTIAL_IN_USE");
+  CHECK(refusal_of<Refusal>([&] { registry.create("c", {}, 5); }) == "CALLER_EXISTS");
+  CHECK(refusal_of<Refusal>([&] { registry.add_credential("c", {.digest = {1}}); }) ==
+        "CREDENTIAL_IN_USE");
 
   store.full = true;
-  CHECK(refusal_of([&] { registry.update("c", std::nullopt, 6); }) == "STORAGE_FULL");
+  CHECK(refusal_of<Refusal>([&] { registry.update("c", std::nullopt, 6); }) == "STORAGE_FULL");
   CHECK(registry.get("c")->rate_limit == 5);
 }
 
 TEST_CASE_METHOD(Registered, "the last administrator cannot be lost") {
   const std::string last = "LAST_ADMINISTRATOR";
   registry.create("next", {{{"callers.manage"}, {}}}, 0);
-  CHECK(refusal_of([&] { registry.remove("admin"); }) == last);
-  CHECK(refusal_of([&] { registry.update("admin", std::vector<callers::Grant>{}, 0); }) == last);
-  CHECK(refusal_of([&] { registry.revoke_credential("admin", callers::credential_id({1})); }) ==
+  CHECK(refusal_of<Refusal>([&] { registry.remove("admin"); }) == last);
+  CHECK(refusal_of<Refusal>([&] { registry.update("admin", std::vector<callers::Grant>{}, 0); }) ==
         last);
+  CHECK(refusal_of<Refusal>(
+            [&] { registry.revoke_credential("admin", callers::credential_id({1})); }) == last);
 
   registry.add_credential("next", {.digest = {2}});
   registry.remove("admin");

@@ -11,6 +11,7 @@
 #include "server_process/child_process.hpp"
 #include "support/catch.hpp"
 #include "support/seeded.hpp"
+#include "support/thrown.hpp"
 #include "text_files.hpp"
 
 namespace pairgate::load {

@@ -8,6 +8,7 @@
 #include "load/generator.hpp"
 #include "scripted_verifier.hpp"
 #include "support/catch.hpp"
+#include "support/thrown.hpp"
 #include "text_files.hpp"
 #include "vitals/vitals.hpp"
 

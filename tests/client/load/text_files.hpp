@@ -17,15 +17,4 @@ inline void write_text(const std::filesystem::path& file, const std::string& tex
   std::ofstream(file) << text;
 }
 
-// The message of what the call throws, or "" if it throws nothing.
-template <class Call>
-std::string complaint(Call call) {
-  try {
-    call();
-  } catch (const std::exception& error) {
-    return error.what();
-  }
-  return "";
-}
-
 }  // namespace pairgate::test

@@ -1,8 +1,9 @@
 #include "keystore/document.hpp"
 #include "pairgate/keystore.hpp"
-#include "refusal.hpp"
+#include "support/catch.hpp"
 #include "support/keystore_writer.hpp"
 #include "support/seeded.hpp"
+#include "support/thrown.hpp"
 
 namespace pairgate::test {
 namespace {
@@ -17,7 +18,7 @@ void check_opens(const std::string& text, const std::string& password = usual.pa
 }
 
 std::string refusal(const std::string& text, const std::string& password = usual.password) {
-  return refusal_of([&] { bls::open_keystore(text, password); });
+  return complaint<std::invalid_argument>([&] { bls::open_keystore(text, password); });
 }
 
 std::string public_key_of(const Bytes& secret) {
@@ -39,7 +40,7 @@ std::string in_quotes(const std::string& text) { return '"' + text + '"'; }
 std::string refusal_of_cost(const std::string& kdf, const Json& cost) {
   Json json = write_keystore({.kdf = kdf});
   json["crypto"]["kdf"]["params"].update(cost);
-  return refusal_of([&] { keystore::read_document(json.dump()); });
+  return complaint<std::invalid_argument>([&] { keystore::read_document(json.dump()); });
 }
 
 }  // namespace
@@ -50,8 +51,8 @@ TEST_CASE("a keystore opens with its password alone") {
   check_opens(text);
   for (const char* wrong :
        {"", "Correct horse", "correcthorse", "correct horse ", " correct horse"})
-    check_names(refusal(text, wrong), "wrong password");
-  check_names(refusal(text, "\r\n"), "the password is empty");
+    CHECK_HAS(refusal(text, wrong), "wrong password");
+  CHECK_HAS(refusal(text, "\r\n"), "the password is empty");
 
   check_opens(write_keystore({.kdf = kdf, .password = ""}).dump(), {});
   check_opens(write_keystore({.kdf = kdf, .salt = {}}).dump());
@@ -81,19 +82,19 @@ TEST_CASE("a password is put in NFKD, and then loses its control codes") {
 TEST_CASE("a password that cannot be read is not called wrong") {
   const std::string text = write_keystore().dump();
   for (const char* password : {"caf\xe9", "\xc0\x80", "\xed\xa0\x80"})
-    check_names(refusal(text, password), "password is not valid UTF-8");
-  check_names(refusal(text, "\xff\xfez"), "password is in UTF-16");
-  check_names(refusal(text, std::string(4097, 'x')), "limit of 4,096 bytes");
+    CHECK_HAS(refusal(text, password), "password is not valid UTF-8");
+  CHECK_HAS(refusal(text, "\xff\xfez"), "password is in UTF-16");
+  CHECK_HAS(refusal(text, std::string(4097, 'x')), "limit of 4,096 bytes");
 }
 
 TEST_CASE("pubkey may be absent, but not wrong") {
   const std::string right = in_quotes(public_key_of(usual.secret));
   for (const std::string& value : {right, in_quotes(""), std::string("null")})
     check_opens(with("/pubkey", value));
-  check_names(refusal(with("/pubkey", in_quotes(public_key_of(Bytes(32, 1))))),
-              "`pubkey` is not the public key");
-  check_names(refusal(with("/pubkey", in_quotes("abcd"))), "`pubkey` has 2 bytes, not 48");
-  check_names(refusal(with("/pubkey", "0")), "`pubkey` must be a string");
+  CHECK_HAS(refusal(with("/pubkey", in_quotes(public_key_of(Bytes(32, 1))))),
+            "`pubkey` is not the public key");
+  CHECK_HAS(refusal(with("/pubkey", in_quotes("abcd"))), "`pubkey` has 2 bytes, not 48");
+  CHECK_HAS(refusal(with("/pubkey", "0")), "`pubkey` must be a string");
 }
 
 TEST_CASE("a keystore opens however it was saved") {
@@ -112,32 +113,32 @@ TEST_CASE("a keystore opens however it was saved") {
 
 TEST_CASE("a secret that is no key is refused") {
   for (const Bytes& secret : {Bytes(32, 0), Bytes(32, 0xff)})
-    check_names(refusal(write_keystore({.secret = secret}).dump()), "holds no BLS12-381 key");
-  check_names(refusal(write_keystore({.secret = Bytes(64, 1)}).dump()), "has 64 bytes, not 32");
+    CHECK_HAS(refusal(write_keystore({.secret = secret}).dump()), "holds no BLS12-381 key");
+  CHECK_HAS(refusal(write_keystore({.secret = Bytes(64, 1)}).dump()), "has 64 bytes, not 32");
 }
 
 TEST_CASE("a missing or malformed field is named") {
   const std::string kdf = GENERATE("scrypt", "pbkdf2");
-  const Json whole = write_keystore({.kdf = kdf});
-  const Json leaves = whole.flatten();
+  const Json complete = write_keystore({.kdf = kdf});
+  const Json leaves = complete.flatten();
   for (const auto& leaf : leaves.items()) {
     const std::string& pointer = leaf.key();
     if (pointer == "/crypto/kdf/message" || pointer == "/crypto/checksum/params") continue;
     std::string name = pointer.substr(1);
     std::replace(name.begin(), name.end(), '/', '.');
     const Json removal{{"op", "remove"}, {"path", pointer}};
-    check_names(refusal(whole.patch(Json::array({removal})).dump()), "has no `" + name + "`");
+    CHECK_HAS(refusal(complete.patch(Json::array({removal})).dump()), "has no `" + name + "`");
     for (const char* value : {"null", "true", "[]", "{}", "0", "-1", "32.5", "18446744073709551615",
                               "18446744073709551648", "\"zz\"", "\"abc\"", "\"-1\"", "\"1z\""})
-      check_names(refusal(with(pointer, value, kdf)), "`" + name + "`");
+      CHECK_HAS(refusal(with(pointer, value, kdf)), "`" + name + "`");
   }
-  check_names(refusal(with("/crypto/kdf", "[]")), "`crypto.kdf` must be an object");
-  check_names(refusal(with("/crypto/kdf/function", "\"argon2id\"")), "\"argon2id\" is not scrypt");
-  check_names(refusal(with("/crypto/cipher/params/iv", "\"00\"")), "not 16");
-  check_names(refusal(with("/crypto/checksum/message", "\"\"")), "not 32");
-  check_names(refusal(with("/version", "5")), "`version` must be the number 4");
+  CHECK_HAS(refusal(with("/crypto/kdf", "[]")), "`crypto.kdf` must be an object");
+  CHECK_HAS(refusal(with("/crypto/kdf/function", "\"argon2id\"")), "\"argon2id\" is not scrypt");
+  CHECK_HAS(refusal(with("/crypto/cipher/params/iv", "\"00\"")), "not 16");
+  CHECK_HAS(refusal(with("/crypto/checksum/message", "\"\"")), "not 32");
+  CHECK_HAS(refusal(with("/version", "5")), "`version` must be the number 4");
   for (const char* value : {"3.0", "\"3\""})
-    check_names(refusal(with("/crypto/kdf/params/c", value)), "no quotes or point");
+    CHECK_HAS(refusal(with("/crypto/kdf/params/c", value)), "no quotes or point");
 }
 
 TEST_CASE("costs are allowed up to their limits, and refused past them") {
@@ -147,60 +148,59 @@ TEST_CASE("costs are allowed up to their limits, and refused past them") {
   CHECK(scrypt(1 << 20, 8, 2).empty());
   CHECK(scrypt(2, 1024, 64).empty());
   CHECK(scrypt(1 << 15, 1, 1).empty());
-  check_names(scrypt(1 << 21, 8, 1), "2048 MiB of memory, and the limit is 1024 MiB");
-  check_names(scrypt(1 << 20, 8, 3), "the limit is 16777216");
-  check_names(scrypt(std::uint64_t{1} << 57, 8, 1), "limit of 8388608");  // 128 n r wraps to 0
-  check_names(scrypt(2, 1025, 1), "limit of 1024");
-  check_names(scrypt(2, 1, 65), "limit of 64");
-  check_names(scrypt(1, 8, 1), "from 2");
-  check_names(scrypt(1000, 8, 1), "not a power of two");
-  check_names(scrypt(1 << 16, 1, 1), "not below 2^(16 r)");
+  CHECK_HAS(scrypt(1 << 21, 8, 1), "2048 MiB of memory, and the limit is 1024 MiB");
+  CHECK_HAS(scrypt(1 << 20, 8, 3), "the limit is 16777216");
+  CHECK_HAS(scrypt(std::uint64_t{1} << 57, 8, 1), "limit of 8388608");  // 128 n r wraps to 0
+  CHECK_HAS(scrypt(2, 1025, 1), "limit of 1024");
+  CHECK_HAS(scrypt(2, 1, 65), "limit of 64");
+  CHECK_HAS(scrypt(1, 8, 1), "from 2");
+  CHECK_HAS(scrypt(1000, 8, 1), "not a power of two");
+  CHECK_HAS(scrypt(1 << 16, 1, 1), "not below 2^(16 r)");
 
   CHECK(refusal_of_cost("pbkdf2", {{"c", 10'000'000}}).empty());
-  check_names(refusal_of_cost("pbkdf2", {{"c", 10'000'001}}), "limit of 10000000");
-  check_names(refusal_of_cost("pbkdf2", {{"dklen", 31}}), "from 32");
-  check_names(refusal_of_cost("pbkdf2", {{"dklen", 1025}}), "limit of 1024");
-  check_names(refusal(with("/crypto/kdf/params/c", "1e999")), "number too large");
+  CHECK_HAS(refusal_of_cost("pbkdf2", {{"c", 10'000'001}}), "limit of 10000000");
+  CHECK_HAS(refusal_of_cost("pbkdf2", {{"dklen", 31}}), "from 32");
+  CHECK_HAS(refusal_of_cost("pbkdf2", {{"dklen", 1025}}), "limit of 1024");
+  CHECK_HAS(refusal(with("/crypto/kdf/params/c", "1e999")), "number too large");
 }
 
 TEST_CASE("JSON is allowed up to its limits, and refused past them") {
   std::string padded = write_keystore().dump();
   padded.resize(65536, ' ');
   check_opens(padded);
-  check_names(refusal(padded + ' '), "limit of 64 KiB");
+  CHECK_HAS(refusal(padded + ' '), "limit of 64 KiB");
 
   const auto nested = [](std::size_t depth) {
     return with("/notes", std::string(depth, '[') + std::string(depth, ']'));
   };
   check_opens(nested(15));
-  check_names(refusal(nested(16)), "limit of 16 levels");
-  check_names(refusal(nested(30'000)), "limit of 16 levels");
+  CHECK_HAS(refusal(nested(16)), "limit of 16 levels");
+  CHECK_HAS(refusal(nested(30'000)), "limit of 16 levels");
   check_opens(with("/notes", Json(std::vector<int>(900)).dump()));
-  check_names(refusal(with("/notes", Json(std::vector<int>(1000)).dump())), "1,000 values");
+  CHECK_HAS(refusal(with("/notes", Json(std::vector<int>(1000)).dump())), "1,000 values");
 }
 
 TEST_CASE("a repeated field is refused, at any depth and however it is spelt") {
-  check_names(refusal(with("/version", R"(4, "version": 4)")), "repeats the field \"version\"");
-  check_names(refusal(with("/crypto/kdf/params/c", R"(3, "\u0063": 9)")),
-              "repeats the field \"c\"");
+  CHECK_HAS(refusal(with("/version", R"(4, "version": 4)")), "repeats the field \"version\"");
+  CHECK_HAS(refusal(with("/crypto/kdf/params/c", R"(3, "\u0063": 9)")), "repeats the field \"c\"");
 }
 
 TEST_CASE("other files are told apart") {
   const std::string text = write_keystore().dump();
   const Json deposit{{"pubkey", "ab"}, {"withdrawal_credentials", "00"}, {"amount", 32}};
-  check_names(refusal(deposit.dump()), "not an EIP-2335 keystore, but deposit data");
-  check_names(refusal(Json(std::vector<Json>(2000, deposit)).dump()), "deposit data");
-  check_names(refusal(R"({"version": 3, "crypto": {"ciphertext": "00"}})"), "Ethereum v3 wallet");
-  check_names(refusal(R"({"version": 3, "Crypto": {"ciphertext": "00"}})"), "Ethereum v3 wallet");
-  check_names(refusal(with("/nextaccount", "0")), "EIP-2386 wallet");
-  check_names(refusal('[' + text + ']'), "one keystore at a time");
-  check_names(refusal("12"), "not an EIP-2335 keystore");
-  check_names(refusal("{}"), "has no `crypto`");
-  check_names(refusal(" \r\n"), "is empty");
-  check_names(refusal("\xff\xfe{"), "keystore is in UTF-16");
-  check_names(refusal(text + '\0' + "more"), "zero byte");
-  check_names(refusal(text + '\n' + text), "see line 2");
-  check_names(refusal(text.substr(0, text.size() / 2)), "cut short");
+  CHECK_HAS(refusal(deposit.dump()), "not an EIP-2335 keystore, but deposit data");
+  CHECK_HAS(refusal(Json(std::vector<Json>(2000, deposit)).dump()), "deposit data");
+  CHECK_HAS(refusal(R"({"version": 3, "crypto": {"ciphertext": "00"}})"), "Ethereum v3 wallet");
+  CHECK_HAS(refusal(R"({"version": 3, "Crypto": {"ciphertext": "00"}})"), "Ethereum v3 wallet");
+  CHECK_HAS(refusal(with("/nextaccount", "0")), "EIP-2386 wallet");
+  CHECK_HAS(refusal('[' + text + ']'), "one keystore at a time");
+  CHECK_HAS(refusal("12"), "not an EIP-2335 keystore");
+  CHECK_HAS(refusal("{}"), "has no `crypto`");
+  CHECK_HAS(refusal(" \r\n"), "is empty");
+  CHECK_HAS(refusal("\xff\xfe{"), "keystore is in UTF-16");
+  CHECK_HAS(refusal(text + '\0' + "more"), "zero byte");
+  CHECK_HAS(refusal(text + '\n' + text), "see line 2");
+  CHECK_HAS(refusal(text.substr(0, text.size() / 2)), "cut short");
 }
 
 TEST_CASE("errors quote no password, secret or terminal code") {

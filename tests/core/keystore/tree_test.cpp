@@ -1,6 +1,7 @@
 #include "pairgate/keystore.hpp"
-#include "refusal.hpp"
+#include "support/catch.hpp"
 #include "support/hex.hpp"
+#include "support/thrown.hpp"
 
 namespace pairgate::test {
 namespace {
@@ -12,7 +13,7 @@ std::string secret_at(std::string_view path) {
 }
 
 std::string refusal_at(std::string_view path) {
-  return refusal_of([&] { secret_at(path); });
+  return complaint<std::invalid_argument>([&] { secret_at(path); });
 }
 
 }  // namespace
@@ -41,28 +42,29 @@ TEST_CASE("spaces and leading zeros in a path do not count") {
 
 TEST_CASE("a malformed path is refused, with its level and the cause") {
   for (const char* path : {"", "/", "M/0", "12381/3600", "m0", "/m/0", "m\\0"})
-    check_names(refusal_at(path), "starts with \"m/\"");
+    CHECK_HAS(refusal_at(path), "starts with \"m/\"");
   for (const char* path : {"m/1/", "m/1//2", "m/1/ "})
-    check_names(refusal_at(path), "level 2 of the path is empty");
+    CHECK_HAS(refusal_at(path), "level 2 of the path is empty");
   for (const char* path : {"m/44'/60'", "m/44h", "m/44H", "m/44\u2019"})
-    check_names(refusal_at(path), "level 1 of the path has a hardening mark");
+    CHECK_HAS(refusal_at(path), "level 1 of the path has a hardening mark");
   for (const char* path : {"m/-1", "m/+1", "m/0x10", "m/1.0", "m/1 2", "m/i", "m/h", "m/\uff11"})
-    check_names(refusal_at(path), "level 1 of the path is not a decimal number");
+    CHECK_HAS(refusal_at(path), "level 1 of the path is not a decimal number");
   for (const char* path : {"m/4294967296", "m/18446744073709551617"})
-    check_names(refusal_at(path), "limit of 4294967295");
+    CHECK_HAS(refusal_at(path), "limit of 4294967295");
 }
 
 TEST_CASE("a path has at most 32 levels") {
   std::string path = "m";
   for (int level = 0; level < 32; ++level) path += "/0";
   CHECK(refusal_at(path).empty());
-  check_names(refusal_at(path + "/0"), "limit of 32 levels");
+  CHECK_HAS(refusal_at(path + "/0"), "limit of 32 levels");
 }
 
 TEST_CASE("a short seed is refused") {
   for (const std::size_t size : {0, 31}) {
-    check_names(refusal_of([&] { bls::derive_at_path(Suite::g2_pop, Bytes(size, 7), "m/0"); }),
-                "a seed needs at least 32 bytes");
+    CHECK_HAS(complaint<std::invalid_argument>(
+                  [&] { bls::derive_at_path(Suite::g2_pop, Bytes(size, 7), "m/0"); }),
+              "a seed needs at least 32 bytes");
   }
 }
 

@@ -2,8 +2,9 @@
 #include "keystore/document.hpp"
 #include "keystore/tree.hpp"
 #include "pairgate/keystore.hpp"
-#include "refusal.hpp"
+#include "support/catch.hpp"
 #include "support/hex.hpp"
+#include "support/thrown.hpp"
 
 namespace pairgate::test {
 
@@ -17,7 +18,8 @@ TEST_CASE("EIP-2335 keystores open, or are refused, as published") {
     if (expect == "reject") {
       CHECK_THROWS_AS(keystore::read_document(json), std::invalid_argument);
     } else if (expect == "bad_checksum" || expect == "parse_only") {
-      check_names(refusal_of([&] { bls::open_keystore(json, password); }), "wrong password");
+      CHECK_HAS(complaint<std::invalid_argument>([&] { bls::open_keystore(json, password); }),
+                "wrong password");
     } else {
       // Where either is allowed, we open it.
       REQUIRE((expect == "decrypt" || expect == "either"));

@@ -11,6 +11,7 @@
 #include "server_process/child_process.hpp"
 #include "storage/database.hpp"
 #include "store/store.hpp"
+#include "support/thrown.hpp"
 
 namespace pairgate::test {
 
@@ -37,18 +38,6 @@ inline std::vector<std::string> sealed_secrets(const std::filesystem::path& data
   std::vector<std::string> all;
   while (row.next()) all.push_back(row.text(0));
   return all;
-}
-
-// The reason why `action` is refused, or "none".
-template <class Error = Refusal>
-std::string refusal_of(const std::function<void()>& action) {
-  try {
-    action();
-    return "none";
-  } catch (const Error& error) {
-    if constexpr (requires { error.reason(); }) return error.reason();
-    return error.what();
-  }
 }
 
 inline keys::WrappingKey wrapping_key(char digit = '1') {

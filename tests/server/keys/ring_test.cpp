@@ -33,7 +33,7 @@ TEST_CASE_METHOD(Folder, "a stored key signs as its secret does, in every suite"
     if (name.ends_with("pop")) {
       CHECK(ring->prove_possession(name, 0).proof == secret.prove_possession());
     } else {
-      CHECK(refusal_of([&] { ring->prove_possession(name, 0); }) == "WRONG_SUITE");
+      CHECK(refusal_of<Refusal>([&] { ring->prove_possession(name, 0); }) == "WRONG_SUITE");
     }
   }
 }
@@ -50,20 +50,20 @@ TEST_CASE_METHOD(Folder, "fields outside the contract are refused") {
                                    {"a", KeyPurpose::sign, Suite::g1_pop, std::string(256, 'd')},
                                    {"a", KeyPurpose::sign, Suite::g1_pop, "BLS_POP_any"}};
   for (const KeySpec& spec : wrong) {
-    CHECK(refusal_of([&] { ring->create(spec, ""); }) == "INVALID_FIELD");
+    CHECK(refusal_of<Refusal>([&] { ring->create(spec, ""); }) == "INVALID_FIELD");
   }
   for (const Bytes& secret : {Bytes(32), Bytes(31, 1), Bytes(32, 255)}) {
-    CHECK(refusal_of([&] { ring->import({"a"}, secret); }) == "INVALID_FIELD");
+    CHECK(refusal_of<Refusal>([&] { ring->import({"a"}, secret); }) == "INVALID_FIELD");
   }
-  CHECK(refusal_of([&] { ring->create({"a"}, std::string(65, 'i')); }) == "INVALID_FIELD");
-  CHECK(refusal_of([&] { sign("a b"); }) == "INVALID_FIELD");
-  CHECK(refusal_of([&] { sign("a"); }) == "KEY_NOT_FOUND");
+  CHECK(refusal_of<Refusal>([&] { ring->create({"a"}, std::string(65, 'i')); }) == "INVALID_FIELD");
+  CHECK(refusal_of<Refusal>([&] { sign("a b"); }) == "INVALID_FIELD");
+  CHECK(refusal_of<Refusal>([&] { sign("a"); }) == "KEY_NOT_FOUND");
   CHECK(ring->size() == 0);
 
   const std::string longest = "0._-/" + std::string(123, 'Z');
   ring->create({longest, KeyPurpose::token, Suite::g1_basic, std::string(255, 'd')},
                std::string(64, 'i'));
-  CHECK(refusal_of([&] { sign(longest); }) == "WRONG_PURPOSE");
+  CHECK(refusal_of<Refusal>([&] { sign(longest); }) == "WRONG_PURPOSE");
 }
 
 TEST_CASE_METHOD(Folder, "a repeated request changes nothing, after a restart too") {
@@ -74,9 +74,9 @@ TEST_CASE_METHOD(Folder, "a repeated request changes nothing, after a restart to
   CHECK(ring->create({"k"}, "id")->versions.at(0).public_key == first);
   CHECK(ring->rotate("k", "id").version == 2);
   CHECK(ring->rotate("k", "").version == 4);
-  CHECK(refusal_of([&] { ring->create({"k"}, ""); }) == "KEY_EXISTS");
-  CHECK(refusal_of([&] { ring->create({"k"}, "other"); }) == "KEY_EXISTS");
-  CHECK(refusal_of([&] { ring->create({"k", KeyPurpose::token}, "id"); }) == "KEY_EXISTS");
+  CHECK(refusal_of<Refusal>([&] { ring->create({"k"}, ""); }) == "KEY_EXISTS");
+  CHECK(refusal_of<Refusal>([&] { ring->create({"k"}, "other"); }) == "KEY_EXISTS");
+  CHECK(refusal_of<Refusal>([&] { ring->create({"k", KeyPurpose::token}, "id"); }) == "KEY_EXISTS");
 }
 
 TEST_CASE_METHOD(Folder, "versions go through their states, and signing never falls back") {
@@ -85,11 +85,11 @@ TEST_CASE_METHOD(Folder, "versions go through their states, and signing never fa
   ring->rotate("k", "");
   const Bytes by_second = sign("k");
   CHECK(by_second != by_first);
-  CHECK(refusal_of([&] { sign("k", 3); }) == "KEY_NOT_FOUND");
+  CHECK(refusal_of<Refusal>([&] { sign("k", 3); }) == "KEY_NOT_FOUND");
 
   CHECK(states(ring->disable("k", 2)) == "ed");
-  CHECK(refusal_of([&] { sign("k"); }) == "KEY_DISABLED");
-  CHECK(refusal_of([&] { ring->destroy("k", 0); }) == "KEY_NOT_DISABLED");
+  CHECK(refusal_of<Refusal>([&] { sign("k"); }) == "KEY_DISABLED");
+  CHECK(refusal_of<Refusal>([&] { ring->destroy("k", 0); }) == "KEY_NOT_DISABLED");
   reopen();
   CHECK(states(ring->enable("k", 0)) == "ee");
   CHECK(sign("k") == by_second);
@@ -98,11 +98,11 @@ TEST_CASE_METHOD(Folder, "versions go through their states, and signing never fa
   CHECK(states(ring->destroy("k", 2)) == "dx");
   CHECK(states(ring->destroy("k", 2)) == "dx");
   CHECK(states(before) == "dd");
-  CHECK(refusal_of([&] { ring->enable("k", 2); }) == "KEY_DESTROYED");
+  CHECK(refusal_of<Refusal>([&] { ring->enable("k", 2); }) == "KEY_DESTROYED");
   CHECK(states(ring->enable("k", 0)) == "ex");
   reopen();
   CHECK(ring->find("k")->versions.at(1).public_key == before->versions.at(1).public_key);
-  CHECK(refusal_of([&] { sign("k"); }) == "KEY_DESTROYED");
+  CHECK(refusal_of<Refusal>([&] { sign("k"); }) == "KEY_DESTROYED");
   CHECK(sign("k", 1) == by_first);
 }
 
@@ -115,7 +115,7 @@ TEST_CASE_METHOD(Folder, "a key has at most 1,000 versions") {
   store->replace_keys({store->load_seal(), {key.record()}});
   reopen();
   CHECK(ring->rotate("k", "last").version == 1000);
-  CHECK(refusal_of([&] { ring->rotate("k", ""); }) == "TOO_MANY_VERSIONS");
+  CHECK(refusal_of<Refusal>([&] { ring->rotate("k", ""); }) == "TOO_MANY_VERSIONS");
   CHECK(ring->rotate("k", "last").version == 1000);
 }
 
@@ -123,15 +123,15 @@ TEST_CASE_METHOD(Folder, "a secret keeps its purpose, suite and dst, even once d
   const Bytes secret(32, 1);
   ring->import({"a"}, secret);
   CHECK(states(ring->import({"a"}, secret)) == "e");
-  CHECK(refusal_of([&] { ring->import({"a"}, Bytes(32, 2)); }) == "KEY_EXISTS");
+  CHECK(refusal_of<Refusal>([&] { ring->import({"a"}, Bytes(32, 2)); }) == "KEY_EXISTS");
   ring->disable("a", 0);
   ring->destroy("a", 0);
   if (GENERATE(false, true)) reopen();
-  CHECK(refusal_of([&] { ring->import({"a"}, secret); }) == "KEY_EXISTS");
+  CHECK(refusal_of<Refusal>([&] { ring->import({"a"}, secret); }) == "KEY_EXISTS");
   for (const KeySpec& spec :
        {KeySpec{"b", KeyPurpose::token}, KeySpec{"b", KeyPurpose::sign, Suite::g2_basic},
         KeySpec{"b", KeyPurpose::sign, Suite::g1_basic, "tag"}}) {
-    CHECK(refusal_of([&] { ring->import(spec, secret); }) == "SECRET_IN_USE");
+    CHECK(refusal_of<Refusal>([&] { ring->import(spec, secret); }) == "SECRET_IN_USE");
   }
   const std::string own_tag(suite_id(Suite::g1_basic));
   CHECK(ring->import({"b", KeyPurpose::sign, Suite::g1_basic, own_tag}, secret)->spec.dst.empty());
@@ -143,7 +143,8 @@ TEST_CASE_METHOD(Folder, "a generated secret cannot be imported for another purp
   keys::Secret secret;
   REQUIRE(keys::Sealer(wrapping_key(), contents.seal)
               .unlock(contents.keys.at(0), contents.keys.at(0).versions.at(0), secret));
-  CHECK(refusal_of([&] { ring->import({"b", KeyPurpose::ibe}, secret.value); }) == "SECRET_IN_USE");
+  CHECK(refusal_of<Refusal>([&] { ring->import({"b", KeyPurpose::ibe}, secret.value); }) ==
+        "SECRET_IN_USE");
 }
 
 TEST_CASE_METHOD(Folder, "lists are in byte order, by prefix and page") {
@@ -202,17 +203,18 @@ TEST_CASE_METHOD(Folder, "an altered record is corrupt, spares the others, and c
   REQUIRE(states(ring->find("k")) == expected);
   CHECK(std::ssize(ring->faults()) == std::count(expected.begin(), expected.end(), 'c'));
   CHECK(sign("other") == by_other);
-  if (expected == "cc") CHECK(refusal_of([&] { ring->rotate("k", ""); }) == "KEY_CORRUPT");
+  if (expected == "cc") CHECK(refusal_of<Refusal>([&] { ring->rotate("k", ""); }) == "KEY_CORRUPT");
   for (const auto& [name, number] : ring->faults()) {
     CHECK(ring->find(name)->versions.at(number - 1).public_key.empty());
-    CHECK(refusal_of([&, number = number] { sign("k", number); }) == "KEY_CORRUPT");
+    CHECK(refusal_of<Refusal>([&, number = number] { sign("k", number); }) == "KEY_CORRUPT");
     ring->destroy(name, number);
   }
   CHECK(ring->faults().empty());
   reopen();
   CHECK(ring->faults().empty());
   // A new version must not make an altered purpose, suite or dst good.
-  CHECK(refusal_of([&] { ring->rotate("k", ""); }) == (expected == "cc" ? "KEY_CORRUPT" : "none"));
+  CHECK(refusal_of<Refusal>([&] { ring->rotate("k", ""); }) ==
+        (expected == "cc" ? "KEY_CORRUPT" : "none"));
   for (const keys::Version& version : ring->find("k")->versions) {
     CHECK(version.public_key.empty() == (version.state == KeyState::destroyed));
   }

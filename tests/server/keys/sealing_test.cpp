@@ -11,10 +11,6 @@ namespace {
 namespace fs = std::filesystem;
 using keys::WrappingKey;
 
-std::string complaint(const std::function<void()>& action) {
-  return refusal_of<std::invalid_argument>(action);
-}
-
 struct Sources {
   fs::path holding(const std::string& text) const {
     std::ofstream(file) << text;
@@ -71,7 +67,7 @@ TEST_CASE_METHOD(Sources, "a key file is read however it was saved, or refused b
   for (const char c : std::string_view("/:@G`g\x10\xb1"))
     wrong.push_back(half + c + half.substr(1));
   for (const std::string& text : wrong) {
-    const std::string message = complaint([&] { find(holding(text)); });
+    const std::string message = complaint<std::invalid_argument>([&] { find(holding(text)); });
     CHECK(contains(message, file.string()));
     CHECK_FALSE(contains(message, half));
   }
@@ -83,8 +79,8 @@ TEST_CASE_METHOD(Sources, "a passphrase is the same in any normal form, with any
                            "caf\xc3\xa9 x\r\n"}) {
     CHECK(to_hex(find({}, holding(text)).bytes()) == to_hex(bytes_of("cafe\xcc\x81 x")));
   }
-  CHECK(contains(complaint([&] { find({}, holding("\r\n")); }), "empty"));
-  CHECK(contains(complaint([&] { find({}, holding("caf\xe9")); }), "UTF-8"));
+  CHECK(contains(complaint<std::invalid_argument>([&] { find({}, holding("\r\n")); }), "empty"));
+  CHECK(contains(complaint<std::invalid_argument>([&] { find({}, holding("caf\xe9")); }), "UTF-8"));
 }
 
 // NOLINTBEGIN(concurrency-mt-unsafe): this test has one thread
@@ -99,13 +95,13 @@ TEST_CASE_METHOD(Sources, "a variable is wiped once read, and two sources are re
   setenv("PAIRGATE_WRAPPING_KEY", hex.c_str(), 1);
   CHECK(to_hex(find({}).bytes()) == hex);
   setenv("PAIRGATE_WRAPPING_KEY", hex.c_str(), 1);
-  CHECK(contains(complaint([&] { find(holding(hex)); }), "only one"));
-  CHECK(contains(complaint([&] { find(file, file); }), "only one"));
+  CHECK(contains(complaint<std::invalid_argument>([&] { find(holding(hex)); }), "only one"));
+  CHECK(contains(complaint<std::invalid_argument>([&] { find(file, file); }), "only one"));
 }
 // NOLINTEND(concurrency-mt-unsafe)
 
 TEST_CASE_METHOD(Sources, "a key is made in the data folder only where that is allowed") {
-  CHECK(contains(complaint([&] { find({}); }), "missing"));
+  CHECK(contains(complaint<std::invalid_argument>([&] { find({}); }), "missing"));
   CHECK(fs::is_empty(data.path()));
   const WrappingKey made = keys::find_wrapping_key({}, {}, data.path(), true);
   const fs::path place = data.path() / "wrapping.key";
@@ -118,12 +114,14 @@ TEST_CASE_METHOD(Sources, "a key is made in the data folder only where that is a
 
 TEST_CASE_METHOD(Folder, "a wrong key or a damaged seal is refused, and nothing is sealed anew") {
   ring->create({"k"}, "");
-  CHECK(contains(complaint([&] { reopen(wrapping_key('2')); }), "another wrapping key"));
-  CHECK(contains(complaint([&] { reopen(WrappingKey::from_passphrase("p", "the test")); }),
+  CHECK(contains(complaint<std::invalid_argument>([&] { reopen(wrapping_key('2')); }),
+                 "another wrapping key"));
+  CHECK(contains(complaint<std::invalid_argument>(
+                     [&] { reopen(WrappingKey::from_passphrase("p", "the test")); }),
                  "under a wrapping key"));
   edit(GENERATE("UPDATE seal SET scrypt_cost = 60", "UPDATE seal SET key_check = x''",
                 "UPDATE seal SET format = 2", "DELETE FROM seal"));
-  CHECK(contains(complaint([&] { reopen(); }), "missing or damaged"));
+  CHECK(contains(complaint<std::invalid_argument>([&] { reopen(); }), "missing or damaged"));
   CHECK(sealed_secrets(database).size() == 1);
 }
 
@@ -143,14 +141,14 @@ TEST_CASE_METHOD(Folder, "a rewrap keeps every key and state, and none of the ol
   reopen(wrapping_key('2'));
   CHECK(ring->faults().empty());
   CHECK(sign("k59") == signature);
-  CHECK(refusal_of([&] { sign("k1"); }) == "KEY_DISABLED");
-  CHECK(refusal_of([&] { sign("k2"); }) == "KEY_DESTROYED");
+  CHECK(refusal_of<Refusal>([&] { sign("k1"); }) == "KEY_DISABLED");
+  CHECK(refusal_of<Refusal>([&] { sign("k2"); }) == "KEY_DESTROYED");
 }
 
 TEST_CASE_METHOD(Folder, "a rewrap to the same key, or past a corrupt version, is refused") {
   ring->create({"k"}, "");
   const auto rewrap_to = [&](char digit) {
-    return complaint(
+    return complaint<std::invalid_argument>(
         [&] { keys::rewrap(*store, wrapping_key(), [&] { return wrapping_key(digit); }); });
   };
   CHECK(contains(rewrap_to('1'), "already"));

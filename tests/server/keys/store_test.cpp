@@ -37,7 +37,7 @@ TEST_CASE("a database URL is SQLite's, and is never repeated") {
   CHECK(store::database_file("sqlite:///a/b.db", "d") == "/a/b.db");
   for (const std::string url : {"postgres://u:hunter2@h/d", "password=hunter2",
                                 "sqlite:", "sqlite://hunter2@h/d", "sqlite::memory:"}) {
-    const auto message = refusal_of<std::invalid_argument>([&] { store::open_store(url, "d"); });
+    const auto message = complaint<std::invalid_argument>([&] { store::open_store(url, "d"); });
     CHECK(contains(message, url.starts_with("sqlite") ? "sqlite:PATH" : "SQLite only"));
     CHECK_FALSE(contains(message, "hunter2"));
   }
@@ -61,15 +61,15 @@ TEST_CASE_METHOD(Folder, "after an outside change, writes wait for the report an
   put();
   CHECK_FALSE(store->take_outside_change());
   edit("DELETE FROM callers");
-  CHECK(refusal_of(create) == "STORAGE_FAILED");
+  CHECK(refusal_of<Refusal>(create) == "STORAGE_FAILED");
   CHECK(ring->size() == 0);
   CHECK(store->take_outside_change());
-  CHECK(refusal_of(create) == "STORAGE_FAILED");
+  CHECK(refusal_of<Refusal>(create) == "STORAGE_FAILED");
   ring->load();
-  CHECK(refusal_of(create) == "none");
-  CHECK(refusal_of(put) == "STORAGE_FAILED");
+  CHECK(refusal_of<Refusal>(create) == "none");
+  CHECK(refusal_of<Refusal>(put) == "STORAGE_FAILED");
   store->load_callers();
-  CHECK(refusal_of(put) == "none");
+  CHECK(refusal_of<Refusal>(put) == "none");
   CHECK_FALSE(store->take_outside_change());
   CHECK_FALSE(store->problem());
 }
@@ -80,7 +80,7 @@ TEST_CASE_METHOD(Folder, "a ring that cannot reload still signs, and changes not
   edit(GENERATE("UPDATE seal SET salt = randomblob(32)", "PRAGMA user_version = 99"));
   CHECK_THROWS(refresh());
   CHECK(sign("k") == signature);
-  CHECK(refusal_of([&] { ring->rotate("k", ""); }) == "STORAGE_FAILED");
+  CHECK(refusal_of<Refusal>([&] { ring->rotate("k", ""); }) == "STORAGE_FAILED");
 }
 
 TEST_CASE_METHOD(Folder, "nothing is acknowledged into a file that was deleted or replaced") {
@@ -88,7 +88,7 @@ TEST_CASE_METHOD(Folder, "nothing is acknowledged into a file that was deleted o
   fs::remove(file);
   if (GENERATE(false, true)) std::ofstream(file).close();
   CHECK(contains(store->problem().value_or(""), "deleted or replaced"));
-  CHECK(refusal_of([&] { ring->create({"k"}, ""); }) == "STORAGE_FAILED");
+  CHECK(refusal_of<Refusal>([&] { ring->create({"k"}, ""); }) == "STORAGE_FAILED");
 }
 
 TEST_CASE_METHOD(Folder, "32 writers lose nothing, and each backup among them is consistent") {
@@ -127,9 +127,9 @@ TEST_CASE_METHOD(Folder, "32 writers lose nothing, and each backup among them is
 TEST_CASE_METHOD(BackedUp, "an online restore is taken up, and keeps what it replaces") {
   store::Backup backup(file);
   CHECK(backup.unlock(wrapping_key()) == 0);
-  CHECK(contains(refusal_of<std::invalid_argument>(
-                     [&] { backup.restore_online(database, wrapping_key('2')); }),
-                 "another wrapping key"));
+  CHECK(contains(
+      complaint<std::invalid_argument>([&] { backup.restore_online(database, wrapping_key('2')); }),
+      "another wrapping key"));
   CHECK_FALSE(refresh());
 
   if (GENERATE(false, true)) backup.reseal(wrapping_key());  // another seal, of the same key
@@ -164,7 +164,7 @@ TEST_CASE_METHOD(BackedUp, "an offline restore replaces a missing or damaged dat
 
 TEST_CASE_METHOD(BackedUp, "a backup that is not sound is refused, naming the cause") {
   const auto complaint = [&] {
-    return refusal_of<std::invalid_argument>([&] { store::Backup{file}; });
+    return test::complaint<std::invalid_argument>([&] { store::Backup{file}; });
   };
   CHECK_THROWS_AS(store::Backup(file).unlock(wrapping_key('2')), keys::WrongWrappingKey);
   storage::Database(file).execute("UPDATE secrets SET sealed = x''");

@@ -21,7 +21,7 @@ Invocation parse(const Words& words) {
 
 std::string refusal(const Words& words) {
   CHECK_THROWS_AS(parse(words), std::invalid_argument);
-  const std::string message = error_of([&] { parse(words); });
+  const std::string message = complaint([&] { parse(words); });
   CHECK(count_of("hunter2", message) == 0);
   CHECK(count_of("\n", message) == 0);
   CHECK_FALSE(has_raw_bytes(message));
@@ -218,7 +218,7 @@ TEST_CASE("a profile may name files beside it, and its errors quote no secret") 
                          {"ca_file = 'missing'", "missing\": No such file"},
                          {"server = 'https://a:1'", "scheme"},
                          {"version = 2", "newer release"}}) {
-    const std::string message = error_of([&] { read(wrong.first); });
+    const std::string message = complaint([&] { read(wrong.first); });
     CHECK_HAS(message, wrong.second);
     CHECK(count_of("hunter2", message) == 0);
   }

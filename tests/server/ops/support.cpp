@@ -52,15 +52,6 @@ bool has_raw_bytes(std::string_view text) {
   return raw != replacement.size() * count_of(replacement, text);
 }
 
-std::string error_of(const std::function<void()>& action) {
-  try {
-    action();
-  } catch (const std::exception& error) {
-    return error.what();
-  }
-  return "nothing was thrown";
-}
-
 std::vector<Event> events_in(const std::string& lines) {
   if (!lines.empty() && !lines.ends_with('\n')) throw std::runtime_error("a line is not ended");
   std::vector<Event> events;

@@ -10,6 +10,7 @@
 
 #include "server_process/child_process.hpp"
 #include "support/eventually.hpp"
+#include "support/thrown.hpp"
 #include "tls/issue.hpp"
 
 namespace pairgate::test {
@@ -28,9 +29,6 @@ int mode_of(const fs::path& file);
 std::size_t count_of(std::string_view part, std::string_view text);
 // Whether it has a byte other than printable ASCII, a line's end, or U+FFFD's.
 bool has_raw_bytes(std::string_view text);
-
-// The message of what it throws.
-std::string error_of(const std::function<void()>& action);
 
 // Numbers are given in decimal. Throws if a line is not a JSON object, or is not ended.
 using Event = std::map<std::string, std::string>;

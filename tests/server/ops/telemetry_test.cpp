@@ -243,7 +243,7 @@ TEST_CASE("the endpoint answers its three paths, whatever other clients do") {
   CHECK(Socket(port).exchange("POST /metrics HTTP/1.1\r\n\r\n").starts_with("HTTP/1.1 405"));
   CHECK(Socket(port).exchange("\x16\x03\x01 nonsense\r\n\r\n").starts_with("HTTP/1.1 400"));
   CHECK(count_of("alive", http_get(port, "/healthz?" + std::string(20'000, 'x'))) == 0);
-  CHECK_HAS(error_of([&] { const HttpEndpoint second(endpoint.address(), metrics, {}); }),
+  CHECK_HAS(complaint([&] { const HttpEndpoint second(endpoint.address(), metrics, {}); }),
             "in use");
 }
 

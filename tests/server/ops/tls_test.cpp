@@ -15,7 +15,7 @@ struct Folders {
     return {local, settings, host};
   }
   std::string refusal(const Settings& settings = {}) const {
-    return error_of([&] { start(settings); });
+    return complaint([&] { start(settings); });
   }
 
   CapturedLog log;
@@ -60,7 +60,7 @@ TEST_CASE_METHOD(Folders, "each generated certificate passes strict checks in it
   CHECK(fingerprint("text before\n" + issued.pem + to_pem({root})) == issued.fingerprint);
   CHECK_FALSE(fingerprint(""));
   CHECK(certificates.check_client(issued.pem).public_key_digest == issued.public_key_digest);
-  CHECK_HAS(error_of([&] { certificates.check_client(to_pem({server})); }), "purpose");
+  CHECK_HAS(complaint([&] { certificates.check_client(to_pem({server})); }), "purpose");
 }
 
 TEST_CASE_METHOD(Folders,
@@ -130,7 +130,7 @@ TEST_CASE_METHOD(Folders, "weak keys and strangers' certificates are refused") {
   settings.client_ca = save(scratch.path() / "callers.pem", ca.pem());
   Certificates certificates = start(settings);
   const auto certify = [&](const std::string& pem) {
-    return error_of([&] { certificates.certify("a", pem); });
+    return complaint([&] { certificates.certify("a", pem); });
   };
   for (const Key& key :
        {key_of("EC", "P-384"), key_of("ED25519"), key_of("RSA", std::size_t{2048})})
@@ -149,12 +149,12 @@ TEST_CASE_METHOD(Folders, "weak keys and strangers' certificates are refused") {
   };
   const OwnCa other;
   CHECK(check(ca).expire_time > now());
-  CHECK_HAS(error_of([&] { check(ca, {0, 1}); }), "expired at 1970-01-01");
-  CHECK_HAS(error_of([&] { check(other); }), "tls.client_ca");
+  CHECK_HAS(complaint([&] { check(ca, {0, 1}); }), "expired at 1970-01-01");
+  CHECK_HAS(complaint([&] { check(other); }), "tls.client_ca");
   save(settings.client_ca, other.pem());
   certificates.refresh();
   CHECK(check(other).expire_time > now());
-  CHECK_HAS(error_of([&] { check(ca); }), "tls.client_ca");
+  CHECK_HAS(complaint([&] { check(ca); }), "tls.client_ca");
 }
 
 TEST_CASE_METHOD(Folders, "an operator's files are taken as people save them, or refused by name") {
