@@ -11,6 +11,7 @@
 #include <memory>
 #include <stdexcept>
 
+#include "files/secret_digits.hpp"
 #include "kernels/wipe.hpp"
 
 namespace pairgate::sdk {
@@ -47,9 +48,6 @@ Certificate next_certificate(const Buffer& text) {
   return {PEM_read_bio_X509(text.get(), nullptr, no_passphrase, nullptr), X509_free};
 }
 
-// With no table and no branch, as the value is secret.
-char hex_digit(int value) { return static_cast<char>('0' + value + ((9 - value) >> 8 & 39)); }
-
 }  // namespace
 
 void erase_secret(std::string& text) {
@@ -63,8 +61,8 @@ std::string random_token(std::string_view prefix) {
   std::string token(prefix);
   token.reserve(prefix.size() + 2 * bytes.value.size());
   for (const std::uint8_t byte : bytes.value) {
-    token += hex_digit(byte >> 4);
-    token += hex_digit(byte & 15);
+    token += files::hex_digit(byte >> 4);
+    token += files::hex_digit(byte & 15);
   }
   return token;
 }

@@ -1,6 +1,8 @@
 // Hex digits of a secret, with no branch or table.
 #pragma once
 
+#include <string_view>
+
 namespace pairgate::files {
 
 // All ones if low <= x <= high, and otherwise zero.
@@ -13,6 +15,12 @@ inline int digit_value(char c) {
   const int is_number = within(code, '0', '9');
   const int is_letter = within(lower, 'a', 'f');
   return (is_number & (code - '0')) | (is_letter & (lower - 'a' + 10)) | ~(is_number | is_letter);
+}
+
+// The x is tested first: no digit is one, but a secret's first digit may be a 0.
+inline std::string_view without_hex_prefix(std::string_view text) {
+  if (text.size() < 2 || (text[1] | 0x20) != 'x') return text;
+  return text[0] == '0' ? text.substr(2) : text;
 }
 
 inline char hex_digit(int value) {

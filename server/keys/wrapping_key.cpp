@@ -55,7 +55,7 @@ bool is_inside(const fs::path& file, const fs::path& folder) {
 
 WrappingKey WrappingKey::from_hex(std::string_view text, std::string source) {
   text = keystore::trimmed(keystore::without_byte_order_mark(text, source));
-  if (text.starts_with("0x") || text.starts_with("0X")) text.remove_prefix(2);
+  text = files::without_hex_prefix(text);
   const std::string rule = source + " must hold a wrapping key of 64 hex digits, but has ";
   if (text.size() != 2 * key_size) {
     throw std::invalid_argument(rule + std::to_string(text.size()) + " characters");

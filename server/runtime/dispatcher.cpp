@@ -17,10 +17,6 @@ constexpr std::size_t call_overhead_bytes = 16 << 10;
 constexpr std::size_t admin_bytes = 16 << 20;
 constexpr std::chrono::milliseconds starting_retry_hint{250};
 
-std::string credential_id(const Origin& origin) {
-  return origin.credential ? callers::credential_id(origin.credential->digest) : "";
-}
-
 // A refusal's "cause" is for the operator: it may name files.
 Refusal without_cause(const Method& method, const Refusal& refusal) {
   Refusal::Metadata metadata = refusal.metadata();
@@ -89,15 +85,9 @@ std::shared_ptr<const callers::Caller> Dispatcher::authorize(const Method& metho
 Dispatcher::Admission Dispatcher::submit(const Method& method, const Origin& origin,
                                          std::string_view bytes,
                                          std::function<void(Outcome)> done) {
-  const std::string credential = credential_id(origin);
-  const Request request{bytes,
-                        authorize(method, origin),
-                        method.operation,
-                        method.name,
-                        credential,
-                        origin.peer,
-                        origin.watcher,
-                        claim_of(origin)};
+  const Request request{
+      bytes,          authorize(method, origin), method.operation, method.name, origin.peer,
+      origin.watcher, claim_of(origin)};
   Admission admission;
   if (method.answer) {
     admission.answer = method.answer(request);
@@ -189,7 +179,7 @@ Refusal Dispatcher::report(const Method& method, const Origin& origin, Refusal r
     audit_.record_later({.method = method.name,
                          .outcome = refusal.reason(),
                          .caller = caller ? caller->name : "",
-                         .credential = credential_id(origin),
+                         .credential = claim_of(origin).credential_id(),
                          .peer = origin.peer,
                          .key = key == refusal.metadata().end() ? "" : key->second});
   }

@@ -26,7 +26,6 @@ struct Request {
   std::shared_ptr<const callers::Caller> caller;
   std::string_view operation;
   std::string_view method;
-  std::string_view credential;
   std::string_view peer;
   std::weak_ptr<Watcher> watcher;
   callers::Claim claim;  // for asking again after a wait
@@ -36,7 +35,7 @@ struct Request {
     return {.method = std::string(method),
             .outcome = {},
             .caller = caller->name,
-            .credential = std::string(credential),
+            .credential = claim.credential_id(),
             .peer = std::string(peer)};
   }
 };

@@ -72,9 +72,7 @@ SecretBytes secret_from_hex(std::string_view text) {
   text = trimmed(text);
   if (text.size() >= 2 && text.front() == '"' && text.back() == '"')
     text = text.substr(1, text.size() - 2);
-  if (text.size() >= 2 && (text[1] | 0x20) == 'x') {
-    if (text[0] == '0') text.remove_prefix(2);
-  }
+  text = files::without_hex_prefix(text);
 
   SecretBytes bytes(text.size() / 2 + 1);
   std::size_t digits = 0;

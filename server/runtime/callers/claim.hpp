@@ -20,6 +20,8 @@ struct Claim {
   const Registry* registry = nullptr;  // with none, everyone may do everything
   std::optional<Proof> proof;
 
+  std::string credential_id() const { return proof ? callers::credential_id(proof->digest) : ""; }
+
   // Null for a stranger.
   Registry::CallerPtr caller() const {
     static const auto unchecked = std::make_shared<const Caller>(Caller{"", {everything()}});
