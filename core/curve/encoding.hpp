@@ -27,6 +27,17 @@ struct Decoded {
   PointFault fault;
 };
 
+// Fills `out` with the coefficients of an element of any field in the tower, highest first.
+template <class Field>
+void write_element(std::span<std::uint8_t> out, const Field& value) {
+  const auto coefficients = std::bit_cast<field::Coefficients<typename Field::Prime, Field>>(value);
+  const std::size_t size = out.size() / coefficients.size();
+  for (std::size_t i = 0; i < coefficients.size(); ++i) {
+    kernels::to_big_endian(out.subspan(i * size, size),
+                           coefficients[coefficients.size() - 1 - i].to_integers()[0]);
+  }
+}
+
 template <class G>
 class Encoding {
  public:
@@ -41,15 +52,15 @@ class Encoding {
   {
     const bool compressed = form == Form::compressed;
     std::vector<std::uint8_t> out(compressed ? compressed_size : uncompressed_size);
-    write(std::span(out).first(compressed_size), point.x);
-    if (!compressed) write(std::span(out).last(compressed_size), point.y);
+    write_element(std::span(out).first(compressed_size), point.x);
+    if (!compressed) write_element(std::span(out).last(compressed_size), point.y);
     field::Word flags = point.is_identity().bits() * infinity_flag;
     if (compressed) flags |= compressed_flag | (point.y.is_high().bits() * high_flag);
     out[0] |= static_cast<std::uint8_t>(flags);
     return out;
   }
 
-  // Decodes and checks one public point in each lane. A faulty lane goes on as the identity.
+  // Decodes and checks one point in each lane. A faulty lane goes on as the identity.
   template <class BytesAt>
   static field::PerLane<F, Decoded<typename G::Stored>> decode_vartime(BytesAt bytes_at) {
     field::PerLane<F, Parsed> parsed;
@@ -100,14 +111,6 @@ class Encoding {
     Integers y{};
   };
 
-  static void write(std::span<std::uint8_t> out, const Field& value) {
-    const auto coefficients = std::bit_cast<field::Coefficients<F, Field>>(value);
-    for (std::size_t i = 0; i < Field::degree; ++i) {
-      kernels::to_big_endian(out.subspan(i * element_size, element_size),
-                             coefficients[Field::degree - 1 - i].to_integers()[0]);
-    }
-  }
-
   // Returns whether every coefficient is below p.
   static bool read(Integers& out, ByteView bytes) {
     constexpr std::size_t n = F::Modulus::n;
@@ -134,7 +137,8 @@ class Encoding {
       const bool bare = !high && body == decltype(body){};
       return {bare ? PointFault::none : PointFault::flags};
     }
-    if (high && !compressed) return {PointFault::flags};
+    const std::uint8_t forbidden = compressed ? 0 : high_flag;  // `high` may be part of a secret
+    if ((bytes[0] & forbidden) != 0) return {PointFault::flags};
 
     Parsed out{.finite = true, .needs_y = compressed, .high = high};
     const bool reduced = read(out.x, ByteView(body).first(compressed_size)) &&

@@ -5,6 +5,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdio>
 #include <cstdlib>
@@ -33,13 +34,15 @@ std::string failure(const char* action, const fs::path& file, int error = errno)
          "\": " + std::generic_category().message(error);
 }
 
+}  // namespace
+
 bool write_all(int descriptor, std::string_view content) {
   while (!content.empty()) {
     const ssize_t count = write(descriptor, content.data(), content.size());
     if (count < 0 && errno != EINTR) return false;
     if (count > 0) content.remove_prefix(count);
   }
-  return fsync(descriptor) == 0;
+  return true;
 }
 
 bool move_into_place(const std::string& draft, const fs::path& file, Existing existing) {
@@ -50,15 +53,14 @@ bool move_into_place(const std::string& draft, const fs::path& file, Existing ex
   return errno == EINVAL && link(draft.c_str(), file.c_str()) == 0 && unlink(draft.c_str()) == 0;
 }
 
-}  // namespace
-
 SecretText read_private(const fs::path& file, std::size_t max_bytes) {
   const Descriptor source(open(file.c_str(), O_RDONLY | O_CLOEXEC));
   if (source.number < 0) throw std::invalid_argument(failure("read", file));
 
-  SecretText text(max_bytes + 1);
+  SecretText text;
   std::size_t size = 0;
-  while (size < text.size()) {
+  while (size <= max_bytes) {
+    if (size == text.size()) text.resize(std::min(2 * size + 4096, max_bytes + 1));
     const ssize_t count = read(source.number, text.data() + size, text.size() - size);
     if (count < 0 && errno != EINTR) throw std::invalid_argument(failure("read", file));
     if (count == 0) return {text.data(), text.data() + size};
@@ -72,7 +74,8 @@ void write_private(const fs::path& file, std::string_view content, Existing exis
   std::string draft = file.string() + ".XXXXXX";
   const Descriptor target(mkostemp(draft.data(), O_CLOEXEC));
   if (target.number < 0) throw std::runtime_error(failure("write", file));
-  if (!write_all(target.number, content) || !move_into_place(draft, file, existing)) {
+  if (!write_all(target.number, content) || fsync(target.number) != 0 ||
+      !move_into_place(draft, file, existing)) {
     const int error = errno;
     unlink(draft.c_str());
     throw std::runtime_error(failure("write", file, error));

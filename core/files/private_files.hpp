@@ -24,6 +24,11 @@ SecretText read_private(const std::filesystem::path& file, std::size_t max_bytes
 
 enum class Existing { replace, refuse };
 
+// These two return false, with errno set, if they fail.
+bool write_all(int descriptor, std::string_view content);
+bool move_into_place(const std::string& draft, const std::filesystem::path& file,
+                     Existing existing);
+
 // Writes a file that only its owner can read. After a crash it is either whole or as it was. Throws
 // std::runtime_error, naming the file.
 void write_private(const std::filesystem::path& file, std::string_view content, Existing existing);

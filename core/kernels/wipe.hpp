@@ -43,6 +43,8 @@ struct WipingAllocator {
 template <class T>
 using WipedVector = std::vector<T, WipingAllocator<T>>;
 
+using SecretBytes = WipedVector<unsigned char>;
+
 // Zeroes the 256 KiB of stack below the caller. Multiplying in G2, in lanes, uses about 140.
 void wipe_stack();
 

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "kernels/wipe.hpp"
 #include "pairing/lines.hpp"
 
 namespace pairgate::pairing {
@@ -57,7 +58,7 @@ MillerValue<F> miller_loop(std::span<const MillerInput<F>> inputs) {
     Point<G2<F>> t;
     F minus_y;
   };
-  std::vector<State> states;
+  kernels::WipedVector<State> states;
   states.reserve(inputs.size());
   for (const auto& [p, q, lines] : inputs) states.push_back({{q.x, q.y, Fp2<F>::one()}, -p.y});
 

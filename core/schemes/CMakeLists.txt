@@ -1,7 +1,7 @@
 pairgate_part(schemes
   SOURCES
     engines/portable.cpp aggregate.cpp batch.cpp engine.cpp faults.cpp hkdf.cpp item.cpp judge.cpp
-    keygen.cpp possession.cpp random.cpp secret_key.cpp types.cpp verifier.cpp
+    keygen.cpp possession.cpp random.cpp rsa.cpp secret_key.cpp types.cpp verifier.cpp
   USES pairgate_hash pairgate_pairing)
 
 if(PAIRGATE_X86_64)
@@ -13,3 +13,6 @@ if(PAIRGATE_X86_64)
     OPTIONS -mavx512f -mavx512ifma
     USES pairgate_hash pairgate_pairing)
 endif()
+
+add_subdirectory(blind)
+add_subdirectory(ibe)

@@ -36,7 +36,7 @@ std::vector<Suspect> failing_halves(const Engine& engine, Combination<S>& combin
   std::vector<Range> lefts;
   lefts.reserve(parents.size());
   for (const Suspect& parent : parents) lefts.push_back(parent.range.left());
-  const std::vector<Gt> values = combination.values(lefts);
+  const auto values = combination.values(lefts);
 
   std::vector<Suspect> halves;
   for (std::size_t i = 0; i < parents.size(); ++i) {

@@ -30,7 +30,7 @@ class Combination {
   }
 
   // Each range is the whole batch, or comes from it by halving.
-  std::vector<Gt> values(std::span<const Range> ranges) {
+  kernels::WipedVector<Gt> values(std::span<const Range> ranges) {
     std::vector<Range> uncovered(ranges.begin(), ranges.end());
     for (Range& range : uncovered) {
       if (!values_within(range).empty()) range.end = range.begin;
@@ -39,7 +39,7 @@ class Combination {
     const std::vector<Pair> closing = pairs_.closing_pairs(ranges);
     for (std::size_t i = 0; i < ranges.size(); ++i) lists[i].push_back(closing[i]);
 
-    std::vector<Miller> products = miller_values(lists);
+    kernels::WipedVector<Miller> products = miller_values(lists);
     for (std::size_t i = 0; i < ranges.size(); ++i) {
       for (const Miller& value : values_within(ranges[i])) {
         products[i] = engine_.pairing.join(products[i], value);
@@ -60,7 +60,7 @@ class Combination {
     return std::span(block_values_).subspan(first - blocks_.begin(), last - first);
   }
 
-  std::vector<Miller> miller_values(const std::vector<std::vector<Pair>>& lists) const {
+  kernels::WipedVector<Miller> miller_values(const std::vector<std::vector<Pair>>& lists) const {
     std::vector<Pair> pairs;
     std::vector<std::size_t> ends;
     for (const std::vector<Pair>& list : lists) {
@@ -73,7 +73,7 @@ class Combination {
   const Engine& engine_;
   WeightedPairs<S> pairs_;
   std::vector<Range> blocks_;
-  std::vector<Miller> block_values_;
+  kernels::WipedVector<Miller> block_values_;
 };
 
 }  // namespace pairgate::schemes

@@ -26,8 +26,9 @@ class GroupEngine {
   using Points = std::span<const Point>;
   using Scalar = curve::Scalar<typename G::Params>;
 
-  // With every check: length, flags, range, curve and subgroup.
-  virtual std::vector<curve::Decoded<G>> decode_vartime(
+  // With every check: length, flags, range, curve and subgroup. The time shows each point's form,
+  // its fault, and whether it is the identity.
+  virtual kernels::WipedVector<curve::Decoded<G>> decode_vartime(
       std::span<const curve::ByteView> encodings) const = 0;
   virtual std::vector<std::vector<std::uint8_t>> encode(Points points, curve::Form form) const = 0;
 
@@ -71,14 +72,15 @@ class PairingEngine {
   // For a member other than the identity.
   virtual Lines prepare(const curve::Point<curve::G2<F>>& q) const = 0;
   // The product of the pairings in each run. The time shows only which points are the identity.
-  std::vector<Gt> products(std::span<const Pair> pairs, Ends ends) const {
+  kernels::WipedVector<Gt> products(std::span<const Pair> pairs, Ends ends) const {
     return finish(miller_products(pairs, ends));
   }
 
   // The same in steps: Miller loops, products of their values, and final exponentiations.
-  virtual std::vector<Miller> miller_products(std::span<const Pair> pairs, Ends ends) const = 0;
+  virtual kernels::WipedVector<Miller> miller_products(std::span<const Pair> pairs,
+                                                       Ends ends) const = 0;
   virtual Miller join(const Miller& a, const Miller& b) const = 0;
-  virtual std::vector<Gt> finish(std::span<const Miller> values) const = 0;
+  virtual kernels::WipedVector<Gt> finish(std::span<const Miller> values) const = 0;
 
   Gt multiply(const Gt& a, const Gt& b) const { return {join({a.value}, {b.value}).value}; }
   // bases[i]^exponents[i], in constant time.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "hash/expand.hpp"
+#include "schemes/rsa.hpp"
 
 namespace pairgate::schemes {
 namespace {
@@ -20,6 +21,26 @@ bool repeats_a_message(const Claim& claim) {
   return std::adjacent_find(sorted.begin(), sorted.end(), same) != sorted.end();
 }
 
+// RSA has no batch check, so each item is judged as it is read.
+Verdict judge_rsa(const VerifyItem& item) {
+  if (!item.public_keys.empty() || !item.messages.empty() || !item.dst.empty())
+    return refuse(Reason::conflicting_fields, "the suite rsa has no aggregates, and no dst");
+  if (item.public_key.empty()) return refuse(Reason::no_public_key, "there is no public key");
+  if (!item.message) return refuse(Reason::message_count, "there is no message");
+  try {
+    const auto key = rsa::PublicKey::cached(item.public_key);
+    if (item.signature.size() != key->size()) {
+      return refuse(Reason::signature_length, "this key's signatures have " +
+                                                  std::to_string(key->size()) + " bytes, not " +
+                                                  std::to_string(item.signature.size()));
+    }
+    if (key->verifies(*item.message, item.signature)) return {true, Reason::unspecified, {}};
+  } catch (const InputError& error) {
+    return refuse(error.reason(), error.what());
+  }
+  return refuse(Reason::mismatch, "the signature does not match the message and the public key");
+}
+
 }  // namespace
 
 std::variant<Claim, Verdict> read_claim(const VerifyItem& item) {
@@ -32,10 +53,10 @@ std::variant<Claim, Verdict> read_claim(const VerifyItem& item) {
   const std::optional<Suite> suite = parse_suite(item.suite);
   if (!suite) {
     return refuse(Reason::unknown_suite,
-                  item.suite.empty()
-                      ? "no suite is named"
-                      : "the suite is neither a BLS12-381 ciphersuite ID nor an alias");
+                  item.suite.empty() ? "no suite is named"
+                                     : "the suite is neither a known ciphersuite ID nor an alias");
   }
+  if (*suite == Suite::rsa) return judge_rsa(item);
   if (!item.public_key.empty() && !item.public_keys.empty()) {
     return refuse(Reason::conflicting_fields, "give public_key or public_keys, not both");
   }

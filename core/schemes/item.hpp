@@ -1,4 +1,4 @@
-// The checks on an item that need no arithmetic.
+// The checks on an item that need no curve arithmetic.
 #pragma once
 
 #include <variant>
@@ -24,7 +24,7 @@ struct Claim {
   const Bytes& message(std::size_t key) const { return messages[messages.size() == 1 ? 0 : key]; }
 };
 
-// The claim, or the verdict that refuses the item.
+// The claim, or the verdict on an item that is malformed or is not BLS.
 std::variant<Claim, Verdict> read_claim(const VerifyItem& item);
 
 }  // namespace pairgate::schemes

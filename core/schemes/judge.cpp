@@ -167,7 +167,7 @@ class Hearing {
   std::vector<std::size_t> key_numbers_;  // of every claim's keys, in order
   std::vector<std::size_t> first_key_;    // where each claim's begin
   std::vector<curve::Decoded<KeyGroup>> keys_;
-  std::vector<curve::Decoded<S>> signatures_;
+  kernels::WipedVector<curve::Decoded<S>> signatures_;
   std::deque<Bytes> recompressed_;
   Numbering<hash::Message, MessageOrder> messages_;
   std::vector<Term<S>> terms_;

@@ -3,11 +3,11 @@
 #include "pairgate/bls.hpp"
 #include "schemes/keygen.hpp"
 #include "schemes/random.hpp"
+#include "schemes/secret_multiple.hpp"
 #include "schemes/sides.hpp"
 #include "schemes/signing.hpp"
 
 namespace pairgate::schemes {
-namespace {
 
 static_assert(secret_size == kernels::divide_up(Curve::r.bit_length(), 8));
 
@@ -23,19 +23,6 @@ void read_secret(Scalar& scalar, ByteView bytes) {
   }
 }
 
-// The secret times each point, compressed.
-template <class G>
-std::vector<Bytes> multiply(ByteView secret, std::span<const curve::Point<G>> points) {
-  const auto& group = engine().group<G>();
-  return kernels::with_stack_wiped([&] {
-    kernels::Wiped<Scalar> scalar;
-    read_secret(scalar.value, secret);
-    return group.encode(group.multiply(points, {&scalar.value, 1}), curve::Form::compressed);
-  });
-}
-
-}  // namespace
-
 std::vector<Bytes> sign(Suite suite, ByteView secret, ByteView public_key,
                         std::span<const ByteView> bodies, std::string_view dst) {
   const SuiteInfo& info = suite_info(suite);
@@ -48,7 +35,7 @@ std::vector<Bytes> sign(Suite suite, ByteView secret, ByteView public_key,
   return with_sides(suite, [&]<class Sides>(Sides) {
     using S = typename Sides::SignatureGroup;
     const auto& group = engine().group<S>();
-    return multiply<S>(secret, group.clear_cofactor(group.hash_uncleared(messages)));
+    return secret_multiples<S>(secret, group.clear_cofactor(group.hash_uncleared(messages)));
   });
 }
 
@@ -67,7 +54,8 @@ struct SecretKey::State {
 SecretKey::SecretKey(std::unique_ptr<State> state) : state_(std::move(state)) {
   kernels::to_big_endian(state_->bytes.value, state_->scalar.value);
   state_->public_key = schemes::with_sides(state_->suite, [&]<class Sides>(Sides) {
-    return schemes::multiply<typename Sides::KeyGroup>(bytes(), {&Sides::generator(), 1})[0];
+    return schemes::secret_multiples<typename Sides::KeyGroup>(bytes(),
+                                                               {&Sides::generator(), 1})[0];
   });
 }
 

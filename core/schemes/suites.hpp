@@ -18,6 +18,7 @@ struct SuiteInfo {
   std::string_view proof_tag;  // the domain tag of proofs of possession
 };
 
+// Throws std::invalid_argument unless it is a BLS suite.
 const SuiteInfo& suite_info(Suite suite);
 
 }  // namespace pairgate::schemes

@@ -11,10 +11,10 @@ namespace {
 using schemes::SuiteInfo;
 using schemes::Variant;
 
-constexpr std::array suites{Suite::g1_basic, Suite::g1_aug, Suite::g1_pop,
-                            Suite::g2_basic, Suite::g2_aug, Suite::g2_pop};
+constexpr std::array suites{Suite::g1_basic, Suite::g1_aug, Suite::g1_pop, Suite::g2_basic,
+                            Suite::g2_aug,   Suite::g2_pop, Suite::rsa};
 
-constexpr std::array<SuiteInfo, suites.size()> suite_table{{
+constexpr std::array<SuiteInfo, 6> suite_table{{
     {"BLS_SIG_BLS12381G1_XMD:SHA-256_SSWU_RO_NUL_", "g1-basic", true, Variant::basic, ""},
     {"BLS_SIG_BLS12381G1_XMD:SHA-256_SSWU_RO_AUG_", "g1-aug", true, Variant::augmented, ""},
     {"BLS_SIG_BLS12381G1_XMD:SHA-256_SSWU_RO_POP_", "g1-pop", true, Variant::possession,
@@ -41,12 +41,20 @@ std::string_view name_of(Enum value, std::span<const std::string_view> names) {
 }  // namespace
 
 const SuiteInfo& schemes::suite_info(Suite suite) {
+  if (suite == Suite::rsa) throw std::invalid_argument("the suite rsa is for tokens, and not BLS");
   return suite_table.at(static_cast<std::size_t>(suite));
 }
 
 std::span<const Suite> all_suites() { return suites; }
-std::string_view suite_id(Suite suite) { return schemes::suite_info(suite).id; }
-std::string_view suite_alias(Suite suite) { return schemes::suite_info(suite).alias; }
+std::span<const Suite> bls_suites() { return std::span(suites).first(suite_table.size()); }
+
+std::string_view suite_id(Suite suite) {
+  return suite == Suite::rsa ? "RSABSSA-SHA384-PSS-Deterministic" : schemes::suite_info(suite).id;
+}
+
+std::string_view suite_alias(Suite suite) {
+  return suite == Suite::rsa ? "rsa" : schemes::suite_info(suite).alias;
+}
 
 std::optional<Suite> parse_suite(std::string_view name) {
   for (const Suite suite : suites) {
@@ -63,8 +71,8 @@ std::string_view purpose_name(KeyPurpose purpose) {
 }
 
 std::string_view state_name(KeyState state) {
-  static constexpr auto names =
-      std::to_array<std::string_view>({"unknown", "enabled", "disabled", "destroyed", "corrupt"});
+  static constexpr auto names = std::to_array<std::string_view>(
+      {"unknown", "enabled", "disabled", "destroyed", "corrupt", "lost"});
   return name_of(state, names);
 }
 

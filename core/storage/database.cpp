@@ -74,11 +74,7 @@ void Database::execute(const char* script) {
   check(sqlite3_exec(connection_.get(), script, nullptr, nullptr, nullptr));
 }
 
-std::int64_t Database::integer(const char* sql) {
-  Statement query(*this, sql);
-  if (!query.next()) throw Error(Error::Kind::other, std::string("no row from ") + sql);
-  return query.integer(0);
-}
+std::int64_t Database::changes() const { return sqlite3_changes64(connection_.get()); }
 
 void Database::use_log() {
   Statement mode(*this, "PRAGMA journal_mode = WAL");

@@ -47,7 +47,11 @@ class Database {
   template <class... Values>
   void run(const char* sql, const Values&... values);
   // The first column of the first row, which must exist.
-  std::int64_t integer(const char* sql);
+  template <class... Values>
+  std::int64_t integer(const char* sql, const Values&... values);
+
+  // The rows that the last statement inserted, updated or deleted.
+  std::int64_t changes() const;
 
   // Switches to a write-ahead log, so that readers and a writer do not wait for one another.
   void use_log();
@@ -98,13 +102,14 @@ class Statement {
   std::int64_t integer(int column) const;
   std::string text(int column) const;
   std::vector<std::uint8_t> bytes(int column) const;
+  // Valid until the statement moves on.
+  std::span<const std::uint8_t> view(int column) const;
 
  private:
   void reset();
   void set(int position, std::int64_t value);
   void set(int position, std::string_view value);
   void set(int position, std::span<const std::uint8_t> value);
-  std::span<const std::uint8_t> view(int column) const;
 
   Database& database_;
   std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> statement_;
@@ -113,6 +118,13 @@ class Statement {
 template <class... Values>
 void Database::run(const char* sql, const Values&... values) {
   Statement(*this, sql).run(values...);
+}
+
+template <class... Values>
+std::int64_t Database::integer(const char* sql, const Values&... values) {
+  Statement row(*this, sql);
+  if (!row.bind(values...).next()) throw Error(Error::Kind::other, "a query gave no row");
+  return row.integer(0);
 }
 
 // Rolled back unless it is committed. A reader sees one moment; a writer takes the lock at once.

@@ -103,7 +103,7 @@ void migrate(Database& database, const Schema& schema) {
 
 bool is_blank(const fs::path& file) { return !fs::exists(file) || fs::is_empty(file); }
 
-Database open_database(const fs::path& file, const Schema& schema) {
+Database open_database(const fs::path& file, const Schema& schema, Journal journal) {
   // SQLite would delete that log, and with it the newest changes to the file that is gone.
   if (is_blank(file) && !is_blank(fs::weakly_canonical(file).string() + "-wal"))
     throw WrongSchema("it is missing or empty, but its -wal file is not: put it back");
@@ -113,15 +113,24 @@ Database open_database(const fs::path& file, const Schema& schema) {
   // A file that was copied here may have come with a looser mode. Only its owner can mend that.
   const std::string name = fs::canonical(file).string();
   for (const char* suffix : file_suffixes) chmod((name + suffix).c_str(), owner_only);
-  database.use_log();
+  if (journal == Journal::log) {
+    database.use_log();
+  } else {
+    database.execute("PRAGMA synchronous = EXTRA");  // deleting the journal is the commit
+  }
   migrate(database, schema);
   return database;
 }
 
-void back_up(Database& database, const fs::path& file) {
+void back_up(Database& database, const fs::path& file,
+             const std::function<void(Database&)>& amend) {
   {
     const Draft draft(file);
     database.run("VACUUM INTO ?", draft.name());
+    if (amend) {
+      Database copy(draft.name());
+      amend(copy);
+    }
     draft.publish(file);
   }
   files::sync_folder(fs::absolute(file).parent_path());

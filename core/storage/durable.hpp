@@ -32,13 +32,21 @@ std::size_t schema_version(Database& database, const Schema& schema);
 // Runs the scripts that it lacks, each in a transaction of its own. Throws WrongSchema.
 void migrate(Database& database, const Schema& schema);
 
-// Opens the file or makes it, for its owner alone and with a write-ahead log, and migrates it. If
-// this throws WrongSchema, the file is untouched.
-Database open_database(const std::filesystem::path& file, const Schema& schema);
+enum class Journal {
+  log,       // readers and a writer do not wait for one another
+  rollback,  // the file alone holds every commit, so it can be copied or deleted by itself
+};
+
+// Opens the file or makes it, for its owner alone, and migrates it. If this throws WrongSchema, the
+// file is untouched.
+Database open_database(const std::filesystem::path& file, const Schema& schema,
+                       Journal journal = Journal::log);
 
 // Writes the database, as it is at one moment, to one new file for its owner alone. Writers need
 // not stop. The name appears only once the file is whole, and never replaces another.
-void back_up(Database& database, const std::filesystem::path& file);
+// `amend` may change the copy before that.
+void back_up(Database& database, const std::filesystem::path& file,
+             const std::function<void(Database&)>& amend = {});
 
 // Whether the file is missing or empty.
 bool is_blank(const std::filesystem::path& file);

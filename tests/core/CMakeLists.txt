@@ -5,15 +5,18 @@ find_library(GMPXX_LIBRARY gmpxx REQUIRED)
 
 # The tests' own code need not be fast, and its templates are slow to optimise.
 add_compile_options($<IF:$<BOOL:${PAIRGATE_SANITIZE}>,-Og,-O1>)
+set_source_files_properties(schemes/blind_test.cpp schemes/ibe_test.cpp
+  vectors/blind_and_timelock_test.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 add_library(pairgate_core_support STATIC support/engines.cpp support/plain_engine.cpp
   support/points.cpp)
-target_link_libraries(pairgate_core_support PUBLIC pairgate_schemes pairgate_support
+target_link_libraries(pairgate_core_support PUBLIC pairgate_blind pairgate_ibe pairgate_support
   ${GMPXX_LIBRARY} ${GMP_LIBRARY})
 target_include_directories(pairgate_core_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/..)
 
 pairgate_test(core_vectors_test LABEL core USES pairgate_core_support
-  SOURCES vectors/arithmetic_test.cpp vectors/hashing_test.cpp vectors/signatures_test.cpp)
+  SOURCES vectors/arithmetic_test.cpp vectors/blind_and_timelock_test.cpp vectors/hashing_test.cpp
+          vectors/signatures_test.cpp)
 
 pairgate_test(core_arithmetic_test LABEL core USES pairgate_core_support
   SOURCES field/kernels_test.cpp kernels/dispatch_test.cpp pairing/definition_test.cpp
@@ -23,8 +26,8 @@ pairgate_test(core_groups_test LABEL core USES pairgate_core_support
   SOURCES curve/encoding_test.cpp curve/group_test.cpp hash/hash_test.cpp pairing/laws_test.cpp)
 
 pairgate_test(core_schemes_test LABEL core USES pairgate_core_support
-  SOURCES schemes/batch_test.cpp schemes/key_test.cpp schemes/verify_test.cpp
-          schemes/wiping_test.cpp)
+  SOURCES schemes/batch_test.cpp schemes/blind_test.cpp schemes/ibe_test.cpp schemes/key_test.cpp
+          schemes/verify_test.cpp schemes/wiping_test.cpp)
 
 add_executable(core_exit_test schemes/exit_test.cpp)
 target_link_libraries(core_exit_test PRIVATE pairgate_schemes)

@@ -8,5 +8,5 @@ pairgate_part(support SOURCES main.cpp hex.cpp seeded.cpp vectors.cpp
               USES Catch2::Catch2 nlohmann_json::nlohmann_json)
 set_source_files_properties(vectors.cpp PROPERTIES
                             COMPILE_DEFINITIONS PAIRGATE_VECTORS="${PAIRGATE_VECTORS}")
-# Catch2's runner is slow to optimise, and gains nothing from it.
-set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)
+# Catch2's runner and the JSON parser are slow to optimise and to instrument, and are not under test.
+set_source_files_properties(main.cpp vectors.cpp PROPERTIES COMPILE_OPTIONS "-O0;-fno-sanitize=all")

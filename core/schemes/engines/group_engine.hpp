@@ -20,7 +20,7 @@ class KernelGroupEngine final : public GroupEngine<typename G::Stored> {
   // A kernel with lanes passes what would not fill them to `scalar`. Others pass null.
   explicit KernelGroupEngine(const Interface* scalar) : scalar_(scalar) {}
 
-  std::vector<curve::Decoded<typename G::Stored>> decode_vartime(
+  kernels::WipedVector<curve::Decoded<typename G::Stored>> decode_vartime(
       std::span<const curve::ByteView> encodings) const override {
     return map_packs<F>(
         encodings.size(),

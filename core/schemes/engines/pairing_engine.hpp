@@ -1,7 +1,8 @@
 // PairingEngine over one kernel's field F.
 //
 // Each product is cut into strands. A strand is one Miller loop over several pairs, and fills one
-// lane. So a single long product and many short ones both keep the lanes busy.
+// lane. So a single long product and many short ones both keep the lanes busy. A point may be an
+// identity key, so whatever derives from one is wiped.
 #pragma once
 
 #include <algorithm>
@@ -20,9 +21,9 @@ class PairingSteps : public PairingEngine<Params> {
   using typename PairingEngine<Params>::Miller;
   using typename PairingEngine<Params>::Pair;
 
-  virtual std::vector<Input> to_inputs(std::span<const Pair> pairs) const = 0;
+  virtual kernels::WipedVector<Input> to_inputs(std::span<const Pair> pairs) const = 0;
   // No strand is longer than one before it.
-  virtual std::vector<Miller> miller_loops(
+  virtual kernels::WipedVector<Miller> miller_loops(
       std::span<const std::span<const Input>> strands) const = 0;
 
  protected:
@@ -58,11 +59,12 @@ class KernelPairingEngine final : public PairingSteps<typename F::Params> {
     }
   }
 
-  std::vector<Miller> miller_products(std::span<const Pair> pairs, Ends ends) const override {
+  kernels::WipedVector<Miller> miller_products(std::span<const Pair> pairs,
+                                               Ends ends) const override {
     if (F::lanes > 1 && pairs.size() <= longest_tail + 1)
       return scalar_->miller_products(pairs, ends);
 
-    std::vector<Pair> kept;
+    kernels::WipedVector<Pair> kept;
     std::vector<std::size_t> kept_ends;
     std::size_t next = 0;
     for (const std::size_t end : ends) {
@@ -89,19 +91,19 @@ class KernelPairingEngine final : public PairingSteps<typename F::Params> {
         });
   }
 
-  std::vector<Input> to_inputs(std::span<const Pair> pairs) const override {
+  kernels::WipedVector<Input> to_inputs(std::span<const Pair> pairs) const override {
     if constexpr (F::lanes > 1) {
       return scalar_->to_inputs(pairs);
     } else {
       // One inversion serves both groups: 1/Z is its conjugate over its norm.
-      std::vector<F> inverses;
+      kernels::WipedVector<F> inverses;
       for (const Pair& pair : pairs) {
         inverses.push_back(field::broadcast<F>(pair.p.z));
         inverses.push_back(field::broadcast<tower::Fp2<F>>(pair.q.z).norm());
       }
       field::invert_all<F>(inverses);
 
-      std::vector<Input> inputs;
+      kernels::WipedVector<Input> inputs;
       inputs.reserve(pairs.size());
       for (std::size_t i = 0; i < pairs.size(); ++i) {
         const auto p = field::broadcast<curve::Point<curve::G1<F>>>(pairs[i].p);
@@ -116,11 +118,11 @@ class KernelPairingEngine final : public PairingSteps<typename F::Params> {
     }
   }
 
-  std::vector<Miller> miller_loops(std::span<const Strand> strands) const override {
+  kernels::WipedVector<Miller> miller_loops(std::span<const Strand> strands) const override {
     return map_packs<F>(
         strands.size(),
         [&](Pack pack) {
-          std::vector<pairing::MillerInput<F>> inputs;
+          kernels::WipedVector<pairing::MillerInput<F>> inputs;
           inputs.reserve(strands[pack.first].size());
           for (std::size_t i = 0; i < strands[pack.first].size(); ++i) {
             inputs.push_back(column(pack.of(strands), i));
@@ -139,7 +141,7 @@ class KernelPairingEngine final : public PairingSteps<typename F::Params> {
     }
   }
 
-  std::vector<Gt> finish(std::span<const Miller> values) const override {
+  kernels::WipedVector<Gt> finish(std::span<const Miller> values) const override {
     return map_packs<F>(
         values.size(),
         [&](Pack pack) {
@@ -173,7 +175,7 @@ class KernelPairingEngine final : public PairingSteps<typename F::Params> {
             same_lines ? first.lines : nullptr};
   }
 
-  std::vector<Miller> in_strands(Strand inputs, Ends ends) const {
+  kernels::WipedVector<Miller> in_strands(Strand inputs, Ends ends) const {
     using kernels::divide_up;
     const std::size_t packs = divide_up(inputs.size(), F::lanes * longest_strand);
     const std::size_t length = packs == 0 ? 1 : divide_up(inputs.size(), F::lanes * packs);
@@ -194,9 +196,9 @@ class KernelPairingEngine final : public PairingSteps<typename F::Params> {
     std::vector<Strand> strands;
     strands.reserve(cuts.size());
     for (const Cut& cut : cuts) strands.push_back(cut.strand);
-    const std::vector<Miller> values = miller_loops(strands);
+    const kernels::WipedVector<Miller> values = miller_loops(strands);
 
-    std::vector<Miller> out(ends.size(), Miller{tower::Fp12<Stored>::one()});
+    kernels::WipedVector<Miller> out(ends.size(), Miller{tower::Fp12<Stored>::one()});
     std::vector<bool> begun(ends.size());
     for (std::size_t i = 0; i < cuts.size(); ++i) {
       const std::size_t product = cuts[i].product;

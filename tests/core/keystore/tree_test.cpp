@@ -27,7 +27,7 @@ TEST_CASE("a path is followed level by level") {
 }
 
 TEST_CASE("the master key is KeyGen's, and the suite does not change a secret") {
-  for (const Suite suite : all_suites()) {
+  for (const Suite suite : bls_suites()) {
     CHECK(bls::derive_at_path(suite, seed, "m").public_key() ==
           bls::SecretKey::derive(suite, seed).public_key());
     const auto child = bls::derive_at_path(suite, seed, "m/1");

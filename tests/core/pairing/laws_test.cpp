@@ -16,7 +16,7 @@ Gt product(const schemes::Engine& engine, const std::vector<Pair>& pairs) {
   return engine.pairing.products(pairs, std::array{pairs.size()})[0];
 }
 
-std::vector<Gt> each(const schemes::Engine& engine, const std::vector<Pair>& pairs) {
+auto each(const schemes::Engine& engine, const std::vector<Pair>& pairs) {
   std::vector<std::size_t> ends(pairs.size());
   std::iota(ends.begin(), ends.end(), 1);
   return engine.pairing.products(pairs, ends);
@@ -56,7 +56,7 @@ TEST_CASE("a product of pairings is the same however it is cut into lanes") {
   distinct[2].p = P1::Point::identity();
   distinct[5].q = P2::Point::identity();
   const auto& reference = schemes::portable_engine();
-  const std::vector<Gt> values = each(reference, distinct);
+  const auto values = each(reference, distinct);
 
   for (const auto& ends : cuts) {
     std::vector<Pair> pairs;

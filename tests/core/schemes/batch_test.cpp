@@ -82,7 +82,7 @@ VerifyItem random_item(Seeded& random, std::span<const std::vector<bls::SecretKe
       item.dst = "another tag";
       break;
     case 10:
-      item.suite = suite_id(all_suites()[random.below(all_suites().size())]);
+      item.suite = suite_id(bls_suites()[random.below(bls_suites().size())]);
       break;
     default:
       break;
@@ -192,7 +192,7 @@ TEST_CASE("a short signature and an infinite key spoil only themselves") {
 TEST_CASE("any mix of items gets the verdicts of one-by-one verification, cached or not") {
   Seeded random;
   std::vector<std::vector<bls::SecretKey>> keys;
-  for (const Suite suite : all_suites()) {
+  for (const Suite suite : bls_suites()) {
     // The suites share secrets, so that only the tag and the prefix tell their items apart.
     keys.emplace_back();
     for (const Bytes& ikm : {Bytes(32, 1), Bytes(32, 2)}) {

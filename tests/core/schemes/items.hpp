@@ -78,7 +78,7 @@ inline std::string outcome(const Verdict& verdict) {
 inline std::string outcome(const VerifyItem& item) { return outcome(bls::verify(item)); }
 
 inline Suite each_suite() {
-  return all_suites()[GENERATE(range(std::size_t{0}, all_suites().size()))];
+  return bls_suites()[GENERATE(range(std::size_t{0}, bls_suites().size()))];
 }
 
 }  // namespace pairgate::test

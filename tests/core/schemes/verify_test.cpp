@@ -43,7 +43,7 @@ TEST_CASE("a signature is valid for its own key, message and suite alone") {
   CHECK(with(item, &VerifyItem::signature, negated(item.signature)) == "mismatch");
   CHECK(with(item, &VerifyItem::signature, infinity_like(item.signature)) == "mismatch");
 
-  for (const Suite other : all_suites()) {
+  for (const Suite other : bls_suites()) {
     VerifyItem moved = item;
     moved.suite = suite_id(other);
     const Verdict verdict = bls::verify(moved);

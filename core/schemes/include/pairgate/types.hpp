@@ -14,11 +14,13 @@ namespace pairgate {
 using Bytes = std::vector<std::uint8_t>;
 using ByteView = std::span<const std::uint8_t>;
 
-// The IETF BLS ciphersuites on BLS12-381, named by the group that holds the signature.
-// Later releases may add values.
-enum class Suite { g1_basic, g1_aug, g1_pop, g2_basic, g2_aug, g2_pop };
+// The IETF BLS ciphersuites on BLS12-381, named by the group that holds the signature, and for
+// tokens RFC 9474's RSABSSA-SHA384-PSS-Deterministic. Later releases may add values.
+enum class Suite { g1_basic, g1_aug, g1_pop, g2_basic, g2_aug, g2_pop, rsa };
 
 std::span<const Suite> all_suites();
+// Those that pairgate::bls signs and aggregates in. With another it throws std::invalid_argument.
+std::span<const Suite> bls_suites();
 // For example "BLS_SIG_BLS12381G1_XMD:SHA-256_SSWU_RO_NUL_".
 std::string_view suite_id(Suite suite);
 // For example "g1-basic".
@@ -30,7 +32,14 @@ std::optional<Suite> parse_suite(std::string_view name);
 enum class KeyPurpose { unknown = 0, sign = 1, token = 2, ibe = 3 };
 
 // Whether a version of a stored key can be used. Later releases may add values.
-enum class KeyState { unknown = 0, enabled = 1, disabled = 2, destroyed = 3, corrupt = 4 };
+enum class KeyState {
+  unknown = 0,
+  enabled = 1,
+  disabled = 2,
+  destroyed = 3,
+  corrupt = 4,
+  lost = 5
+};
 
 // The enumerator's name, or "unknown" for a value from a later release.
 std::string_view purpose_name(KeyPurpose purpose);
@@ -71,7 +80,8 @@ struct Verdict {
   friend bool operator==(const Verdict&, const Verdict&) = default;
 };
 
-// One signature, or one aggregate, to verify. Points may be compressed or not.
+// One signature, or one aggregate, to verify. Points may be compressed or not. The rsa suite has
+// single signatures only, and its public key is a SubjectPublicKeyInfo in DER.
 //
 //   public_key, message      a signature
 //   key_name, message        a signature by a key that a server stores, in that key's suite

@@ -1,0 +1,34 @@
+#include "blind/blind.hpp"
+
+#include "pairgate/bls.hpp"
+
+namespace pairgate::blind {
+
+const Scheme& scheme(Suite suite) {
+  if (suite == Suite::g1_basic) return bls_scheme();
+  if (suite == Suite::rsa) return rsa_scheme();
+  throw std::invalid_argument("blind signatures are in the suites g1-basic and rsa");
+}
+
+std::vector<Bytes> Scheme::finish(const PublicKey& key, const Drafts& drafts, Views replies) const {
+  if (replies.size() != drafts.size())
+    throw BadValue(std::min(replies.size(), drafts.size()), "is missing, or one too many");
+  std::vector<Bytes> signatures = unblind(key, drafts, replies);
+
+  std::vector<VerifyItem> items;
+  items.reserve(drafts.size());
+  for (const Draft& draft : drafts) {
+    items.push_back({.suite = std::string(suite_alias(key.suite)),
+                     .public_key = key.verifying,
+                     .message = Bytes(draft.message.begin(), draft.message.end()),
+                     .signature = signatures[items.size()],
+                     .dst = key.dst});
+  }
+  const std::vector<Verdict> verdicts = bls::Verifier().verify_batch(items);
+  for (std::size_t i = 0; i < verdicts.size(); ++i) {
+    if (!verdicts[i].valid) throw BadValue(i, "is not by the published key");
+  }
+  return signatures;
+}
+
+}  // namespace pairgate::blind

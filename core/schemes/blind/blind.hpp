@@ -1,0 +1,66 @@
+// Blind signatures, in g1-basic or rsa. A finished one is an ordinary signature of its suite.
+#pragma once
+
+#include <array>
+#include <string>
+
+#include "kernels/wipe.hpp"
+#include "pairgate/types.hpp"
+
+namespace pairgate::blind {
+
+struct PublicKey {
+  Suite suite = Suite::g1_basic;
+  std::string dst{};  // replaces the suite's domain tag, unless empty
+  Bytes verifying{};
+  Bytes unblinding{};  // in g1-basic, the secret times G1's generator
+};
+
+// A message to get signed, and the random bytes that decide how it is blinded.
+struct Draft {
+  std::array<std::uint8_t, 32> message;
+  std::array<std::uint8_t, 32> seed;
+};
+
+using Drafts = kernels::WipedVector<Draft>;
+using Views = std::span<const ByteView>;
+
+// One value of a list is not what it must be. The message says "is ...".
+class BadValue : public std::invalid_argument {
+ public:
+  BadValue(std::size_t index, const std::string& fault)
+      : std::invalid_argument(fault), index_(index) {}
+
+  std::size_t index() const { return index_; }
+
+ private:
+  std::size_t index_;
+};
+
+// What a suite does.
+class Scheme {
+ public:
+  // The signer's side. `sign` throws BadValue before it uses the secret on anything.
+  virtual Bytes unblinding_key(ByteView secret) const = 0;
+  virtual std::vector<Bytes> sign(ByteView secret, Views blinded) const = 0;
+
+  // The holder's side. Both throw std::invalid_argument if the key is malformed or inconsistent.
+  virtual std::vector<Bytes> blind(const PublicKey& key, const Drafts& drafts) const = 0;
+  // Takes a reply to each draft. Throws BadValue unless every signature verifies.
+  std::vector<Bytes> finish(const PublicKey& key, const Drafts& drafts, Views replies) const;
+
+ protected:
+  ~Scheme() = default;
+
+ private:
+  virtual std::vector<Bytes> unblind(const PublicKey& key, const Drafts& drafts,
+                                     Views replies) const = 0;
+};
+
+// Throws std::invalid_argument for any other suite.
+const Scheme& scheme(Suite suite);
+
+const Scheme& bls_scheme();
+const Scheme& rsa_scheme();
+
+}  // namespace pairgate::blind
