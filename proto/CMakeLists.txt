@@ -4,7 +4,7 @@ set(generated_root ${PROJECT_BINARY_DIR}/generated)
 file(MAKE_DIRECTORY ${generated_root})
 
 set(generated_sources)
-foreach(name callers info keys signing verification)
+foreach(name callers ibe info keys signing tokens verification)
   set(stem ${generated_root}/pairgate/v1/${name})
   add_custom_command(
     OUTPUT ${stem}.pb.h ${stem}.pb.cc ${stem}.grpc.pb.h ${stem}.grpc.pb.cc
@@ -25,4 +25,5 @@ target_include_directories(pairgate_proto SYSTEM PUBLIC ${generated_root})
 target_link_libraries(pairgate_proto PUBLIC gRPC::grpc++ protobuf::libprotobuf)
 target_compile_options(pairgate_proto PRIVATE -w)
 
+add_subdirectory(token_list)
 add_subdirectory(wire)
