@@ -42,12 +42,15 @@ void check_request_id(std::string_view request_id) {
 KeySpec checked(KeySpec spec) {
   check_name(spec.name);
   if (spec.purpose == KeyPurpose::token) {
-    require(spec.suite == Suite::g1_basic, "a token key's suite must be g1-basic");
+    require(spec.suite == Suite::g1_basic || spec.suite == Suite::rsa,
+            "a token key's suite must be g1-basic or rsa");
+    require(spec.suite != Suite::rsa || spec.dst.empty(), "the suite rsa takes no dst");
   } else if (spec.purpose == KeyPurpose::ibe) {
     require(spec.suite == Suite::g1_basic || spec.suite == Suite::g2_basic,
             "an ibe key's suite must be g1-basic or g2-basic");
   } else {
     require(spec.purpose == KeyPurpose::sign, "purpose must be sign, token or ibe");
+    require(spec.suite != Suite::rsa, "the suite rsa is for token keys only");
   }
   require(spec.dst.size() <= max_dst_bytes, "dst has more than 255 bytes");
   require(!spec.dst.starts_with("BLS_POP_"),

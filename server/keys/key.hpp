@@ -39,6 +39,9 @@ struct Key {
   std::vector<Version> versions;  // never empty; versions[i].number is i + 1
 };
 
+// The server's own key, which signs the list of token keys. No caller can give this name.
+inline constexpr std::string_view list_key_name = "(token list)";
+
 // Whether some version has never been corrupt, and so shows that the spec is as it was made.
 bool has_sound_spec(const Key& key);
 

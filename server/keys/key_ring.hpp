@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
@@ -10,6 +11,7 @@
 
 #include "keys/key.hpp"
 #include "keys/key_store.hpp"
+#include "keys/token_terms.hpp"
 #include "keys/wrapping_key.hpp"
 
 namespace pairgate::keys {
@@ -23,6 +25,7 @@ namespace pairgate::keys {
 class KeyRing {
  public:
   using KeyPtr = std::shared_ptr<const Key>;
+  using ListPtr = std::shared_ptr<const token_list::KeyList>;
 
   struct Rotation {
     KeyPtr key;
@@ -54,6 +57,8 @@ class KeyRing {
   // Throws as the constructor does, too. If it throws, the keys in memory stay, and changes are
   // refused until it succeeds.
   void load();
+  // Whether load() has ever succeeded.
+  bool is_loaded() const;
   std::size_t size() const;
   // The versions that are corrupt.
   std::vector<Fault> faults() const;
@@ -65,12 +70,25 @@ class KeyRing {
   std::vector<KeyPtr> list(std::string_view prefix, std::string_view after,
                            std::size_t limit) const;
 
-  KeyPtr create(const KeySpec& spec, std::string_view request_id);
-  KeyPtr import(const KeySpec& spec, ByteView secret);
-  Rotation rotate(std::string_view name, std::string_view request_id);
+  // The list of token keys. Null if it is corrupt.
+  ListPtr token_keys() const;
+
+  KeyPtr create(const KeySpec& spec, std::string_view request_id, const Occasion& occasion = {});
+  KeyPtr import(const KeySpec& spec, ByteView secret, const Occasion& occasion = {});
+  Rotation rotate(std::string_view name, std::string_view request_id,
+                  const Occasion& occasion = {});
   KeyPtr disable(std::string_view name, std::uint32_t version);
   KeyPtr enable(std::string_view name, std::uint32_t version);
   KeyPtr destroy(std::string_view name, std::uint32_t version);
+
+  // Adds the entries of this server's signed list that a restore has lost, and returns how many.
+  std::size_t take_back(const ListRecords& copy);
+
+  // Throws unless the key has this purpose, and this version is enabled.
+  KeyPtr usable(std::string_view name, std::uint32_t version, KeyPurpose purpose) const;
+  // The same, and runs the action. The secret lasts only as long as that.
+  void use(std::string_view name, std::uint32_t version, KeyPurpose purpose,
+           const std::function<void(ByteView)>& action) const;
 
   Signatures sign(std::string_view name, std::uint32_t version,
                   std::span<const ByteView> messages) const;
@@ -80,5 +98,8 @@ class KeyRing {
   struct State;
   std::unique_ptr<State> state_;
 };
+
+// Throws Refusal if the list is corrupt.
+KeyRing::ListPtr sound(KeyRing::ListPtr list);
 
 }  // namespace pairgate::keys

@@ -41,9 +41,17 @@ struct KeyRecord {
   std::vector<VersionRecord> versions{};
 };
 
+// Consecutive entries of the list of token keys, and the signature on the list that they end.
+struct ListRecords {
+  std::size_t start = 0;
+  std::vector<Bytes> entries{};
+  Bytes signature{};
+};
+
 struct Contents {
   std::optional<Seal> seal;
   std::vector<KeyRecord> keys;
+  ListRecords list{};
 };
 
 // A write is atomic, and durable when it returns. Calls throw Refusal if they fail.
@@ -58,8 +66,12 @@ class KeyStore {
   virtual Contents load_keys() = 0;
 
   // Adds or replaces the key's own fields, and `key.versions[n - 1]` for each of these numbers.
-  virtual void put_key(const KeyRecord& key, std::span<const std::uint32_t> numbers) = 0;
-  // Replaces the seal and all the keys.
+  // Appends `listed` to the list.
+  virtual void put_key(const KeyRecord& key, std::span<const std::uint32_t> numbers,
+                       const ListRecords& listed) = 0;
+  // Appends entries that a restore had lost. Their spent sets are lost too, so they are suspended.
+  virtual void put_back(const ListRecords& listed) = 0;
+  // Replaces the seal and all the keys. The list stays.
   virtual void replace_keys(const Contents& contents) = 0;
   // Removes every copy that the store still has of a `sealed` value that was replaced.
   virtual void erase_traces() = 0;

@@ -42,11 +42,12 @@ std::size_t rewrap(KeyStore& store, const WrappingKey& old_key,
   const auto old_sealer = std::make_shared<const Sealer>(old_key, contents.seal);
   if (const auto faults = find_faults(contents, old_sealer); !faults.empty()) {
     const auto& [name, version] = faults[0];
-    throw std::invalid_argument(
-        "version " + std::to_string(version) + " of " +
-        (is_key_name(name) ? "key \"" + name + '"' : "a key with a damaged name") +
-        " is corrupt, and cannot be sealed again: restore a backup" +
-        (is_key_name(name) ? ", or destroy it first" : ""));
+    throw std::invalid_argument("version " + std::to_string(version) + " of " +
+                                (is_key_name(name) || name == list_key_name
+                                     ? "key \"" + name + '"'
+                                     : "a key with a damaged name") +
+                                " is corrupt, and cannot be sealed again: restore a backup" +
+                                (is_key_name(name) ? ", or destroy it first" : ""));
   }
   const WrappingKey key = new_key();
   if (is_same(key, old_key)) {

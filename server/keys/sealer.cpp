@@ -9,6 +9,7 @@
 #include "hash/sha256.hpp"
 #include "keystore/kdf.hpp"
 #include "schemes/hkdf.hpp"
+#include "schemes/openssl.hpp"
 #include "schemes/random.hpp"
 
 namespace pairgate::keys {
@@ -24,10 +25,8 @@ constexpr std::size_t salt_size = 32;
 constexpr std::size_t check_size = 32;
 
 // A sealed secret is a nonce, the ciphertext, and a tag.
-constexpr int nonce_size = 12;
-constexpr int text_size = schemes::secret_size;
-constexpr int tag_size = 16;
-constexpr int tag_start = nonce_size + text_size;
+constexpr std::size_t nonce_size = 12;
+constexpr std::size_t tag_size = 16;
 
 void append(Bytes& out, std::int64_t number) {
   for (int shift = 56; shift >= 0; shift -= 8) {
@@ -51,9 +50,7 @@ Bytes associated_data(const KeyRecord& key, const VersionRecord& version) {
   return data;
 }
 
-void require(bool succeeded) {
-  if (!succeeded) throw std::runtime_error("OpenSSL could not compute AES-256-GCM");
-}
+void require(bool succeeded) { openssl::require(succeeded, "AES-256-GCM"); }
 
 // One encryption or decryption of a secret.
 class Gcm {
@@ -69,6 +66,7 @@ class Gcm {
   }
 
   void update(std::uint8_t* out, ByteView in) {
+    if (in.empty()) return;
     int size = 0;
     require(EVP_CipherUpdate(context_.get(), out, &size, in.data(), static_cast<int>(in.size())) ==
             1);
@@ -85,8 +83,7 @@ class Gcm {
   }
 
  private:
-  std::unique_ptr<EVP_CIPHER_CTX, void (*)(EVP_CIPHER_CTX*)> context_{EVP_CIPHER_CTX_new(),
-                                                                      EVP_CIPHER_CTX_free};
+  openssl::Owned<EVP_CIPHER_CTX, EVP_CIPHER_CTX_free> context_{EVP_CIPHER_CTX_new()};
 };
 
 const Seal& well_formed(const std::optional<Seal>& seal) {
@@ -141,7 +138,7 @@ Bytes Sealer::derive(const WrappingKey& wrapping_key) {
 }
 
 void Sealer::lock(const KeyRecord& key, VersionRecord& version, ByteView secret) const {
-  require(secret.size() == text_size);
+  const std::size_t tag_start = nonce_size + secret.size();
   Bytes sealed(tag_start + tag_size);
   schemes::fill_random({sealed.data(), nonce_size});
   Gcm gcm(Gcm::Direction::encrypt, key_.value, sealed.data(), associated_data(key, version));
@@ -151,11 +148,17 @@ void Sealer::lock(const KeyRecord& key, VersionRecord& version, ByteView secret)
   version.sealed = std::move(sealed);
 }
 
+std::size_t Sealer::secret_size(const VersionRecord& version) {
+  return std::max(version.sealed.size(), nonce_size + tag_size) - nonce_size - tag_size;
+}
+
 bool Sealer::unlock(const KeyRecord& key, const VersionRecord& version, Secret& secret) const {
   const Bytes& sealed = version.sealed;
-  if (sealed.size() != tag_start + tag_size) return false;
+  if (sealed.size() < nonce_size + tag_size) return false;
+  secret.resize(secret_size(version));
+  const std::size_t tag_start = nonce_size + secret.size();
   Gcm gcm(Gcm::Direction::decrypt, key_.value, sealed.data(), associated_data(key, version));
-  gcm.update(secret.value.data(), {&sealed[nonce_size], text_size});
+  gcm.update(secret.data(), {&sealed[nonce_size], secret.size()});
   std::array<std::uint8_t, tag_size> tag{};
   std::copy_n(&sealed[tag_start], tag_size, tag.begin());
   gcm.exchange_tag(EVP_CTRL_AEAD_SET_TAG, tag.data());

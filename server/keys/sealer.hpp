@@ -7,11 +7,10 @@
 #include "kernels/wipe.hpp"
 #include "keys/key_store.hpp"
 #include "keys/wrapping_key.hpp"
-#include "schemes/signing.hpp"
 
 namespace pairgate::keys {
 
-using Secret = kernels::Wiped<std::array<std::uint8_t, schemes::secret_size>>;
+using Secret = kernels::SecretBytes;
 
 // The wrapping key is not the one that made a seal.
 class WrongWrappingKey : public std::invalid_argument {
@@ -32,6 +31,8 @@ class Sealer {
 
   // Sets `version.sealed`.
   void lock(const KeyRecord& key, VersionRecord& version, ByteView secret) const;
+  // Of the secret that is sealed there, whether or not it opens.
+  static std::size_t secret_size(const VersionRecord& version);
   // False unless all is as lock() left it.
   [[nodiscard]] bool unlock(const KeyRecord& key, const VersionRecord& version,
                             Secret& secret) const;

@@ -1,10 +1,12 @@
 #include "keys/stored_key.hpp"
 
 #include <algorithm>
-#include <ctime>
 #include <optional>
 
 #include "refusal/refusal.hpp"
+#include "schemes/rsa.hpp"
+#include "schemes/signing.hpp"
+#include "token_list/key_list.hpp"
 
 namespace pairgate::keys {
 namespace {
@@ -12,6 +14,7 @@ namespace {
 using Code = Refusal::Code;
 
 std::optional<KeySpec> read_spec(const KeyRecord& record) {
+  if (record.name == list_key_name) return list_key_spec();
   const std::optional<Suite> suite = parse_suite(record.suite);
   if (!suite || record.purpose != static_cast<int>(record.purpose)) return std::nullopt;
   try {
@@ -39,11 +42,27 @@ void put_in_step(KeyRecord& record) {
 }
 
 Version view_of(const VersionRecord& record) {
-  return {static_cast<std::uint32_t>(record.number), static_cast<KeyState>(record.state),
-          record.public_key, record.create_time};
+  auto state = static_cast<KeyState>(record.state);
+  if (state == KeyState::enabled && Sealer::secret_size(record) == 0) state = KeyState::lost;
+  return {static_cast<std::uint32_t>(record.number), state, record.public_key, record.create_time};
 }
 
 }  // namespace
+
+KeyPair KeyPair::of(const bls::SecretKey& key) {
+  return {{key.bytes().begin(), key.bytes().end()}, key.public_key()};
+}
+
+KeyPair KeyPair::generate(Suite suite) {
+  if (suite != Suite::rsa) return of(bls::SecretKey::generate(suite));
+  auto [secret, public_key] = rsa::generate();
+  return {std::move(secret), std::move(public_key)};
+}
+
+KeySpec list_key_spec() {
+  return {std::string(list_key_name), KeyPurpose::sign, token_list::signing_suite,
+          std::string(token_list::signing_dst)};
+}
 
 StoredKey::StoredKey(const KeySpec& spec, SealerPtr sealer)
     : sealer_(std::move(sealer)),
@@ -100,11 +119,16 @@ void StoredKey::refuse(const Version& version) const {
     throw Refusal(Code::failed_precondition, "KEY_DESTROYED",
                   subject + "destroyed: name another version, or rotate the key");
   }
+  if (version.state == KeyState::lost) {
+    throw Refusal(Code::failed_precondition, "KEY_LOST",
+                  subject + "newer than the backup that was restored, and has no secret");
+  }
   throw Refusal(Code::data_loss, "KEY_CORRUPT",
                 subject + "corrupt: the operator must restore a backup, or destroy it");
 }
 
-std::uint32_t StoredKey::add_version(const bls::SecretKey& secret, std::string_view request_id) {
+std::uint32_t StoredKey::add_version(const KeyPair& pair, std::string_view request_id,
+                                     std::int64_t now) {
   if (!key_.versions.empty() && !has_sound_spec(key_)) {
     throw Refusal(Code::data_loss, "KEY_CORRUPT",
                   "no sound version vouches for the purpose and suite of key \"" + record_.name +
@@ -116,11 +140,11 @@ std::uint32_t StoredKey::add_version(const bls::SecretKey& secret, std::string_v
   }
   VersionRecord version{.number = ++record_.version_count,
                         .state = static_cast<int>(KeyState::enabled),
-                        .create_time = std::time(nullptr),
+                        .create_time = now,
                         .request_id = std::string(request_id),
-                        .public_key = secret.public_key(),
-                        .fingerprint = fingerprint(secret.bytes())};
-  sealer_->lock(record_, version, secret.bytes());
+                        .public_key = pair.public_key,
+                        .fingerprint = fingerprint(pair.secret)};
+  sealer_->lock(record_, version, pair.secret);
   key_.versions.push_back(view_of(version));
   record_.versions.push_back(std::move(version));
   return key_.versions.back().number;
@@ -129,7 +153,7 @@ std::uint32_t StoredKey::add_version(const bls::SecretKey& secret, std::string_v
 void StoredKey::set_state(std::uint32_t number, KeyState state) {
   Version& version = key_.versions.at(number - 1);
   VersionRecord& stored = record_.versions[number - 1];
-  Secret secret;
+  Secret secret(Sealer::secret_size(stored));
   if (state != KeyState::destroyed) open(version, secret);
   // Sealing must not vouch for a corrupt record's fields. Its fingerprint can only refuse an
   // import.
@@ -137,7 +161,7 @@ void StoredKey::set_state(std::uint32_t number, KeyState state) {
     stored = {.number = number, .fingerprint = stored.fingerprint};
   }
   stored.state = static_cast<int>(state);
-  sealer_->lock(record_, stored, secret.value);
+  sealer_->lock(record_, stored, secret);
   version = view_of(stored);
 }
 
@@ -147,19 +171,27 @@ KeyRecord StoredKey::resealed(const Sealer& sealer) const {
     if (version.state == KeyState::corrupt) continue;
     Secret secret;
     open(version, secret);
-    sealer.lock(result, result.versions[version.number - 1], secret.value);
+    sealer.lock(result, result.versions[version.number - 1], secret);
   }
   return result;
 }
 
-std::vector<Bytes> StoredKey::sign(const Version& version, std::span<const ByteView> messages,
-                                   std::string_view dst) const {
+void StoredKey::use(const Version& version, const std::function<void(ByteView)>& action) const {
   if (version.state != KeyState::enabled) refuse(version);
-  return kernels::with_stack_wiped([&] {
+  kernels::with_stack_wiped([&] {
     Secret secret;
     open(version, secret);
-    return schemes::sign(key_.spec.suite, secret.value, version.public_key, messages, dst);
+    action(secret);
   });
+}
+
+std::vector<Bytes> StoredKey::sign(const Version& version, std::span<const ByteView> messages,
+                                   std::string_view dst) const {
+  std::vector<Bytes> signatures;
+  use(version, [&](ByteView secret) {
+    signatures = schemes::sign(key_.spec.suite, secret, version.public_key, messages, dst);
+  });
+  return signatures;
 }
 
 void StoredKey::open(const Version& version, Secret& secret) const {

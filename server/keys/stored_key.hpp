@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <string_view>
 #include <vector>
@@ -11,8 +12,19 @@
 
 namespace pairgate::keys {
 
+struct KeyPair {
+  Secret secret;  // empty for a version that is lost
+  Bytes public_key;
+
+  static KeyPair of(const bls::SecretKey& key);
+  static KeyPair generate(Suite suite);
+};
+
+// The spec of the key named list_key_name.
+KeySpec list_key_spec();
+
 // One key's record, beside what checking it has shown. Calls throw Refusal as KeyRing's do. All but
-// sign() leave it to the caller to wipe the stack.
+// use() and sign() leave it to the caller to wipe the stack.
 class StoredKey {
  public:
   using SealerPtr = std::shared_ptr<const Sealer>;
@@ -36,13 +48,14 @@ class StoredKey {
   [[noreturn]] void refuse(const Version& version) const;
 
   // Returns the new version's number.
-  std::uint32_t add_version(const bls::SecretKey& secret, std::string_view request_id);
+  std::uint32_t add_version(const KeyPair& pair, std::string_view request_id, std::int64_t now);
   // A destroyed version holds zeros in place of its secret, so its record is still checked.
   void set_state(std::uint32_t number, KeyState state);
   // The record with every secret under another sealer. Corrupt versions stay as they are.
   KeyRecord resealed(const Sealer& sealer) const;
 
-  // Of a version that is enabled.
+  // Both take a version that is enabled. The secret lasts only as long as the action.
+  void use(const Version& version, const std::function<void(ByteView)>& action) const;
   std::vector<Bytes> sign(const Version& version, std::span<const ByteView> messages,
                           std::string_view dst) const;
 

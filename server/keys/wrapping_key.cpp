@@ -17,7 +17,6 @@ namespace {
 
 namespace fs = std::filesystem;
 using files::digit_value;
-using files::hex_digit;
 using files::quoted;
 using files::within;
 
@@ -104,11 +103,7 @@ WrappingKey WrappingKey::from_file(const fs::path& key_file, const fs::path& pas
 void make_key_file(const fs::path& file) {
   kernels::Wiped<std::array<std::uint8_t, key_size>> key;
   schemes::fill_random(key.value);
-  files::SecretText text;
-  for (const std::uint8_t byte : key.value) {
-    text.push_back(hex_digit(byte >> 4));
-    text.push_back(hex_digit(byte & 15));
-  }
+  auto text = files::to_hex<files::SecretText>(key.value);
   text.push_back('\n');
   files::write_private(file, files::view(text), files::Existing::refuse);
 }

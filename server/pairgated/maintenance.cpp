@@ -132,6 +132,12 @@ void restore(const Invocation& invocation) {
   if (corrupt != 0) std::cout << " It holds " << counted(corrupt, "corrupt version") << '.';
   if (!kept.empty()) std::cout << " What it replaced is kept as " << quoted(kept) << '.';
   std::cout << " If admin.toml is newer than the backup, run reset-admin.\n";
+  if (const std::size_t count = backup.tally().suspended; count != 0) {
+    std::cout << "Redemption is suspended under " << counted(count, "token key version")
+              << ", since tokens spent after the backup could be spent again. If a holder has a "
+                 "newer list of token keys, give it to `pairgate token take-back` before you add "
+                 "any. Then accept the risk with `pairgate token resume`.\n";
+  }
 }
 
 void rewrap(const Invocation& invocation) {

@@ -13,6 +13,7 @@
 #include "services/operations.hpp"
 #include "services/services.hpp"
 #include "telemetry/http_endpoint.hpp"
+#include "token_upkeep.hpp"
 #include "upkeep.hpp"
 
 namespace pairgate::server {
@@ -37,6 +38,16 @@ std::unique_ptr<tls::Certificates> certificates_for(const Settings& settings) {
                                              settings.listen.host);
 }
 
+auto redemption_counter(telemetry::Metrics& metrics) {
+  std::map<RedeemOutcome, std::function<void(double)>> counters;
+  for (int number = 1; number <= static_cast<int>(RedeemOutcome::suspended); ++number) {
+    const auto outcome = static_cast<RedeemOutcome>(number);
+    counters[outcome] = metrics.counter("pairgate_redemptions_total", "Spends, by outcome.",
+                                        {{"outcome", std::string(outcome_name(outcome))}});
+  }
+  return [counters](RedeemOutcome outcome, double count) { counters.at(outcome)(count); };
+}
+
 // The parts of a running server, each built on those above it.
 class Server {
  public:
@@ -49,8 +60,9 @@ class Server {
     // It listens before the keys are loaded, so that health checks can say so.
     host_ = std::make_unique<runtime::Host>(
         settings.listen, certificates_.get(), dispatcher_,
-        std::vector{services::caller_service(resources_), services::info_service(resources_),
-                    services::key_service(resources_), services::signing_service(resources_),
+        std::vector{services::caller_service(resources_), services::ibe_service(resources_),
+                    services::info_service(resources_), services::key_service(resources_),
+                    services::signing_service(resources_), services::token_service(resources_),
                     services::verification_service(resources_)},
         services::max_request_bytes);
   }
@@ -70,7 +82,10 @@ class Server {
 
     // Standard output carries this one line, for scripts.
     std::cout << "listening on " << host_->address().text() << '\n' << std::flush;
-    while (!stop.wait_for(upkeep_interval)) check_readiness();
+    while (!stop.wait_for(upkeep_interval)) {
+      check_readiness();
+      token_upkeep_.run();
+    }
 
     log(Level::info, "stopping");
     upkeep_.report_stopping();
@@ -83,7 +98,8 @@ class Server {
     const bool ready = upkeep_.check();
     if (std::exchange(ready_, ready) == ready) return;
     for (const char* service :
-         {"", "pairgate.v1.CallerService", "pairgate.v1.KeyService", "pairgate.v1.SigningService"})
+         {"", "pairgate.v1.CallerService", "pairgate.v1.IbeService", "pairgate.v1.KeyService",
+          "pairgate.v1.SigningService", "pairgate.v1.TokenService"})
       host_->report_serving(service, ready);
   }
 
@@ -96,6 +112,9 @@ class Server {
                    [this] { return static_cast<double>(keys_.size()); });
     metrics_.gauge("pairgate_corrupt_key_versions", "Versions that failed the integrity check.",
                    [this] { return static_cast<double>(keys_.faults().size()); });
+    metrics_.gauge("pairgate_suspended_token_keys",
+                   "Versions whose redemption a restore has suspended.",
+                   [this] { return static_cast<double>(token_upkeep_.suspended()); });
     if (!certificates_) return;
     metrics_.gauge("pairgate_certificate_expiry_timestamp_seconds",
                    "When the server's certificate ends.",
@@ -112,14 +131,19 @@ class Server {
   Upkeep upkeep_{store_, keys_, callers_, audit_, certificates_.get()};
   services::Resources resources_{
       .keys = keys_,
+      .ledger = store_,
       .callers = callers_,
       .audit = audit_,
       .certificates = certificates_.get(),
       .threads = settings_.threads,
       .up_to_date = [this](const auto& action) { upkeep_.up_to_date(action); },
       .problems = [this] { return upkeep_.problems(); },
+      .now = token_clock(settings_.clock_file),
       .count_merged = metrics_.histogram("pairgate_merged_calls", "Calls in each merged batch.",
-                                         {2, 4, 8, 16, 32, 64, 128, 256})};
+                                         {2, 4, 8, 16, 32, 64, 128, 256}),
+      .count_issued = metrics_.counter("pairgate_tokens_issued_total", "Tokens that were charged."),
+      .count_redeemed = redemption_counter(metrics_)};
+  TokenUpkeep token_upkeep_{resources_};
   runtime::WorkerPool pool_{settings_.threads};
   runtime::Dispatcher dispatcher_{
       pool_,

@@ -30,6 +30,7 @@ struct Flags {
   std::string listen;
   std::string database;
   std::string metrics_listen;
+  std::string clock_file;
   std::optional<int> threads;
   bool insecure = false;
   WrappingFiles wrapping;
@@ -74,6 +75,8 @@ void add_options(CLI::App& app, Flags& flags) {
       ->check(check_value)
       ->check(CLI::Range(1, max_threads).description(""));
   app.add_flag("--insecure", flags.insecure, "Plaintext with no caller check, on loopback only");
+  add_text(app, "--clock-file", "FILE", flags.clock_file,
+           "For tests: token keys take the time from it, in seconds since 1970");
   add_text(app, "--database", "URL", flags.database,
            "Where keys and callers are kept (default: a file in DIR)");
   add_wrapping(app, "--wrapping-key-file", "--passphrase-file", flags.wrapping,
@@ -139,6 +142,7 @@ Settings merge(const Flags& flags, bool insecure_given) {
   if (!flags.listen.empty()) settings.listen = wire::parse_address(flags.listen);
   if (flags.threads) settings.threads = *flags.threads;
   if (insecure_given) settings.insecure = flags.insecure;
+  settings.clock_file = flags.clock_file;
   if (!flags.database.empty()) settings.database = flags.database;
   if (is_set(flags.wrapping)) settings.wrapping = flags.wrapping;
   if (!flags.metrics_listen.empty())
@@ -155,6 +159,8 @@ void check(const Invocation& invocation) {
   if (invocation.command != Command::serve) return;
 
   if (settings.listen.host.empty()) throw usage_error("--listen is required");
+  if (!settings.clock_file.empty() && !settings.insecure)
+    throw usage_error("--clock-file needs --insecure");
   if (settings.insecure && !wire::as_loopback(settings.listen)) {
     throw std::invalid_argument("--insecure is refused on " + settings.listen.host +
                                 ", which is not a loopback address such as 127.0.0.1 or [::1]");
@@ -166,7 +172,8 @@ void check(const Invocation& invocation) {
 std::optional<Invocation> parse_invocation(int argc, const char* const* argv) {
   Flags flags;
   Invocation invocation;
-  CLI::App app("Keeps BLS keys, signs with them and verifies signatures, over gRPC.", "pairgated");
+  CLI::App app("Serves BLS signatures, blind tokens and identity-based encryption, over gRPC.",
+               "pairgated");
   app.footer(footer)->fallthrough()->allow_extras()->require_subcommand(0, 1);
   add_options(app, flags);
   add_commands(app, invocation);

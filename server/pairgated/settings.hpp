@@ -33,7 +33,8 @@ struct Settings {
   wire::Address listen;  // set only to serve
   std::size_t threads = 1;
   bool insecure = false;
-  std::string database;  // a URL, or empty for the file in `data`
+  std::filesystem::path clock_file;  // only with `insecure`
+  std::string database;              // a URL, or empty for the file in `data`
   WrappingFiles wrapping;
   tls::Settings tls;
   Limits limits;

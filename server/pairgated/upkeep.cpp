@@ -72,6 +72,7 @@ bool Upkeep::check() {
   if (const auto cause = audit_.maintain()) note(found, "the audit log cannot be written", *cause);
   if (const std::size_t count = keys_.faults().size(); count > 0)
     note(found, "corrupt key versions: " + std::to_string(count), "see the lines above");
+  if (!keys_.token_keys()) note(found, "the list of token keys is corrupt", "restore a backup");
   if (certificates_) {
     certificates_->refresh();
     if (certificates_->expire_time() <= std::time(nullptr))

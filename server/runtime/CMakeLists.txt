@@ -4,7 +4,7 @@ endforeach()
 
 # Runs any service's calls: it knows neither Pairgate's messages nor its mathematics.
 pairgate_part(runtime
-  SOURCES call.cpp dispatcher.cpp health.cpp host.cpp messages.cpp system.cpp
+  SOURCES call.cpp commit_line.cpp dispatcher.cpp health.cpp host.cpp messages.cpp system.cpp
           tls_credentials.cpp turn_queue.cpp worker_pool.cpp
   USES pairgate_callers pairgate_kernels pairgate_telemetry pairgate_tls pairgate_wire)
 target_link_libraries(pairgate_runtime PRIVATE

@@ -1,6 +1,7 @@
 #include "runtime/call.hpp"
 
 #include <grpc/grpc_security_constants.h>
+#include <openssl/crypto.h>
 #include <openssl/sha.h>
 
 #include <algorithm>
@@ -26,6 +27,16 @@ constexpr std::size_t min_api_key_bytes = 32;
 constexpr std::size_t max_api_key_bytes = 256;
 
 std::string_view view(const grpc::string_ref& text) { return {text.data(), text.size()}; }
+
+grpc::Slice slice_of(std::string response, bool holds_secret) {
+  if (!holds_secret) return {response};
+  auto* const kept = new std::string(std::move(response));
+  const auto release = [](void* sent) {
+    const std::unique_ptr<std::string> text(static_cast<std::string*>(sent));
+    OPENSSL_cleanse(text->data(), text->size());
+  };
+  return {kept->data(), kept->size(), release, kept};
+}
 
 std::optional<Proof> bearer_credential(std::string_view header) {
   constexpr std::string_view scheme = "bearer ";
@@ -239,7 +250,8 @@ void Call::write_next() {
     return;
   }
 
-  const grpc::Slice slice(std::exchange(exchanges_.front().outcome.response, {}));
+  const grpc::Slice slice =
+      slice_of(std::exchange(exchanges_.front().outcome.response, {}), method_.holds_secret);
   const grpc::ByteBuffer response(&slice, 1);
   if (method_.streaming || method_.watched) {
     writing_ = true;

@@ -29,6 +29,9 @@ class Job {
     // For a job of one slice that is cheaper to run with others, and what it adds to their cost.
     Merger merger = nullptr;
     std::size_t cost = 1;
+    // For a job that stores something once its slices have run. One worker calls this, on all the
+    // jobs that have come to wait for it, so that they share a commit and no slice waits on disk.
+    Merger committer = nullptr;
   };
 
   virtual ~Job() = default;
@@ -36,7 +39,7 @@ class Job {
   virtual Plan plan() const = 0;
   // On workers. Slices run in parallel.
   virtual void run(std::size_t slice) = 0;
-  // On a worker, after every slice has run. Returns the encoded response.
+  // On a worker, after every slice and any commit has run. Returns the encoded response.
   virtual std::string respond() = 0;
 };
 

@@ -51,7 +51,7 @@ struct Method {
   std::function<std::string(const Request&)> answer{};
   bool streaming = false;     // any number of requests, each with its response
   bool watched = false;       // after its answer, the call stays open for Request::watcher
-  bool holds_secret = false;  // so the request's buffers are wiped
+  bool holds_secret = false;  // so the request's and the response's buffers are wiped
 };
 
 // In place of an operation.

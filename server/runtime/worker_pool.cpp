@@ -8,6 +8,7 @@
 #include <mutex>
 #include <utility>
 
+#include "runtime/commit_line.hpp"
 #include "runtime/pace.hpp"
 
 namespace pairgate::runtime {
@@ -138,7 +139,15 @@ class WorkerPool::Scheduler {
     }
     const Clock::time_point start = Clock::now();
     const std::exception_ptr error = play(turn);
-    for (Task* task : end_turn(state_of(lane), turn, error, Clock::now() - start)) finish(*task);
+    std::vector<TaskPtr> to_commit;
+    for (TaskPtr& task : end_turn(state_of(lane), turn, error, Clock::now() - start)) {
+      if (task->plan.committer && !task->error) {
+        to_commit.push_back(std::move(task));
+      } else {
+        finish(*task);
+      }
+    }
+    commits_.add(to_commit);
   }
 
   TurnQueue::Turn begin_turn(LaneState& state) {
@@ -153,10 +162,10 @@ class WorkerPool::Scheduler {
   }
 
   // Returns the tasks that are now over.
-  std::vector<Task*> end_turn(LaneState& state, const TurnQueue::Turn& turn,
-                              const std::exception_ptr& error, Clock::duration time) {
+  std::vector<TaskPtr> end_turn(LaneState& state, const TurnQueue::Turn& turn,
+                                const std::exception_ptr& error, Clock::duration time) {
     const std::scoped_lock lock(mutex_);
-    std::vector<Task*> over;
+    std::vector<TaskPtr> over;
     std::size_t merged_cost = 0;
     for (const TaskPtr& task : turn.tasks) {
       if (task->plan.merger) merged_cost += task->plan.cost;
@@ -164,7 +173,7 @@ class WorkerPool::Scheduler {
         task->error = error;
         state.queue.remove(*task);
       }
-      if (--task->running == 0 && !task->queued) over.push_back(task.get());
+      if (--task->running == 0 && !task->queued) over.push_back(task);
     }
     state.pace.record(merged_cost, time);
     --state.workers;
@@ -175,6 +184,7 @@ class WorkerPool::Scheduler {
   std::size_t threads_;
   std::mutex mutex_;
   std::array<LaneState, lane_count> lanes_;
+  CommitLine commits_{finish};
   boost::asio::thread_pool workers_;
 };
 

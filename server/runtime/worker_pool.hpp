@@ -13,7 +13,7 @@ namespace pairgate::runtime {
 //
 // The quick and the bulk lane may each use `threads` workers, and they share one worker more than
 // that. So however much work one has, the other always has a worker: a single call never waits for
-// a large batch's slice. The admin lane has one worker of its own.
+// a large batch's slice. The admin lane has one worker of its own, and so do commits.
 class WorkerPool {
  public:
   explicit WorkerPool(std::size_t threads);

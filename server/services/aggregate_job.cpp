@@ -32,6 +32,7 @@ Refusal malformed_signature(std::size_t index, Reason reason) {
 AggregateJob::AggregateJob(std::string_view request, std::size_t threads)
     : request_(within_item_limit(request, v1::AggregateRequest::kSignaturesFieldNumber)),
       suite_(required_suite(request_->suite())) {
+  if (suite_ == Suite::rsa) throw Refusal::invalid_field("the suite rsa has no aggregates");
   require_items(request_->signatures_size());
   slicing_ = slice_by_cost(std::vector<std::size_t>(request_->signatures_size(), 1), threads);
   sums_.resize(slicing_.slices());

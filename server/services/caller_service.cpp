@@ -29,8 +29,10 @@ void write(const callers::Caller& caller, v1::Caller& out) {
     v1::Grant& entry = *out.add_grants();
     entry.mutable_operations()->Add(grant.operations.begin(), grant.operations.end());
     entry.mutable_keys()->Add(grant.keys.begin(), grant.keys.end());
+    entry.mutable_identities()->Add(grant.identities.begin(), grant.identities.end());
   }
   out.set_rate_limit(caller.rate_limit);
+  out.set_token_quota(caller.token_quota);
   for (const callers::Credential& each : caller.credentials) write(each, *out.add_credentials());
   out.mutable_create_time()->set_seconds(caller.create_time);
 }
@@ -46,7 +48,8 @@ std::vector<callers::Grant> grants_of(const google::protobuf::RepeatedPtrField<v
   std::vector<callers::Grant> grants;
   for (const v1::Grant& grant : fields) {
     grants.push_back({{grant.operations().begin(), grant.operations().end()},
-                      {grant.keys().begin(), grant.keys().end()}});
+                      {grant.keys().begin(), grant.keys().end()},
+                      {grant.identities().begin(), grant.identities().end()}});
   }
   return grants;
 }
@@ -59,8 +62,11 @@ std::string described(const callers::Caller& caller) {
     return text;
   };
   std::string text;
-  for (const callers::Grant& grant : caller.grants)
-    text += joined(grant.operations) + (grant.keys.empty() ? "" : ":") + joined(grant.keys) + ' ';
+  for (const callers::Grant& grant : caller.grants) {
+    text += joined(grant.operations) + (grant.keys.empty() ? "" : ":") + joined(grant.keys) +
+            (grant.identities.empty() ? "" : ":") + joined(grant.identities) + ' ';
+  }
+  if (caller.token_quota != 0) text += "quota=" + std::to_string(caller.token_quota) + ' ';
   return text + "rate=" + std::to_string(caller.rate_limit);
 }
 
@@ -77,8 +83,8 @@ JobPtr change(const Request& request, const Resources& resources) {
 
 std::string create(const Resources& resources, const v1::CreateCallerRequest& fields,
                    AuditEvent& event) {
-  const auto caller =
-      resources.callers.create(fields.name(), grants_of(fields.grants()), fields.rate_limit());
+  const auto caller = resources.callers.create(fields.name(), grants_of(fields.grants()),
+                                               fields.rate_limit(), fields.token_quota());
   event.detail = described(*caller);
   return response_with<v1::CreateCallerResponse>(*caller);
 }
@@ -88,7 +94,8 @@ std::string update(const Resources& resources, const v1::UpdateCallerRequest& fi
   const auto caller = resources.callers.update(
       fields.name(),
       fields.has_grants() ? std::optional(grants_of(fields.grants().grants())) : std::nullopt,
-      fields.has_rate_limit() ? std::optional(fields.rate_limit()) : std::nullopt);
+      fields.has_rate_limit() ? std::optional(fields.rate_limit()) : std::nullopt,
+      fields.has_token_quota() ? std::optional(fields.token_quota()) : std::nullopt);
   event.detail = described(*caller);
   return response_with<v1::UpdateCallerResponse>(*caller);
 }

@@ -14,7 +14,8 @@ using keys::KeyRing;
 using runtime::Request;
 using telemetry::AuditEvent;
 
-void write(const keys::Key& key, v1::Key& out) {
+void write(const KeyRing& ring, const keys::Key& key, v1::Key& out) {
+  const KeyRing::ListPtr list = ring.token_keys();
   out.set_name(wire::printable(key.spec.name, keys::max_name_bytes));
   out.set_purpose(static_cast<v1::KeyPurpose>(key.spec.purpose));
   out.set_suite(std::string(suite_id(key.spec.suite)));
@@ -25,12 +26,15 @@ void write(const keys::Key& key, v1::Key& out) {
     entry.set_state(static_cast<v1::KeyState>(version.state));
     entry.set_public_key(to_field(version.public_key));
     entry.mutable_create_time()->set_seconds(version.create_time);
+    if (const auto listed = list ? list->find(key.spec.name, version.number) : nullptr)
+      token_list::write(listed->key, *entry.mutable_token_key());
   }
 }
 
 template <class Response>
-std::string response_with(const keys::Key& key, Response response = {}) {
-  write(key, *response.mutable_key());
+std::string response_with(const Resources& resources, const keys::Key& key,
+                          Response response = {}) {
+  write(resources.keys, key, *response.mutable_key());
   return response.SerializeAsString();
 }
 
@@ -49,6 +53,18 @@ keys::KeySpec spec_of(const Fields& fields, Suite suite) {
   return {fields.name(), static_cast<KeyPurpose>(fields.purpose()), suite, fields.dst()};
 }
 
+keys::Occasion occasion_of(const Resources& resources, const v1::TokenTerms& fields) {
+  using std::chrono::seconds;
+  TokenTerms terms;
+  if (fields.has_start_time()) terms.start_time.emplace(seconds(fields.start_time().seconds()));
+  if (fields.has_window_seconds()) terms.window = seconds(fields.window_seconds());
+  if (fields.has_grace_seconds()) terms.grace = seconds(fields.grace_seconds());
+  if (fields.has_cap()) terms.cap = fields.cap();
+  if (fields.has_quota()) terms.quota = fields.quota();
+  if (fields.has_renew()) terms.renew = fields.renew();
+  return {terms, resources.now()};
+}
+
 std::string described(const keys::KeySpec& spec) {
   return std::string(purpose_name(spec.purpose)) + ' ' + std::string(suite_alias(spec.suite));
 }
@@ -60,7 +76,9 @@ JobPtr create_key(const Request& request, const Resources& resources) {
       spec_of(*fields, fields->suite().empty() ? Suite::g1_basic : required_suite(fields->suite()));
   event.detail = described(spec);
   return change_job(request, resources, event, [&resources, spec, fields](AuditEvent&) {
-    return response_with<v1::CreateKeyResponse>(*resources.keys.create(spec, fields->request_id()));
+    return response_with<v1::CreateKeyResponse>(
+        resources, *resources.keys.create(spec, fields->request_id(),
+                                          occasion_of(resources, fields->token_terms())));
   });
 }
 
@@ -76,19 +94,21 @@ JobPtr import_key(const Request& request, const Resources& resources) {
   const keys::KeySpec spec = spec_of(*fields, required_suite(fields->suite()));
   event.detail = described(spec);
   return change_job(request, resources, event, [&resources, spec, fields](AuditEvent&) {
-    const auto key = resources.keys.import(spec, view_of(fields->secret()));
-    return response_with<v1::ImportKeyResponse>(*key);
+    const auto key = resources.keys.import(spec, view_of(fields->secret()),
+                                           occasion_of(resources, fields->token_terms()));
+    return response_with<v1::ImportKeyResponse>(resources, *key);
   });
 }
 
 JobPtr rotate_key(const Request& request, const Resources& resources) {
   const auto fields = admin_request<v1::RotateKeyRequest>(request);
   const auto rotate = [&resources, fields](AuditEvent& event) {
-    const auto [key, version] = resources.keys.rotate(fields->name(), fields->request_id());
+    const auto [key, version] = resources.keys.rotate(
+        fields->name(), fields->request_id(), occasion_of(resources, fields->token_terms()));
     event.key_version = version;
     v1::RotateKeyResponse response;
     response.set_version(version);
-    return response_with(*key, response);
+    return response_with(resources, *key, response);
   };
   return change_job(request, resources, event_on(request, fields->name()), rotate);
 }
@@ -97,7 +117,8 @@ template <class Fields, class Response, auto change>
 JobPtr change_state(const Request& request, const Resources& resources) {
   const auto fields = admin_request<Fields>(request);
   const auto apply = [&resources, fields](AuditEvent&) {
-    return response_with<Response>(*(resources.keys.*change)(fields->name(), fields->version()));
+    return response_with<Response>(resources,
+                                   *(resources.keys.*change)(fields->name(), fields->version()));
   };
   return change_job(request, resources, event_on(request, fields->name(), fields->version()),
                     apply);
@@ -107,7 +128,7 @@ JobPtr get_key(const Request& request, const Resources& resources) {
   const std::string name = admin_request<v1::GetKeyRequest>(request)->name();
   require_key(request, name);
   return simple_job(request, runtime::Lane::quick, [&resources, name] {
-    return response_with<v1::GetKeyResponse>(*existing_key(resources.keys, name));
+    return response_with<v1::GetKeyResponse>(resources, *existing_key(resources.keys, name));
   });
 }
 
@@ -126,7 +147,7 @@ v1::ListKeysResponse page_of(const KeyRing& ring, const callers::Caller& caller,
         page.set_next_page_token(page.keys().rbegin()->name());
         return page;
       }
-      write(*key, *page.add_keys());
+      write(ring, *key, *page.add_keys());
       bytes += page.keys().rbegin()->ByteSizeLong();
     }
   }

@@ -13,6 +13,9 @@ inline constexpr std::size_t max_aggregate_keys = 16'384;
 // The augmented suites hash a shared message once for each key.
 inline constexpr std::size_t max_shared_message_bytes = 64 << 20;
 
+// So that the ciphertext fits a request to decrypt it.
+inline constexpr std::size_t max_plaintext_bytes = 4'000'000;
+
 // Each one that is tried costs a verification.
 inline constexpr std::size_t max_versions_tried = 16;
 

@@ -18,11 +18,19 @@ inline constexpr std::string_view rotate_keys = "keys.rotate";
 inline constexpr std::string_view disable_keys = "keys.disable";
 inline constexpr std::string_view enable_keys = "keys.enable";
 inline constexpr std::string_view destroy_keys = "keys.destroy";
+inline constexpr std::string_view issue_tokens = "tokens.issue";
+inline constexpr std::string_view redeem_tokens = "tokens.redeem";
+inline constexpr std::string_view restore_tokens = "tokens.restore";
+inline constexpr std::string_view encrypt = "ibe.encrypt";
+inline constexpr std::string_view decrypt = "ibe.decrypt";
+inline constexpr std::string_view extract = "ibe.extract";
 using callers::manage_callers;
 
 inline std::vector<std::string> all() {
-  const auto names = {verify,      sign,         read_keys,   create_keys,  import_keys,
-                      rotate_keys, disable_keys, enable_keys, destroy_keys, manage_callers};
+  const auto names = {verify,       sign,         read_keys,     create_keys,
+                      import_keys,  rotate_keys,  disable_keys,  enable_keys,
+                      destroy_keys, issue_tokens, redeem_tokens, restore_tokens,
+                      encrypt,      decrypt,      extract,       manage_callers};
   return {names.begin(), names.end()};
 }
 

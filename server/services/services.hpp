@@ -8,6 +8,7 @@
 
 #include "callers/registry.hpp"
 #include "keys/key_ring.hpp"
+#include "keys/ledger.hpp"
 #include "pairgate/bls.hpp"
 #include "runtime/method.hpp"
 #include "telemetry/audit_log.hpp"
@@ -18,6 +19,7 @@ namespace pairgate::services {
 // What the services work on. It must outlast them.
 struct Resources {
   keys::KeyRing& keys;
+  keys::Ledger& ledger;
   callers::Registry& callers;
   telemetry::AuditLog& audit;
   const tls::Certificates* certificates;  // null with --insecure
@@ -25,15 +27,21 @@ struct Resources {
   // Runs an action on keys and callers that are up to date with the database.
   std::function<void(const std::function<void()>&)> up_to_date;
   std::function<std::vector<std::string>()> problems;
+  // The time that token keys go by.
+  std::function<std::chrono::sys_seconds()> now;
   // Takes the number of calls in each merged batch.
   std::function<void(double)> count_merged;
+  std::function<void(double)> count_issued;
+  std::function<void(RedeemOutcome, double)> count_redeemed;
   bls::Verifier verifier{};
 };
 
 runtime::Service caller_service(const Resources& resources);
+runtime::Service ibe_service(const Resources& resources);
 runtime::Service info_service(const Resources& resources);
 runtime::Service key_service(const Resources& resources);
 runtime::Service signing_service(const Resources& resources);
+runtime::Service token_service(const Resources& resources);
 runtime::Service verification_service(const Resources& resources);
 
 }  // namespace pairgate::services

@@ -44,7 +44,7 @@ std::optional<Verdict> VersionSearch::advance(VerifyItem& item) {
   while (unseen_ >= lowest_) {
     const keys::Version& version = key_->versions[--unseen_];
     if (version.state == KeyState::corrupt) passed_corrupt_ = true;
-    if (version.state != KeyState::enabled) continue;
+    if (version.state != KeyState::enabled && version.state != KeyState::lost) continue;
     if (++tried_ > max_versions_tried) break;
     version_ = version.number;
     item.public_key = version.public_key;

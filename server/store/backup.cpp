@@ -5,7 +5,9 @@
 #include <functional>
 
 #include "files/private_files.hpp"
+#include "keys/listing.hpp"
 #include "keys/reseal.hpp"
+#include "refusal/refusal.hpp"
 #include "store/schema.hpp"
 
 namespace pairgate::store {
@@ -22,7 +24,8 @@ Database open_existing(const fs::path& file) {
 }
 
 Tally tally_of(Database& database) {
-  return {static_cast<std::size_t>(database.integer("SELECT count(*) FROM keys")),
+  return {static_cast<std::size_t>(
+              database.integer("SELECT count(*) FROM keys WHERE name <> ?", keys::list_key_name)),
           static_cast<std::size_t>(database.integer("SELECT count(*) FROM callers"))};
 }
 
@@ -58,7 +61,7 @@ fs::path overwrite(const fs::path& file, Database& contents,
   target.copy_from(contents, [&] {
     Database current(file);
     check(current);
-    storage::back_up(current, kept);
+    storage::back_up(current, kept, suspend_redemption);
   });
   return kept;
 }
@@ -72,7 +75,7 @@ Tally back_up(const fs::path& database, const fs::path& backup) {
   Database source = naming_file("read", database, [&] { return open_existing(database); });
   const std::string verb = "copy \"" + database.string() + "\" to";
   return naming_file(verb.c_str(), backup, [&] {
-    storage::back_up(source, backup);
+    storage::back_up(source, backup, suspend_redemption);
     Database copy(backup);
     return tally_of(copy);
   });
@@ -84,11 +87,30 @@ Backup::Backup(const fs::path& file) : contents_(Database::in_memory()) {
     source.check_integrity();
     contents_.copy_from(source);
     storage::migrate(contents_, schema());
+    suspend_redemption(contents_);
     read_callers(contents_);  // the server could not start if this fails
   });
 }
 
-Tally Backup::tally() { return tally_of(contents_); }
+Tally Backup::tally() {
+  Tally tally = tally_of(contents_);
+  for (const auto& [key, standing] : read_standings(contents_))
+    tally.suspended += standing == keys::Standing::suspended ? 1 : 0;
+  return tally;
+}
+
+void Backup::keep_list_of(Database& replaced) {
+  storage::Statement list_key(contents_, "SELECT public_key FROM versions WHERE name = ?");
+  if (!list_key.bind(keys::list_key_name).next()) return;
+  const token_list::KeyList empty(list_key.bytes(0));
+  list_key.bind(keys::list_key_name);  // ends the read
+  try {
+    const keys::Listing whole =
+        keys::extend(*keys::extend(empty, read_list(contents_)).list, read_list(replaced));
+    append_to_list(contents_, whole.appended, keys::Standing::suspended);
+  } catch (const Refusal&) {  // NOLINT(bugprone-empty-catch): it is another server's, or damaged
+  }
+}
 
 std::size_t Backup::unlock(const keys::WrappingKey& key) {
   sealer_ = std::make_shared<keys::Sealer>(key, read_seal(contents_));
@@ -115,6 +137,7 @@ fs::path Backup::restore_online(const fs::path& database, const keys::WrappingKe
         throw storage::WrongSchema("the running server has another wrapping key than the one in " +
                                    key.source() + ": give the server's, or stop it first");
       }
+      keep_list_of(current);
     });
   });
 }
@@ -123,7 +146,7 @@ fs::path Backup::restore_offline(const fs::path& database) {
   return naming_file("restore over", database, [&] {
     const fs::path file = fs::weakly_canonical(database);
     if (!storage::is_blank(file) && !is_damaged(file))
-      return overwrite(file, contents_, [](Database&) {});
+      return overwrite(file, contents_, [&](Database& current) { keep_list_of(current); });
 
     // The new file is made first, so that a full disk changes nothing.
     const fs::path fresh = file.string() + ".restoring";

@@ -13,9 +13,11 @@ namespace pairgate::store {
 struct Tally {
   std::size_t keys = 0;
   std::size_t callers = 0;
+  std::size_t suspended = 0;  // versions of token keys
 };
 
-// Safe while a server runs. It needs no wrapping key: the secrets stay sealed.
+// Safe while a server runs. It needs no wrapping key: the secrets stay sealed. In the copy,
+// redemption is suspended, however it is put back.
 Tally back_up(const std::filesystem::path& database, const std::filesystem::path& backup);
 
 // A backup, in memory. Its file is never written.
@@ -31,6 +33,7 @@ class Backup {
   void reseal(const keys::WrappingKey& key);
 
   // These replace a database, and return the file that keeps what it held, if it held anything.
+  // Redemption is suspended. Newer entries of that database's list of token keys are kept.
   //
   // While a server runs: in one transaction, and only if `key` is the server's wrapping key.
   std::filesystem::path restore_online(const std::filesystem::path& database,
@@ -39,6 +42,8 @@ class Backup {
   std::filesystem::path restore_offline(const std::filesystem::path& database);
 
  private:
+  void keep_list_of(storage::Database& replaced);
+
   storage::Database contents_;
   std::shared_ptr<const keys::Sealer> sealer_;
 };

@@ -11,13 +11,17 @@ using storage::Statement;
 
 constexpr std::string_view operation_field = "operation";
 constexpr std::string_view key_field = "key";
+constexpr std::string_view identity_field = "identity";
 
 std::vector<callers::Grant> read_grants(Statement& row) {
   std::vector<callers::Grant> grants;
   for (std::int64_t number = 0; row.next(); number = row.integer(0)) {
     if (grants.empty() || row.integer(0) != number) grants.emplace_back();
     callers::Grant& grant = grants.back();
-    (row.text(1) == operation_field ? grant.operations : grant.keys).push_back(row.text(2));
+    const std::string field = row.text(1);
+    if (field == operation_field) grant.operations.push_back(row.text(2));
+    if (field == key_field) grant.keys.push_back(row.text(2));
+    if (field == identity_field) grant.identities.push_back(row.text(2));
   }
   return grants;
 }
@@ -43,7 +47,8 @@ std::vector<Credential> read_credentials(Statement& row) {
 }  // namespace
 
 std::vector<callers::Caller> read_callers(Database& database) {
-  Statement row(database, "SELECT name, rate_limit, create_time FROM callers ORDER BY name");
+  Statement row(database,
+                "SELECT name, rate_limit, create_time, token_quota FROM callers ORDER BY name");
   Statement grants(database,
                    "SELECT number, field, value FROM grants WHERE caller = ?"
                    " ORDER BY number, field, position");
@@ -54,15 +59,16 @@ std::vector<callers::Caller> read_callers(Database& database) {
   while (row.next()) {
     const std::string name = row.text(0);
     all.push_back({name, read_grants(grants.bind(name)), static_cast<std::uint32_t>(row.integer(1)),
-                   read_credentials(credentials.bind(name)), row.integer(2)});
+                   read_credentials(credentials.bind(name)), row.integer(2),
+                   static_cast<std::uint32_t>(row.integer(3))});
   }
   return all;
 }
 
 void write_caller(Database& database, const callers::Caller& caller) {
   erase_caller(database, caller.name);
-  database.run("INSERT INTO callers VALUES (?, ?, ?)", caller.name, caller.rate_limit,
-               caller.create_time);
+  database.run("INSERT INTO callers VALUES (?, ?, ?, ?)", caller.name, caller.rate_limit,
+               caller.create_time, caller.token_quota);
 
   Statement entry(database, "INSERT INTO grants VALUES (?, ?, ?, ?, ?)");
   for (std::int64_t number = 0; const callers::Grant& grant : caller.grants) {
@@ -73,6 +79,7 @@ void write_caller(Database& database, const callers::Caller& caller) {
     };
     put(operation_field, grant.operations);
     put(key_field, grant.keys);
+    put(identity_field, grant.identities);
     ++number;
   }
   for (std::int64_t position = 0; const Credential& credential : caller.credentials) {

@@ -50,7 +50,7 @@ std::optional<keys::Seal> read_seal(Database& database) {
 }
 
 keys::Contents read_keys(Database& database) {
-  keys::Contents contents{read_seal(database), {}};
+  keys::Contents contents{read_seal(database), {}, read_list(database)};
   std::map<std::string, std::size_t> places;
   // A version whose key has no row still shows, so that its loss is reported.
   const auto key_named = [&](const std::string& name) -> keys::KeyRecord& {

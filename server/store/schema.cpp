@@ -74,10 +74,63 @@ CREATE TABLE credentials (
 CREATE TABLE probe (filler BLOB NOT NULL) STRICT;
 )";
 
+// Tokens, and grants on identities. A `key` is a position in token_keys. A spent token leaves two
+// digests and no time.
+constexpr const char* version_2 = R"(
+ALTER TABLE callers ADD COLUMN token_quota INTEGER NOT NULL DEFAULT 0;
+
+ALTER TABLE grants RENAME TO grants_1;
+CREATE TABLE grants (
+  caller TEXT NOT NULL REFERENCES callers,
+  number INTEGER NOT NULL,
+  field TEXT NOT NULL CHECK (field IN ('operation', 'key', 'identity')),
+  position INTEGER NOT NULL,
+  value TEXT NOT NULL,
+  PRIMARY KEY (caller, number, field, position)
+) STRICT, WITHOUT ROWID;
+INSERT INTO grants SELECT * FROM grants_1 WHERE caller IN (SELECT name FROM callers);
+INSERT INTO grants SELECT caller, number, 'identity', 0, '*' FROM grants
+  WHERE value = '*' GROUP BY caller, number HAVING count(DISTINCT field) = 2;
+DROP TABLE grants_1;
+
+CREATE TABLE token_keys (
+  position INTEGER PRIMARY KEY,
+  standing INTEGER NOT NULL,
+  issued INTEGER NOT NULL,
+  entry BLOB NOT NULL,
+  signature BLOB NOT NULL
+) STRICT;
+CREATE INDEX unpurged_token_keys ON token_keys (position, standing) WHERE standing <> 3;
+
+CREATE TABLE meters (
+  key INTEGER NOT NULL,
+  caller TEXT NOT NULL,
+  issued INTEGER NOT NULL,
+  PRIMARY KEY (key, caller)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE issuances (
+  caller TEXT NOT NULL,
+  request_id BLOB NOT NULL,
+  key INTEGER NOT NULL,
+  count INTEGER NOT NULL,
+  digest BLOB NOT NULL,
+  PRIMARY KEY (caller, request_id)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX issuances_by_key ON issuances (key);
+
+CREATE TABLE spent (
+  key INTEGER NOT NULL,
+  token BLOB NOT NULL,
+  spender BLOB NOT NULL,
+  PRIMARY KEY (key, token)
+) STRICT, WITHOUT ROWID;
+)";
+
 }  // namespace
 
 const storage::Schema& schema() {
-  static constexpr std::array migrations{version_1};
+  static constexpr std::array migrations{version_1, version_2};
   static constexpr storage::Schema whole{application_id, migrations};
   return whole;
 }

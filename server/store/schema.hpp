@@ -7,6 +7,7 @@
 
 #include "callers/caller.hpp"
 #include "keys/key_store.hpp"
+#include "keys/ledger.hpp"
 #include "storage/durable.hpp"
 
 namespace pairgate::store {
@@ -39,6 +40,25 @@ keys::Contents read_keys(storage::Database& database);
 void write_key(storage::Database& database, const keys::KeyRecord& key,
                std::span<const std::uint32_t> numbers);
 void write_keys(storage::Database& database, const keys::Contents& contents);
+
+keys::ListRecords read_list(storage::Database& database);
+void append_to_list(storage::Database& database, const keys::ListRecords& listed,
+                    keys::Standing standing);
+// Does nothing to a database from before tokens.
+void suspend_redemption(storage::Database& database);
+
+// As keys::Ledger's calls.
+keys::Charge::Result judge_charge(storage::Database& database, keys::Charge& charge);
+void write_charges(storage::Database& database, std::span<keys::Charge* const> charges);
+void write_marks(storage::Database& database, std::span<keys::Mark* const> marks);
+std::vector<keys::Issuance> read_issuances(storage::Database& database, const std::string& caller,
+                                           ByteView after, std::size_t limit);
+std::vector<keys::Meter> read_meters(storage::Database& database, std::size_t key,
+                                     const std::optional<std::string>& after, std::size_t limit);
+keys::Standings read_standings(storage::Database& database);
+std::size_t resume_redemption(storage::Database& database,
+                              std::span<const token_list::EntryPtr> keys);
+bool purge_some(storage::Database& database, const token_list::Entry& key);
 
 std::vector<callers::Caller> read_callers(storage::Database& database);
 void write_caller(storage::Database& database, const callers::Caller& caller);

@@ -53,7 +53,10 @@ class SqliteStore final : public Store {
         callers_loaded_(reported_),
         watch_(file),
         // A crash may have come between a destruction and erase_traces().
-        has_traces_(fs::file_size(fs::canonical(file) += "-wal") != 0) {}
+        has_traces_(fs::file_size(fs::canonical(file) += "-wal") != 0) {
+    // A batch of spends touches a page for each token, so it needs 64 MiB of cache and of log.
+    database_.execute("PRAGMA cache_size = -65536; PRAGMA wal_autocheckpoint = 16384");
+  }
 
   bool is_sealed() override { return read(has_seal_or_keys); }
   std::optional<keys::Seal> load_seal() override { return read(read_seal); }
@@ -62,8 +65,15 @@ class SqliteStore final : public Store {
     return read(read_callers, &callers_loaded_);
   }
 
-  void put_key(const keys::KeyRecord& key, std::span<const std::uint32_t> numbers) override {
-    write(keys_loaded_, [&] { write_key(database_, key, numbers); });
+  void put_key(const keys::KeyRecord& key, std::span<const std::uint32_t> numbers,
+               const keys::ListRecords& listed) override {
+    write(keys_loaded_, [&] {
+      write_key(database_, key, numbers);
+      append_to_list(database_, listed, keys::Standing::open);
+    });
+  }
+  void put_back(const keys::ListRecords& listed) override {
+    write(keys_loaded_, [&] { append_to_list(database_, listed, keys::Standing::suspended); });
   }
   void replace_keys(const keys::Contents& contents) override {
     write(keys_loaded_, [&] { write_keys(database_, contents); });
@@ -73,6 +83,37 @@ class SqliteStore final : public Store {
   }
   void delete_caller(const std::string& name) override {
     write(callers_loaded_, [&] { erase_caller(database_, name); });
+  }
+
+  void preview(keys::Charge& charge) override {
+    in_ledger(Transaction::Kind::read, [&] { charge.result = judge_charge(database_, charge); });
+  }
+  void commit(std::span<keys::Charge* const> charges, std::span<keys::Mark* const> marks) override {
+    in_ledger(Transaction::Kind::write, [&] {
+      write_charges(database_, charges);
+      write_marks(database_, marks);
+    });
+  }
+  std::vector<keys::Issuance> issuances(const std::string& caller, ByteView after,
+                                        std::size_t limit) override {
+    return look([&] { return read_issuances(database_, caller, after, limit); });
+  }
+  std::vector<keys::Meter> meters(std::size_t key, const std::optional<std::string>& after,
+                                  std::size_t limit) override {
+    return look([&] { return read_meters(database_, key, after, limit); });
+  }
+  keys::Standings standings() override {
+    return look([&] { return read_standings(database_); });
+  }
+  std::size_t resume(std::span<const token_list::EntryPtr> keys) override {
+    std::size_t resumed = 0;
+    write(keys_loaded_, [&] { resumed = resume_redemption(database_, keys); });
+    return resumed;
+  }
+  bool purge(const token_list::Entry& key) override {
+    bool is_done = false;
+    write(keys_loaded_, [&] { is_done = purge_some(database_, key); });
+    return is_done;
   }
 
   void erase_traces() override {
@@ -167,6 +208,25 @@ class SqliteStore final : public Store {
       action();
       change.commit();
     });
+  }
+
+  // The ledger keeps nothing in memory, so another process's write need not stop it.
+  template <class Action>
+  void in_ledger(Transaction::Kind kind, Action action) {
+    guarded([&] {
+      Transaction step(database_, kind);
+      if (watch_.was_replaced()) throw Error(Error::Kind::other, replaced);
+      if (generation() != keys_loaded_) check_schema();
+      action();
+      step.commit();
+    });
+  }
+
+  template <class Reader>
+  auto look(Reader reader) -> decltype(reader()) {
+    decltype(reader()) result;
+    in_ledger(Transaction::Kind::read, [&] { result = reader(); });
+    return result;
   }
 
   void probe() {

@@ -7,12 +7,13 @@
 
 #include "callers/caller.hpp"
 #include "keys/key_store.hpp"
+#include "keys/ledger.hpp"
 
 namespace pairgate::store {
 
 // All that pairgated keeps in its database. Safe to share between threads. A Refusal's metadata
 // holds its "cause", which is for the log and not for the caller.
-class Store : public keys::KeyStore, public callers::CallerStore {
+class Store : public keys::KeyStore, public keys::Ledger, public callers::CallerStore {
  public:
   // Whether another process, such as a restore, has written since the last call. Until this has
   // reported such a write, and the keys or the callers have been loaded again, a write to them is

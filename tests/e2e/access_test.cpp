@@ -14,8 +14,8 @@ using Strings = std::vector<std::string>;
 
 // The only calls that a stranger may make.
 const std::set<std::string> open_methods{
-    "/grpc.health.v1.Health/Check", "/grpc.health.v1.Health/Watch",
-    "/grpc.reflection.v1.ServerReflection/ServerReflectionInfo",
+    "/pairgate.v1.TokenService/ListTokenKeys", "/grpc.health.v1.Health/Check",
+    "/grpc.health.v1.Health/Watch", "/grpc.reflection.v1.ServerReflection/ServerReflectionInfo",
     "/grpc.reflection.v1alpha.ServerReflection/ServerReflectionInfo"};
 
 // The values at a path of field numbers in an encoded message.

@@ -12,7 +12,8 @@ using Digest = std::array<std::uint8_t, 32>;
 
 struct Grant {
   std::vector<std::string> operations;
-  std::vector<std::string> keys;  // patterns
+  std::vector<std::string> keys;          // patterns
+  std::vector<std::string> identities{};  // patterns
 
   friend bool operator==(const Grant&, const Grant&) = default;
 };
@@ -36,6 +37,7 @@ struct Caller {
   std::uint32_t rate_limit = 0;
   std::vector<Credential> credentials{};
   std::int64_t create_time = 0;
+  std::uint32_t token_quota = 0;
 
   friend bool operator==(const Caller&, const Caller&) = default;
 };

@@ -10,6 +10,7 @@ namespace {
 constexpr std::size_t max_grants = 64;
 constexpr std::size_t max_entries = 64;
 constexpr std::size_t max_pattern_bytes = 128;
+constexpr std::size_t max_identity_bytes = 1024;
 
 bool any_matches(const std::vector<std::string>& patterns, std::string_view text) {
   return std::any_of(patterns.begin(), patterns.end(),
@@ -20,7 +21,8 @@ std::string quoted(std::string_view text) {
   return '"' + std::string(text.substr(0, max_pattern_bytes)) + '"';
 }
 
-Refusal not_granted(const Caller& caller, std::string_view operation, std::string_view key = {}) {
+Refusal not_granted(const Caller& caller, std::string_view operation, std::string_view key = {},
+                    std::string_view more = {}) {
   Refusal::Metadata metadata{{"operation", std::string(operation)}};
   std::string message =
       "the caller " + quoted(caller.name) + " is not granted " + quoted(operation);
@@ -28,7 +30,7 @@ Refusal not_granted(const Caller& caller, std::string_view operation, std::strin
     metadata["key"] = key.substr(0, max_pattern_bytes);
     message += " on the key " + quoted(key);
   }
-  return {Refusal::Code::permission_denied, "NOT_GRANTED", message, metadata};
+  return {Refusal::Code::permission_denied, "NOT_GRANTED", message.append(more), metadata};
 }
 
 void check_operation(const std::string& name, std::span<const std::string> operations) {
@@ -49,6 +51,14 @@ void check_pattern(const std::string& pattern) {
     throw Refusal::invalid_field(
         quoted(pattern) + " is not a key pattern: use 1 to 128 letters, digits and . _ - / *");
   }
+}
+
+void check_identity_pattern(const std::string& pattern) {
+  const auto is_control = [](unsigned char c) { return c < ' ' || c == 0x7f; };
+  if (pattern.empty() || pattern.size() > max_identity_bytes ||
+      std::any_of(pattern.begin(), pattern.end(), is_control))
+    throw Refusal::invalid_field(
+        "an identity pattern has 1 to 1,024 bytes, and no control character");
 }
 
 }  // namespace
@@ -89,14 +99,27 @@ void require(const Caller& caller, std::string_view operation, std::string_view 
   if (!allows(caller, operation, key)) throw not_granted(caller, operation, key);
 }
 
+void require(const Caller& caller, std::string_view operation, std::string_view key,
+             std::string_view identity) {
+  for (const Grant& grant : caller.grants) {
+    if (any_matches(grant.operations, operation) && any_matches(grant.keys, key) &&
+        any_matches(grant.identities, identity))
+      return;
+  }
+  throw not_granted(caller, operation, key, " for this identity");
+}
+
 void check_grants(std::span<const Grant> grants, std::span<const std::string> operations) {
   if (grants.size() > max_grants) throw Refusal::invalid_field("a caller has at most 64 grants");
   for (const Grant& grant : grants) {
     if (grant.operations.empty()) throw Refusal::invalid_field("a grant needs an operation");
-    if (grant.operations.size() > max_entries || grant.keys.size() > max_entries)
-      throw Refusal::invalid_field("a grant has at most 64 operations, and 64 key patterns");
+    if (std::max({grant.operations.size(), grant.keys.size(), grant.identities.size()}) >
+        max_entries)
+      throw Refusal::invalid_field(
+          "a grant has at most 64 operations, 64 key patterns and 64 identities");
     for (const std::string& name : grant.operations) check_operation(name, operations);
     for (const std::string& pattern : grant.keys) check_pattern(pattern);
+    for (const std::string& pattern : grant.identities) check_identity_pattern(pattern);
   }
 }
 

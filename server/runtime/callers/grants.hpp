@@ -19,13 +19,16 @@ bool allows(const Caller& caller, std::string_view operation);
 // One grant must have both the operation and the key.
 bool allows(const Caller& caller, std::string_view operation, std::string_view key);
 
-// Both throw Refusal (NOT_GRANTED) unless it is allowed.
+// These throw Refusal (NOT_GRANTED) unless it is allowed.
 void require(const Caller& caller, std::string_view operation);
 void require(const Caller& caller, std::string_view operation, std::string_view key);
+// One grant must have all three.
+void require(const Caller& caller, std::string_view operation, std::string_view key,
+             std::string_view identity);
 
 // Throws Refusal (INVALID_FIELD) unless the grants are well formed, and name only these operations.
 void check_grants(std::span<const Grant> grants, std::span<const std::string> operations);
 
-inline Grant everything() { return {{"*"}, {"*"}}; }
+inline Grant everything() { return {{"*"}, {"*"}, {"*"}}; }
 
 }  // namespace pairgate::callers

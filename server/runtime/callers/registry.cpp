@@ -94,27 +94,31 @@ std::vector<Registry::CallerPtr> Registry::list(std::string_view after, std::siz
 }
 
 Registry::CallerPtr Registry::create(const std::string& name, const std::vector<Grant>& grants,
-                                     std::uint32_t rate_limit) {
+                                     std::uint32_t rate_limit, std::uint32_t token_quota) {
   check_name(name);
   check_grants(grants, operations_);
   const std::scoped_lock changing(changing_);
   const auto found = by_name_.find(name);
-  if (found == by_name_.end()) return save({name, grants, rate_limit, {}, std::time(nullptr)});
-  if (found->second->grants == grants && found->second->rate_limit == rate_limit)
+  if (found == by_name_.end())
+    return save({name, grants, rate_limit, {}, std::time(nullptr), token_quota});
+  if (found->second->grants == grants && found->second->rate_limit == rate_limit &&
+      found->second->token_quota == token_quota)
     return found->second;
   throw Refusal(Code::already_exists, "CALLER_EXISTS",
-                "the caller \"" + name + "\" exists, with other grants or another rate limit");
+                "the caller \"" + name + "\" exists, with other grants or limits");
 }
 
 Registry::CallerPtr Registry::update(std::string_view name,
                                      const std::optional<std::vector<Grant>>& grants,
-                                     std::optional<std::uint32_t> rate_limit) {
+                                     std::optional<std::uint32_t> rate_limit,
+                                     std::optional<std::uint32_t> token_quota) {
   if (grants) check_grants(*grants, operations_);
   const std::scoped_lock changing(changing_);
   const CallerPtr before = get(name);
   Caller after = *before;
   after.grants = grants.value_or(after.grants);
   after.rate_limit = rate_limit.value_or(after.rate_limit);
+  after.token_quota = token_quota.value_or(after.token_quota);
   keep_an_administrator(*before, after);
   return save(std::move(after));
 }

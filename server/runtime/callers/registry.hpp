@@ -37,9 +37,10 @@ class Registry {
   std::vector<CallerPtr> list(std::string_view after, std::size_t limit) const;
 
   CallerPtr create(const std::string& name, const std::vector<Grant>& grants,
-                   std::uint32_t rate_limit);
+                   std::uint32_t rate_limit, std::uint32_t token_quota = 0);
   CallerPtr update(std::string_view name, const std::optional<std::vector<Grant>>& grants,
-                   std::optional<std::uint32_t> rate_limit);
+                   std::optional<std::uint32_t> rate_limit,
+                   std::optional<std::uint32_t> token_quota = {});
   void remove(std::string_view name);
   // Returns it as stored, with its create_time.
   Credential add_credential(std::string_view name, Credential credential);

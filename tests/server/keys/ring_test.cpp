@@ -22,7 +22,7 @@ std::string states(const keys::KeyRing::KeyPtr& key) {
 TEST_CASE_METHOD(Folder, "a stored key signs as its secret does, in every suite") {
   const std::vector<Bytes> messages{{}, message, Bytes(999, 7)};
   const std::vector<ByteView> views(messages.begin(), messages.end());
-  for (const Suite suite : all_suites()) {
+  for (const Suite suite : bls_suites()) {
     const std::string dst = GENERATE(std::string(), std::string("own\0\xff", 5));
     const std::string name(suite_alias(suite));
     const auto secret = bls::SecretKey::generate(suite);

@@ -1,0 +1,116 @@
+#include "token_upkeep.hpp"
+
+#include <algorithm>
+#include <fstream>
+
+#include "files/private_files.hpp"
+#include "refusal/refusal.hpp"
+#include "telemetry/log.hpp"
+
+namespace pairgate::server {
+namespace {
+
+using keys::Standing;
+using std::chrono::steady_clock;
+using std::chrono::sys_seconds;
+using telemetry::Level;
+
+// Until then a spend whose reply was lost can still be repeated, and a wrong clock put right.
+constexpr std::chrono::days purge_delay{7};
+constexpr std::chrono::milliseconds purge_time{200};
+constexpr std::chrono::minutes retry_delay{10};
+
+std::optional<std::int64_t> seconds_in(const std::filesystem::path& file) {
+  constexpr std::int64_t latest = std::int64_t{1} << 36;
+  std::int64_t seconds = 0;
+  if (!(std::ifstream(file) >> seconds) || seconds <= 0 || seconds > latest) return std::nullopt;
+  return seconds;
+}
+
+}  // namespace
+
+std::function<sys_seconds()> token_clock(const std::filesystem::path& file) {
+  if (file.empty()) return [] { return keys::Occasion().now; };
+  const std::optional<std::int64_t> first = seconds_in(file);
+  if (!first)
+    throw std::invalid_argument(files::quoted(file) + " does not hold seconds since 1970");
+  // While the file is being rewritten, the last reading holds.
+  return [file, last = std::make_shared<std::atomic<std::int64_t>>(*first)] {
+    if (const auto seconds = seconds_in(file)) *last = *seconds;
+    return sys_seconds(std::chrono::seconds(last->load()));
+  };
+}
+
+void TokenUpkeep::run() {
+  try {
+    resources_.up_to_date([this] {
+      const auto list = resources_.keys.token_keys();
+      if (!list) return;
+      const keys::Standings standings = resources_.ledger.standings();
+      note_suspended(standings);
+      renew_one(*list, standings);
+      purge_some(*list, standings);
+    });
+  } catch (const std::exception& error) {
+    // A failing database is reported as a problem of its own.
+    log(Level::debug, "the upkeep of token keys failed", {{"cause", error.what()}});
+  }
+}
+
+void TokenUpkeep::note_suspended(const keys::Standings& standings) {
+  const std::size_t count = std::count_if(standings.begin(), standings.end(), [](const auto& each) {
+    return each.second == Standing::suspended;
+  });
+  if (suspended_.exchange(count) == count || count == 0) return;
+  log(Level::warning, "a restore has suspended redemption; see pairgate token resume",
+      {{"versions", count}});
+}
+
+bool TokenUpkeep::is_due(const token_list::Entry& newest, const keys::Standings& standings) const {
+  const TokenKey& key = newest.key;
+  if (!key.renew || resources_.now() < key.start_time + (key.end_time - key.start_time) / 2)
+    return false;
+  // After a restore, a holder may have a newer list that the server is yet to take back.
+  const auto standing = standings.find(newest.position);
+  if (standing != standings.end() && standing->second == Standing::suspended) return false;
+  const auto retry = next_try_.find(key.key_name);
+  if (retry != next_try_.end() && steady_clock::now() < retry->second) return false;
+  const auto held = resources_.keys.find(key.key_name);
+  const KeyState state = held ? held->versions.back().state : KeyState::corrupt;
+  return state == KeyState::enabled || state == KeyState::lost;
+}
+
+void TokenUpkeep::renew_one(const token_list::KeyList& list, const keys::Standings& standings) {
+  for (const auto& [name, entries] : list.names()) {
+    if (!is_due(*entries.back(), standings)) continue;
+    try {
+      const std::uint32_t version =
+          resources_.keys.rotate(name, {}, {{}, resources_.now()}).version;
+      resources_.audit.record_later(
+          {.method = "RenewTokenKey", .outcome = "ok", .key = name, .key_version = version});
+      log(Level::info, "announced a token key's next version",
+          {{"key", name}, {"version", version}});
+    } catch (const Refusal& refusal) {
+      next_try_[name] = steady_clock::now() + retry_delay;
+      log(Level::error, "a token key was not renewed", {{"key", name}, {"cause", refusal.what()}});
+    }
+    return;
+  }
+}
+
+void TokenUpkeep::purge_some(const token_list::KeyList& list,
+                             const keys::Standings& standings) const {
+  const sys_seconds now = resources_.now();
+  const auto deadline = steady_clock::now() + purge_time;
+  for (const auto& [position, standing] : standings) {
+    const token_list::Entry& entry = *list.entries().at(position);
+    if (standing != Standing::closed && now < entry.key.expire_time + purge_delay) continue;
+    do {
+      if (steady_clock::now() > deadline) return;
+    } while (!resources_.ledger.purge(entry));
+    log(Level::info, "deleted an expired token key's spent set",
+        {{"key", entry.key.key_name}, {"version", entry.key.key_version}});
+  }
+}
+
+}  // namespace pairgate::server

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <atomic>
+#include <filesystem>
+#include <map>
+
+#include "services/services.hpp"
+
+namespace pairgate::server {
+
+// The system's clock, or if `file` is not empty the seconds since 1970 that it holds at each call.
+// Throws std::invalid_argument if it holds no such number at first.
+std::function<std::chrono::sys_seconds()> token_clock(const std::filesystem::path& file);
+
+// What token keys need as time passes: the next version announced, and old spent sets deleted.
+class TokenUpkeep {
+ public:
+  explicit TokenUpkeep(const services::Resources& resources) : resources_(resources) {}
+
+  // Call it every second, from one thread. It does a little each time, and never throws.
+  void run();
+  // The versions that a restore had suspended at the last run.
+  std::size_t suspended() const { return suspended_; }
+
+ private:
+  void note_suspended(const keys::Standings& standings);
+  bool is_due(const token_list::Entry& newest, const keys::Standings& standings) const;
+  void renew_one(const token_list::KeyList& list, const keys::Standings& standings);
+  void purge_some(const token_list::KeyList& list, const keys::Standings& standings) const;
+
+  const services::Resources& resources_;
+  std::atomic<std::size_t> suspended_ = 0;
+  // For the keys whose renewal failed.
+  std::map<std::string, std::chrono::steady_clock::time_point> next_try_;
+};
+
+}  // namespace pairgate::server

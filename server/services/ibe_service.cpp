@@ -1,0 +1,194 @@
+#include "ibe/identity.hpp"
+#include "pairgate/v1/ibe.pb.h"
+#include "schemes/signing.hpp"
+#include "services/administration.hpp"
+#include "services/auditing.hpp"
+#include "services/fields.hpp"
+#include "services/key_access.hpp"
+#include "services/limits.hpp"
+#include "services/operations.hpp"
+#include "services/simple_job.hpp"
+
+namespace pairgate::services {
+namespace {
+
+using JobPtr = std::unique_ptr<runtime::Job>;
+using runtime::Request;
+using telemetry::AuditEvent;
+
+constexpr std::size_t max_quick_bytes = 256 << 10;
+
+// Wipes a string or a vector when it goes out of scope.
+template <class Buffer>
+struct WipedAfter {
+  Buffer& buffer;
+  ~WipedAfter() { kernels::wipe(buffer.data(), buffer.size()); }
+};
+template <class Buffer>
+WipedAfter(Buffer&) -> WipedAfter<Buffer>;
+
+runtime::Lane lane_of(const Request& request) {
+  return request.bytes.size() <= max_quick_bytes ? runtime::Lane::quick : runtime::Lane::bulk;
+}
+
+void require_identity(const std::string& identity) {
+  try {
+    ibe::check_identity(identity);
+  } catch (const std::invalid_argument& rule) {
+    throw Refusal::invalid_field(rule.what());
+  }
+}
+
+// The record of a use of this identity's key, which the caller must be granted.
+AuditEvent granted_use(const Request& request, const std::string& name,
+                       const std::string& identity) {
+  require_key(request, name);
+  require_identity(identity);
+  callers::require(*request.caller, request.operation, name, identity);
+  AuditEvent use = request.audit_event();
+  use.key = name;
+  use.detail = identity;
+  return use;
+}
+
+ibe::MasterKey master_key(const Resources& resources, const std::string& name,
+                          std::uint32_t number) {
+  const auto key = resources.keys.usable(name, number, KeyPurpose::ibe);
+  const keys::Version& version = number == 0 ? key->versions.back() : key->versions[number - 1];
+  return {name, version.number, key->spec.suite, key->spec.dst, version.public_key};
+}
+
+void write(const ibe::MasterKey& key, v1::MasterKey& out) {
+  out.set_key_name(key.key_name);
+  out.set_key_version(key.key_version);
+  out.set_suite(std::string(suite_id(key.suite)));
+  out.set_dst(key.dst);
+  out.set_public_key(to_field(key.public_key));
+}
+
+// Gives the key to `answer`, and returns its response once the use is on record.
+std::string with_identity_key(const Resources& resources, AuditEvent use,
+                              const std::function<std::string(const ibe::IdentityKey&)>& answer) {
+  std::string response;
+  std::exception_ptr refusal;
+  try {
+    const ibe::MasterKey master = master_key(resources, use.key, use.key_version);
+    use.key_version = master.key_version;
+    resources.keys.use(use.key, use.key_version, KeyPurpose::ibe, [&](ByteView secret) {
+      const ByteView identity = view_of(use.detail);
+      std::vector<Bytes> signatures =
+          schemes::sign(master.suite, secret, master.public_key, {&identity, 1}, master.dst);
+      const WipedAfter wiped{signatures[0]};
+      response = answer({master, use.detail, signatures[0]});
+    });
+  } catch (const Refusal&) {
+    refusal = std::current_exception();
+  }
+  const WipedAfter unsent{response};
+  record_use(resources.audit, std::move(use), refusal);
+  return std::exchange(response, {});
+}
+
+JobPtr get_master_key(const Request& request, const Resources& resources) {
+  const auto fields = admin_request<v1::GetMasterKeyRequest>(request);
+  require_key(request, fields->key_name());
+  return simple_job(request, runtime::Lane::quick, [&resources, fields] {
+    v1::GetMasterKeyResponse response;
+    write(master_key(resources, fields->key_name(), fields->key_version()),
+          *response.mutable_master_key());
+    return response.SerializeAsString();
+  });
+}
+
+std::string extract_response(const ibe::IdentityKey& key) {
+  v1::ExtractResponse response;
+  write(key.master(), *response.mutable_master_key());
+  response.set_secret(key.secret().data(), key.secret().size());
+  const WipedAfter wiped{*response.mutable_secret()};
+  return response.SerializeAsString();
+}
+
+JobPtr extract(const Request& request, const Resources& resources) {
+  const auto fields = admin_request<v1::ExtractRequest>(request);
+  AuditEvent use = granted_use(request, fields->key_name(), fields->identity());
+  use.key_version = fields->key_version();
+  return simple_job(request, runtime::Lane::quick, [&resources, use] {
+    return with_identity_key(resources, use, extract_response);
+  });
+}
+
+JobPtr encrypt(const Request& request, const Resources& resources) {
+  const std::shared_ptr<v1::EncryptRequest> fields(
+      new v1::EncryptRequest, [](v1::EncryptRequest* spent) {
+        const std::unique_ptr<v1::EncryptRequest> owner(spent);
+        const WipedAfter wiped{*spent->mutable_plaintext()};
+      });
+  runtime::decode(request.bytes, *fields);
+  require_key(request, fields->key_name());
+  require_identity(fields->identity());
+  if (fields->plaintext().size() + fields->associated_data().size() > max_plaintext_bytes) {
+    throw Refusal::invalid_field(
+        "the plaintext and the associated data have over 4,000,000 bytes; the SDK has no limit");
+  }
+  return simple_job(request, lane_of(request), [&resources, fields] {
+    const ibe::MasterKey master = master_key(resources, fields->key_name(), fields->key_version());
+    v1::EncryptResponse response;
+    response.set_ciphertext(
+        to_field(ibe::encrypt(master, fields->identity(), view_of(fields->plaintext()),
+                              view_of(fields->associated_data()))));
+    response.set_key_version(master.key_version);
+    return response.SerializeAsString();
+  });
+}
+
+template <class Action>
+auto opening(Action action) {
+  try {
+    return action();
+  } catch (const DecryptionError& error) {
+    throw Refusal(Refusal::Code::invalid_argument, "BAD_CIPHERTEXT", error.what());
+  }
+}
+
+std::string decrypt_response(const ibe::IdentityKey& key, const v1::DecryptRequest& fields) {
+  Bytes plaintext = opening([&] {
+    return ibe::decrypt(key, view_of(fields.ciphertext()), view_of(fields.associated_data()));
+  });
+  const WipedAfter wiped{plaintext};
+  v1::DecryptResponse response;
+  response.set_plaintext(to_field(plaintext));
+  response.set_key_version(key.master().key_version);
+  const WipedAfter copy{*response.mutable_plaintext()};
+  return response.SerializeAsString();
+}
+
+JobPtr decrypt(const Request& request, const Resources& resources) {
+  const auto fields = std::make_shared<v1::DecryptRequest>();
+  runtime::decode(request.bytes, *fields);
+  AuditEvent use = granted_use(request, fields->key_name(), fields->identity());
+  use.key_version =
+      opening([&] { return ibe::recipient_of(view_of(fields->ciphertext())); }).key_version;
+  return simple_job(request, lane_of(request), [&resources, use, fields] {
+    return with_identity_key(resources, use, [&](const ibe::IdentityKey& key) {
+      return decrypt_response(key, *fields);
+    });
+  });
+}
+
+}  // namespace
+
+runtime::Service ibe_service(const Resources& resources) {
+  const auto secret = [&](const char* name, std::string_view granted, MakeJob make_job) {
+    return runtime::Method{.name = name,
+                           .operation = granted,
+                           .make_job = with(resources, make_job),
+                           .holds_secret = true};
+  };
+  return {"pairgate.v1.IbeService",
+          {{"GetMasterKey", operation::encrypt, with(resources, get_master_key)},
+           secret("Extract", operation::extract, extract),
+           secret("Encrypt", operation::encrypt, encrypt),
+           secret("Decrypt", operation::decrypt, decrypt)}};
+}
+
+}  // namespace pairgate::services

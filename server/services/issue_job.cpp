@@ -1,0 +1,229 @@
+// IssueTokens. The messages are signed first, so that a bad one costs nothing. No signature leaves
+// before its charge is on disk.
+#include <mutex>
+
+#include "blind/blind.hpp"
+#include "pairgate/v1/tokens.pb.h"
+#include "schemes/packing.hpp"
+#include "services/auditing.hpp"
+#include "services/batch_size.hpp"
+#include "services/fields.hpp"
+#include "services/ledger_job.hpp"
+#include "services/slicing.hpp"
+
+namespace pairgate::services {
+namespace {
+
+using Code = Refusal::Code;
+using Result = keys::Charge::Result;
+
+// In slice_by_cost's unit.
+constexpr std::size_t bls_cost = 2;
+constexpr std::size_t rsa_cost = 32;
+// A signature in its vector and in the response, beyond twice its length.
+constexpr std::size_t signature_overhead = 64;
+constexpr std::size_t longest_signature = 512;
+// A window that starts sooner than this is worth waiting for.
+constexpr std::chrono::minutes longest_wait{5};
+
+class IssueJob final : public LedgerJob {
+ public:
+  IssueJob(const runtime::Request& request, const Resources& resources)
+      : LedgerJob(resources),
+        request_(within_item_limit(request.bytes,
+                                   v1::IssueTokensRequest::kBlindedMessagesFieldNumber,
+                                   token_list::max_issue_count)),
+        use_(request.audit_event()) {
+    const auto list = list_with(request, resources, request_->key_name());
+    require_items(request_->blinded_messages_size());
+    if (request_->request_id().empty()) throw Refusal::invalid_field("request_id is required");
+    keys::check_request_id(request_->request_id());
+    if (request_->key_version() == 0) throw Refusal::invalid_field("key_version is required");
+    charge_.key = list->find(request_->key_name(), request_->key_version());
+    if (!charge_.key) throw Refusal(Code::not_found, "KEY_NOT_FOUND", subject() + " is not listed");
+
+    for (const std::string& message : request_->blinded_messages())
+      messages_.push_back(view_of(message));
+    signatures_.resize(messages_.size());
+    suite_ = required_suite(key().suite);
+    slicing_ =
+        slice_by_cost(std::vector(messages_.size(), suite_ == Suite::rsa ? rsa_cost : bls_cost),
+                      resources.threads);
+    refusals_.resize(slicing_.slices());
+
+    charge_.caller = request.caller->name;
+    charge_.request_id = to_bytes(request_->request_id());
+    charge_.count = messages_.size();
+    charge_.quota = request.caller->token_quota != 0 ? request.caller->token_quota : key().quota;
+    use_.key = key().key_name;
+    use_.key_version = key().key_version;
+    use_.items = messages_.size();
+  }
+
+  Plan plan() const override {
+    const std::size_t each =
+        2 * std::min(messages_[0].size(), longest_signature) + signature_overhead;
+    return committing(slicing_.plan(request_.memory() + messages_.size() * each, messages_.size()));
+  }
+
+  void run(std::size_t slice) override {
+    std::call_once(opened_, [this] { refusal_ = refusal_from([this] { open(); }); });
+    if (!refusal_) refusals_[slice] = refusal_from([&] { sign(slice); });
+  }
+
+  std::string respond() override {
+    if (!refusal_) refusal_ = refusal_from([this] { check_result(); });
+    if (!refusal_ && charge_.result == Result::charged)
+      resources().count_issued(static_cast<double>(charge_.count));
+    if (!refusal_ && charge_.result == Result::repeat) use_.detail = "repeat";
+    record_use(resources().audit, use_, refusal_);
+
+    v1::IssueTokensResponse response;
+    for (const Bytes& signature : signatures_) response.add_blind_signatures(to_field(signature));
+    response.set_key_version(key().key_version);
+    response.set_repeat(charge_.result == Result::repeat);
+    return response.SerializeAsString();
+  }
+
+ private:
+  const TokenKey& key() const { return charge_.key->key; }
+
+  std::string subject() const {
+    return "version " + std::to_string(request_->key_version()) + " of key \"" +
+           request_->key_name() + '"';
+  }
+
+  template <class Action>
+  static std::exception_ptr refusal_from(Action action) {
+    try {
+      action();
+      return nullptr;
+    } catch (const Refusal&) {
+      return std::current_exception();
+    }
+  }
+
+  void open() {
+    now_ = resources().now();
+    if (now_ >= key().expire_time) throw expired();
+    const auto held = resources().keys.usable(key().key_name, key().key_version, KeyPurpose::token);
+    if (held->versions[key().key_version - 1].public_key != key().public_key) throw reloading();
+    charge_.is_in_window = now_ >= key().start_time && now_ < key().end_time;
+
+    hash::Sha256 sha;
+    Bytes field;
+    schemes::put_field(field, charge_.key->encoding);
+    sha.add(field);
+    for (const ByteView message : messages_) {
+      field.clear();
+      schemes::put_number(field, message.size(), 8);
+      sha.add(field).add(message);
+    }
+    charge_.digest = sha.finish();
+
+    // A caller who is past a limit must not get much work for nothing.
+    if (slicing_.lane == runtime::Lane::quick) return;
+    resources().ledger.preview(charge_);
+    check_result();
+  }
+
+  void sign(std::size_t slice) {
+    const std::size_t begin = slicing_.bounds[slice];
+    const auto part = std::span(messages_).subspan(begin, slicing_.bounds[slice + 1] - begin);
+    try {
+      resources().keys.use(key().key_name, key().key_version, KeyPurpose::token,
+                           [&](ByteView secret) {
+                             std::vector<Bytes> made = blind::scheme(suite_).sign(secret, part);
+                             for (std::size_t i = 0; i < part.size(); ++i)
+                               signatures_[begin + i] = std::move(made.at(i));
+                           });
+    } catch (const blind::BadValue& fault) {
+      const std::string index = std::to_string(begin + fault.index());
+      throw Refusal(Code::invalid_argument, "BAD_BLINDED_MESSAGE",
+                    "the blinded message at index " + index + ' ' + fault.what(),
+                    {{"index", index}});
+    }
+  }
+
+  void add_to(Writes& writes) override {
+    for (const std::exception_ptr& each : refusals_) {
+      if (!refusal_) refusal_ = each;
+    }
+    if (!refusal_) writes.charges.push_back(&charge_);
+  }
+
+  void check_result() const {
+    switch (charge_.result) {
+      case Result::charged:
+      case Result::repeat:
+        return;
+      case Result::id_reused:
+        throw Refusal(Code::already_exists, "REQUEST_ID_REUSED",
+                      "this request_id was charged for another key or other messages");
+      case Result::closed:
+        throw expired();
+      case Result::not_issuing:
+        throw not_issuing();
+      case Result::over_quota:
+        throw over("QUOTA_EXCEEDED", "this caller's quota of " + std::to_string(charge_.quota));
+      case Result::over_cap:
+        throw over("CAP_REACHED", "the cap of " + std::to_string(key().cap));
+      case Result::stale:
+        break;
+    }
+    throw reloading();
+  }
+
+  Refusal expired() const {
+    return {Code::failed_precondition, "KEY_EXPIRED", subject() + " has expired"};
+  }
+
+  static Refusal reloading() {
+    return {Code::unavailable,
+            "STORAGE_FAILED",
+            "the server is reloading its database, so nothing was charged: repeat the call",
+            {},
+            std::chrono::milliseconds(250)};
+  }
+
+  Refusal not_issuing() const {
+    const auto wait = key().start_time - now_;
+    const bool is_early = wait.count() > 0;
+    return {Code::failed_precondition,
+            "NOT_ISSUING",
+            subject() + (is_early ? " does not issue yet" : " no longer issues") +
+                ", by the server's clock",
+            {},
+            is_early && wait <= longest_wait ? wait : std::chrono::seconds()};
+  }
+
+  Refusal over(const char* reason, const std::string& limit) const {
+    const std::string remaining = std::to_string(charge_.remaining);
+    return {Code::resource_exhausted,
+            reason,
+            limit + " tokens under " + subject() + " leaves " + remaining +
+                ", and the request is for " + std::to_string(charge_.count),
+            {{"remaining", remaining}}};
+  }
+
+  runtime::Decoded<v1::IssueTokensRequest> request_;
+  telemetry::AuditEvent use_;
+  keys::Charge charge_;
+  Suite suite_ = Suite::g1_basic;
+  std::vector<ByteView> messages_;
+  std::vector<Bytes> signatures_;
+  Slicing slicing_{};
+  std::once_flag opened_;
+  std::chrono::sys_seconds now_;
+  std::exception_ptr refusal_;
+  std::vector<std::exception_ptr> refusals_;  // for each slice
+};
+
+}  // namespace
+
+std::unique_ptr<runtime::Job> issue_job(const runtime::Request& request,
+                                        const Resources& resources) {
+  return std::make_unique<IssueJob>(request, resources);
+}
+
+}  // namespace pairgate::services

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "services/key_access.hpp"
+#include "services/services.hpp"
+
+namespace pairgate::services {
+
+// A job that ends with a write to the ledger, in a commit that it shares with the others of its
+// time.
+class LedgerJob : public runtime::Job {
+ protected:
+  struct Writes {
+    std::vector<keys::Charge*> charges;
+    std::vector<keys::Mark*> marks;
+  };
+
+  explicit LedgerJob(const Resources& resources) : resources_(resources) {}
+
+  const Resources& resources() const { return resources_; }
+
+  static Plan committing(Plan plan) {
+    plan.committer = commit;
+    return plan;
+  }
+
+ private:
+  virtual void add_to(Writes& writes) = 0;
+
+  static void commit(std::span<Job* const> jobs) {
+    Writes writes;
+    for (Job* job : jobs) static_cast<LedgerJob*>(job)->add_to(writes);
+    if (writes.charges.empty() && writes.marks.empty()) return;
+    static_cast<LedgerJob*>(jobs.front())->resources_.ledger.commit(writes.charges, writes.marks);
+  }
+
+  const Resources& resources_;
+};
+
+// The list, which has this name. Throws unless the caller is granted the request's operation on it.
+inline keys::KeyRing::ListPtr list_with(const runtime::Request& request, const Resources& resources,
+                                        const std::string& name) {
+  require_key(request, name);
+  auto list = keys::sound(resources.keys.token_keys());
+  if (!list->versions(name).empty()) return list;
+  const bool exists = resources.keys.find(name) != nullptr;
+  throw Refusal(Refusal::Code::not_found, "KEY_NOT_FOUND",
+                exists ? "the key \"" + name + "\" is not in the list of token keys"
+                       : "there is no key named \"" + name + '"');
+}
+
+std::unique_ptr<runtime::Job> issue_job(const runtime::Request& request,
+                                        const Resources& resources);
+std::unique_ptr<runtime::Job> redeem_job(const runtime::Request& request,
+                                         const Resources& resources);
+std::unique_ptr<runtime::Job> batch_redeem_job(const runtime::Request& request,
+                                               const Resources& resources);
+
+}  // namespace pairgate::services

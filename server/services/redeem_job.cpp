@@ -1,0 +1,231 @@
+// Redeem and BatchRedeem. Only a token that has verified reaches the ledger, so a forgery can
+// neither spend a token nor ask whether one is spent.
+#include <algorithm>
+
+#include "pairgate/v1/tokens.pb.h"
+#include "services/batch_size.hpp"
+#include "services/fields.hpp"
+#include "services/ledger_job.hpp"
+#include "services/slicing.hpp"
+
+namespace pairgate::services {
+namespace {
+
+// No token is longer.
+constexpr std::size_t max_token_bytes = 2048;
+
+keys::Mark::Digest shortened(const hash::Sha256::Digest& digest) {
+  keys::Mark::Digest out;
+  std::copy_n(digest.begin(), out.size(), out.begin());
+  return out;
+}
+
+const char* detail_of(RedeemOutcome outcome) {
+  switch (outcome) {
+    case RedeemOutcome::already_spent:
+      return "the token was spent before";
+    case RedeemOutcome::expired_key:
+      return "the token's key has expired";
+    case RedeemOutcome::suspended:
+      return "a restore has suspended redemption under the token's key, until the operator resumes "
+             "it";
+    default:
+      return "";
+  }
+}
+
+class RedeemJob : public LedgerJob {
+ public:
+  Plan plan() const final { return committing(slicing_.plan(memory_, cases_.size(), run_merged)); }
+
+  void run(std::size_t slice) final {
+    Docket docket;
+    enter(slice, docket);
+    judge(docket, resources());
+  }
+
+ protected:
+  using LedgerJob::LedgerJob;
+
+  // The spends must last as long as the job.
+  void prepare(const runtime::Request& request, const std::string& key_name,
+               const std::vector<const v1::Spend*>& spends, std::size_t request_memory) {
+    list_ = list_with(request, resources(), key_name);
+    key_ = existing_key(resources().keys, key_name);
+    caller_ = request.caller->name;
+    cases_.reserve(spends.size());
+    for (const v1::Spend* spend : spends) {
+      const std::string& context = spend->context();
+      if (context.size() != sizeof(SpendContext::bytes) ||
+          context.find_first_not_of('\0') == std::string::npos) {
+        throw Refusal::invalid_field("the context of the spend at index " +
+                                     std::to_string(cases_.size()) + " is not 16 random bytes");
+      }
+      cases_.push_back({spend});
+    }
+    memory_ = request_memory + cases_.size() * sizeof(Case);
+    slicing_ = slice_by_cost(std::vector<std::size_t>(cases_.size(), 1), resources().threads);
+  }
+
+  // `next` gives the message for each spend in turn.
+  void write_all(const std::function<v1::Redemption*()>& next) const {
+    std::map<RedeemOutcome, double> counts;
+    for (const Case& each : cases_) {
+      v1::Redemption& out = *next();
+      out.set_outcome(static_cast<v1::RedeemOutcome>(each.mark.outcome));
+      out.set_repeat(each.mark.repeat);
+      if (each.mark.key) out.set_key_version(each.mark.key->key.key_version);
+      out.set_detail(each.detail ? each.detail : detail_of(each.mark.outcome));
+      ++counts[each.mark.outcome];
+    }
+    for (const auto& [outcome, count] : counts) resources().count_redeemed(outcome, count);
+  }
+
+ private:
+  struct Case {
+    const v1::Spend* spend;
+    keys::Mark mark{};
+    const char* detail = nullptr;  // set once it is refused
+    bool is_genuine = false;
+
+    void refuse(RedeemOutcome outcome, const char* why) {
+      mark.outcome = outcome;
+      detail = why;
+    }
+  };
+
+  // Tokens from any number of jobs, to be verified as one batch.
+  struct Docket {
+    std::vector<Case*> cases;
+    std::vector<VerifyItem> items;
+    hash::Sha256 sha;
+  };
+
+  void enter(std::size_t slice, Docket& docket) {
+    const auto now = resources().now();
+    for (std::size_t i = slicing_.bounds[slice]; i < slicing_.bounds[slice + 1]; ++i) {
+      Case& each = cases_[i];
+      const ByteView bytes = view_of(each.spend->token());
+      std::optional<Token> token =
+          bytes.size() > max_token_bytes ? std::nullopt : Token::decode(bytes);
+      if (!token) each.refuse(RedeemOutcome::invalid, "it is not a token");
+      if (!token || !find_key(*token, each)) continue;
+
+      const TokenKey& key = each.mark.key->key;
+      each.mark.is_expired = each.mark.is_expired || now >= key.expire_time;
+      each.mark.token = shortened(docket.sha.add(token->message).finish());
+      // With the token in it, the digest does not show which spends share a context.
+      each.mark.spender = shortened(docket.sha.add(each.mark.token)
+                                        .add(view_of(each.spend->context()))
+                                        .add(view_of(caller_))
+                                        .finish());
+      docket.cases.push_back(&each);
+      docket.items.push_back({key.suite, key.public_key, std::move(token->message),
+                              std::move(token->signature), key.dst});
+    }
+  }
+
+  bool find_key(const Token& token, Case& each) const {
+    if (token.key_name != key_->spec.name) {
+      each.refuse(RedeemOutcome::unknown_key, "the token is of another key than the one named");
+      return false;
+    }
+    each.mark.key = list_->find(token.key_name, token.key_version).get();
+    if (!each.mark.key) {
+      each.refuse(RedeemOutcome::unknown_key, "the key has no such version");
+      return false;
+    }
+    const KeyState state = token.key_version <= key_->versions.size()
+                               ? key_->versions[token.key_version - 1].state
+                               : KeyState::corrupt;
+    each.mark.is_expired = state == KeyState::destroyed;
+    if (state == KeyState::disabled)
+      each.refuse(RedeemOutcome::suspended, "the token's key is disabled");
+    if (state == KeyState::corrupt)
+      each.refuse(RedeemOutcome::suspended, "the token's key is corrupt");
+    return each.detail == nullptr;
+  }
+
+  static void judge(const Docket& docket, const Resources& resources) {
+    const std::vector<Verdict> verdicts = resources.verifier.verify_batch(docket.items);
+    for (std::size_t i = 0; i < docket.cases.size(); ++i) {
+      docket.cases[i]->is_genuine = verdicts.at(i).valid;
+      if (!verdicts[i].valid)
+        docket.cases[i]->refuse(RedeemOutcome::invalid, "the token's signature does not verify");
+    }
+  }
+
+  static void run_merged(std::span<Job* const> jobs) {
+    const Resources& resources = static_cast<RedeemJob*>(jobs.front())->resources();
+    resources.count_merged(static_cast<double>(jobs.size()));
+    Docket docket;
+    for (Job* job : jobs) static_cast<RedeemJob*>(job)->enter(0, docket);
+    judge(docket, resources);
+  }
+
+  void add_to(Writes& writes) final {
+    for (Case& each : cases_) {
+      if (each.is_genuine) writes.marks.push_back(&each.mark);
+    }
+  }
+
+  // As they were when the request arrived.
+  keys::KeyRing::ListPtr list_;
+  keys::KeyRing::KeyPtr key_;
+  std::string caller_;
+  std::vector<Case> cases_;
+  Slicing slicing_{};
+  std::size_t memory_ = 0;
+};
+
+class RedeemOne final : public RedeemJob {
+ public:
+  RedeemOne(const runtime::Request& request, const Resources& resources)
+      : RedeemJob(resources), request_(request.bytes) {
+    prepare(request, request_->key_name(), {&request_->spend()}, request_.memory());
+  }
+
+  std::string respond() override {
+    v1::RedeemResponse response;
+    write_all([&] { return response.mutable_redemption(); });
+    return response.SerializeAsString();
+  }
+
+ private:
+  runtime::Decoded<v1::RedeemRequest> request_;
+};
+
+class RedeemMany final : public RedeemJob {
+ public:
+  RedeemMany(const runtime::Request& request, const Resources& resources)
+      : RedeemJob(resources),
+        request_(within_item_limit(request.bytes, v1::BatchRedeemRequest::kSpendsFieldNumber)) {
+    require_items(request_->spends_size());
+    prepare(request, request_->key_name(),
+            {request_->spends().pointer_begin(), request_->spends().pointer_end()},
+            request_.memory());
+  }
+
+  std::string respond() override {
+    v1::BatchRedeemResponse response;
+    write_all([&] { return response.add_redemptions(); });
+    return response.SerializeAsString();
+  }
+
+ private:
+  runtime::Decoded<v1::BatchRedeemRequest> request_;
+};
+
+}  // namespace
+
+std::unique_ptr<runtime::Job> redeem_job(const runtime::Request& request,
+                                         const Resources& resources) {
+  return std::make_unique<RedeemOne>(request, resources);
+}
+
+std::unique_ptr<runtime::Job> batch_redeem_job(const runtime::Request& request,
+                                               const Resources& resources) {
+  return std::make_unique<RedeemMany>(request, resources);
+}
+
+}  // namespace pairgate::services
