@@ -67,14 +67,19 @@ std::size_t signatures_needed(std::span<const Step> steps) {
   return needed;
 }
 
+std::optional<Suite> bls_suite(std::string_view name) {
+  const std::optional<Suite> suite = parse_suite(name);
+  return suite == Suite::rsa ? std::nullopt : suite;
+}
+
 }  // namespace
 
 Plan::Plan(const Options& options)
     : corpus_file_(options.corpus),
       shape_(given("--shape", options.shape, parse_shape(options.shape),
                    "one-key, one-message or distinct")),
-      suite_(given("--suite", options.suite, parse_suite(options.suite),
-                   "a ciphersuite ID, or an alias such as g1-basic or g2-pop")),
+      suite_(given("--suite", options.suite, bls_suite(options.suite),
+                   "a BLS ciphersuite ID, or an alias such as g1-basic or g2-pop")),
       seed_(whole("--seed", options.seed, 0, UINT32_MAX)),
       corpus_size_(whole("--corpus-size", options.corpus_size, 1, max_corpus_size)),
       connections_(whole("--connections", options.connections, 1, most_connections).value_or(1)),

@@ -2,6 +2,7 @@
 
 #include "files/private_files.hpp"
 #include "hash/sha256.hpp"
+#include "ibe/identity.hpp"
 #include "pairgate/v1/callers.grpc.pb.h"
 #include "sdk/credentials.hpp"
 #include "sdk/fields.hpp"
@@ -27,10 +28,12 @@ Caller decode(const v1::Caller& caller) {
                  {},
                  caller.rate_limit(),
                  {},
-                 sdk::decode_time(caller.create_time())};
+                 sdk::decode_time(caller.create_time()),
+                 caller.token_quota()};
   for (const v1::Grant& grant : caller.grants()) {
     decoded.grants.push_back({{grant.operations().begin(), grant.operations().end()},
-                              {grant.keys().begin(), grant.keys().end()}});
+                              {grant.keys().begin(), grant.keys().end()},
+                              {grant.identities().begin(), grant.identities().end()}});
   }
   for (const v1::Credential& credential : caller.credentials())
     decoded.credentials.push_back(decode(credential));
@@ -43,6 +46,10 @@ void add_grants(Message& message, const std::vector<Grant>& grants) {
     v1::Grant& encoded = *message.add_grants();
     for (const std::string& name : grant.operations) encoded.add_operations(sdk::encode_name(name));
     for (const std::string& pattern : grant.keys) encoded.add_keys(sdk::encode_name(pattern));
+    for (const std::string& pattern : grant.identities) {
+      ibe::check_identity(pattern);
+      encoded.add_identities(pattern);
+    }
   }
 }
 
@@ -55,7 +62,7 @@ Request about_caller(std::string_view name) {
 
 // Puts the secret straight into `holder`, which is an IssuedCredential or a profile.
 template <class Holder>
-Credential issue(sdk::Connection& connection, std::string_view name, CredentialKind kind,
+Credential issue(const sdk::Connection& connection, std::string_view name, CredentialKind kind,
                  Holder& holder) {
   auto request = about_caller<v1::AddCredentialRequest>(name);
   if (kind != CredentialKind::api_key && kind != CredentialKind::certificate)
@@ -106,10 +113,11 @@ Admin& Admin::operator=(Admin&&) noexcept = default;
 Admin::~Admin() = default;
 
 Caller Admin::create_caller(std::string_view name, const std::vector<Grant>& grants,
-                            std::uint32_t rate_limit) const {
+                            std::uint32_t rate_limit, std::uint32_t token_quota) const {
   auto request = about_caller<v1::CreateCallerRequest>(name);
   add_grants(request, grants);
   request.set_rate_limit(rate_limit);
+  request.set_token_quota(token_quota);
   return decode(state_->call(&Callers::CreateCaller, request).caller());
 }
 
@@ -131,6 +139,7 @@ Caller Admin::update_caller(std::string_view name, const CallerChanges& changes)
   auto request = about_caller<v1::UpdateCallerRequest>(name);
   if (changes.grants) add_grants(*request.mutable_grants(), *changes.grants);
   if (changes.rate_limit) request.set_rate_limit(*changes.rate_limit);
+  if (changes.token_quota) request.set_token_quota(*changes.token_quota);
   return decode(state_->call(&Callers::UpdateCaller, request).caller());
 }
 

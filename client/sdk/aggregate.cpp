@@ -42,7 +42,7 @@ v1::AggregateRequest fill_request(const ServerInfo::Limits& limits, Suite suite,
 }
 
 // One sum for each request that the signatures need.
-std::vector<Bytes> partial_sums(Connection& connection, Suite suite,
+std::vector<Bytes> partial_sums(const Connection& connection, Suite suite,
                                 std::span<const Bytes> signatures) {
   const ServerInfo::Limits limits = connection.info().limits;
   std::vector<Bytes> sums;
@@ -68,7 +68,7 @@ std::vector<Bytes> partial_sums(Connection& connection, Suite suite,
 
 }  // namespace
 
-Bytes aggregate(Connection& connection, Suite suite, std::span<const Bytes> signatures) {
+Bytes aggregate(const Connection& connection, Suite suite, std::span<const Bytes> signatures) {
   if (signatures.empty()) throw std::invalid_argument("there are no signatures to aggregate");
   std::vector<Bytes> sums = partial_sums(connection, suite, signatures);
   while (sums.size() > 1) sums = partial_sums(connection, suite, sums);

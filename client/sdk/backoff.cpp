@@ -12,7 +12,10 @@ std::optional<milliseconds> Backoff::next_wait(milliseconds hint,
                                                std::chrono::steady_clock::time_point now) {
   constexpr milliseconds widest_spread(2'000);
   if (!first_refusal_) first_refusal_ = now;
-  const milliseconds left = timeout_ - std::chrono::ceil<milliseconds>(now - *first_refusal_);
+  if (now >= deadline_) return std::nullopt;
+  const milliseconds left =
+      std::min(timeout_ - std::chrono::ceil<milliseconds>(now - *first_refusal_),
+               std::chrono::floor<milliseconds>(deadline_ - now));
   if (hint.count() <= 0 || hint > left) return std::nullopt;
 
   std::random_device random;

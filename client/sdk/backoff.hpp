@@ -9,8 +9,11 @@ namespace pairgate::sdk {
 // range doubles, so that callers who were refused together do not return together.
 class Backoff {
  public:
-  // `timeout` counts from the first refusal.
-  explicit Backoff(std::chrono::milliseconds timeout) : timeout_(timeout) {}
+  // `timeout` counts from the first refusal. No wait ends past the deadline.
+  explicit Backoff(
+      std::chrono::milliseconds timeout,
+      std::chrono::steady_clock::time_point deadline = std::chrono::steady_clock::time_point::max())
+      : timeout_(timeout), deadline_(deadline) {}
 
   // Nothing if there is no hint, or if the timeout would pass before the hint does.
   std::optional<std::chrono::milliseconds> next_wait(std::chrono::milliseconds hint,
@@ -20,6 +23,7 @@ class Backoff {
 
  private:
   std::chrono::milliseconds timeout_;
+  std::chrono::steady_clock::time_point deadline_;
   std::optional<std::chrono::steady_clock::time_point> first_refusal_;
   std::chrono::milliseconds spread_{20};
 };

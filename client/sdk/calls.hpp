@@ -2,19 +2,21 @@
 #pragma once
 
 #include "pairgate/client.hpp"
+#include "sdk/async_pool.hpp"
 #include "sdk/batch.hpp"
 #include "sdk/connection.hpp"
 
 struct pairgate::Client::State : sdk::Connection {
-  using Connection::Connection;
+  // Null in the client that an asynchronous call is given, which must not keep the pool alive.
+  std::shared_ptr<sdk::AsyncPool> pool;
 };
 
 namespace pairgate::sdk {
 
-std::uint64_t verify_stream(Connection& connection, const ItemSource& source,
+std::uint64_t verify_stream(const Connection& connection, const ItemSource& source,
                             const VerdictSink& sink);
 
-Bytes aggregate(Connection& connection, Suite suite, std::span<const Bytes> signatures);
+Bytes aggregate(const Connection& connection, Suite suite, std::span<const Bytes> signatures);
 
 // Throws ServiceError unless the server gave one answer for each item of the batch.
 inline std::vector<Verdict> checked_verdicts(const Connection& connection, const Batch& batch,

@@ -6,10 +6,28 @@ namespace pairgate {
 
 using Stub = v1::VerificationService::Stub;
 
-Client::Client(const ClientOptions& options) : state_(std::make_unique<State>(options)) {}
-Client::Client(Client&&) noexcept = default;
-Client& Client::operator=(Client&&) noexcept = default;
-Client::~Client() = default;
+Client::Client(const ClientOptions& options)
+    : state_(std::make_shared<State>(State{
+          sdk::Connection(options), std::make_shared<sdk::AsyncPool>(options.max_async_calls)})) {}
+
+Client Client::with_deadline(std::chrono::steady_clock::time_point deadline) const {
+  return Client(std::make_shared<State>(State{state_->until(deadline), state_->pool}));
+}
+
+Client Client::with_timeout(std::chrono::milliseconds timeout) const {
+  return with_deadline(std::chrono::steady_clock::now() +
+                       std::clamp(timeout, std::chrono::milliseconds(), sdk::longest_timeout));
+}
+
+void Client::post(std::function<void(const Client&)> task) const {
+  // A call that an asynchronous call makes runs at once, so that a full pool cannot wait on itself.
+  if (!state_->pool) {
+    task(*this);
+    return;
+  }
+  const Client lent(std::make_shared<State>(State{sdk::Connection(*state_), nullptr}));
+  state_->pool->post([lent, task = std::move(task)] { task(lent); });
+}
 
 const std::string& Client::address() const { return state_->endpoint().server; }
 

@@ -6,7 +6,10 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <mutex>
+#include <optional>
 
+#include "pairgate/v1/info.grpc.pb.h"
 #include "sdk/advice.hpp"
 #include "sdk/backoff.hpp"
 #include "sdk/credentials.hpp"
@@ -22,8 +25,7 @@ constexpr int keepalive_ms = 10'000;
 constexpr int max_reconnect_backoff_ms = 1'000;
 constexpr int max_response_bytes = 64 << 20;
 
-// Longer timeouts, such as milliseconds::max(), would overflow a clock.
-constexpr std::chrono::milliseconds longest_timeout = std::chrono::hours(24 * 365);
+constexpr std::chrono::milliseconds reconnect_hint{100};
 
 std::chrono::milliseconds checked(std::chrono::milliseconds timeout, int least = 1) {
   if (timeout.count() < least) throw std::invalid_argument("a timeout must be positive");
@@ -88,60 +90,116 @@ void silence_grpc_log() {
   if (!std::getenv("GRPC_VERBOSITY")) gpr_set_log_function([](gpr_log_func_args* /*entry*/) {});
 }
 
+struct Connection::Link {
+  Link(const ClientOptions& given, wire::Profile resolved)
+      : options{.insecure = given.insecure,
+                .connect_timeout = checked(given.connect_timeout),
+                .request_timeout = checked(given.request_timeout),
+                .retry_timeout = checked(given.retry_timeout, 0)},
+        endpoint(std::move(resolved)),
+        channel(open_channel(endpoint, options)) {
+    erase_secret(endpoint.private_key);
+  }
+
+  ClientOptions options;  // but for what the endpoint has
+  wire::Profile endpoint;
+  std::shared_ptr<grpc::Channel> channel;
+  v1::InfoService::Stub info_service{channel};
+  v1::VerificationService::Stub verification{channel};
+
+  std::mutex mutex;
+  std::optional<ServerInfo> info;
+};
+
 Connection::Connection(const ClientOptions& options)
-    : connect_timeout_(checked(options.connect_timeout)),
-      request_timeout_(checked(options.request_timeout)),
-      retry_timeout_(checked(options.retry_timeout, 0)),
-      insecure_(options.insecure),
-      endpoint_(resolve_endpoint(options)),
-      channel_(open_channel(endpoint_, options)),
-      info_service_(channel_),
-      verification_(channel_) {
-  erase_secret(endpoint_.private_key);
+    : link_(std::make_shared<Link>(options, resolve_endpoint(options))) {}
+
+Connection Connection::until(Deadline deadline) const {
+  Connection bounded = *this;
+  bounded.deadline_ = std::min(deadline_, deadline);
+  return bounded;
 }
 
-ServerInfo Connection::fetch_info() {
+Connection Connection::anonymous() const {
+  wire::Profile bare;
+  bare.server = endpoint().server;
+  bare.server_name = endpoint().server_name;
+  bare.ca = endpoint().ca;
+  Connection stranger = *this;
+  stranger.link_ = std::make_shared<Link>(link_->options, bare);
+  return stranger;
+}
+
+std::shared_ptr<grpc::Channel> Connection::channel() const { return link_->channel; }
+v1::VerificationService::Stub& Connection::verification() const { return link_->verification; }
+const wire::Profile& Connection::endpoint() const { return link_->endpoint; }
+bool Connection::insecure() const { return link_->options.insecure; }
+
+Connection::Time Connection::within_deadline(Time time) const {
+  if (deadline_ == Deadline::max()) return time;
+  const Deadline now = std::chrono::steady_clock::now();
+  return deadline_ <= now ? Time() : std::min(time, std::chrono::ceil<Time>(deadline_ - now));
+}
+
+Connection::Time Connection::request_timeout() const {
+  return within_deadline(link_->options.request_timeout);
+}
+Connection::Time Connection::retry_timeout() const {
+  return within_deadline(link_->options.retry_timeout);
+}
+
+void Connection::check_deadline() const {
+  if (within_deadline(longest_timeout) == Time())
+    throw failure({grpc::DEADLINE_EXCEEDED, "the call's deadline has passed"});
+}
+
+ServerInfo Connection::fetch_info() const {
   v1::GetServerInfoResponse response;
-  check(send_within(connect_timeout_, [&](grpc::ClientContext& context) {
-    return info_service_.GetServerInfo(&context, {}, &response);
+  check(send_first([&](grpc::ClientContext& context) {
+    return link_->info_service.GetServerInfo(&context, {}, &response);
   }));
 
   ServerInfo fetched = decode(response);
   if (!is_workable(fetched)) throw bad_response("published limits that no request can meet");
-  const std::scoped_lock lock(mutex_);
-  info_ = fetched;
+  const std::scoped_lock lock(link_->mutex);
+  link_->info = fetched;
   return fetched;
 }
 
-ServerInfo Connection::info() {
-  if (const std::scoped_lock lock(mutex_); info_) return *info_;
+ServerInfo Connection::info() const {
+  if (const std::scoped_lock lock(link_->mutex); link_->info) return *link_->info;
   return fetch_info();
 }
 
 void Connection::authorize(grpc::ClientContext& context) const {
-  if (endpoint_.api_key.empty()) return;
-  std::string value = "Bearer " + endpoint_.api_key;
+  if (endpoint().api_key.empty()) return;
+  std::string value = "Bearer " + endpoint().api_key;
   const WipeOnExit secret(value);
   context.AddMetadata("authorization", value);
 }
 
-void Connection::set_request_deadline(grpc::ClientContext& context) const {
-  context.set_deadline(std::chrono::system_clock::now() + request_timeout_);
+grpc::Status Connection::send_first(const Attempt& attempt) const {
+  return send_within(link_->options.connect_timeout, attempt, Outage::fail);
 }
 
-grpc::Status Connection::send(const Attempt& attempt) {
+grpc::Status Connection::send(const Attempt& attempt, Outage outage) const {
   info();  // so that a server which never answers costs only the connect timeout
-  return send_within(request_timeout_, attempt);
+  return send_within(link_->options.request_timeout, attempt, outage);
 }
 
-grpc::Status Connection::send_within(std::chrono::milliseconds timeout,
-                                     const Attempt& attempt) const {
-  for (Backoff backoff(retry_timeout_);;) {
+grpc::Status Connection::send_within(Time timeout, const Attempt& attempt, Outage outage) const {
+  for (Backoff backoff(link_->options.retry_timeout, deadline_);;) {
+    check_deadline();
     grpc::ClientContext context;
-    context.set_deadline(std::chrono::system_clock::now() + timeout);
+    context.set_deadline(std::chrono::system_clock::now() + within_deadline(timeout));
     authorize(context);
     grpc::Status status = attempt(context);
-    if (status.ok() || !backoff.wait(wire::error_info(status).retry_after)) return status;
+    if (status.ok()) return status;
+    const wire::ErrorInfo error = wire::error_info(status);
+    const bool is_away = status.error_code() == grpc::UNAVAILABLE &&
+                         (error.reason.empty() || error.reason == "SHUTTING_DOWN");
+    if (!backoff.wait(is_away && outage == Outage::retry ? reconnect_hint : error.retry_after))
+      return status;
   }
 }
 
@@ -154,12 +212,12 @@ ServiceError Connection::failure(const grpc::Status& status) const {
   const wire::ErrorInfo info = wire::error_info(status);
   const ServiceError bare(code, shown(info.reason), shown(status.error_message()),
                           info.retry_after);
-  return {code, bare.reason(), explain(bare, endpoint_, insecure_), info.retry_after};
+  return {code, bare.reason(), explain(bare, endpoint(), insecure()), info.retry_after};
 }
 
 ServiceError Connection::bad_response(const std::string& what) const {
   return {ServiceError::Code::internal, "BAD_RESPONSE",
-          "the server at " + endpoint_.server + ' ' + what};
+          "the server at " + endpoint().server + ' ' + what};
 }
 
 }  // namespace pairgate::sdk

@@ -6,61 +6,75 @@
 #include <chrono>
 #include <functional>
 #include <memory>
-#include <mutex>
-#include <optional>
 #include <string>
 
 #include "pairgate/client.hpp"
-#include "pairgate/v1/info.grpc.pb.h"
 #include "pairgate/v1/verification.grpc.pb.h"
 #include "wire/profile.hpp"
 
 namespace pairgate::sdk {
 
+// Longer timeouts, such as milliseconds::max(), would overflow a clock.
+inline constexpr std::chrono::milliseconds longest_timeout = std::chrono::hours(24 * 365);
+
 // The channel to one server, what that server has said of itself, and the wording of its failures.
+// Copies share all but their deadlines.
 class Connection {
  public:
+  using Time = std::chrono::milliseconds;
+  using Deadline = std::chrono::steady_clock::time_point;
+  // What to do when the connection is lost, or the server is stopping.
+  enum class Outage { fail, retry };
+
   explicit Connection(const ClientOptions& options);
 
-  ServerInfo fetch_info();
+  Connection until(Deadline deadline) const;
+  // A new connection to the same server, with no credential.
+  Connection anonymous() const;
+
+  ServerInfo fetch_info() const;
   // The last answer, or a new one if there is none.
-  ServerInfo info();
+  ServerInfo info() const;
 
   // For callers that make their own stubs. Each call's context must pass through authorize().
-  std::shared_ptr<grpc::Channel> channel() const { return channel_; }
+  std::shared_ptr<grpc::Channel> channel() const;
   // Adds the API key, if there is one.
   void authorize(grpc::ClientContext& context) const;
 
-  v1::VerificationService::Stub& verification() { return verification_; }
+  v1::VerificationService::Stub& verification() const;
   // Without its private key.
-  const wire::Profile& endpoint() const { return endpoint_; }
-  bool insecure() const { return insecure_; }
-  std::chrono::milliseconds request_timeout() const { return request_timeout_; }
-  std::chrono::milliseconds retry_timeout() const { return retry_timeout_; }
-  void set_request_deadline(grpc::ClientContext& context) const;
+  const wire::Profile& endpoint() const;
+  bool insecure() const;
+  // Neither reaches past the deadline.
+  Time request_timeout() const;
+  Time retry_timeout() const;
+  // Throws ServiceError if it has passed.
+  void check_deadline() const;
 
   // Makes a call with a fresh context, and again for as long as it is refused with a hint.
   using Attempt = std::function<grpc::Status(grpc::ClientContext&)>;
-  grpc::Status send(const Attempt& attempt);
+  grpc::Status send(const Attempt& attempt, Outage outage = Outage::fail) const;
+  // The same for a short call that needs no info() before it, within the connect timeout.
+  grpc::Status send_first(const Attempt& attempt) const;
 
-  // The same, for a stub's method. Throws ServiceError.
+  // As send(), for a stub's method. Throws ServiceError.
   template <class Stub, class Request, class Response>
   Response call(Stub& stub,
                 grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&, Response*),
-                const Request& request) {
+                const Request& request, Outage outage = Outage::fail) const {
     Response response;
-    check(send([&](grpc::ClientContext& context) {
-      return (stub.*method)(&context, request, &response);
-    }));
+    check(send(
+        [&](grpc::ClientContext& context) { return (stub.*method)(&context, request, &response); },
+        outage));
     return response;
   }
 
   // For a service whose stub is not kept here.
   template <class Stub, class Request, class Response>
   Response call(grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&, Response*),
-                const Request& request) {
-    Stub stub(channel_);
-    return call(stub, method, request);
+                const Request& request, Outage outage = Outage::fail) const {
+    Stub stub(channel());
+    return call(stub, method, request, outage);
   }
 
   // Throws ServiceError unless the status is OK.
@@ -70,19 +84,13 @@ class Connection {
   ServiceError bad_response(const std::string& what) const;
 
  private:
-  grpc::Status send_within(std::chrono::milliseconds timeout, const Attempt& attempt) const;
+  struct Link;
 
-  std::chrono::milliseconds connect_timeout_;
-  std::chrono::milliseconds request_timeout_;
-  std::chrono::milliseconds retry_timeout_;
-  bool insecure_;
-  wire::Profile endpoint_;
-  std::shared_ptr<grpc::Channel> channel_;
-  v1::InfoService::Stub info_service_;
-  v1::VerificationService::Stub verification_;
+  Time within_deadline(Time time) const;
+  grpc::Status send_within(Time timeout, const Attempt& attempt, Outage outage) const;
 
-  std::mutex mutex_;
-  std::optional<ServerInfo> info_;
+  std::shared_ptr<Link> link_;
+  Deadline deadline_ = Deadline::max();
 };
 
 }  // namespace pairgate::sdk

@@ -20,6 +20,14 @@ inline Bytes decode_bytes(std::string_view field) { return {field.begin(), field
 // makes no name of it.
 inline std::string encode_name(std::string_view name) { return wire::printable(name, 512); }
 
+template <class Request>
+Request for_version(std::string_view key_name, std::uint32_t key_version) {
+  Request request;
+  request.set_key_name(encode_name(key_name));
+  request.set_key_version(key_version);
+  return request;
+}
+
 // The server's text, made safe for a terminal.
 inline std::string shown(std::string_view text) { return wire::printable(text, 400); }
 

@@ -5,6 +5,7 @@
 #include "sdk/credentials.hpp"
 #include "sdk/fields.hpp"
 #include "sdk/pages.hpp"
+#include "token_list/key_list.hpp"
 
 namespace pairgate {
 namespace {
@@ -24,6 +25,8 @@ StoredKey decode(const Connection& connection, const v1::Key& key) {
     decoded.versions.push_back({version.version(), static_cast<KeyState>(version.state()),
                                 sdk::decode_bytes(version.public_key()),
                                 sdk::decode_time(version.create_time())});
+    if (version.has_token_key())
+      decoded.versions.back().token_key = token_list::read(version.token_key());
   }
   return decoded;
 }
@@ -42,20 +45,32 @@ Request about_version(std::string_view name, std::uint32_t version) {
   return request;
 }
 
+// The server refuses both ends of the range.
+std::uint32_t encode_seconds(std::chrono::seconds length) {
+  return static_cast<std::uint32_t>(std::clamp<std::int64_t>(length.count(), 0, UINT32_MAX));
+}
+
 template <class Request>
-Request for_new_key(std::string_view name, KeyPurpose purpose, Suite suite, std::string_view dst) {
+Request for_new_version(std::string_view name, const TokenTerms& terms) {
   auto request = about_key<Request>(name);
-  request.set_purpose(static_cast<v1::KeyPurpose>(purpose));
-  request.set_suite(std::string(suite_id(suite)));
-  request.set_dst(std::string(dst));
+  v1::TokenTerms& out = *request.mutable_token_terms();
+  if (terms.start_time)
+    out.mutable_start_time()->set_seconds(terms.start_time->time_since_epoch().count());
+  if (terms.window) out.set_window_seconds(encode_seconds(*terms.window));
+  if (terms.grace) out.set_grace_seconds(encode_seconds(*terms.grace));
+  if (terms.cap) out.set_cap(*terms.cap);
+  if (terms.quota) out.set_quota(*terms.quota);
+  if (terms.renew) out.set_renew(*terms.renew);
   return request;
 }
 
 template <class Request>
-Request for_signer(std::string_view name, std::uint32_t version) {
-  Request request;
-  request.set_key_name(sdk::encode_name(name));
-  request.set_key_version(version);
+Request for_new_key(std::string_view name, KeyPurpose purpose, Suite suite, std::string_view dst,
+                    const TokenTerms& terms) {
+  auto request = for_new_version<Request>(name, terms);
+  request.set_purpose(static_cast<v1::KeyPurpose>(purpose));
+  request.set_suite(std::string(suite_id(suite)));
+  request.set_dst(std::string(dst));
   return request;
 }
 
@@ -73,11 +88,11 @@ Bytes checked_point(const Connection& connection, const std::string& point) {
 }
 
 // What a request has left for its messages, whichever version it names.
-std::size_t room_for_messages(Connection& connection, std::string_view name,
+std::size_t room_for_messages(const Connection& connection, std::string_view name,
                               std::span<const Bytes> messages) {
   const std::size_t limit = connection.info().limits.max_request_bytes;
   const std::size_t room =
-      limit - for_signer<v1::BatchSignRequest>(name, UINT32_MAX).ByteSizeLong();
+      limit - sdk::for_version<v1::BatchSignRequest>(name, UINT32_MAX).ByteSizeLong();
   for (std::size_t index = 0; index < messages.size(); ++index) {
     if (sdk::field_bytes(messages[index].size()) <= room) continue;
     throw InputError(Reason::too_large, "the message at index " + std::to_string(index) +
@@ -90,7 +105,7 @@ std::size_t room_for_messages(Connection& connection, std::string_view name,
 }  // namespace
 
 Signed Client::sign(std::string_view name, ByteView message, std::uint32_t version) const {
-  auto request = for_signer<v1::SignRequest>(name, version);
+  auto request = sdk::for_version<v1::SignRequest>(name, version);
   request.set_message(sdk::encode_bytes(message));
   const auto response = state_->call(&Signing::Sign, request);
   return {checked_point(*state_, response.signature()),
@@ -106,7 +121,7 @@ SignedBatch Client::sign_batch(std::string_view name, std::span<const Bytes> mes
   SignedBatch result{{}, version};
   result.signatures.reserve(messages.size());
   while (!messages.empty()) {
-    auto request = for_signer<v1::BatchSignRequest>(name, result.key_version);
+    auto request = sdk::for_version<v1::BatchSignRequest>(name, result.key_version);
     std::size_t bytes = 0;
     for (const Bytes& message : messages.first(std::min(messages.size(), max_items))) {
       bytes += sdk::field_bytes(message.size());
@@ -130,21 +145,22 @@ SignedBatch Client::sign_batch(std::string_view name, std::span<const Bytes> mes
 
 PossessionProof Client::prove_possession(std::string_view name, std::uint32_t version) const {
   const auto response = state_->call(&Signing::ProvePossession,
-                                     for_signer<v1::ProvePossessionRequest>(name, version));
+                                     sdk::for_version<v1::ProvePossessionRequest>(name, version));
   return {checked_point(*state_, response.proof()), checked_point(*state_, response.public_key()),
           checked_version(*state_, response, version)};
 }
 
 StoredKey Client::create_key(std::string_view name, KeyPurpose purpose, Suite suite,
-                             std::string_view dst) const {
-  auto request = for_new_key<v1::CreateKeyRequest>(name, purpose, suite, dst);
+                             std::string_view dst, const TokenTerms& terms) const {
+  auto request = for_new_key<v1::CreateKeyRequest>(name, purpose, suite, dst, terms);
   request.set_request_id(sdk::random_token());
   return decode(*state_, state_->call(&Keys::CreateKey, request).key());
 }
 
 StoredKey Client::import_key(std::string_view name, const bls::SecretKey& secret,
-                             KeyPurpose purpose, std::string_view dst) const {
-  auto request = for_new_key<v1::ImportKeyRequest>(name, purpose, secret.suite(), dst);
+                             KeyPurpose purpose, std::string_view dst,
+                             const TokenTerms& terms) const {
+  auto request = for_new_key<v1::ImportKeyRequest>(name, purpose, secret.suite(), dst, terms);
   const sdk::WipeOnExit copy(*request.mutable_secret());
   request.mutable_secret()->assign(reinterpret_cast<const char*>(secret.bytes().data()),
                                    secret.bytes().size());
@@ -165,8 +181,8 @@ std::vector<StoredKey> Client::list_keys(std::string_view prefix) const {
   return keys;
 }
 
-Rotation Client::rotate_key(std::string_view name) const {
-  auto request = about_key<v1::RotateKeyRequest>(name);
+Rotation Client::rotate_key(std::string_view name, const TokenTerms& terms) const {
+  auto request = for_new_version<v1::RotateKeyRequest>(name, terms);
   request.set_request_id(sdk::random_token());
   const auto response = state_->call(&Keys::RotateKey, request);
   return {decode(*state_, response.key()), response.version()};

@@ -6,7 +6,7 @@ namespace pairgate::sdk {
 
 // Gives `take` each page of a list.
 template <class Method, class Request, class Take>
-void for_each_page(Connection& connection, Method method, Request request, Take take) {
+void for_each_page(const Connection& connection, Method method, Request request, Take take) {
   request.set_page_size(1000);
   do {
     const auto page = connection.call(method, request);

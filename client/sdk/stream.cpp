@@ -65,7 +65,7 @@ class Batcher {
 // The batches in flight. After a refusal with a hint, it sends them again on a new call.
 class Window {
  public:
-  explicit Window(Connection& connection)
+  explicit Window(const Connection& connection)
       : connection_(connection), call_(std::make_unique<StreamCall>(connection)) {}
 
   std::size_t size() const { return unanswered_.size(); }
@@ -112,14 +112,14 @@ class Window {
     }
   }
 
-  Connection& connection_;
+  const Connection& connection_;
   std::unique_ptr<StreamCall> call_;
   std::deque<Sent> unanswered_;
 };
 
 }  // namespace
 
-std::uint64_t verify_stream(Connection& connection, const ItemSource& source,
+std::uint64_t verify_stream(const Connection& connection, const ItemSource& source,
                             const VerdictSink& sink) {
   Batcher batcher(source, connection.info());
   Window window(connection);

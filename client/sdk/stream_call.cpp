@@ -4,7 +4,7 @@
 
 namespace pairgate::sdk {
 
-StreamCall::StreamCall(Connection& connection) : connection_(connection) {
+StreamCall::StreamCall(const Connection& connection) : connection_(connection) {
   connection.authorize(context_);
   connection.verification().async()->VerifyStream(&context_, this);
   AddHold();
@@ -21,6 +21,7 @@ StreamCall::~StreamCall() {
 
 template <class Condition>
 std::unique_lock<std::mutex> StreamCall::await(Condition condition) {
+  connection_.check_deadline();
   std::unique_lock lock(mutex_);
   if (!changed_.wait_for(lock, connection_.request_timeout(), condition))
     throw connection_.failure({grpc::DEADLINE_EXCEEDED, "the stream has stalled"});

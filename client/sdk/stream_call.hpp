@@ -17,7 +17,7 @@ namespace pairgate::sdk {
 class StreamCall final
     : private grpc::ClientBidiReactor<v1::VerifyStreamRequest, v1::VerifyStreamResponse> {
  public:
-  explicit StreamCall(Connection& connection);
+  explicit StreamCall(const Connection& connection);
   StreamCall(const StreamCall&) = delete;
   StreamCall& operator=(const StreamCall&) = delete;
   ~StreamCall() override;
@@ -42,7 +42,7 @@ class StreamCall final
   // Waits for the call to end, and throws unless it ended well.
   void check_status();
 
-  Connection& connection_;
+  const Connection& connection_;
   grpc::ClientContext context_;
   std::shared_ptr<const v1::VerifyStreamRequest> outgoing_;
   v1::VerifyStreamResponse incoming_;

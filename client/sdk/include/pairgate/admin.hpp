@@ -20,6 +20,8 @@ struct Grant {
   // Patterns of key names, in which "*" stands for any characters. With none, the grant allows only
   // calls that name no key.
   std::vector<std::string> keys{};
+  // Patterns of the identities that ibe.extract and ibe.decrypt are allowed for.
+  std::vector<std::string> identities{};
 
   friend bool operator==(const Grant&, const Grant&) = default;
 };
@@ -49,12 +51,14 @@ struct Caller {
   std::uint32_t rate_limit = 0;  // items a second; if 0, the server's default
   std::vector<Credential> credentials;
   std::chrono::sys_seconds create_time;
+  std::uint32_t token_quota = 0;  // under each version of a key; if 0, that version's quota
 };
 
 // What is set replaces what the caller had.
 struct CallerChanges {
   std::optional<std::vector<Grant>> grants{};
   std::optional<std::uint32_t> rate_limit{};
+  std::optional<std::uint32_t> token_quota{};
 };
 
 // It connects, retries and fails as Client does. Every call needs the operation "callers.manage".
@@ -67,7 +71,7 @@ class Admin {
 
   // The new caller has no credential yet.
   Caller create_caller(std::string_view name, const std::vector<Grant>& grants,
-                       std::uint32_t rate_limit = 0) const;
+                       std::uint32_t rate_limit = 0, std::uint32_t token_quota = 0) const;
   Caller get_caller(std::string_view name) const;
   // All of them, in the byte order of their names.
   std::vector<Caller> list_callers() const;

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <future>
 #include <memory>
 #include <optional>
 #include <span>
@@ -15,6 +16,8 @@
 #include <vector>
 
 #include "pairgate/bls.hpp"
+#include "pairgate/ibe.hpp"
+#include "pairgate/token.hpp"
 #include "pairgate/types.hpp"
 
 namespace pairgate {
@@ -44,8 +47,11 @@ struct ClientOptions {
   // frozen is noticed within about 20 seconds, however long this is.
   std::chrono::milliseconds request_timeout = std::chrono::minutes(5);
   // How long to keep sending a request again while the server refuses it with a hint to wait, as
-  // when it is overloaded. Zero turns that off.
+  // when it is overloaded, or for issuing and redeeming while the connection is lost. Zero turns
+  // that off.
   std::chrono::milliseconds retry_timeout = std::chrono::seconds(30);
+  // How many asynchronous calls run at once, each on a thread. The rest wait their turn.
+  std::size_t max_async_calls = 64;
 };
 
 // The server could not be reached, or refused or failed a call. This says nothing about whether any
@@ -115,6 +121,7 @@ struct KeyVersion {
   KeyState state{};
   Bytes public_key;  // compressed; empty if the version is corrupt
   std::chrono::sys_seconds create_time;
+  std::optional<TokenKey> token_key{};  // for a token key, its entry in the list
 };
 
 // A key that the server keeps, without its secrets.
@@ -147,20 +154,48 @@ struct PossessionProof {
   std::uint32_t key_version = 0;
 };
 
+// What one caller has been issued under one version of a token key.
+struct TokenUsage {
+  std::uint32_t key_version = 0;
+  std::string caller;
+  std::uint64_t issued = 0;
+};
+
 // Gives the next item, or nothing at the end, after which it is not called again.
 using ItemSource = std::function<std::optional<VerifyItem>()>;
 // Takes the verdict on the next item.
 using VerdictSink = std::function<void(const Verdict&)>;
 
-// Safe to share between threads. Every call blocks, and throws ServiceError if the server fails it.
+// Safe to share between threads, and cheap to copy: copies share the connection. A call blocks
+// unless it is made through async(), and throws ServiceError if the server fails it.
 class Client {
  public:
   // Connects on first use. Throws std::invalid_argument, naming the cause, if an option or the
   // profile is malformed, or if `insecure` comes with a credential or an address but loopback.
   explicit Client(const ClientOptions& options);
-  Client(Client&&) noexcept;
-  Client& operator=(Client&&) noexcept;
-  ~Client();
+
+  // A copy whose calls fail with deadline_exceeded at this time, or this long from now. That covers
+  // a call's every request, retry and wait.
+  Client with_deadline(std::chrono::steady_clock::time_point deadline) const;
+  Client with_timeout(std::chrono::milliseconds timeout) const;
+
+  // Runs call(client, arguments...) on another thread, with copies of the arguments. For example:
+  //   client.async(&Client::verify, item)
+  //   client.async([&](const Client& same) { return wallet.issue(same, "tickets", 50); })
+  // A view, such as a span, must last until the future is ready. The last copy of the client waits,
+  // as it is destroyed, for the calls that remain.
+  template <class Call, class... Arguments>
+  auto async(Call call, Arguments... arguments) const {
+    auto bound = [call = std::move(call),
+                  ... arguments = std::move(arguments)](const Client& client) mutable {
+      return std::invoke(call, client, arguments...);
+    };
+    using Task = std::packaged_task<decltype(bound(*this))(const Client&)>;
+    const auto task = std::make_shared<Task>(std::move(bound));
+    auto future = task->get_future();
+    post([task](const Client& client) { (*task)(client); });
+    return future;
+  }
 
   // HOST:PORT, wherever it came from.
   const std::string& address() const;
@@ -195,24 +230,52 @@ class Client {
   // In the pop suites only.
   PossessionProof prove_possession(std::string_view name, std::uint32_t version = 0) const;
 
-  // A key's purpose, suite and domain tag never change.
+  // For the backend that accepts tokens of the key `name`: verifies one and marks it spent, in one
+  // step. After a ServiceError, call again with the same context.
+  Redemption redeem(std::string_view name, std::string_view token,
+                    const SpendContext& context) const;
+  // One result for each spend, in order, for any number of them. Throws std::invalid_argument if
+  // there are none. After a ServiceError some may be spent: call again with the same contexts.
+  std::vector<Redemption> redeem_batch(std::string_view name, std::span<const Spend> spends) const;
+  // Asks with no credential. Throws KeyListError. A Wallet also notices a list that was rewritten.
+  TokenKeyList token_keys() const;
+  std::vector<TokenUsage> token_usage(std::string_view name) const;
+  // After a restore: gives the server TokenKeyList::encoding, and returns how many entries it
+  // lacked.
+  std::size_t restore_token_keys(ByteView list) const;
+  // After a restore: accepts that tokens spent since the backup can be spent again. Returns how
+  // many versions were suspended.
+  std::size_t resume_redemption(std::string_view name) const;
+
+  // The keys for pairgate::ibe. An identity's key is checked against its master key.
+  ibe::MasterKey master_key(std::string_view name, std::uint32_t version = 0) const;
+  ibe::IdentityKey extract_key(std::string_view name, std::string_view identity,
+                               std::uint32_t version = 0) const;
+
+  // `terms` are for token keys. A key's purpose, suite and domain tag never change.
   StoredKey create_key(std::string_view name, KeyPurpose purpose, Suite suite = Suite::g1_basic,
-                       std::string_view dst = {}) const;
+                       std::string_view dst = {}, const TokenTerms& terms = {}) const;
   StoredKey import_key(std::string_view name, const bls::SecretKey& secret,
-                       KeyPurpose purpose = KeyPurpose::sign, std::string_view dst = {}) const;
+                       KeyPurpose purpose = KeyPurpose::sign, std::string_view dst = {},
+                       const TokenTerms& terms = {}) const;
   StoredKey get_key(std::string_view name) const;
   // Every key that we may read, in the byte order of their names.
   std::vector<StoredKey> list_keys(std::string_view prefix = {}) const;
-  // Adds a version, which signs from now on.
-  Rotation rotate_key(std::string_view name) const;
+  // Adds a version, which signs from now on, or for a token key issues once its window starts.
+  Rotation rotate_key(std::string_view name, const TokenTerms& terms = {}) const;
   // In these three, version 0 means every version. Only what is disabled can be destroyed.
   StoredKey disable_key(std::string_view name, std::uint32_t version = 0) const;
   StoredKey enable_key(std::string_view name, std::uint32_t version = 0) const;
   StoredKey destroy_key(std::string_view name, std::uint32_t version) const;
 
  private:
+  friend class Wallet;
   struct State;
-  std::unique_ptr<State> state_;
+
+  explicit Client(std::shared_ptr<const State> state) : state_(std::move(state)) {}
+  void post(std::function<void(const Client&)> task) const;
+
+  std::shared_ptr<const State> state_;
 };
 
 }  // namespace pairgate

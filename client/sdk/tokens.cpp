@@ -1,0 +1,192 @@
+// Client's calls on tokens, and the server's side of a wallet.
+#include "files/secret_digits.hpp"
+#include "pairgate/v1/tokens.grpc.pb.h"
+#include "pairgate/wallet.hpp"
+#include "sdk/calls.hpp"
+#include "sdk/fields.hpp"
+#include "sdk/issuer.hpp"
+#include "sdk/pages.hpp"
+
+namespace pairgate {
+namespace {
+
+using Stub = v1::TokenService::Stub;
+using sdk::Connection;
+using token_list::KeyList;
+
+// Text past this is no token, and is sent as an empty one, so that it cannot spoil its request.
+constexpr std::size_t max_token_text = 8192;
+
+// With no credential, so that the server cannot choose a list for the caller.
+KeyList fetch_list(const Connection& connection, KeyList list) {
+  const Connection stranger = connection.anonymous();
+  Stub stub(stranger.channel());
+  while (true) {
+    v1::ListTokenKeysRequest request;
+    request.set_start(static_cast<std::uint32_t>(list.size()));
+    v1::ListTokenKeysResponse response;
+    stranger.check(stranger.send_first([&](grpc::ClientContext& context) {
+      return stub.ListTokenKeys(&context, request, &response);
+    }));
+    const v1::TokenKeyList& page = response.page();
+
+    if (list.size() == 0) list = KeyList(sdk::decode_bytes(page.list_key()));
+    if (sdk::decode_bytes(page.list_key()) != list.list_key())
+      throw KeyListError(
+          "the list of token keys has another signer than before; a wallet is for one server");
+    if (response.size() < list.size()) {
+      throw KeyListError(
+          "the list of token keys was cut from " + std::to_string(list.size()) + " entries to " +
+          std::to_string(response.size()) +
+          "; if the server was restored from a backup, its operator must take the list back");
+    }
+    for (const std::string& entry : page.entries()) list.append(sdk::decode_bytes(entry));
+    if (list.size() >= response.size()) {
+      list.accept(sdk::decode_bytes(page.signature()));
+      return list;
+    }
+    if (page.entries().empty()) throw connection.bad_response("gave a list that never ends");
+  }
+}
+
+class ServerIssuer final : public sdk::Issuer {
+ public:
+  explicit ServerIssuer(Connection connection) : connection_(std::move(connection)) {}
+
+  KeyList newer_list(KeyList known) const override {
+    return fetch_list(connection_, std::move(known));
+  }
+
+  sdk::IssueReply issue(const TokenKey& key, ByteView request_id, std::span<const Bytes> blinded,
+                        int& attempts) const override {
+    auto request = sdk::for_version<v1::IssueTokensRequest>(key.key_name, key.key_version);
+    request.set_request_id(sdk::encode_bytes(request_id));
+    for (const Bytes& message : blinded) request.add_blinded_messages(sdk::encode_bytes(message));
+    Stub stub(connection_.channel());
+    v1::IssueTokensResponse response;
+    const auto attempt = [&](grpc::ClientContext& context) {
+      ++attempts;
+      return stub.IssueTokens(&context, request, &response);
+    };
+    connection_.check(connection_.send(attempt, Connection::Outage::retry));
+
+    sdk::IssueReply reply{{}, response.repeat()};
+    for (const std::string& each : response.blind_signatures())
+      reply.blind_signatures.push_back(sdk::decode_bytes(each));
+    return reply;
+  }
+
+  std::vector<sdk::Issuance> issuances() const override {
+    std::vector<sdk::Issuance> all;
+    const auto take = [&](const v1::ListIssuancesResponse& page) {
+      for (const v1::Issuance& each : page.issuances())
+        all.push_back({each.key_name(), each.key_version(), sdk::decode_bytes(each.request_id()),
+                       each.count()});
+    };
+    sdk::for_each_page(connection_, &Stub::ListIssuances, v1::ListIssuancesRequest(), take);
+    return all;
+  }
+
+  void check_deadline() const override { connection_.check_deadline(); }
+  ServiceError bad_response(const std::string& what) const override {
+    return connection_.bad_response(what);
+  }
+
+ private:
+  Connection connection_;
+};
+
+void encode(std::string_view token, const SpendContext& context, v1::Spend& out) {
+  if (token.size() <= max_token_text)
+    out.set_token(sdk::encode_bytes(files::from_hex<Bytes>(token)));
+  out.set_context(sdk::encode_bytes(context.bytes));
+}
+
+Redemption decode(const Connection& connection, const v1::Redemption& result) {
+  if (result.outcome() == v1::REDEEM_OUTCOME_UNSPECIFIED)
+    throw connection.bad_response("gave no outcome");
+  return {static_cast<RedeemOutcome>(result.outcome()), result.repeat(), result.key_version(),
+          sdk::shown(result.detail())};
+}
+
+template <class Request>
+Request about_key(std::string_view name) {
+  Request request;
+  request.set_key_name(sdk::encode_name(name));
+  return request;
+}
+
+}  // namespace
+
+std::unique_ptr<sdk::Issuer> Wallet::issuer_of(const Client& client) {
+  return std::make_unique<ServerIssuer>(*client.state_);
+}
+
+Redemption Client::redeem(std::string_view name, std::string_view token,
+                          const SpendContext& context) const {
+  auto request = about_key<v1::RedeemRequest>(name);
+  encode(token, context, *request.mutable_spend());
+  return decode(*state_,
+                state_->call(&Stub::Redeem, request, Connection::Outage::retry).redemption());
+}
+
+std::vector<Redemption> Client::redeem_batch(std::string_view name,
+                                             std::span<const Spend> spends) const {
+  if (spends.empty()) throw std::invalid_argument("there are no tokens to redeem");
+  const ServerInfo::Limits limits = state_->info().limits;
+  std::vector<Redemption> results;
+  results.reserve(spends.size());
+  while (!spends.empty()) {
+    auto request = about_key<v1::BatchRedeemRequest>(name);
+    // It stops while any spend would still fit.
+    for (std::size_t bytes = request.ByteSizeLong();
+         const Spend& spend : spends.first(std::min(spends.size(), limits.max_batch_items))) {
+      v1::Spend& encoded = *request.add_spends();
+      encode(spend.token, spend.context, encoded);
+      bytes += sdk::field_bytes(encoded.ByteSizeLong());
+      if (bytes + max_token_text > limits.max_request_bytes) break;
+    }
+    const auto response = state_->call(&Stub::BatchRedeem, request, Connection::Outage::retry);
+    if (response.redemptions_size() != request.spends_size())
+      throw state_->bad_response("gave the wrong number of outcomes");
+    for (const v1::Redemption& result : response.redemptions())
+      results.push_back(decode(*state_, result));
+    spends = spends.subspan(request.spends_size());
+  }
+  return results;
+}
+
+TokenKeyList Client::token_keys() const { return fetch_list(*state_, KeyList({})).published(); }
+
+std::vector<TokenUsage> Client::token_usage(std::string_view name) const {
+  std::vector<TokenUsage> usage;
+  const auto take = [&](const v1::ListTokenUsageResponse& page) {
+    for (const v1::TokenUsage& each : page.usage())
+      usage.push_back({each.key_version(), sdk::shown(each.caller()), each.issued()});
+  };
+  sdk::for_each_page(*state_, &Stub::ListTokenUsage, about_key<v1::ListTokenUsageRequest>(name),
+                     take);
+  return usage;
+}
+
+std::size_t Client::restore_token_keys(ByteView list) const {
+  const KeyList copy = KeyList::decode(list);
+  // From the last entry that both should have, so that a long list fits a request.
+  const std::size_t shared = std::min(copy.size(), fetch_list(*state_, KeyList({})).size());
+  const std::size_t start = shared == 0 ? 0 : shared - 1;
+  v1::RestoreTokenKeysRequest request;
+  v1::TokenKeyList& part = *request.mutable_list();
+  part.set_list_key(sdk::encode_bytes(copy.list_key()));
+  part.set_start(static_cast<std::uint32_t>(start));
+  for (const token_list::EntryPtr& entry : std::span(copy.entries()).subspan(start))
+    part.add_entries(sdk::encode_bytes(entry->encoding));
+  part.set_signature(sdk::encode_bytes(copy.signature()));
+  return state_->call(&Stub::RestoreTokenKeys, request).added();
+}
+
+std::size_t Client::resume_redemption(std::string_view name) const {
+  return state_->call(&Stub::ResumeRedemption, about_key<v1::ResumeRedemptionRequest>(name))
+      .resumed();
+}
+
+}  // namespace pairgate

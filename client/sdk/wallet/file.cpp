@@ -1,0 +1,304 @@
+#include "sdk/wallet/file.hpp"
+
+#include "files/private_files.hpp"
+#include "storage/durable.hpp"
+
+namespace pairgate::wallet {
+namespace {
+
+namespace fs = std::filesystem;
+using storage::Statement;
+
+constexpr auto reading = storage::Transaction::Kind::read;
+constexpr auto writing = storage::Transaction::Kind::write;
+constexpr std::int32_t application_id = 0x5047776c;  // "PGwl"
+constexpr std::chrono::days longest_warning{7};
+
+// A token's state is a TokenState's number.
+constexpr const char* version_1 = R"(
+CREATE TABLE wallet (
+  id INTEGER PRIMARY KEY CHECK (id = 1),
+  seed BLOB NOT NULL CHECK (length(seed) = 32),
+  restoring INTEGER NOT NULL,
+  list_key BLOB NOT NULL DEFAULT x'',
+  list_signature BLOB NOT NULL DEFAULT x'',
+  list_time INTEGER NOT NULL DEFAULT 0
+) STRICT;
+
+CREATE TABLE keys (
+  position INTEGER PRIMARY KEY,
+  name TEXT NOT NULL,
+  version INTEGER NOT NULL,
+  warn_time INTEGER NOT NULL,
+  expire_time INTEGER NOT NULL,
+  missing_time INTEGER NOT NULL,
+  next_index INTEGER NOT NULL,
+  pending INTEGER NOT NULL,
+  entry BLOB NOT NULL
+) STRICT;
+CREATE INDEX keys_by_expiry ON keys (expire_time);
+
+CREATE TABLE tokens (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  key INTEGER NOT NULL REFERENCES keys,
+  number INTEGER NOT NULL,
+  state INTEGER NOT NULL,
+  message BLOB NOT NULL,
+  signature BLOB NOT NULL,
+  UNIQUE (key, number)
+) STRICT;
+CREATE INDEX tokens_by_state ON tokens (key, state);
+
+CREATE TABLE orders (name TEXT PRIMARY KEY, after_token INTEGER NOT NULL) STRICT, WITHOUT ROWID;
+)";
+
+std::int64_t stored(std::uint64_t number) { return static_cast<std::int64_t>(number); }
+std::int64_t stored(sys_seconds time) { return time.time_since_epoch().count(); }
+std::int64_t stored(TokenState state) { return static_cast<std::int64_t>(state); }
+sys_seconds time_of(std::int64_t seconds) { return sys_seconds(std::chrono::seconds(seconds)); }
+
+template <class Action>
+auto naming(const fs::path& path, Action action) {
+  const auto failure = [&](const std::string& cause) {
+    return WalletError("cannot use the wallet " + files::quoted(path) + ": " + cause);
+  };
+  try {
+    return action();
+  } catch (const storage::Error& error) {
+    const bool is_damaged = error.kind() == storage::Error::Kind::corrupt;
+    throw failure(std::string(is_damaged ? "it is damaged, or not a wallet: " : "") + error.what());
+  } catch (const storage::WrongSchema& error) {
+    throw failure(error.what());
+  } catch (const fs::filesystem_error& error) {
+    throw failure(error.code().message());
+  } catch (const KeyListError& error) {
+    throw failure(std::string("it is damaged, so restore it from its seed: ") + error.what());
+  }
+}
+
+storage::Database open(const fs::path& path, bool create) {
+  static constexpr std::array migrations{version_1};
+  return naming(path, [&] {
+    if (!create && storage::is_blank(path))
+      throw storage::WrongSchema(fs::exists(path) ? "it is empty" : "there is no such file");
+    return storage::open_database(path, {application_id, migrations}, storage::Journal::rollback);
+  });
+}
+
+}  // namespace
+
+template <class Action>
+auto File::in(storage::Transaction::Kind kind, Action action) {
+  const std::scoped_lock lock(mutex_);
+  return naming(path_, [&] {
+    storage::Transaction step(database_, kind);
+    if constexpr (std::is_void_v<decltype(action())>) {
+      action();
+      step.commit();
+    } else {
+      auto result = action();
+      step.commit();
+      return result;
+    }
+  });
+}
+
+File::File(const fs::path& path, bool create, const std::optional<Seed>& seed)
+    : database_(open(path, create)), path_(naming(path, [&] { return fs::canonical(path); })) {
+  if (in(reading, [&] { return database_.integer("SELECT count(*) FROM wallet"); }) != 0) return;
+  in(writing, [&] {
+    database_.run(
+        "INSERT INTO wallet (id, seed, restoring) VALUES (1, ?, ?) ON CONFLICT DO NOTHING",
+        seed.value_or(Seed::random()).bytes(), seed ? 1 : 0);
+  });
+}
+
+Seed File::seed() {
+  return in(reading, [&] {
+    Statement row(database_, "SELECT seed FROM wallet");
+    if (!row.next() || row.view(0).size() != Seed::size)
+      throw storage::WrongSchema("it has no seed");
+    return Seed(row.view(0));
+  });
+}
+
+bool File::is_restoring() {
+  return in(reading, [&] { return database_.integer("SELECT restoring FROM wallet") != 0; });
+}
+
+void File::set_restoring(bool restoring) {
+  in(writing, [&] { database_.run("UPDATE wallet SET restoring = ?", restoring ? 1 : 0); });
+}
+
+token_list::KeyList File::list() {
+  return in(reading, [&] {
+    Statement head(database_, "SELECT list_key, list_signature FROM wallet");
+    head.next();
+    token_list::KeyList list(head.bytes(0));
+    Statement row(database_, "SELECT entry FROM keys ORDER BY position");
+    while (row.next()) list.append(row.bytes(0));
+    list.accept(head.bytes(1));
+    return list;
+  });
+}
+
+void File::save_list(const token_list::KeyList& list, sys_seconds asked) {
+  in(writing, [&] {
+    // A time in the future came from a clock that was wrong.
+    const std::int64_t last = database_.integer("SELECT list_time FROM wallet");
+    const std::int64_t missing = last <= stored(asked) ? last : 0;
+    Statement insert(database_, "INSERT INTO keys VALUES (?, ?, ?, ?, ?, ?, 0, 0, ?)");
+    for (auto i = static_cast<std::size_t>(database_.integer("SELECT count(*) FROM keys"));
+         i < list.size(); ++i) {
+      const auto& [position, encoding, key] = *list.entries()[i];
+      const auto warning =
+          std::min<std::chrono::seconds>(longest_warning, (key.expire_time - key.end_time) / 2);
+      insert.run(stored(position), key.key_name, key.key_version, stored(key.expire_time - warning),
+                 stored(key.expire_time), missing, encoding);
+    }
+    database_.run("UPDATE wallet SET list_key = ?, list_signature = ?, list_time = ?",
+                  list.list_key(), list.signature(), stored(asked));
+  });
+}
+
+KeyProgress File::progress(const Entry& key) {
+  return in(reading, [&] {
+    Statement row(database_,
+                  "SELECT next_index, pending, missing_time FROM keys WHERE position = ?");
+    row.bind(stored(key.position)).next();
+    const auto pending = static_cast<std::size_t>(row.integer(1));
+    if (pending > token_list::max_issue_count) throw storage::WrongSchema("it is damaged");
+    return KeyProgress{{static_cast<std::uint64_t>(row.integer(0)), pending},
+                       time_of(row.integer(2))};
+  });
+}
+
+void File::set_pending(const Entry& key, std::size_t count) {
+  in(writing, [&] {
+    database_.run("UPDATE keys SET pending = ? WHERE position = ?", stored(count),
+                  stored(key.position));
+  });
+}
+
+bool File::has_tokens(const Entry& key, Request request) {
+  return in(reading, [&] {
+    return database_.integer(
+               "SELECT count(*) FROM tokens WHERE key = ? AND number >= ? AND number < ?",
+               stored(key.position), stored(request.first),
+               stored(request.first + request.count)) == stored(request.count);
+  });
+}
+
+void File::complete(const Entry& key, Request request, const blind::Drafts& drafts,
+                    std::span<const Bytes> signatures, TokenState state) {
+  in(writing, [&] {
+    Statement insert(database_,
+                     "INSERT INTO tokens (key, number, state, message, signature)"
+                     " VALUES (?, ?, ?, ?, ?) ON CONFLICT (key, number) DO NOTHING");
+    for (std::size_t i = 0; i < signatures.size(); ++i)
+      insert.run(stored(key.position), stored(request.first + i), stored(state), drafts[i].message,
+                 signatures[i]);
+    database_.run(
+        "UPDATE keys SET next_index = ?1, pending = 0 WHERE position = ?2 AND next_index < ?1",
+        stored(request.first + request.count), stored(key.position));
+  });
+}
+
+std::size_t File::open_order(std::string_view name, sys_seconds now) {
+  return in(writing, [&] {
+    database_.run(
+        "INSERT INTO orders VALUES (?, (SELECT coalesce(max(id), 0) FROM tokens)) ON CONFLICT DO "
+        "NOTHING",
+        name);
+    return static_cast<std::size_t>(database_.integer(
+        "SELECT count(*) FROM orders CROSS JOIN tokens ON id > after_token CROSS JOIN keys ON "
+        "position = key"
+        " WHERE orders.name = ?1 AND keys.name = ?1 AND state = ?2 AND expire_time > ?3",
+        name, stored(TokenState::ready), stored(now)));
+  });
+}
+
+void File::close_order(std::string_view name) {
+  in(writing, [&] {
+    database_.run(
+        "DELETE FROM orders WHERE name = ?1 AND NOT EXISTS (SELECT 1 FROM keys WHERE name = ?1 AND "
+        "pending > 0)",
+        name);
+  });
+}
+
+void File::drop_tokens_expired_by(sys_seconds time) {
+  in(writing, [&] {
+    database_.run(
+        "DELETE FROM tokens WHERE key IN (SELECT position FROM keys WHERE expire_time <= ?)",
+        stored(time));
+  });
+}
+
+std::vector<Token> File::take(std::string_view name, std::size_t count, TokenState state,
+                              sys_seconds now) {
+  return in(writing, [&] {
+    Statement key(database_,
+                  "SELECT position, version FROM keys WHERE name = ? AND expire_time > ? ORDER BY "
+                  "expire_time");
+    Statement token(database_,
+                    "UPDATE tokens SET state = ?1 WHERE id IN"
+                    " (SELECT id FROM tokens WHERE key = ?2 AND state = ?3 LIMIT ?4)"
+                    " RETURNING message, signature");
+    std::vector<Token> taken;
+    for (key.bind(name, stored(now)); taken.size() < count && key.next();) {
+      token.bind(stored(TokenState::taken), key.integer(0), stored(state),
+                 stored(std::min<std::size_t>(count - taken.size(), INT64_MAX)));
+      while (token.next())
+        taken.push_back({std::string(name), static_cast<std::uint32_t>(key.integer(1)),
+                         token.bytes(0), token.bytes(1)});
+    }
+    return taken;
+  });
+}
+
+std::vector<Balance> File::balance(sys_seconds now) { return balances(now, false); }
+std::vector<Balance> File::expiring(sys_seconds now) { return balances(now, true); }
+
+std::vector<Balance> File::balances(sys_seconds now, bool only_expiring) {
+  return in(reading, [&] {
+    Statement key(database_,
+                  "SELECT position, name, version, warn_time, expire_time FROM keys"
+                  " WHERE next_index > 0 AND (NOT ?1 OR (warn_time <= ?2 AND expire_time > ?2))"
+                  " ORDER BY name, version");
+    const auto count = [&](TokenState state) -> std::uint64_t {
+      return database_.integer("SELECT count(*) FROM tokens WHERE key = ? AND state = ?",
+                               key.integer(0), stored(state));
+    };
+    std::vector<Balance> all;
+    for (key.bind(only_expiring ? 1 : 0, stored(now)); key.next();) {
+      Balance each{key.text(1),
+                   static_cast<std::uint32_t>(key.integer(2)),
+                   time_of(key.integer(4)),
+                   count(TokenState::ready),
+                   count(TokenState::possibly_spent),
+                   count(TokenState::taken)};
+      const std::uint64_t left = each.ready + each.possibly_spent;
+      each.expired = now >= each.expire_time;
+      each.expires_soon = !each.expired && now >= time_of(key.integer(3)) && left > 0;
+      if (only_expiring ? each.expires_soon : left + each.taken > 0) all.push_back(std::move(each));
+    }
+    return all;
+  });
+}
+
+std::vector<HeldToken> File::tokens_after(std::int64_t id) {
+  return in(reading, [&] {
+    Statement row(database_,
+                  "SELECT id, key, state, message, signature FROM tokens WHERE id > ? ORDER BY id "
+                  "LIMIT 1024");
+    std::vector<HeldToken> page;
+    for (row.bind(id); row.next();) {
+      page.push_back({row.integer(0), static_cast<std::size_t>(row.integer(1)),
+                      static_cast<TokenState>(row.integer(2)), row.bytes(3), row.bytes(4)});
+    }
+    return page;
+  });
+}
+
+}  // namespace pairgate::wallet
