@@ -27,15 +27,27 @@ std::vector<std::string> split_list(std::string_view list, const std::string& gr
 Grant parse_grant(const std::string& text) {
   const std::size_t colon = text.find(':');
   Grant grant{split_list(text.substr(0, colon), text)};
-  if (colon != std::string::npos) grant.keys = split_list(text.substr(colon + 1), text);
+  if (colon != std::string::npos) {
+    const std::size_t second = text.find(':', colon + 1);
+    grant.keys = split_list(text.substr(0, second).substr(colon + 1), text);
+    if (second != std::string::npos) grant.identities = split_list(text.substr(second + 1), text);
+  }
 
-  const auto is_about_keys = [](const std::string& operation) {
-    return operation == "sign" || operation == "*" || operation.starts_with("keys.");
+  const auto names_any = [&](std::initializer_list<std::string_view> starts) {
+    return std::any_of(grant.operations.begin(), grant.operations.end(),
+                       [&](std::string_view name) {
+                         return std::any_of(starts.begin(), starts.end(),
+                                            [&](auto start) { return name.starts_with(start); });
+                       });
   };
-  if (grant.keys.empty() &&
-      std::any_of(grant.operations.begin(), grant.operations.end(), is_about_keys)) {
-    Stream::standard_error().write("pairgate: warning: --grant " + excerpt(text) +
-                                   " covers no stored key; for all of them, add :*\n");
+  const auto warn = [&](const char* what) {
+    Stream::standard_error().write("pairgate: warning: --grant " + excerpt(text) + " covers no " +
+                                   what + "; for all of them, add :*\n");
+  };
+  if (grant.keys.empty() && names_any({"sign", "*", "keys.", "tokens.", "ibe."})) {
+    warn("stored key");
+  } else if (grant.identities.empty() && names_any({"ibe.extract", "ibe.decrypt", "ibe.*"})) {
+    warn("identity");
   }
   return grant;
 }
@@ -63,7 +75,10 @@ JsonObject as_json(const Credential& credential) {
 JsonObject as_json(const Caller& caller) {
   std::vector<JsonObject> grants;
   for (const Grant& grant : caller.grants)
-    grants.emplace_back().add("operations", grant.operations).add("keys", grant.keys);
+    grants.emplace_back()
+        .add("operations", grant.operations)
+        .add("keys", grant.keys)
+        .add("identities", grant.identities);
   std::vector<JsonObject> credentials;
   for (const Credential& credential : caller.credentials)
     credentials.emplace_back() = as_json(credential);
@@ -71,6 +86,7 @@ JsonObject as_json(const Caller& caller) {
       .add("name", caller.name)
       .add("grants", grants)
       .add("rate_limit", caller.rate_limit)
+      .add("token_quota", caller.token_quota)
       .add("credentials", credentials)
       .add("create_time", utc_time(caller.create_time));
 }
@@ -91,9 +107,11 @@ std::string as_text(const Caller& caller) {
   std::string out = "name: " + caller.name + '\n';
   for (const Grant& grant : caller.grants) {
     out += "grant: " + joined(grant.operations) + (grant.keys.empty() ? "" : ":") +
-           joined(grant.keys) + '\n';
+           joined(grant.keys) + (grant.identities.empty() ? "" : ":") + joined(grant.identities) +
+           '\n';
   }
   if (caller.rate_limit != 0) out += "rate: " + with_commas(caller.rate_limit) + " items/s\n";
+  if (caller.token_quota != 0) out += "quota: " + with_commas(caller.token_quota) + " tokens\n";
   for (const Credential& credential : caller.credentials) out += as_text(credential);
   return out;
 }
@@ -108,8 +126,8 @@ ExitStatus show(const GlobalOptions& global, const Result& result) {
 
 ExitStatus create_caller(const GlobalOptions& global, const CallerOptions& options) {
   const Admin admin(global.client);
-  return show(global,
-              admin.create_caller(options.name, grants_of(options), options.rate.value_or(0)));
+  return show(global, admin.create_caller(options.name, grants_of(options),
+                                          options.rate.value_or(0), options.quota.value_or(0)));
 }
 
 ExitStatus get_caller(const GlobalOptions& global, const CallerOptions& options) {
@@ -126,10 +144,10 @@ ExitStatus list_callers(const GlobalOptions& global, const CallerOptions& /*opti
 }
 
 ExitStatus update_caller(const GlobalOptions& global, const CallerOptions& options) {
-  CallerChanges changes{.rate_limit = options.rate};
+  CallerChanges changes{.rate_limit = options.rate, .token_quota = options.quota};
   if (options.no_grants || !options.grants.empty()) changes.grants = grants_of(options);
-  if (!changes.grants && !changes.rate_limit)
-    throw std::invalid_argument("say what to change, with --grant, --no-grants or --rate");
+  if (!changes.grants && !changes.rate_limit && !changes.token_quota)
+    throw std::invalid_argument("say what to change, with --grant, --no-grants, --rate or --quota");
   return show(global, Admin(global.client).update_caller(options.name, changes));
 }
 

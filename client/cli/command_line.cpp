@@ -1,4 +1,5 @@
-// Every command and option. This is the only file that includes CLI11, which is slow to compile.
+// Every command and option. With the headers in options/, this is the only file that includes
+// CLI11, which is slow to compile.
 #include "cli/command_line.hpp"
 
 #include <CLI/App.hpp>
@@ -8,6 +9,8 @@
 #include <sstream>
 
 #include "cli/commands.hpp"
+#include "cli/options/ciphers.hpp"
+#include "cli/options/tokens.hpp"
 #include "cli/output/stream.hpp"
 #include "cli/text.hpp"
 #include "load/command.hpp"
@@ -15,49 +18,7 @@
 namespace pairgate::cli {
 namespace {
 
-using Command = CLI::App;
-using Text = const std::string&;
-
-std::string suite_aliases() {
-  std::string aliases;
-  for (const Suite suite : all_suites())
-    aliases.append(aliases.empty() ? "" : ", ").append(suite_alias(suite));
-  return aliases;
-}
-
-std::string check_suite(Text name) {
-  if (parse_suite(name)) return {};
-  return excerpt(name) + " is neither a ciphersuite ID nor one of " + suite_aliases();
-}
-
-// An unset shell variable must not pass for an option that was left out.
-CLI::Option* add_text(Command* command, Text flag, Text kind, std::string& value, Text help) {
-  return command->add_option(flag, value, help)->type_name(kind)->check([](Text text) {
-    return text.empty() ? "the value is empty" : "";
-  });
-}
-
-void add_name(Command* command, std::string& name, Text help) {
-  add_text(command, "NAME", "", name, help)->required();
-}
-
-CLI::Option* add_parsed(Command* command, Text flag, Text kind,
-                        const std::function<void(Text)>& take, Text help) {
-  return command->add_option_function<std::string>(flag, take, help)->type_name(kind);
-}
-
-// CLI11 would read 010 as eight, and an empty value as zero.
-std::uint32_t number_for(Text flag, Text text, std::uint32_t least) {
-  const auto number = whole_number(text);
-  if (number && *number >= least) return *number;
-  throw CLI::ValidationError(flag, excerpt(text) + " is not a whole number from " +
-                                       std::to_string(least) + " to " + with_commas(UINT32_MAX));
-}
-
-CLI::Option* add_version(Command* command, std::uint32_t& version, Text help) {
-  const auto take = [&version](Text text) { version = number_for("--version", text, 1); };
-  return add_parsed(command, "--version", "N", take, help);
-}
+using namespace options;
 
 KeyPurpose purpose_for(Text name) {
   for (const KeyPurpose purpose : {KeyPurpose::sign, KeyPurpose::token, KeyPurpose::ibe}) {
@@ -66,12 +27,12 @@ KeyPurpose purpose_for(Text name) {
   throw CLI::ValidationError("--purpose", excerpt(name) + " is not sign, token or ibe");
 }
 
-ExitStatus run_load(const GlobalOptions& global, const load::Options& options) {
-  return load::run(options, global.client, global.json,
+ExitStatus run_load(const GlobalOptions& global, const load::Options& asked) {
+  return load::run(asked, global.client, global.json,
                    [](std::string_view text) { Stream::standard_output().write(text); });
 }
 
-class CommandLine {
+class CommandLine : Choice {
  public:
   CommandLine() {
     app_.require_subcommand(0, 1);
@@ -83,18 +44,23 @@ class CommandLine {
     app_.add_flag("--version", wants_version_, "Print this program's version");
     add_text(&app_, "--profile", "FILE", profile_,
              "The server's address and CA, and your credential\n(default: $PAIRGATE_PROFILE)");
-    add_text(&app_, "--server", "HOST:PORT", global_.client.server,
+    add_text(&app_, "--server", "HOST:PORT", global.client.server,
              "The server's address (default: the profile's; with none, 127.0.0.1:50051)");
-    app_.add_flag("--insecure", global_.client.insecure, "Connect in plaintext (loopback only)");
-    app_.add_flag("--json", global_.json, "Print each result as a line of JSON");
+    app_.add_flag("--insecure", global.client.insecure, "Connect in plaintext (loopback only)");
+    app_.add_flag("--json", global.json, "Print each result as a line of JSON");
 
     add_verify();
     add_sign();
     add_load();
+    add_tokens(*this, app_.add_subcommand("token", "Get, keep and redeem anonymous tokens"),
+               token_);
+    add_ibe(*this, app_.add_subcommand("ibe", "Encrypt to a name, and decrypt"), cipher_);
+    add_timelock(*this, app_.add_subcommand("timelock", "Encrypt to a future round of drand"),
+                 cipher_);
     add_keys(app_.add_subcommand("key", "Manage the server's keys"));
     add_callers(app_.add_subcommand("caller", "Manage who may call the server"));
     app_.add_subcommand("info", "Show the server's version, limits and problems")->callback([this] {
-      action_ = [this] { return info(global_); };
+      action = [this] { return info(global); };
     });
   }
 
@@ -111,14 +77,13 @@ class CommandLine {
     const bool has_command = !app_.get_subcommands().empty();
     if (wants_version_ && has_command) throw usage("this command takes no --version");
     if (wants_version_) return print("pairgate " PAIRGATE_VERSION "\n");
-    if (!action_)
-      throw usage(has_command ? "name a command, such as list" : "name a command, such as verify");
+    if (!action) throw usage(has_command ? "name a command" : "name a command, such as verify");
 
     // NOLINTNEXTLINE(concurrency-mt-unsafe): nothing changes the environment
     const char* usual_profile = std::getenv("PAIRGATE_PROFILE");
-    if (profile_.empty() && usual_profile && !global_.client.insecure) profile_ = usual_profile;
-    global_.client.profile = profile_;
-    return action_();
+    if (profile_.empty() && usual_profile && !global.client.insecure) profile_ = usual_profile;
+    global.client.profile = profile_;
+    return action();
   }
 
  private:
@@ -135,15 +100,6 @@ class CommandLine {
       command = chosen.empty() ? nullptr : chosen.front();
     }
     return std::invalid_argument(cause + "; see " + words + "--help");
-  }
-
-  template <class Options>
-  Command* add(Command* parent, Text name, ExitStatus (*body)(const GlobalOptions&, const Options&),
-               Options& options, Text help) {
-    Command* command = parent->add_subcommand(name, help);
-    return command->callback([this, body, &options] {
-      action_ = [this, body, &options] { return body(global_, options); };
-    });
   }
 
   void add_verify() {
@@ -214,6 +170,7 @@ class CommandLine {
         suite_help + ": a ciphersuite ID, or one of\n" + suite_aliases())
         ->check(check_suite);
     add_text(command, "--dst", "TEXT", key_.dst, "Replaces the suite's domain tag, for life");
+    add_token_terms(command, key_.terms);
     return add_parsed(
         command, "--purpose", "PURPOSE", [this](Text name) { key_.purpose = purpose_for(name); },
         "sign, token or ibe, for life");
@@ -251,7 +208,9 @@ class CommandLine {
     add_version(named("get", get_key, "Show a key"), key_.version, "Show only this version");
     add(group, "list", list_keys, key_, "Show the keys that you may read")
         ->add_option("--prefix", key_.prefix, "Only the names that start with this");
-    named("rotate", rotate_key, "Add a version, which signs from now on");
+    add_token_terms(
+        named("rotate", rotate_key, "Add a version, for use from now or from its window"),
+        key_.terms);
     add_version(named("disable", disable_key, "Stop a key from signing and verifying"),
                 key_.version, "Only this version (default: all)");
     add_version(named("enable", enable_key, "Undo disable"), key_.version,
@@ -270,12 +229,19 @@ class CommandLine {
                      "Allow operations on keys, as in sign,verify:toll/*,test.\n"
                      "Operations: verify, sign, keys.read, keys.create, keys.import,\n"
                      "keys.rotate, keys.disable, keys.enable, keys.destroy, keys.*,\n"
-                     "callers.manage, *. It can be repeated")
-        ->type_name("OPS[:PATTERNS]")
+                     "tokens.issue, tokens.redeem, tokens.restore, ibe.encrypt,\n"
+                     "ibe.decrypt, ibe.extract, callers.manage, *. The last two of ibe\n"
+                     "need identities, as in ibe.extract:mail:*@example.org.\n"
+                     "It can be repeated")
+        ->type_name("OPS[:KEYS[:IDENTITIES]]")
         ->allow_extra_args(false);
     add_parsed(
         command, "--rate", "N", [this](Text text) { caller_.rate = number_for("--rate", text, 0); },
         "Items a second, or 0 for the server's default");
+    add_parsed(
+        command, "--quota", "N",
+        [this](Text text) { caller_.quota = number_for("--quota", text, 0); },
+        "Tokens under each version of a key, or 0 for that version's quota");
     return command;
   }
 
@@ -289,7 +255,7 @@ class CommandLine {
     add_rights(named("create", create_caller, "Make a caller, as yet with no credential"));
     named("get", get_caller, "Show a caller");
     add(group, "list", list_callers, caller_, "Show every caller");
-    add_rights(named("update", update_caller, "Replace all a caller's grants, or its rate"))
+    add_rights(named("update", update_caller, "Replace all a caller's grants, or its limits"))
         ->add_flag("--no-grants", caller_.no_grants, "Take every grant away")
         ->excludes("--grant");
     named("delete", delete_caller, "Remove a caller with its credentials");
@@ -306,16 +272,17 @@ class CommandLine {
         ->required();
   }
 
-  Command app_{"Verifies and makes BLS signatures, and manages a pairgated server.", "pairgate"};
-  std::function<ExitStatus()> action_;
+  Command app_{"BLS signatures, anonymous tokens and identity-based encryption, with pairgated.",
+               "pairgate"};
   bool wants_version_ = false;
   std::string profile_;
-  GlobalOptions global_;
   VerifyOptions verify_;
   SignOptions sign_;
   load::Options load_;
   KeyOptions key_;
   CallerOptions caller_;
+  TokenOptions token_;
+  CipherOptions cipher_;
 };
 
 }  // namespace

@@ -30,6 +30,7 @@ struct KeyOptions {
   KeyPurpose purpose = KeyPurpose::sign;
   std::optional<Suite> suite;
   std::string dst;
+  TokenTerms terms;
   std::string prefix;
   // Where an import finds its secret. Paths that are empty are not set.
   std::string keystore_file;
@@ -51,13 +52,48 @@ struct SignOptions {
 
 struct CallerOptions {
   std::string name;
-  std::vector<std::string> grants;  // each OPERATIONS[:PATTERNS]
+  std::vector<std::string> grants;  // each OPERATIONS[:PATTERNS[:IDENTITIES]]
   bool no_grants = false;
   std::optional<std::uint32_t> rate;
+  std::optional<std::uint32_t> quota;
   std::string out_file;
   bool api_key = false;
   std::string certificate_file;
   std::string credential_id;
+};
+
+struct TokenOptions {
+  std::string name;
+  std::string wallet;
+  std::uint32_t count = 1;
+  std::string file;
+  std::string seed_file;
+  std::string out_file;
+  std::string token;
+  std::string context;
+  bool force = false;
+  bool possibly_spent = false;
+  bool all = false;
+  bool yes = false;
+};
+
+// Of `ibe` and `timelock`.
+struct CipherOptions {
+  std::string file;
+  std::string out_file = "-";
+  bool force = false;
+
+  std::string name;
+  std::uint32_t version = 0;
+  std::string identity;
+  std::string key_file;
+  std::string associated_data;
+
+  std::string chain_file;
+  std::uint64_t round = 0;
+  std::optional<std::chrono::sys_seconds> open_time;
+  bool armor = false;
+  std::string signature;
 };
 
 ExitStatus verify(const GlobalOptions& global, const VerifyOptions& options);
@@ -73,6 +109,26 @@ ExitStatus disable_key(const GlobalOptions& global, const KeyOptions& options);
 ExitStatus enable_key(const GlobalOptions& global, const KeyOptions& options);
 ExitStatus destroy_key(const GlobalOptions& global, const KeyOptions& options);
 ExitStatus prove_possession(const GlobalOptions& global, const KeyOptions& options);
+
+ExitStatus issue_tokens(const GlobalOptions& global, const TokenOptions& options);
+ExitStatus take_tokens(const GlobalOptions& global, const TokenOptions& options);
+ExitStatus show_balance(const GlobalOptions& global, const TokenOptions& options);
+ExitStatus export_tokens(const GlobalOptions& global, const TokenOptions& options);
+ExitStatus show_seed(const GlobalOptions& global, const TokenOptions& options);
+ExitStatus restore_wallet(const GlobalOptions& global, const TokenOptions& options);
+ExitStatus redeem_tokens(const GlobalOptions& global, const TokenOptions& options);
+ExitStatus show_token_keys(const GlobalOptions& global, const TokenOptions& options);
+ExitStatus show_list_head(const GlobalOptions& global, const TokenOptions& options);
+ExitStatus show_token_usage(const GlobalOptions& global, const TokenOptions& options);
+ExitStatus take_back_list(const GlobalOptions& global, const TokenOptions& options);
+ExitStatus resume_redemption(const GlobalOptions& global, const TokenOptions& options);
+
+ExitStatus ibe_master(const GlobalOptions& global, const CipherOptions& options);
+ExitStatus ibe_extract(const GlobalOptions& global, const CipherOptions& options);
+ExitStatus ibe_encrypt(const GlobalOptions& global, const CipherOptions& options);
+ExitStatus ibe_decrypt(const GlobalOptions& global, const CipherOptions& options);
+ExitStatus timelock_encrypt(const GlobalOptions& global, const CipherOptions& options);
+ExitStatus timelock_decrypt(const GlobalOptions& global, const CipherOptions& options);
 
 ExitStatus create_caller(const GlobalOptions& global, const CallerOptions& options);
 ExitStatus get_caller(const GlobalOptions& global, const CallerOptions& options);

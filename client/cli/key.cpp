@@ -6,15 +6,17 @@
 #include "cli/output/json.hpp"
 #include "cli/output/stream.hpp"
 #include "cli/text.hpp"
+#include "cli/token/terms.hpp"
 #include "pairgate/keystore.hpp"
 
 namespace pairgate::cli {
 namespace {
 
 JsonObject& add_version(JsonObject& object, const KeyVersion& version) {
-  return object.add("version", version.version)
+  object.add("version", version.version)
       .add("state", state_name(version.state))
       .add("public_key", hex_of(version.public_key));
+  return version.token_key ? add_terms(object, *version.token_key) : object;
 }
 
 // The fields of `chosen` are repeated beside the key's own.
@@ -43,6 +45,7 @@ std::string as_text(const StoredKey& key) {
     out += "version " + std::to_string(version.version) + ": " +
            std::string(state_name(version.state)) + ", created " + utc_time(version.create_time) +
            "\n  public_key: " + hex_of(version.public_key) + '\n';
+    if (version.token_key) out += terms_as_text(*version.token_key);
   }
   return out;
 }
@@ -106,6 +109,8 @@ bls::SecretKey from_secret_file(const std::string& path, Suite suite) {
 }
 
 bls::SecretKey secret_to_import(const KeyOptions& options) {
+  if (options.suite == Suite::rsa)
+    throw std::invalid_argument("an rsa key is created, and not imported");
   if (!options.keystore_file.empty()) return from_keystore(options);
   if (options.suite && !options.secret_file.empty())
     return from_secret_file(options.secret_file, *options.suite);
@@ -120,14 +125,17 @@ bls::SecretKey secret_to_import(const KeyOptions& options) {
 ExitStatus create_key(const GlobalOptions& global, const KeyOptions& options) {
   const Suite suite = options.suite.value_or(Suite::g1_basic);
   return show(global,
-              Client(global.client).create_key(options.name, options.purpose, suite, options.dst));
+              Client(global.client)
+                  .create_key(options.name, options.purpose, suite, options.dst, options.terms));
 }
 
 ExitStatus import_key(const GlobalOptions& global, const KeyOptions& options) {
   const Client client(global.client);
   const bls::SecretKey secret = secret_to_import(options);
   // Version 1, since a repeated import may find that the key has been rotated.
-  return show(global, client.import_key(options.name, secret, options.purpose, options.dst), 1);
+  return show(global,
+              client.import_key(options.name, secret, options.purpose, options.dst, options.terms),
+              1);
 }
 
 ExitStatus get_key(const GlobalOptions& global, const KeyOptions& options) {
@@ -146,7 +154,7 @@ ExitStatus list_keys(const GlobalOptions& global, const KeyOptions& options) {
 }
 
 ExitStatus rotate_key(const GlobalOptions& global, const KeyOptions& options) {
-  const Rotation rotation = Client(global.client).rotate_key(options.name);
+  const Rotation rotation = Client(global.client).rotate_key(options.name, options.terms);
   return show(global, rotation.key, rotation.version);
 }
 

@@ -32,6 +32,10 @@ int main(int argc, char** argv) {
     return static_cast<int>(cli::run(argc, argv));
   } catch (const pairgate::ServiceError& error) {
     return cli::fail(cli::ExitStatus::unavailable, error);
+  } catch (const pairgate::KeyListError& error) {
+    return cli::fail(cli::ExitStatus::invalid, error);
+  } catch (const pairgate::DecryptionError& error) {
+    return cli::fail(cli::ExitStatus::invalid, error);
   } catch (const std::exception& error) {
     return cli::fail(cli::ExitStatus::unusable, error);
   }

@@ -13,26 +13,25 @@ namespace {
 
 using files::SecretText;
 
-constexpr std::size_t max_file_bytes = 256 << 10;
-
-SecretText read_standard_input() {
+SecretText read_standard_input(std::size_t max_bytes) {
   FileSource source("-");
-  SecretText text(max_file_bytes + 1);
-  for (std::size_t size = 0; size < text.size();) {
+  SecretText text;
+  for (std::size_t size = 0; size <= max_bytes;) {
+    if (size == text.size()) text.resize(std::min(2 * size + 4096, max_bytes + 1));
     const std::size_t count = source.read(std::span(text).subspan(size));
     if (count == 0) return {text.data(), text.data() + size};
     size += count;
   }
-  throw FileError("it is longer than the limit of " + std::to_string(max_file_bytes) + " bytes");
+  throw FileError("it is longer than the limit of " + std::to_string(max_bytes) + " bytes");
 }
 
-SecretText read_bytes(const std::string& path) {
-  if (path == "-") return read_standard_input();
+SecretText read_bytes(const std::string& path, std::size_t max_bytes) {
+  if (path == "-") return read_standard_input(max_bytes);
   std::error_code unknown;
   // What does not look like a path may be the secret itself, and stays out of the message.
   if (path.find_first_of("./") == std::string::npos && !std::filesystem::exists(path, unknown))
     throw std::invalid_argument("there is no such file; give a file's path, and not its content");
-  return files::read_private(path, max_file_bytes);
+  return files::read_private(path, max_bytes);
 }
 
 // iconv would leave a copy in its own buffers.
@@ -86,8 +85,9 @@ SecretBytes secret_from_hex(std::string_view text) {
   }
   if (digits == 0) throw FileError("it is empty");
   if (all_values < 0) {
-    throw FileError(text.starts_with('{') ? "it is JSON, not hex; a keystore needs --keystore"
-                                          : "it must hold hex digits and nothing else");
+    throw FileError(text.starts_with('{')
+                        ? "it is JSON, not hex; to import a keystore, use --keystore"
+                        : "it must hold hex digits and nothing else");
   }
   if (digits % 2 != 0)
     throw FileError("it has an odd number of hex digits (" + std::to_string(digits) + ')');
@@ -97,12 +97,12 @@ SecretBytes secret_from_hex(std::string_view text) {
 
 }  // namespace
 
-SecretText read_secret_text(const std::string& path) {
-  return naming_file(path, [&] { return decoded(read_bytes(path)); });
+SecretText read_secret_text(const std::string& path, std::size_t max_bytes) {
+  return naming_file(path, [&] { return decoded(read_bytes(path, max_bytes)); });
 }
 
-SecretBytes read_secret_hex(const std::string& path) {
-  const SecretText text = read_secret_text(path);
+SecretBytes read_secret_hex(const std::string& path, std::size_t max_bytes) {
+  const SecretText text = read_secret_text(path, max_bytes);
   return naming_file(path, [&] { return secret_from_hex(files::view(text)); });
 }
 

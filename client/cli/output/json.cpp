@@ -51,6 +51,11 @@ JsonObject& JsonObject::add(std::string_view name, const std::vector<JsonObject>
   return *this;
 }
 
+JsonObject& JsonObject::add_flag(std::string_view name, bool flag) {
+  start(name) += flag ? "true" : "false";
+  return *this;
+}
+
 JsonObject& JsonObject::add_unless_empty(std::string_view name, std::string_view text) {
   return text.empty() ? *this : add(name, text);
 }

@@ -1,0 +1,92 @@
+#include "cli/output/file.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <system_error>
+
+#include "files/private_files.hpp"
+#include "files/secret_digits.hpp"
+#include "schemes/random.hpp"
+
+namespace pairgate::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string draft_name(const fs::path& folder) {
+  std::array<std::uint8_t, 8> random{};
+  schemes::fill_random(random);
+  return folder / (".pairgate-" + files::to_hex<std::string>(random));
+}
+
+}  // namespace
+
+OutputFile::OutputFile(const std::string& path, Readers readers, bool may_replace)
+    : path_(path), may_replace_(may_replace) {
+  std::error_code unknown;
+  const bool exists = path != "-" && fs::exists(path_, unknown);
+  is_stream_ = path == "-" || (exists && !fs::is_regular_file(path_, unknown));
+  if (is_stream_) {
+    descriptor_ = path == "-" ? fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)
+                              : open(path.c_str(), O_WRONLY | O_CLOEXEC);
+    require(descriptor_ >= 0);
+    return;
+  }
+  if (exists && !may_replace)
+    throw std::runtime_error(files::quoted(path_) + " exists: name a new file, or add --force");
+  if (exists) path_ = fs::canonical(path_);  // a link stays a link
+
+  const fs::path folder = fs::absolute(path_).parent_path();
+  const mode_t mode = readers == Readers::owner ? 0600 : 0666;
+  if (fs::exists("/proc/self/fd", unknown))
+    descriptor_ = open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, mode);
+  if (descriptor_ >= 0) return;
+  // Some file systems have no nameless files.
+  draft_ = draft_name(folder);
+  descriptor_ = open(draft_.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, mode);
+  require(descriptor_ >= 0);
+}
+
+OutputFile::~OutputFile() {
+  close(descriptor_);
+  if (!draft_.empty()) unlink(draft_.c_str());
+}
+
+bool OutputFile::is_terminal() const { return isatty(descriptor_) == 1; }
+
+void OutputFile::require(bool succeeded) const {
+  if (succeeded) return;
+  const int error = errno;
+  throw std::system_error(
+      error, std::generic_category(),
+      "cannot write " + (path_ == "-" ? "standard output" : files::quoted(path_)));
+}
+
+void OutputFile::write(ByteView bytes) const {
+  require(
+      files::write_all(descriptor_, {reinterpret_cast<const char*>(bytes.data()), bytes.size()}));
+}
+
+bool OutputFile::give_name(const std::string& name) const {
+  const std::string own = "/proc/self/fd/" + std::to_string(descriptor_);
+  return linkat(AT_FDCWD, own.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) == 0;
+}
+
+void OutputFile::finish() {
+  if (is_stream_) return;
+  require(fsync(descriptor_) == 0);
+  const fs::path folder = fs::absolute(path_).parent_path();
+  if (draft_.empty() && !may_replace_) {
+    require(give_name(path_));
+  } else {
+    if (draft_.empty()) require(give_name(draft_ = draft_name(folder)));
+    require(files::move_into_place(
+        draft_, path_, may_replace_ ? files::Existing::replace : files::Existing::refuse));
+    draft_.clear();
+  }
+  files::sync_if_possible(path_);
+}
+
+}  // namespace pairgate::cli

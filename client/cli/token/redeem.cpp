@@ -1,0 +1,204 @@
+// `pairgate token redeem`.
+#include <algorithm>
+
+#include "cli/commands.hpp"
+#include "cli/input/hex.hpp"
+#include "cli/input/row.hpp"
+#include "cli/output/json.hpp"
+#include "cli/output/stream.hpp"
+#include "cli/text.hpp"
+#include "files/secret_digits.hpp"
+#include "hash/sha256.hpp"
+#include "schemes/packing.hpp"
+
+namespace pairgate::cli {
+namespace {
+
+enum Column : std::size_t { token_column, id_column };
+
+constexpr auto fields = std::to_array<Field>({
+    {"token", "", "token"},
+    {.name = "id", .short_name = "", .needed_as = "", .marks_row = true},
+});
+
+constexpr std::size_t batch_rows = 4096;
+constexpr std::size_t batch_bytes = std::size_t{4} << 20;
+
+// A token to a line, as `token take` prints them.
+class LineReader final : public RecordReader {
+ public:
+  explicit LineReader(TextInput& input) : input_(input) {}
+
+  // Passes over blank lines.
+  std::string_view peek() {
+    while (input_.peek(0)) {
+      length_ = input_.find('\n', 0);
+      std::string_view line = trimmed(input_.window().substr(0, length_));
+      if (line.size() >= 2 && line.starts_with('"') && line.ends_with('"'))
+        line = line.substr(1, line.size() - 2);
+      if (!line.empty()) return line;
+      input_.consume(length_ + 1);
+    }
+    return {};
+  }
+
+  bool next(Record& record) override {
+    const std::string_view line = peek();
+    if (line.empty()) return false;
+    record.reset(fields, input_.line());
+    record.values[token_column] = {Value::Kind::text, std::string(line), {}};
+    input_.consume(length_ + 1);
+    return true;
+  }
+
+ private:
+  TextInput& input_;
+  std::size_t length_ = 0;
+};
+
+std::unique_ptr<RecordReader> open_tokens(TextInput& input) {
+  constexpr std::size_t telling_digits = 16;
+  auto lines = std::make_unique<LineReader>(input);
+  Bytes start;
+  const std::string_view first = lines->peek();
+  if (first.size() > telling_digits && decode_hex(first.substr(0, telling_digits), start).empty())
+    return lines;
+  return open_records(input, fields);
+}
+
+class Run {
+ public:
+  Run(const GlobalOptions& global, const TokenOptions& options)
+      : client_(global.client), name_(options.name), json_(global.json) {
+    if (options.context.empty()) return;
+    Bytes given;
+    if (!decode_hex(options.context, given).empty() || given.size() != context_.bytes.size())
+      throw std::invalid_argument("--context must be 32 hex digits");
+    std::copy(given.begin(), given.end(), context_.bytes.begin());
+  }
+
+  void add(const Record& record) {
+    Row& row = rows_.emplace_back();
+    RowDecoder decoder(fields, record, id_column, row);
+    decoder.need(token_column, token_column);
+    const Bytes token = decoder.bytes(token_column);
+    bytes_ += token.size() + row.id.size();
+    if (row.reason.empty())
+      spends_.push_back({files::to_hex<std::string>(token), context_of(done_ + rows_.size() - 1)});
+    if (rows_.size() >= batch_rows || bytes_ >= batch_bytes) flush();
+  }
+
+  void flush() {
+    std::vector<Redemption> results;
+    if (!spends_.empty()) {
+      is_in_doubt_ = true;
+      results = client_.redeem_batch(name_, spends_);
+    }
+    std::string out;
+    auto next = results.begin();
+    for (Row& row : rows_) {
+      if (row.reason.empty()) {
+        print(out, row, *next++);
+      } else {
+        print(out, row, {.outcome = RedeemOutcome::invalid, .detail = row.detail});
+      }
+    }
+    Stream::standard_output().write(out);
+    rows_.clear();
+    spends_.clear();
+    bytes_ = 0;
+  }
+
+  // Without it, a second run would find this one's tokens already spent.
+  void advise() const {
+    if (!is_in_doubt_) return;
+    Stream::standard_error().write(
+        "To repeat this run and get its successes again, add --context " + hex_of(context_.bytes) +
+        '\n');
+  }
+
+  ExitStatus summarise() const {
+    if (done_ == 0) throw FileError("there are no tokens to redeem");
+    Stream::standard_error().write(count_of_rows(done_) + ": " + with_commas(accepted_) +
+                                   " accepted, " + with_commas(done_ - accepted_) + " not\n");
+    if (is_suspended_) return ExitStatus::unavailable;
+    return accepted_ == done_ ? ExitStatus::success : ExitStatus::invalid;
+  }
+
+ private:
+  // Each row has its own, so that a token which is in the file twice is accepted once.
+  SpendContext context_of(std::uint64_t index) {
+    if (index == 0) return context_;
+    Bytes number;
+    schemes::put_number(number, index, 8);
+    SpendContext derived;
+    std::copy_n(sha_.add(context_.bytes).add(number).finish().begin(), derived.bytes.size(),
+                derived.bytes.begin());
+    return derived;
+  }
+
+  void print(std::string& out, Row& row, const Redemption& result) {
+    const std::uint64_t index = done_++;
+    accepted_ += result.accepted() ? 1 : 0;
+    is_suspended_ = is_suspended_ || result.outcome == RedeemOutcome::suspended;
+    if (json_) {
+      JsonObject object;
+      object.add("index", index)
+          .add_unless_empty("id", row.id)
+          .add("outcome", outcome_name(result.outcome))
+          .add_flag("repeat", result.repeat);
+      if (result.key_version != 0) object.add("key_version", result.key_version);
+      out += object.add_unless_empty("detail", result.detail).line();
+    } else {
+      row.reason = outcome_name(result.outcome);
+      row.detail = result.repeat ? "a repeat of an earlier success" : result.detail;
+      append_fault(out, row);
+    }
+  }
+
+  Client client_;
+  std::string name_;
+  bool json_;
+  SpendContext context_ = SpendContext::random();
+  hash::Sha256 sha_;
+  std::vector<Row> rows_;
+  std::vector<Spend> spends_;  // one for each row that has no reason
+  std::size_t bytes_ = 0;
+  std::uint64_t done_ = 0;
+  std::uint64_t accepted_ = 0;
+  bool is_suspended_ = false;
+  bool is_in_doubt_ = false;
+};
+
+void redeem_file(Run& run, const std::string& path) {
+  FileSource source(path);
+  TextInput text(source);
+  // Tokens from a slow pipe are not kept waiting for a full batch.
+  source.while_waiting([&] { run.flush(); });
+  const std::unique_ptr<RecordReader> records = open_tokens(text);
+  for (Record record; records->next(record);) run.add(record);
+}
+
+}  // namespace
+
+ExitStatus redeem_tokens(const GlobalOptions& global, const TokenOptions& options) {
+  if (options.file.empty() && options.token.empty())
+    throw std::invalid_argument("give FILE or --token; see pairgate token redeem --help");
+  Run run(global, options);
+  return naming_file(options.file, [&] {
+    try {
+      if (options.file.empty()) {
+        run.add({1, {{Value::Kind::text, options.token, {}}, {}}});
+      } else {
+        redeem_file(run, options.file);
+      }
+      run.flush();
+    } catch (...) {
+      run.advise();
+      throw;
+    }
+    return run.summarise();
+  });
+}
+
+}  // namespace pairgate::cli
