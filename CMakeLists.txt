@@ -12,7 +12,10 @@ include(cmake/parts.cmake)
 add_subdirectory(core)
 if(NOT PAIRGATE_CORE_ONLY)
   add_subdirectory(proto)
-  add_subdirectory(server)
+  # pip sets this, and builds the Python module alone.
+  if(NOT SKBUILD)
+    add_subdirectory(server)
+  endif()
   add_subdirectory(client)
 endif()
 

@@ -5,7 +5,8 @@
 core_packages=(g++ cmake ninja-build libssl-dev libgmp-dev catch2 nlohmann-json3-dev
   libsqlite3-dev libutf8proc-dev)
 service_packages=(pkg-config libgrpc++-dev libprotobuf-dev protobuf-compiler protobuf-compiler-grpc
-  libboost-dev libcli11-dev libspdlog-dev libtomlplusplus-dev prometheus-cpp-dev)
+  libboost-dev libcli11-dev libspdlog-dev libtomlplusplus-dev prometheus-cpp-dev python3-dev
+  pybind11-dev)
 
 need_core() { need_packages "${core_packages[@]}"; }
 need_build() { need_packages "${core_packages[@]}" "${service_packages[@]}"; }

@@ -1,3 +1,5 @@
 add_subdirectory(sdk)
 add_subdirectory(cli)
 add_subdirectory(load)
+add_subdirectory(python)
+add_subdirectory(tokens)

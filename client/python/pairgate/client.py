@@ -1,0 +1,126 @@
+"""The client of a pairgated server."""
+
+import copy
+import math
+import os
+from collections.abc import Iterable
+from typing import Literal
+
+from pairgate import _native
+from pairgate.ibe import IdentityKey, MasterKey
+from pairgate.keys import StoredKey
+from pairgate.signatures import Signed, SignedBatch, Verdict, VerifyItem
+from pairgate.tokens import Redemption, TokenKeyList, TokenTerms, TokenUsage
+
+_LONGEST_SECONDS = 365 * 86_400
+
+
+def _milliseconds(seconds: float) -> int:
+    return math.ceil(1000 * min(seconds, _LONGEST_SECONDS))
+
+
+class Client:
+    """Safe to share between threads, but not across a fork. Calls block, without the GIL.
+
+    A call raises ServiceError if the server fails it. A `version` of 0 is the key's newest.
+    """
+
+    def __init__(
+        self,
+        server: str = "",
+        *,
+        profile: str | os.PathLike[str] = "",
+        insecure: bool = False,
+        ca: str = "",
+        certificate: str = "",
+        private_key: str = "",
+        api_key: str = "",
+        server_name: str = "",
+        connect_timeout: float = 5,
+        request_timeout: float = 300,
+        retry_timeout: float = 30,
+    ) -> None:
+        """Connects on first use. A profile gives the options left empty. Timeouts are seconds."""
+        self._native = _native.Client(
+            server=server,
+            profile=os.fsencode(profile),
+            insecure=insecure,
+            ca=ca,
+            certificate=certificate,
+            private_key=private_key,
+            api_key=api_key,
+            server_name=server_name,
+            connect_timeout=_milliseconds(connect_timeout),
+            request_timeout=_milliseconds(request_timeout),
+            retry_timeout=_milliseconds(retry_timeout),
+        )
+
+    def with_timeout(self, seconds: float) -> "Client":
+        """A client on the same connection whose calls, retries included, end this long from now."""
+        bounded = copy.copy(self)
+        bounded._native = self._native.with_timeout(_milliseconds(seconds))
+        return bounded
+
+    def verify(self, item: VerifyItem) -> Verdict:
+        return self.verify_batch([item])[0]
+
+    def verify_batch(self, items: Iterable[VerifyItem]) -> list[Verdict]:
+        """One verdict for each of any number of items. An empty batch is a ValueError."""
+        return [Verdict(**fields) for fields in self._native.verify(items)]
+
+    def aggregate(self, suite: str, signatures: Iterable[bytes]) -> bytes:
+        return self._native.aggregate(suite, signatures)
+
+    def sign(self, name: str, message: bytes, *, version: int = 0) -> Signed:
+        batch = self.sign_batch(name, [message], version=version)
+        return Signed(batch.signatures[0], batch.key_version)
+
+    def sign_batch(self, name: str, messages: Iterable[bytes], *, version: int = 0) -> SignedBatch:
+        """Any number of messages, all with one version."""
+        return SignedBatch(**self._native.sign(name, messages, version))
+
+    def create_key(
+        self,
+        name: str,
+        purpose: Literal["sign", "token", "ibe"],
+        *,
+        suite: str = "g1-basic",
+        dst: str = "",
+        terms: TokenTerms | None = None,
+    ) -> StoredKey:
+        numbers = (terms or TokenTerms())._numbers()
+        return StoredKey._of(self._native.create_key(name, purpose, suite, dst, numbers))
+
+    def rotate_key(self, name: str, *, terms: TokenTerms | None = None) -> StoredKey:
+        """Adds a version, for use from now, or for a token key from the start of its window."""
+        return StoredKey._of(self._native.rotate_key(name, (terms or TokenTerms())._numbers()))
+
+    def get_key(self, name: str) -> StoredKey:
+        return StoredKey._of(self._native.get_key(name))
+
+    def redeem(self, name: str, token: str, context: bytes) -> Redemption:
+        """For the backend that accepts tokens of the key `name`: verifies one and marks it spent.
+
+        `context` is from new_context(). After a ServiceError, call again with the same one.
+        """
+        return self.redeem_batch(name, [(token, context)])[0]
+
+    def redeem_batch(self, name: str, spends: Iterable[tuple[str, bytes]]) -> list[Redemption]:
+        """The same for any number of tokens, each with a context of its own."""
+        # Whatever text a holder sends gets an outcome, lone surrogates included.
+        encoded = [(str.encode(token, errors="replace"), context) for token, context in spends]
+        return [Redemption._of(fields) for fields in self._native.redeem(name, encoded)]
+
+    def token_keys(self) -> TokenKeyList:
+        """Asks with no credential."""
+        return TokenKeyList._of(self._native.token_keys())
+
+    def token_usage(self, name: str) -> list[TokenUsage]:
+        return [TokenUsage(**fields) for fields in self._native.token_usage(name)]
+
+    def master_key(self, name: str, *, version: int = 0) -> MasterKey:
+        return MasterKey(**self._native.master_key(name, version))
+
+    def extract_key(self, name: str, identity: str, *, version: int = 0) -> IdentityKey:
+        """The identity's private key, checked against its master key."""
+        return IdentityKey(self._native.extract_key(name, identity, version))

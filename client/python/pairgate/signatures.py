@@ -1,0 +1,61 @@
+"""Signatures and verdicts, and verification in this process."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from pairgate import _native
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class VerifyItem:
+    """One signature or aggregate.
+
+    A signature has `public_key` and `suite`, or for a key that the server stores `key_name`. An
+    aggregate has `public_keys`, with one `message` or with `messages`. `suite` is an ID or an alias
+    such as "g2-pop", and `dst` replaces its domain tag.
+    """
+
+    signature: bytes
+    message: bytes | None = None
+    public_key: bytes = b""
+    suite: str = ""
+    dst: str = ""
+    public_keys: Sequence[bytes] = ()
+    messages: Sequence[bytes] = ()
+    key_name: str = ""
+    key_version: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    """True only if valid. Otherwise `reason` is a constant such as "mismatch"."""
+
+    valid: bool
+    reason: str
+    detail: str
+    key_version: int
+
+    def __bool__(self) -> bool:
+        return self.valid
+
+
+@dataclass(frozen=True, slots=True)
+class Signed:
+    signature: bytes
+    key_version: int
+
+
+@dataclass(frozen=True, slots=True)
+class SignedBatch:
+    signatures: list[bytes]
+    key_version: int
+
+
+def verify(item: VerifyItem) -> Verdict:
+    """Verifies with no server."""
+    return verify_batch([item])[0]
+
+
+def verify_batch(items: Iterable[VerifyItem]) -> list[Verdict]:
+    """One verdict for each item, with no server. An empty batch is a ValueError."""
+    return [Verdict(**fields) for fields in _native.verify(items)]
