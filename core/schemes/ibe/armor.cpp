@@ -71,7 +71,7 @@ class ArmorReader {
       return;
     }
     const std::optional<Bytes> bytes = from_base64(next_line(), Padding::with);
-    if (!bytes || bytes->size() > line_bytes || was_short_) throw broken();
+    if (!bytes || bytes->empty() || bytes->size() > line_bytes || was_short_) throw broken();
     was_short_ = bytes->size() < line_bytes;
     schemes::put_bytes(pending_, *bytes);
   }

@@ -1,5 +1,7 @@
 #include "ibe/timelock.hpp"
 
+#include <charconv>
+
 #include "files/secret_digits.hpp"
 #include "hash/sha256.hpp"
 #include "ibe/age.hpp"
@@ -28,6 +30,22 @@ ibe::Target target_of(const Chain& chain, ByteView identity) {
           : "the chain's scheme is not one of drand's unchained schemes on BLS12-381");
 }
 
+hash::Sha256::Digest identity_of(std::uint64_t round) {
+  Bytes bytes;
+  put_number(bytes, round, 8);
+  return hash::Sha256().add(bytes).finish();
+}
+
+// A writer can lock a file to a key of their own under any label, and then offer a "beacon" that
+// only they can make. Only quicknet's key is known here, to expose that.
+bool is_false_beacon(std::string_view round_text, std::string_view chain_hash, ByteView signature) {
+  if (chain_hash != files::to_hex<std::string>(quicknet().hash())) return false;
+  std::uint64_t round = 0;
+  std::from_chars(round_text.data(), round_text.data() + round_text.size(), round);
+  return std::to_string(round) != round_text ||
+         !ibe::is_key_of(target_of(quicknet(), identity_of(round)), signature);
+}
+
 ibe::SecretBytes file_key_in(std::span<const age::Stanza> stanzas, ByteView signature) {
   if (signature.size() != 48 && signature.size() != 96) {
     throw DecryptionError("a beacon's signature has 48 or 96 bytes, not " +
@@ -38,8 +56,8 @@ ibe::SecretBytes file_key_in(std::span<const age::Stanza> stanzas, ByteView sign
   for (const auto& [arguments, body] : stanzas) {
     if (arguments.size() != 3 || arguments[0] != stanza_type) continue;
     try {
-      if (auto key = ibe::unwrap(suite, signature, body, age::file_key_size))
-        return std::move(*key);
+      auto key = ibe::unwrap(suite, signature, body, age::file_key_size);
+      if (key && !is_false_beacon(arguments[1], arguments[2], signature)) return std::move(*key);
     } catch (const std::invalid_argument& fault) {
       throw DecryptionError(std::string("the signature is malformed: ") + fault.what());
     }
@@ -84,9 +102,7 @@ const Chain& quicknet() {
 void encrypt(const Chain& chain, std::uint64_t round, Form form, const ByteReader& plaintext,
              const ByteWriter& out) {
   if (round == 0) throw std::invalid_argument("rounds count from 1");
-  Bytes round_bytes;
-  put_number(round_bytes, round, 8);
-  const auto identity = hash::Sha256().add(round_bytes).finish();
+  const auto identity = identity_of(round);
   const ibe::SecretBytes file_key = ibe::random_secret(age::file_key_size);
   const age::Stanza stanza{
       {std::string(stanza_type), std::to_string(round), files::to_hex<std::string>(chain.hash())},

@@ -29,7 +29,8 @@ void encrypt(const Chain& chain, std::uint64_t round, Form form, const ByteReade
              const ByteWriter& out);
 
 // Takes either form. Throws DecryptionError, also for a signature that is no point. Each piece that
-// is written is authentic, but the plaintext is whole only if this returns.
+// is written is authentic, but the plaintext is whole only if this returns. If the file
+// names quicknet, the signature must be the beacon of the round that it names.
 void decrypt(ByteView signature, const ByteReader& file, const ByteWriter& plaintext);
 
 }  // namespace pairgate::timelock

@@ -2,6 +2,7 @@
 
 #include "core/support/pieces.hpp"
 #include "hash/sha256.hpp"
+#include "ibe/age.hpp"
 #include "ibe/boneh_franklin.hpp"
 #include "ibe/timelock.hpp"
 #include "pairgate/bls.hpp"
@@ -112,14 +113,15 @@ TEST_CASE("chunks cannot be dropped, swapped or added") {
   const auto fault = [&](ByteView file) {
     return complaint<DecryptionError>([&] { ibe::decrypt(key, file); });
   };
-  constexpr std::ptrdiff_t whole = chunk + tag;
-  CHECK(fault(ByteView(sealed).first(sealed.size() - whole)) == "the ciphertext is cut off");
-  CHECK(fault(ByteView(sealed).first(sealed.size() - 3 * whole)) == "the ciphertext is cut off");
+  constexpr std::ptrdiff_t stride = chunk + tag;
+  CHECK(fault(ByteView(sealed).first(sealed.size() - stride)) == "the ciphertext is cut off");
+  CHECK(fault(ByteView(sealed).first(sealed.size() - 3 * stride)) == "the ciphertext is cut off");
   Bytes longer = sealed;
   longer.push_back(0);
   CHECK_HAS(fault(longer), "past its end");
   Bytes swapped = sealed;
-  std::swap_ranges(swapped.end() - 3 * whole, swapped.end() - 2 * whole, swapped.end() - 2 * whole);
+  std::swap_ranges(swapped.end() - 3 * stride, swapped.end() - 2 * stride,
+                   swapped.end() - 2 * stride);
   CHECK_HAS(fault(swapped), "chunk number 1");
 }
 
@@ -217,6 +219,34 @@ TEST_CASE("armour opens as editors and shells save it, and not when it is change
        {"note\n" + text, text + "note", replaced(file, "\n", "\n\n"), replaced(file, "\n", " \n"),
         replaced(file, "END", "FIN"), text.substr(0, text.rfind("-----END"))})
     CHECK_THROWS_AS(unlock(bytes_of(spoiled), beacon), DecryptionError);
+}
+
+TEST_CASE("armour has no empty line, even after a full one") {
+  const Authority authority;
+  const std::size_t overhead = authority.lock({}, timelock::Form::binary).size();
+  const Bytes message(48 - overhead % 48, 9);
+  const Bytes file = authority.lock(message, timelock::Form::armored);
+  REQUIRE(unlock(file, authority.beacon(7)) == message);
+  const std::string spoiled = replaced(file, "-----END", "\n-----END");
+  CHECK_THROWS_AS(unlock(bytes_of(spoiled), authority.beacon(7)), DecryptionError);
+}
+
+TEST_CASE("a file that names quicknet opens only with quicknet's beacon") {
+  const Authority impostor(GENERATE(Suite::g1_basic, Suite::g2_basic));
+  const Bytes file_key(age::file_key_size, 1);
+  const auto round = hash::Sha256().add(Bytes{0, 0, 0, 0, 0, 0, 0, 7}).finish();
+  const Bytes wrapped =
+      ibe::wrap({impostor.secret.suite(), {}, impostor.secret.public_key(), round}, file_key,
+                Bytes(file_key.size(), 2));
+  const auto open_as = [&](const timelock::Chain& chain) {
+    const Bytes file = filtered(Bytes{5}, [&](const auto& in, const ByteWriter& out) {
+      age::write({{"tlock", "7", to_hex(chain.hash())}, wrapped}, file_key, in, out);
+    });
+    return unlock(file, impostor.beacon(7));
+  };
+  CHECK(open_as(impostor.chain()) == Bytes{5});
+  CHECK_HAS(complaint<DecryptionError>([&] { open_as(timelock::quicknet()); }),
+            "not that of round 7");
 }
 
 TEST_CASE("a timelock file names what it needs") {
