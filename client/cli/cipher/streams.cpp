@@ -22,8 +22,10 @@ class Spool {
  public:
   Spool() {
     std::string name = std::filesystem::temp_directory_path() / "pairgate-XXXXXX";
-    file_.reset(fdopen(mkostemp(name.data(), O_CLOEXEC), "w+"));
-    require(file_ != nullptr && unlink(name.c_str()) == 0);
+    const int descriptor = mkostemp(name.data(), O_CLOEXEC);
+    require(descriptor >= 0 && unlink(name.c_str()) == 0);
+    file_.reset(fdopen(descriptor, "w+"));
+    require(file_ != nullptr);
   }
 
   void write(ByteView bytes) {

@@ -4,6 +4,8 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <climits>
+#include <csignal>
 #include <system_error>
 
 #include "files/private_files.hpp"
@@ -15,10 +17,30 @@ namespace {
 
 namespace fs = std::filesystem;
 
+std::array<char, PATH_MAX> newest_draft{};
+
+void remove_draft_and_end(int number) {
+  unlink(newest_draft.data());
+  std::signal(number, SIG_DFL);
+  std::raise(number);
+}
+
+// A draft may hold plaintext. Its name is random, so removing it once it is gone does no harm.
+void remove_if_interrupted(const std::string& draft) {
+  newest_draft[draft.copy(newest_draft.data(), newest_draft.size() - 1)] = '\0';
+  for (const int number : {SIGHUP, SIGINT, SIGQUIT, SIGTERM}) {
+    struct sigaction now{};
+    if (sigaction(number, nullptr, &now) == 0 && now.sa_handler == SIG_DFL)
+      std::signal(number, remove_draft_and_end);
+  }
+}
+
 std::string draft_name(const fs::path& folder) {
   std::array<std::uint8_t, 8> random{};
   schemes::fill_random(random);
-  return folder / (".pairgate-" + files::to_hex<std::string>(random));
+  std::string name = folder / (".pairgate-" + files::to_hex<std::string>(random));
+  remove_if_interrupted(name);
+  return name;
 }
 
 }  // namespace

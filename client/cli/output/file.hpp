@@ -8,7 +8,8 @@
 namespace pairgate::cli {
 
 // Where a command's bytes go. A new file has no name until it is whole, so a failure or a kill
-// leaves nothing behind. Failures are std::runtime_error, and name the file.
+// leaves nothing behind. Where files cannot be nameless it is a hidden draft, which a SIGKILL or a
+// crash does leave. Failures are std::runtime_error, and name the file.
 class OutputFile {
  public:
   enum class Readers { owner, usual };
