@@ -10,8 +10,10 @@
 //   scheme SUITE verify_possession KEY PROOF          "valid", or a reason
 //   point uncompressed POINT                          the same point
 //   point outside_subgroup POINT                      its sum with a point of the cofactor's order
+//   blind_sign SECRET POINTS                          their multiples, end to end, or "refused"
 //   time WORK KEYS MESSAGES SIGNATURES                "valid" or "invalid", and CPU nanoseconds
 //   time signing SECRETS MESSAGES SIGNATURES          likewise: "valid" if it signs the same
+//   time blind_signing SECRETS POINTS SIGNATURES      likewise
 //   time pairings COUNT                               likewise
 #pragma once
 

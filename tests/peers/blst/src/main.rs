@@ -4,6 +4,7 @@
 //! entry of a list ends in a comma. `tests/peers/blst_peer.hpp` describes the commands.
 //! A request that makes no sense is a fault in the test, and panics.
 
+mod blind;
 mod points;
 mod request;
 mod scheme;
@@ -15,6 +16,7 @@ fn answer(mut request: Request) -> String {
     match request.word() {
         "scheme" => scheme::answer(request),
         "point" => points::answer(request),
+        "blind_sign" => blind::answer(request),
         "time" => timing::answer(request),
         other => panic!("unknown command {other}"),
     }

@@ -1,6 +1,7 @@
 //! blst's side of the benchmarks. Each reply is a verdict and the CPU nanoseconds that it took.
 //! The clock starts once the request is parsed, so the peer pays nothing for transport.
 
+use crate::blind;
 use crate::request::Request;
 use crate::scheme::{refs, slices, Suite};
 use blst::*;
@@ -155,6 +156,12 @@ impl Batch {
             Some(signatures == self.signatures)
         })
     }
+
+    /// The same for messages that are blinded points.
+    fn blind_signing(&self) -> String {
+        let secret = blind::secret(&self.keys[0]);
+        timed(|| Some(self.signatures == blind::sign(&secret, &self.messages)?))
+    }
 }
 
 fn pairings(count: usize) -> String {
@@ -171,6 +178,7 @@ pub fn answer(mut request: Request) -> String {
         "new_keys" => Batch::read(request).distinct_keys(false),
         "one_by_one" => Batch::read(request).one_by_one(),
         "signing" => Batch::read(request).signing(),
+        "blind_signing" => Batch::read(request).blind_signing(),
         "pairings" => pairings(request.word().parse().expect("not a count")),
         other => panic!("unknown work {other}"),
     }
