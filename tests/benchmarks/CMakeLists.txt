@@ -1,4 +1,6 @@
-add_executable(bench main.cpp overload.cpp races.cpp report.cpp pairing.cpp startup.cpp workload.cpp)
-target_link_libraries(bench PRIVATE pairgate_load pairgate_peers pairgate_store pairgate_vitals
-                                    pairgate_wire)
+add_executable(bench
+  blind_key.cpp disk.cpp issuance.cpp main.cpp overload.cpp pairing.cpp race.cpp races.cpp
+  redemption.cpp report.cpp startup.cpp thesis_table.cpp workload.cpp)
+target_link_libraries(bench PRIVATE pairgate_blind pairgate_load pairgate_peers pairgate_proto
+                                    pairgate_store pairgate_vitals pairgate_wire)
 set_target_properties(bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)

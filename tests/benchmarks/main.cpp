@@ -1,19 +1,24 @@
-// Times Pairgate and blst in turn, then a start, and overloads a server. docs/performance.md gives
-// the method.
+// Times Pairgate and blst in turn, then tokens and a start, and overloads a server.
+// docs/performance.md gives the method.
 #include <iostream>
 #include <stdexcept>
 
+#include "disk.hpp"
+#include "issuance.hpp"
 #include "load/numbers.hpp"
 #include "overload.hpp"
 #include "races.hpp"
+#include "redemption.hpp"
 #include "report.hpp"
 #include "startup.hpp"
+#include "thesis_table.hpp"
 #include "wire/tuning.hpp"
 
 namespace pairgate::bench {
 namespace {
 
 constexpr std::size_t default_rounds = 7;
+constexpr std::size_t default_token_rounds = 5;
 constexpr std::size_t default_seconds = 60;
 constexpr std::size_t default_keys = 100'000;
 
@@ -23,32 +28,9 @@ std::size_t number(std::span<const std::string> words, std::size_t usual, std::s
   if (const auto value = load::parse_whole(words[0], 1, most); value && words.size() == 1)
     return *value;
   throw std::invalid_argument(
-      "usage: bench [ROUNDS] | rows [ROUNDS] | start [KEYS] | overload [SECONDS], with a number "
-      "from 1 to " +
+      "usage: bench [ROUNDS] | rows [ROUNDS] | tokens [ROUNDS] | start [KEYS] | "
+      "overload [SECONDS], with a number from 1 to " +
       std::to_string(most));
-}
-
-Result run(const Race& race, std::size_t rounds) {
-  Result result;
-  // Round 0 warms caches and connections, and does not count.
-  for (std::size_t i = 0; i <= rounds; ++i) {
-    const Round round = race.prepare();
-    // Going first or second can be worth a little, so the sides alternate.
-    const bool we_start = i % 2 == 0;
-    const double first = we_start ? round.ours() : round.rival();
-    const double second = we_start ? round.rival() : round.ours();
-    if (i == 0) continue;
-    result.ours.push_back(we_start ? first : second);
-    result.rival.push_back(we_start ? second : first);
-  }
-  return result;
-}
-
-std::vector<Result> run(const std::vector<Race>& races, std::size_t rounds) {
-  std::vector<Result> results;
-  results.reserve(races.size());
-  for (const Race& race : races) results.push_back(run(race, rounds));
-  return results;
 }
 
 // It has answered one call, so that gRPC has started all that it starts lazily.
@@ -68,16 +50,29 @@ void run_rows(std::size_t rounds) {
   print_memory(idle_server_bytes(), races.server_bytes());
 }
 
+void run_tokens(std::size_t rounds) {
+  print_token_setting(rounds, scratch_disk());
+  const std::vector<Race> issuance = issuance_races();
+  print_issuance(issuance, run(issuance, rounds));
+  const std::vector<Race> redemption = redemption_races();
+  print_redemption(redemption, run(redemption, rounds));
+  const ThesisTable table = thesis_table();
+  print_thesis_table(table, run(table.races, rounds));
+}
+
 void run_parts(std::span<const std::string> words) {
   const std::string part = words.empty() ? "" : words[0];
   if (part == "rows") {
     run_rows(number(words.subspan(1), default_rounds, 100));
+  } else if (part == "tokens") {
+    run_tokens(number(words.subspan(1), default_token_rounds, 100));
   } else if (part == "start") {
     run_startup(number(words.subspan(1), default_keys, 1'000'000));
   } else if (part == "overload") {
     run_overload(std::chrono::seconds(number(words.subspan(1), default_seconds, 3600)));
   } else {
     run_rows(number(words, default_rounds, 100));
+    run_tokens(default_token_rounds);
     run_startup(default_keys);
     run_overload(std::chrono::seconds(default_seconds));
   }
@@ -87,6 +82,7 @@ void run_parts(std::span<const std::string> words) {
 }  // namespace pairgate::bench
 
 int main(int argc, char** argv) try {
+  pairgate::bench::prefer_scratch_on_disk();
   pairgate::wire::tune_grpc();
   pairgate::bench::run_parts(std::vector<std::string>(argv + 1, argv + argc));
   return 0;

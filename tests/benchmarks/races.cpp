@@ -12,13 +12,6 @@ constexpr std::size_t pairings = 200;
 constexpr std::size_t callers = 256;
 constexpr std::size_t calls_each = 16;
 
-// The peer replies with its verdict and its CPU nanoseconds.
-double seconds_each(const std::string& reply, std::size_t count) {
-  constexpr std::string_view valid = "valid ";
-  if (!reply.starts_with(valid)) throw std::runtime_error("blst refused valid signatures");
-  return std::stod(reply.substr(valid.size())) * 1e-9 / static_cast<double>(count);
-}
-
 std::string time_on(test::BlstPeer& blst, const char* work, const Workload& workload) {
   std::vector<Bytes> keys;
   std::vector<Bytes> messages;

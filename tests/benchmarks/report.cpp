@@ -50,6 +50,17 @@ void print_row(const Race& race, const Result& result, const std::vector<double>
               against_target(race, median(ratio)).c_str());
 }
 
+// Each ratio is our rate over the rival's.
+void print_rates(const char* title, const char* ours, const char* rival,
+                 const std::vector<Race>& races, const std::vector<Result>& results) {
+  const bool has_target = std::any_of(races.begin(), races.end(),
+                                      [](const Race& race) { return race.target.ratio > 0; });
+  std::printf("\n%-35s %-8s %8s %8s %6s  %s\n", title, "kernel", ours, rival, "ratio",
+              has_target ? "range      target" : "range");
+  for (std::size_t i = 0; i < races.size(); ++i)
+    print_row(races[i], results[i], ratios(results[i].rival, results[i].ours));
+}
+
 }  // namespace
 
 void print_setting(std::size_t rounds) {
@@ -66,10 +77,7 @@ void print_setting(std::size_t rounds) {
 }
 
 void print_speed(const std::vector<Race>& races, const std::vector<Result>& results) {
-  std::printf("\n%-35s %-8s %8s %8s %6s  %-9s  %s\n", "Speed against blst", "kernel", "Pairgate",
-              "blst", "ratio", "range", "target");
-  for (std::size_t i = 0; i < races.size(); ++i)
-    print_row(races[i], results[i], ratios(results[i].rival, results[i].ours));
+  print_rates("Speed against blst", "Pairgate", "blst", races, results);
   std::puts("A ratio above 1 means that Pairgate is faster.");
   if (kernel_name() == "ifma") return;
   const bool has_ifma = kernels::fastest_supported() >= kernels::Kernel::ifma;
@@ -92,6 +100,37 @@ void print_memory(std::size_t idle_bytes, std::size_t used_bytes) {
       "after these batches           %5.1f MB\n",
       idle, idle_target_megabytes, idle < idle_target_megabytes ? "met" : "MISSED",
       static_cast<double>(used_bytes) / 1e6);
+}
+
+void print_token_setting(std::size_t rounds, const std::string& disk) {
+  std::printf(
+      "\nTokens on %s, with the databases in %s\n"
+      "Batches: %zu fresh tokens, one call at a time, through gRPC to a server with one worker\n"
+      "Times:   microseconds for each token; medians of %zu rounds\n",
+      cpu_name().c_str(), disk.c_str(), batch_size, rounds);
+  std::fflush(stdout);
+}
+
+void print_issuance(const std::vector<Race>& races, const std::vector<Result>& results) {
+  print_rates("Blind issuance against blst", "Pairgate", "blst", races, results);
+  std::puts("A ratio above 1 means that Pairgate is faster. blst's time is CPU time in both rows.");
+  std::fflush(stdout);
+}
+
+void print_redemption(const std::vector<Race>& races, const std::vector<Result>& results) {
+  print_rates("Durable redemption, by wall clock", "redeem", "verify", races, results);
+  std::puts("The ratio is the rate of redemption over that of verification alone.");
+  std::fflush(stdout);
+}
+
+void print_thesis_table(const ThesisTable& table, const std::vector<Result>& results) {
+  print_rates("Table 8.2, in process, by CPU time", "BLS", "RSA-3072", table.races, results);
+  std::printf("%-44s %8zu %8zu\n", "signature size, bits", table.bls_bits, table.rsa_bits);
+  std::printf(
+      "A ratio above 1 means that BLS is faster. RSA's batches are of %zu.\n"
+      "The thesis (2013) has 400 and 13000 to sign, 5200 and 300 to verify, 256 and 3072 bits.\n",
+      rsa_batch_size);
+  std::fflush(stdout);
 }
 
 }  // namespace pairgate::bench

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <chrono>
 #include <cstdio>
+#include <ctime>
 #include <future>
 
 #include "keys/stored_key.hpp"
@@ -26,7 +27,7 @@ void fill(const std::filesystem::path& data, std::size_t count) {
   const auto make = [&](std::size_t first, std::size_t end) {
     for (std::size_t i = first; i < end; ++i) {
       keys::StoredKey key(keys::KeySpec{name_of(i), KeyPurpose::sign, Suite::g2_pop}, sealer);
-      key.add_version(bls::SecretKey::generate(Suite::g2_pop), name_of(i));
+      key.add_version(keys::KeyPair::generate(Suite::g2_pop), name_of(i), std::time(nullptr));
       contents.keys[i] = key.record();
     }
   };

@@ -12,13 +12,13 @@ std::mt19937_64& generator() {
   return instance;
 }
 
+}  // namespace
+
 Bytes random_message() {
   Bytes message(32);
   for (auto& byte : message) byte = static_cast<std::uint8_t>(generator()());
   return message;
 }
-
-}  // namespace
 
 Workload Workload::first(std::ptrdiff_t count) const {
   return {{items.begin(), items.begin() + count}, {valid.begin(), valid.begin() + count}};

@@ -18,6 +18,9 @@ struct Workload {
   void check(const std::vector<Verdict>& verdicts) const;
 };
 
+// 32 bytes.
+Bytes random_message();
+
 std::vector<bls::SecretKey> new_keys(Suite suite, std::size_t count);
 
 // The keys take turns to sign `count` random 32-byte messages.
