@@ -13,10 +13,23 @@ need_build() { need_packages "${core_packages[@]}" "${service_packages[@]}"; }
 need_cargo() { need_program cargo "cargo-web | cargo" ca-certificates; }
 need_go() { need_program go golang-go ca-certificates; }
 
+need_node() {
+  need_program node nodejs
+  need_program npm npm ca-certificates
+}
+
+# Debian ships venv's pip apart from its Python. One from elsewhere, such as pyenv, has its own.
+need_venv() {
+  python3 -c 'import ensurepip' 2>/dev/null || need_packages python3-venv
+  need_packages ca-certificates
+}
+
 need_linters() {
   need_packages git clang-format-19 clang-tidy-22 shellcheck
   need_cargo
   need_program rustfmt "rustfmt-web | rustfmt"
+  need_go
+  need_venv
 }
 
 # need_program PROGRAM PACKAGE...: a toolchain from another source, such as rustup, is left alone.

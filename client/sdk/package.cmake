@@ -34,3 +34,10 @@ install(EXPORT pairgate NAMESPACE pairgate:: FILE pairgateConfig.cmake DESTINATI
 write_basic_package_version_file(pairgateConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/pairgateConfigVersion.cmake DESTINATION ${package_folder})
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/proto/pairgate DESTINATION ${CMAKE_INSTALL_DATADIR}/pairgate/proto)
+
+# The examples are a project of their own. This puts them under our warnings and clang-tidy too.
+if(PAIRGATE_TESTS)
+  file(GLOB examples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/examples/cpp/*.cpp)
+  add_library(example_objects OBJECT ${examples})
+  target_link_libraries(example_objects PRIVATE pairgate::sdk)
+endif()
