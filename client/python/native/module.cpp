@@ -3,22 +3,17 @@
 
 #include <algorithm>
 
+#include "interpreter.hpp"
 #include "values.hpp"
 
 namespace pairgate::python {
 namespace {
 
 using Text = const std::string&;
-using Data = const py::bytes&;
+// pybind11's own TypeError would quote the arguments, which may be secret.
+using Data = const py::object&;
 using Version = std::uint32_t;
 using std::chrono::milliseconds;
-
-// Other Python threads run meanwhile, so the action may touch no Python object.
-template <class Action>
-auto unlocked(Action action) {
-  const py::gil_scoped_release release;
-  return action();
-}
 
 template <class... Details>
 void raise(const char* type, const std::exception& error, Details... details) {
@@ -51,70 +46,75 @@ Client connect(const py::kwargs& given) {
   const auto time = [&](const char* name) {
     return milliseconds(given[name].cast<std::int64_t>());
   };
-  return Client({text("server"), given["insecure"].cast<bool>(), text("profile"), text("ca"),
-                 text("certificate"), text("private_key"), text("api_key"), text("server_name"),
-                 time("connect_timeout"), time("request_timeout"), time("retry_timeout")});
+  const ClientOptions options{text("server"),          given["insecure"].cast<bool>(),
+                              text("profile"),         text("ca"),
+                              text("certificate"),     text("private_key"),
+                              text("api_key"),         text("server_name"),
+                              time("connect_timeout"), time("request_timeout"),
+                              time("retry_timeout")};
+  return remotely([&] { return Client(options); });
 }
 
-py::object redeem(const Client& client, Text name,
-                  const std::vector<std::pair<std::string, py::bytes>>& given) {
+py::object redeem(const Client& client, Text name, const py::iterable& given) {
   std::vector<Spend> spends;
-  for (const auto& [token, context] : given) {
+  for (const py::handle each : given) {
+    const auto [token, object] = each.cast<std::pair<std::string, py::object>>();
+    const Bytes context = copy(object);
     Spend& spend = spends.emplace_back(Spend{token, {}});
-    if (view(context).size() != spend.context.bytes.size())
+    if (context.size() != spend.context.bytes.size())
       throw std::invalid_argument("a context has 16 bytes, as from new_context()");
-    std::copy_n(view(context).begin(), spend.context.bytes.size(), spend.context.bytes.begin());
+    std::copy(context.begin(), context.end(), spend.context.bytes.begin());
   }
-  return out(unlocked([&] { return client.redeem_batch(name, spends); }));
+  return out(remotely([&] { return client.redeem_batch(name, spends); }));
 }
 
 void bind_client(py::module_& module) {
   using Self = const Client&;
-  py::class_<Client>(module, "Client")
+  py::class_<Client, std::unique_ptr<Client, CloseClient>>(module, "Client")
       .def(py::init(&connect))
       .def("with_timeout",
            [](Self self, std::int64_t time) { return self.with_timeout(milliseconds(time)); })
       .def("verify",
            [](Self self, const py::iterable& given) {
              const auto items = items_in(given);
-             return out(unlocked([&] { return self.verify_batch(items); }));
+             return out(remotely([&] { return self.verify_batch(items); }));
            })
       .def("aggregate",
            [](Self self, Text suite, const py::iterable& given) {
              const auto signatures = copy_all(given);
-             return out(unlocked([&] { return self.aggregate(suite_named(suite), signatures); }));
+             return out(remotely([&] { return self.aggregate(suite_named(suite), signatures); }));
            })
       .def("sign",
            [](Self self, Text name, const py::iterable& given, Version version) {
              const auto messages = copy_all(given);
-             return out(unlocked([&] { return self.sign_batch(name, messages, version); }));
+             return out(remotely([&] { return self.sign_batch(name, messages, version); }));
            })
       .def("create_key",
            [](Self self, Text name, Text purpose, Text suite, Text dst, const py::dict& given) {
              const TokenTerms terms = terms_in(given);
-             return out(unlocked([&] {
+             return out(remotely([&] {
                return self.create_key(name, purpose_named(purpose), suite_named(suite), dst, terms);
              }));
            })
       .def("rotate_key",
            [](Self self, Text name, const py::dict& given) {
              const TokenTerms terms = terms_in(given);
-             return out(unlocked([&] { return self.rotate_key(name, terms).key; }));
+             return out(remotely([&] { return self.rotate_key(name, terms).key; }));
            })
       .def("get_key",
-           [](Self self, Text name) { return out(unlocked([&] { return self.get_key(name); })); })
+           [](Self self, Text name) { return out(remotely([&] { return self.get_key(name); })); })
       .def("redeem", redeem)
-      .def("token_keys", [](Self self) { return out(unlocked([&] { return self.token_keys(); })); })
+      .def("token_keys", [](Self self) { return out(remotely([&] { return self.token_keys(); })); })
       .def("token_usage",
            [](Self self, Text name) {
-             return out(unlocked([&] { return self.token_usage(name); }));
+             return out(remotely([&] { return self.token_usage(name); }));
            })
       .def("master_key",
            [](Self self, Text name, Version version) {
-             return out(unlocked([&] { return self.master_key(name, version); }));
+             return out(remotely([&] { return self.master_key(name, version); }));
            })
       .def("extract_key", [](Self self, Text name, Text identity, Version version) {
-        return unlocked([&] { return self.extract_key(name, identity, version); });
+        return remotely([&] { return self.extract_key(name, identity, version); });
       });
 }
 
@@ -123,10 +123,7 @@ using Clock = std::function<std::int64_t()>;
 
 // pybind11 takes the interpreter's lock whenever it calls, copies or frees such a function.
 WalletOptions wallet_options(bool create, const Warn& warn, const Clock& clock) {
-  const auto tell = [warn](const Balance& balance) {
-    const py::gil_scoped_acquire lock;
-    warn(out(balance));
-  };
+  const auto tell = [warn](const Balance& balance) { locked([&] { warn(out(balance)); }); };
   WalletOptions options{create, tell};
   if (clock) options.clock = [clock] { return time_at(clock()); };
   return options;
@@ -136,8 +133,7 @@ py::list tokens_of(const Wallet& wallet) {
   py::list all;
   unlocked([&] {
     wallet.for_each([&](const Token& token, TokenState state, const TokenKey& /*key*/) {
-      const py::gil_scoped_acquire lock;
-      all.append(py::make_tuple(out(token), out(state_name(state))));
+      locked([&] { all.append(py::make_tuple(out(token), out(state_name(state)))); });
     });
   });
   return all;
@@ -151,11 +147,14 @@ void bind_wallet(py::module_& module) {
       .def_static(
           "restore",
           [](Text file, Text seed, const Client& client, const Warn& warn, const Clock& clock) {
-            return unlocked([&] {
+            return remotely([&] {
               return Wallet::restore(file, seed, client, wallet_options(true, warn, clock));
             });
           })
-      .def("issue", &Wallet::issue, py::call_guard<py::gil_scoped_release>())
+      .def("issue",
+           [](Wallet& self, const Client& client, Text name, std::size_t count) {
+             return remotely([&] { return self.issue(client, name, count); });
+           })
       .def("take",
            [](Wallet& self, Text name, std::size_t count, bool possibly_spent) {
              const TokenState state =
@@ -167,52 +166,51 @@ void bind_wallet(py::module_& module) {
       .def("tokens", tokens_of)
       .def("token_keys",
            [](const Wallet& self) { return out(unlocked([&] { return self.token_keys(); })); })
-      .def("seed", &Wallet::seed, py::call_guard<py::gil_scoped_release>());
+      .def("seed", [](const Wallet& self) { return unlocked([&] { return self.seed(); }); });
 }
 
 ByteReader reader_from(const py::function& read) {
   return [&read](std::span<std::uint8_t> buffer) {
-    const py::gil_scoped_acquire lock;
-    if (PyErr_CheckSignals() != 0) throw py::error_already_set();
-    const auto piece = read(buffer.size()).cast<py::bytes>();
-    const ByteView bytes = view(piece);
-    if (bytes.size() > buffer.size())
-      throw std::invalid_argument("read() gave more than was asked for");
-    std::copy(bytes.begin(), bytes.end(), buffer.begin());
-    return bytes.size();
+    return locked([&] {
+      if (PyErr_CheckSignals() != 0) throw py::error_already_set();
+      const py::bytes piece = as_bytes(call(read, py::int_(buffer.size())));
+      const ByteView bytes = view(piece);
+      if (bytes.size() > buffer.size())
+        throw std::invalid_argument("read() gave more than was asked for");
+      std::copy(bytes.begin(), bytes.end(), buffer.begin());
+      return bytes.size();
+    });
   };
 }
 
 ByteWriter writer_to(const py::function& write) {
-  return [&write](ByteView bytes) {
-    const py::gil_scoped_acquire lock;
-    write(out(bytes));
-  };
+  return [&write](ByteView bytes) { locked([&] { call(write, out(bytes)); }); };
 }
 
 void bind_ibe(py::module_& module) {
   using Key = const ibe::IdentityKey&;
   using Function = const py::function&;
   py::class_<ibe::IdentityKey>(module, "IdentityKey")
-      .def(py::init([](Data encoding) { return ibe::IdentityKey::decode(view(encoding)); }))
+      .def(py::init(
+          [](Data encoding) { return ibe::IdentityKey::decode(view(as_bytes(encoding))); }))
       .def("master", [](Key self) { return out(self.master()); })
       .def("identity", [](Key self) { return out(self.identity()); })
       .def("encoding", [](Key self) { return out(self.encoding()); });
   module.def("master_key",
-             [](Data encoding) { return out(ibe::MasterKey::decode(view(encoding))); });
+             [](Data encoding) { return out(ibe::MasterKey::decode(view(as_bytes(encoding)))); });
   module.def("recipient_of", [](Data ciphertext) {
-    const auto [name, version, identity] = ibe::recipient_of(view(ciphertext));
+    const auto [name, version, identity] = ibe::recipient_of(view(as_bytes(ciphertext)));
     return py::dict("key_name"_a = out(name), "key_version"_a = version,
                     "identity"_a = out(identity));
   });
   module.def("encrypt", [](Data encoding, Text identity, Function read, Function write,
                            Data associated) {
-    const ibe::MasterKey master = ibe::MasterKey::decode(view(encoding));
-    const ByteView data = view(associated);
+    const ibe::MasterKey master = ibe::MasterKey::decode(view(as_bytes(encoding)));
+    const Bytes data = copy(associated);
     unlocked([&] { ibe::encrypt(master, identity, reader_from(read), writer_to(write), data); });
   });
   module.def("decrypt", [](Key key, Function read, Function write, Data associated) {
-    const ByteView data = view(associated);
+    const Bytes data = copy(associated);
     unlocked([&] { ibe::decrypt(key, reader_from(read), writer_to(write), data); });
   });
 }

@@ -18,8 +18,18 @@ inline ByteView view(const py::bytes& bytes) {
   return {reinterpret_cast<const std::uint8_t*>(text.data()), text.size()};
 }
 
-inline Bytes copy(const py::handle& bytes) {
-  const ByteView whole = view(bytes.cast<py::bytes>());
+// Database drivers give a memoryview or a bytearray for what was stored as bytes.
+inline py::bytes as_bytes(const py::handle& value) {
+  if (PyObject_CheckBuffer(value.ptr()) == 0)
+    throw py::type_error(std::string("expected bytes, not ") + Py_TYPE(value.ptr())->tp_name);
+  PyObject* const bytes = PyBytes_FromObject(value.ptr());
+  if (bytes == nullptr) throw py::error_already_set();
+  return py::reinterpret_steal<py::bytes>(bytes);
+}
+
+inline Bytes copy(const py::handle& value) {
+  const py::bytes bytes = as_bytes(value);
+  const ByteView whole = view(bytes);
   return {whole.begin(), whole.end()};
 }
 
@@ -124,7 +134,9 @@ inline py::object out(const SignedBatch& batch) {
 
 inline std::vector<VerifyItem> items_in(const py::iterable& items) {
   std::vector<VerifyItem> all;
+  const py::object kind = py::module_::import("pairgate.signatures").attr("VerifyItem");
   for (const py::handle item : items) {
+    if (!py::isinstance(item, kind)) throw py::type_error("an item must be a VerifyItem");
     const py::object message = item.attr("message");
     all.push_back({item.attr("suite").cast<std::string>(), copy(item.attr("public_key")),
                    message.is_none() ? std::nullopt : std::optional(copy(message)),

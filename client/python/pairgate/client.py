@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from typing import Literal
 
 from pairgate import _native
+from pairgate._checks import instance, native_path
 from pairgate.ibe import IdentityKey, MasterKey
 from pairgate.keys import StoredKey
 from pairgate.signatures import Signed, SignedBatch, Verdict, VerifyItem
@@ -16,7 +17,11 @@ _LONGEST_SECONDS = 365 * 86_400
 
 
 def _milliseconds(seconds: float) -> int:
-    return math.ceil(1000 * min(seconds, _LONGEST_SECONDS))
+    return math.ceil(1000 * min(max(seconds, -1), _LONGEST_SECONDS))
+
+
+def _numbers(terms: TokenTerms | None) -> dict[str, int]:
+    return {} if terms is None else instance(terms, TokenTerms)._numbers()
 
 
 class Client:
@@ -43,7 +48,7 @@ class Client:
         """Connects on first use. A profile gives the options left empty. Timeouts are seconds."""
         self._native = _native.Client(
             server=server,
-            profile=os.fsencode(profile),
+            profile=native_path(profile),
             insecure=insecure,
             ca=ca,
             certificate=certificate,
@@ -88,12 +93,11 @@ class Client:
         dst: str = "",
         terms: TokenTerms | None = None,
     ) -> StoredKey:
-        numbers = (terms or TokenTerms())._numbers()
-        return StoredKey._of(self._native.create_key(name, purpose, suite, dst, numbers))
+        return StoredKey._of(self._native.create_key(name, purpose, suite, dst, _numbers(terms)))
 
     def rotate_key(self, name: str, *, terms: TokenTerms | None = None) -> StoredKey:
         """Adds a version, for use from now, or for a token key from the start of its window."""
-        return StoredKey._of(self._native.rotate_key(name, (terms or TokenTerms())._numbers()))
+        return StoredKey._of(self._native.rotate_key(name, _numbers(terms)))
 
     def get_key(self, name: str) -> StoredKey:
         return StoredKey._of(self._native.get_key(name))
@@ -108,7 +112,9 @@ class Client:
     def redeem_batch(self, name: str, spends: Iterable[tuple[str, bytes]]) -> list[Redemption]:
         """The same for any number of tokens, each with a context of its own."""
         # Whatever text a holder sends gets an outcome, lone surrogates included.
-        encoded = [(str.encode(token, errors="replace"), context) for token, context in spends]
+        encoded = [
+            (instance(token, str).encode(errors="replace"), context) for token, context in spends
+        ]
         return [Redemption._of(fields) for fields in self._native.redeem(name, encoded)]
 
     def token_keys(self) -> TokenKeyList:

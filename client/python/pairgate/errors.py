@@ -39,7 +39,9 @@ class ServiceError(Error):
     `retry_after` is the server's hint in seconds, or 0.
     """
 
-    def __init__(self, message: str, code: int = Code.UNKNOWN, reason: str = "", retry_after: float = 0) -> None:
+    def __init__(
+        self, message: str, code: int = Code.UNKNOWN, reason: str = "", retry_after: float = 0
+    ) -> None:
         super().__init__(message)
         self.code = Code(code)
         self.reason = reason

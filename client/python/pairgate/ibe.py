@@ -10,8 +10,20 @@ from dataclasses import dataclass, field
 from typing import Protocol
 
 from pairgate import _native
+from pairgate._checks import instance
 
-__all__ = ["IdentityKey", "MasterKey", "Readable", "Recipient", "Writable", "decrypt", "decrypt_stream", "encrypt", "encrypt_stream", "recipient_of"]
+__all__ = [
+    "IdentityKey",
+    "MasterKey",
+    "Readable",
+    "Recipient",
+    "Writable",
+    "decrypt",
+    "decrypt_stream",
+    "encrypt",
+    "encrypt_stream",
+    "recipient_of",
+]
 
 
 class Readable(Protocol):
@@ -41,7 +53,7 @@ class IdentityKey:
     """Decrypts for one identity. It comes from `Client.extract_key`, or from `decode`."""
 
     def __init__(self, native: _native.IdentityKey) -> None:
-        self._native = native
+        self._native = instance(native, _native.IdentityKey)
 
     @classmethod
     def decode(cls, encoding: bytes) -> "IdentityKey":
@@ -86,18 +98,24 @@ def encrypt(key: MasterKey, identity: str, plaintext: bytes, associated_data: by
 
 def decrypt(key: IdentityKey, ciphertext: bytes, associated_data: bytes = b"") -> bytes:
     plaintext = io.BytesIO()
-    decrypt_stream(key, io.BytesIO(ciphertext), plaintext, associated_data)
+    decrypt_stream(key, io.BytesIO(memoryview(ciphertext)), plaintext, associated_data)
     return plaintext.getvalue()
 
 
-def encrypt_stream(key: MasterKey, identity: str, source: Readable, sink: Writable, associated_data: bytes = b"") -> None:
+def encrypt_stream(
+    key: MasterKey, identity: str, source: Readable, sink: Writable, associated_data: bytes = b""
+) -> None:
     """Between binary files, in constant memory."""
-    _native.encrypt(key.encoding, identity, source.read, _whole_writes(sink), associated_data)
+    master = instance(key, MasterKey).encoding
+    _native.encrypt(master, identity, source.read, _whole_writes(sink), associated_data)
 
 
-def decrypt_stream(key: IdentityKey, source: Readable, sink: Writable, associated_data: bytes = b"") -> None:
+def decrypt_stream(
+    key: IdentityKey, source: Readable, sink: Writable, associated_data: bytes = b""
+) -> None:
     """Each piece that is written is authentic, but the plaintext is whole only if this returns."""
-    _native.decrypt(key._native, source.read, _whole_writes(sink), associated_data)
+    secret = instance(key, IdentityKey)._native
+    _native.decrypt(secret, source.read, _whole_writes(sink), associated_data)
 
 
 def _whole_writes(sink: Writable) -> Callable[[bytes], None]:

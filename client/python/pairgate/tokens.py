@@ -7,6 +7,7 @@ from enum import Enum
 from typing import Any
 
 from pairgate import _native
+from pairgate._checks import instance
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,6 +64,10 @@ class Redemption:
         return cls(**fields | {"outcome": Outcome(fields["outcome"])})
 
 
+def _seconds(length: timedelta | None) -> int | None:
+    return None if length is None else int(instance(length, timedelta).total_seconds())
+
+
 @dataclass(frozen=True, kw_only=True, slots=True)
 class TokenTerms:
     """How a new version of a token key issues. None keeps the last version's, or the default."""
@@ -75,12 +80,12 @@ class TokenTerms:
     renew: bool | None = None
 
     def _numbers(self) -> dict[str, int]:
-        if self.start_time and self.start_time.utcoffset() is None:
+        if self.start_time is not None and instance(self.start_time, datetime).utcoffset() is None:
             raise ValueError("start_time needs a time zone")
         numbers = {
             "start_time": None if self.start_time is None else int(self.start_time.timestamp()),
-            "window": None if self.window is None else int(self.window.total_seconds()),
-            "grace": None if self.grace is None else int(self.grace.total_seconds()),
+            "window": _seconds(self.window),
+            "grace": _seconds(self.grace),
             "cap": self.cap,
             "quota": self.quota,
             "renew": self.renew,

@@ -9,6 +9,7 @@ from enum import Enum
 from typing import Any
 
 from pairgate import _native
+from pairgate._checks import instance, native_path
 from pairgate.client import Client
 from pairgate.errors import TokensExpiringWarning
 from pairgate.tokens import Token, TokenKeyList
@@ -22,6 +23,9 @@ class TokenState(str, Enum):
     POSSIBLY_SPENT = "possibly_spent"
     """It came back from the seed. If it was spent before, spending it again links the two."""
     TAKEN = "taken"
+
+    def __str__(self) -> str:
+        return self.value
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +50,7 @@ def _warn(fields: dict[str, Any]) -> None:
 
 
 def _in_seconds(clock: _Clock | None) -> Callable[[], int] | None:
-    return None if clock is None else lambda: int(clock().timestamp())
+    return None if clock is None else lambda: int(instance(clock(), datetime).timestamp())
 
 
 def _checked(count: int) -> int:
@@ -63,13 +67,21 @@ class Wallet:
     """
 
     def __init__(self, file: _Path, *, create: bool = True, clock: _Clock | None = None) -> None:
-        self._native = _native.Wallet(os.fsencode(file), create, _warn, _in_seconds(clock))
+        self._native = _native.Wallet(native_path(file), create, _warn, _in_seconds(clock))
 
     @classmethod
-    def restore(cls, file: _Path, seed: str, client: Client, *, clock: _Clock | None = None) -> "Wallet":
+    def restore(
+        cls, file: _Path, seed: str, client: Client, *, clock: _Clock | None = None
+    ) -> "Wallet":
         """Brings back this caller's unexpired tokens under the seed, all as possibly spent."""
         wallet = cls.__new__(cls)
-        wallet._native = _native.Wallet.restore(os.fsencode(file), seed, client._native, _warn, _in_seconds(clock))
+        wallet._native = _native.Wallet.restore(
+            native_path(file),
+            instance(seed, str),
+            instance(client, Client)._native,
+            _warn,
+            _in_seconds(clock),
+        )
         return wallet
 
     def issue(self, client: Client, name: str, count: int) -> int:
@@ -78,7 +90,7 @@ class Wallet:
         If the last call for this name was cut short, that is finished first at no second charge,
         and its tokens count towards these.
         """
-        return self._native.issue(client._native, name, _checked(count))
+        return self._native.issue(instance(client, Client)._native, name, _checked(count))
 
     def take(self, name: str, *, possibly_spent: bool = False) -> Token | None:
         """Hands out the token that expires first, and never that one again."""
