@@ -27,10 +27,38 @@ struct Scanner {
     return static_cast<int>(value);
   }
 
-  chrono::minutes hours_and_minutes() {
-    const chrono::hours hours(number(2, 23));
+  chrono::seconds time_of_day() {
+    chrono::seconds time = chrono::hours(number(2, 23));
     expect(":");
-    return hours + chrono::minutes(number(2, 59));
+    time += chrono::minutes(number(2, 59));
+    if (skip(":")) {
+      time += chrono::seconds(number(2, 59));
+      if (skip(".,")) time += fraction();
+    }
+    return time;
+  }
+
+  // Rounded up, so that nothing opens or starts before the time that was given.
+  chrono::seconds fraction() {
+    const std::string_view digits = rest.substr(0, rest.find_first_not_of("0123456789"));
+    is_sound = is_sound && !digits.empty();
+    rest.remove_prefix(digits.size());
+    return chrono::seconds(digits.find_first_not_of('0') == std::string_view::npos ? 0 : 1);
+  }
+
+  // Z, +01:00, or as date(1) and PostgreSQL write it, +0100 and +01.
+  chrono::minutes zone() {
+    skip(" ");
+    if (skip("Zz")) return {};
+    if (rest == "UTC") {
+      rest = {};
+      return {};
+    }
+    const int sign = rest.starts_with('-') ? -1 : 1;
+    expect("+-");
+    chrono::minutes offset = chrono::hours(number(2, 23));
+    if (skip(":") || !rest.empty()) offset += chrono::minutes(number(2, 59));
+    return sign * offset;
   }
 };
 
@@ -63,15 +91,8 @@ std::optional<chrono::sys_seconds> parse_time(std::string_view text) {
   if (!date.ok()) return std::nullopt;
   chrono::sys_seconds time = chrono::sys_days(date);
   if (in.skip("Tt ")) {
-    time += in.hours_and_minutes();
-    if (in.skip(":")) time += chrono::seconds(in.number(2, 59));
-    if (in.skip("+")) {
-      time -= in.hours_and_minutes();
-    } else if (in.skip("-")) {
-      time += in.hours_and_minutes();
-    } else {
-      in.expect("Zz");
-    }
+    time += in.time_of_day();
+    time -= in.zone();
   }
   if (!in.is_sound || !in.rest.empty()) return std::nullopt;
   return time;

@@ -5,12 +5,6 @@
 
 namespace pairgate::cli::options {
 
-inline CLI::Option* add_output(Command* command, CipherOptions& cipher, Text help) {
-  auto* out = add_text(command, "-o,--out", "FILE", cipher.out_file, help);
-  command->add_flag("--force", cipher.force, "Replace that file if it exists")->needs(out);
-  return out;
-}
-
 template <class Body>
 Command* add_filter(Choice& choice, Command* group, Text name, Body body, CipherOptions& cipher,
                     Text help) {

@@ -34,6 +34,8 @@ class LineReader final : public RecordReader {
     while (input_.peek(0)) {
       length_ = input_.find('\n', 0);
       std::string_view line = trimmed(input_.window().substr(0, length_));
+      // A spreadsheet's empty cells.
+      line = line.substr(0, line.find_last_not_of(",; \t") + 1);
       if (line.size() >= 2 && line.starts_with('"') && line.ends_with('"'))
         line = line.substr(1, line.size() - 2);
       if (!line.empty()) return line;
