@@ -1,6 +1,8 @@
 #include "sdk/wallet/file.hpp"
 
 #include "files/private_files.hpp"
+#include "schemes/packing.hpp"
+#include "schemes/random.hpp"
 #include "storage/durable.hpp"
 
 namespace pairgate::wallet {
@@ -56,6 +58,14 @@ std::int64_t stored(std::uint64_t number) { return static_cast<std::int64_t>(num
 std::int64_t stored(sys_seconds time) { return time.time_since_epoch().count(); }
 std::int64_t stored(TokenState state) { return static_cast<std::int64_t>(state); }
 sys_seconds time_of(std::int64_t seconds) { return sys_seconds(std::chrono::seconds(seconds)); }
+
+// Where the next index is only known from the server's record, which may lack requests, a wallet
+// skips this many. So it does not come upon secrets that its seed has already used.
+std::uint64_t random_gap() {
+  std::array<std::uint8_t, 6> bytes{};
+  schemes::fill_random(bytes);
+  return schemes::number_in(bytes);
+}
 
 template <class Action>
 auto naming(const fs::path& path, Action action) {
@@ -147,14 +157,14 @@ void File::save_list(const token_list::KeyList& list, sys_seconds asked) {
     // A time in the future came from a clock that was wrong.
     const std::int64_t last = database_.integer("SELECT list_time FROM wallet");
     const std::int64_t missing = last <= stored(asked) ? last : 0;
-    Statement insert(database_, "INSERT INTO keys VALUES (?, ?, ?, ?, ?, ?, 0, 0, ?)");
+    Statement insert(database_, "INSERT INTO keys VALUES (?, ?, ?, ?, ?, ?, ?, 0, ?)");
     for (auto i = static_cast<std::size_t>(database_.integer("SELECT count(*) FROM keys"));
          i < list.size(); ++i) {
       const auto& [position, encoding, key] = *list.entries()[i];
       const auto warning =
           std::min<std::chrono::seconds>(longest_warning, (key.expire_time - key.end_time) / 2);
       insert.run(stored(position), key.key_name, key.key_version, stored(key.expire_time - warning),
-                 stored(key.expire_time), missing, encoding);
+                 stored(key.expire_time), missing, stored(random_gap()), encoding);
     }
     database_.run("UPDATE wallet SET list_key = ?, list_signature = ?, list_time = ?",
                   list.list_key(), list.signature(), stored(asked));
@@ -199,8 +209,9 @@ void File::complete(const Entry& key, Request request, const blind::Drafts& draf
       insert.run(stored(key.position), stored(request.first + i), stored(state), drafts[i].message,
                  signatures[i]);
     database_.run(
-        "UPDATE keys SET next_index = ?1, pending = 0 WHERE position = ?2 AND next_index < ?1",
-        stored(request.first + request.count), stored(key.position));
+        "UPDATE keys SET next_index = ?1 + ?3, pending = 0 WHERE position = ?2 AND next_index < ?1",
+        stored(request.first + request.count), stored(key.position),
+        stored(state == TokenState::ready ? 0 : random_gap()));
   });
 }
 
@@ -219,12 +230,7 @@ std::size_t File::open_order(std::string_view name, sys_seconds now) {
 }
 
 void File::close_order(std::string_view name) {
-  in(writing, [&] {
-    database_.run(
-        "DELETE FROM orders WHERE name = ?1 AND NOT EXISTS (SELECT 1 FROM keys WHERE name = ?1 AND "
-        "pending > 0)",
-        name);
-  });
+  in(writing, [&] { database_.run("DELETE FROM orders WHERE name = ?", name); });
 }
 
 void File::drop_tokens_expired_by(sys_seconds time) {
@@ -264,7 +270,8 @@ std::vector<Balance> File::balances(sys_seconds now, bool only_expiring) {
   return in(reading, [&] {
     Statement key(database_,
                   "SELECT position, name, version, warn_time, expire_time FROM keys"
-                  " WHERE next_index > 0 AND (NOT ?1 OR (warn_time <= ?2 AND expire_time > ?2))"
+                  " WHERE (NOT ?1 OR (warn_time <= ?2 AND expire_time > ?2))"
+                  " AND EXISTS (SELECT 1 FROM tokens WHERE key = position)"
                   " ORDER BY name, version");
     const auto count = [&](TokenState state) -> std::uint64_t {
       return database_.integer("SELECT count(*) FROM tokens WHERE key = ? AND state = ?",

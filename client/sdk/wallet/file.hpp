@@ -59,7 +59,6 @@ class File {
 
   // Notes that tokens are being fetched. Returns how many are ready from an order left open.
   std::size_t open_order(std::string_view name, sys_seconds now);
-  // Does nothing while one of the name's requests is pending.
   void close_order(std::string_view name);
   void drop_tokens_expired_by(sys_seconds time);
 

@@ -80,13 +80,8 @@ std::size_t Issuing::issue(std::string_view name, std::size_t count) {
   }
   if (file_.is_restoring()) restore();
   std::size_t gained = file_.open_order(name, clock_());
-  try {
-    for (const token_list::EntryPtr& key : list_.versions(name)) gained += resume(*key);
-    gained = fill(name, count, gained);
-  } catch (...) {
-    file_.close_order(name);
-    throw;
-  }
+  for (const token_list::EntryPtr& key : list_.versions(name)) gained += resume(*key);
+  gained = fill(name, count, gained);
   file_.close_order(name);
   return gained;
 }

@@ -21,7 +21,7 @@ constexpr std::size_t checksum_size = 4;
 constexpr std::size_t tag_size = 16;
 constexpr std::size_t index_size = 8;
 // Far past any cap, and safe to add to.
-constexpr std::uint64_t index_limit = std::uint64_t{1} << 56;
+constexpr std::uint64_t index_limit = std::uint64_t{1} << 62;
 
 Bytes encoded(std::uint64_t index) {
   Bytes out;

@@ -38,6 +38,8 @@ struct ScriptedIssuer final : sdk::Issuer {
                         int& attempts) const override {
     ++attempts;
     if (before_reply) before_reply();
+    if (key.key_version == disabled)
+      throw ServiceError(ServiceError::Code::failed_precondition, "KEY_DISABLED", "no");
     const bool is_new = charged.try_emplace({id.begin(), id.end()}, blinded.size()).second;
     sdk::IssueReply reply{
         blind::bls_scheme().sign(secrets.at(key.key_version - 1).bytes(),
@@ -67,6 +69,7 @@ struct ScriptedIssuer final : sdk::Issuer {
   bls::SecretKey list_key = new_secret();
   KeyList list{list_key.public_key()};
   std::vector<bls::SecretKey> secrets;
+  std::uint32_t disabled = 0;
   std::function<void()> before_reply;
   std::function<void(sdk::IssueReply&)> on_reply;
   mutable std::map<Bytes, std::size_t> charged;
@@ -198,6 +201,35 @@ TEST_CASE("an order of several requests resumes where it stopped, even after a r
   CHECK(server.total_charged() == 1100);
   CHECK(server.fetch(3) == 3);
   CHECK(server.ready().size() == 1103);
+}
+
+TEST_CASE("an order that is refused between two requests is not charged again") {
+  ScriptedIssuer server;
+  server.add();
+  server.before_reply = [&] {
+    if (server.charged.size() == 1)
+      throw ServiceError(ServiceError::Code::failed_precondition, "KEY_DISABLED", "no");
+  };
+  CHECK(refusal([&] { server.fetch(1100); }) == "KEY_DISABLED");
+  server.before_reply = {};
+  CHECK(server.fetch(1100) == 1100);
+  CHECK(server.total_charged() == 1100);
+}
+
+TEST_CASE("a request that waits on a disabled old key keeps no later order open") {
+  ScriptedIssuer server;
+  server.add();
+  server.add();
+  server.on_reply = lose_reply;
+  CHECK_THROWS_AS(server.fetch(2), ServiceError);
+  server.on_reply = {};
+  server.disabled = 1;
+  server.now += days(1);
+  CHECK(server.fetch(5) == 5);
+  CHECK(server.fetch(5) == 5);
+  CHECK(server.ready().size() == 10);
+  server.disabled = 0;
+  CHECK(server.fetch(0) == 2);
 }
 
 TEST_CASE("a wallet gives up on a server that calls everything a repeat") {
