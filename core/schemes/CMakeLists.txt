@@ -1,7 +1,7 @@
 pairgate_part(schemes
   SOURCES
     engines/portable.cpp aggregate.cpp batch.cpp engine.cpp faults.cpp hkdf.cpp item.cpp judge.cpp
-    keygen.cpp possession.cpp random.cpp rsa.cpp secret_key.cpp types.cpp verifier.cpp
+    keygen.cpp possession.cpp random.cpp openssl.cpp rsa.cpp secret_key.cpp types.cpp verifier.cpp
   USES pairgate_hash pairgate_pairing)
 
 if(PAIRGATE_X86_64)

@@ -23,4 +23,8 @@ inline void require(bool succeeded, const char* task) {
   throw std::runtime_error(std::string("OpenSSL could not compute ") + task);
 }
 
+// OpenSSL's decoders free their copies of an RSA key unwiped. A program that holds one calls this
+// before any other use of OpenSSL, or it throws std::logic_error.
+void wipe_what_it_frees();
+
 }  // namespace pairgate::openssl

@@ -4,6 +4,7 @@
 #include "files/private_files.hpp"
 #include "files/standard_streams.hpp"
 #include "maintenance.hpp"
+#include "schemes/openssl.hpp"
 #include "serve.hpp"
 #include "settings.hpp"
 #include "wire/tuning.hpp"
@@ -51,6 +52,7 @@ int fail(const std::exception& error, int status) {
 int main(int argc, char** argv) {
   using namespace pairgate::server;
   try {
+    pairgate::openssl::wipe_what_it_frees();
     pairgate::files::forbid_core_dumps();
     pairgate::wire::tune_grpc();
     if (const auto invocation = parse_invocation(argc, argv)) run(*invocation);
