@@ -143,7 +143,7 @@ class Server {
                                          {2, 4, 8, 16, 32, 64, 128, 256}),
       .count_issued = metrics_.counter("pairgate_tokens_issued_total", "Tokens that were charged."),
       .count_redeemed = redemption_counter(metrics_)};
-  TokenUpkeep token_upkeep_{resources_};
+  TokenUpkeep token_upkeep_{resources_, ClockWatch(!settings_.clock_file.empty())};
   runtime::WorkerPool pool_{settings_.threads};
   runtime::Dispatcher dispatcher_{
       pool_,

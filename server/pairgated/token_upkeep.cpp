@@ -48,8 +48,10 @@ void TokenUpkeep::run() {
       if (!list) return;
       const keys::Standings standings = resources_.ledger.standings();
       note_suspended(standings);
-      renew_one(*list, standings);
-      purge_some(*list, standings);
+      const ClockWatch::Reading clock = watch_.read(resources_.now(), steady_clock::now());
+      if (clock.has_jumped) log(Level::warning, "the clock has jumped; check that it is right");
+      renew_one(*list, standings, clock);
+      if (clock.is_trusted) purge_some(*list, standings, clock.now);
     });
   } catch (const std::exception& error) {
     // A failing database is reported as a problem of its own.
@@ -66,10 +68,12 @@ void TokenUpkeep::note_suspended(const keys::Standings& standings) {
       {{"versions", count}});
 }
 
-bool TokenUpkeep::is_due(const token_list::Entry& newest, const keys::Standings& standings) const {
+bool TokenUpkeep::is_due(const token_list::Entry& newest, const keys::Standings& standings,
+                         const ClockWatch::Reading& clock) const {
   const TokenKey& key = newest.key;
-  if (!key.renew || resources_.now() < key.start_time + (key.end_time - key.start_time) / 2)
-    return false;
+  if (!key.renew || clock.now < key.start_time + (key.end_time - key.start_time) / 2) return false;
+  // The next window would start by this clock, and no earlier one could ever follow it.
+  if (clock.now >= key.end_time && !clock.is_trusted) return false;
   // After a restore, a holder may have a newer list that the server is yet to take back.
   const auto standing = standings.find(newest.position);
   if (standing != standings.end() && standing->second == Standing::suspended) return false;
@@ -80,12 +84,12 @@ bool TokenUpkeep::is_due(const token_list::Entry& newest, const keys::Standings&
   return state == KeyState::enabled || state == KeyState::lost;
 }
 
-void TokenUpkeep::renew_one(const token_list::KeyList& list, const keys::Standings& standings) {
+void TokenUpkeep::renew_one(const token_list::KeyList& list, const keys::Standings& standings,
+                            const ClockWatch::Reading& clock) {
   for (const auto& [name, entries] : list.names()) {
-    if (!is_due(*entries.back(), standings)) continue;
+    if (!is_due(*entries.back(), standings, clock)) continue;
     try {
-      const std::uint32_t version =
-          resources_.keys.rotate(name, {}, {{}, resources_.now()}).version;
+      const std::uint32_t version = resources_.keys.rotate(name, {}, {{}, clock.now}).version;
       resources_.audit.record_later(
           {.method = "RenewTokenKey", .outcome = "ok", .key = name, .key_version = version});
       log(Level::info, "announced a token key's next version",
@@ -98,9 +102,8 @@ void TokenUpkeep::renew_one(const token_list::KeyList& list, const keys::Standin
   }
 }
 
-void TokenUpkeep::purge_some(const token_list::KeyList& list,
-                             const keys::Standings& standings) const {
-  const sys_seconds now = resources_.now();
+void TokenUpkeep::purge_some(const token_list::KeyList& list, const keys::Standings& standings,
+                             sys_seconds now) const {
   const auto deadline = steady_clock::now() + purge_time;
   for (const auto& [position, standing] : standings) {
     const token_list::Entry& entry = *list.entries().at(position);

@@ -4,9 +4,12 @@
 #include <filesystem>
 #include <map>
 
+#include "runtime/clock_watch.hpp"
 #include "services/services.hpp"
 
 namespace pairgate::server {
+
+using runtime::ClockWatch;
 
 // The system's clock, or if `file` is not empty the seconds since 1970 that it holds at each call.
 // Throws std::invalid_argument if it holds no such number at first.
@@ -15,7 +18,8 @@ std::function<std::chrono::sys_seconds()> token_clock(const std::filesystem::pat
 // What token keys need as time passes: the next version announced, and old spent sets deleted.
 class TokenUpkeep {
  public:
-  explicit TokenUpkeep(const services::Resources& resources) : resources_(resources) {}
+  TokenUpkeep(const services::Resources& resources, ClockWatch watch)
+      : resources_(resources), watch_(watch) {}
 
   // Call it every second, from one thread. It does a little each time, and never throws.
   void run();
@@ -24,11 +28,15 @@ class TokenUpkeep {
 
  private:
   void note_suspended(const keys::Standings& standings);
-  bool is_due(const token_list::Entry& newest, const keys::Standings& standings) const;
-  void renew_one(const token_list::KeyList& list, const keys::Standings& standings);
-  void purge_some(const token_list::KeyList& list, const keys::Standings& standings) const;
+  bool is_due(const token_list::Entry& newest, const keys::Standings& standings,
+              const ClockWatch::Reading& clock) const;
+  void renew_one(const token_list::KeyList& list, const keys::Standings& standings,
+                 const ClockWatch::Reading& clock);
+  void purge_some(const token_list::KeyList& list, const keys::Standings& standings,
+                  std::chrono::sys_seconds now) const;
 
   const services::Resources& resources_;
+  ClockWatch watch_;
   std::atomic<std::size_t> suspended_ = 0;
   // For the keys whose renewal failed.
   std::map<std::string, std::chrono::steady_clock::time_point> next_try_;
