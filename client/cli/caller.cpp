@@ -14,7 +14,8 @@ namespace {
 std::vector<std::string> split_list(std::string_view list, const std::string& grant) {
   std::vector<std::string> entries;
   for (std::size_t start = 0; start <= list.size();) {
-    const std::size_t end = std::min(list.find(',', start), list.size());
+    std::size_t end = start;
+    while (end < list.size() && list[end] != ',') end += list[end] == '\\' ? 2 : 1;
     if (entries.emplace_back(trimmed(list.substr(start, end - start))).empty()) {
       throw std::invalid_argument("--grant " + excerpt(grant) +
                                   " has an empty entry; write it as in sign,verify:toll/*");

@@ -49,8 +49,8 @@ TEST_CASE("patterns match as the shell's do") {
     return text;
   };
   for (int round = 0; round < 20'000; ++round) {
-    const std::string pattern = word("ab/**");
-    const std::string text = word("aab/");
+    const std::string pattern = word(round % 2 == 0 ? "ab/**" : "a**\\");
+    const std::string text = word(round % 2 == 0 ? "aab/" : "aa*\\");
     if (callers::matches(pattern, text) != (fnmatch(pattern.c_str(), text.c_str(), 0) == 0))
       FAIL(pattern << " on " << text);
   }

@@ -1,6 +1,7 @@
 #include "callers/grants.hpp"
 
 #include <algorithm>
+#include <optional>
 
 #include "refusal/refusal.hpp"
 
@@ -65,19 +66,25 @@ void check_identity_pattern(const std::string& pattern) {
 
 // Each piece between stars is taken at its first place, which leaves the most room for the rest.
 bool matches(std::string_view pattern, std::string_view text) {
-  const std::size_t first_star = pattern.find('*');
-  if (first_star == std::string_view::npos) return pattern == text;
-  if (!text.starts_with(pattern.substr(0, first_star))) return false;
-  text.remove_prefix(first_star);
-  pattern.remove_prefix(first_star + 1);
-
-  for (std::size_t star = 0; (star = pattern.find('*')) != std::string_view::npos;) {
-    const std::size_t place = text.find(pattern.substr(0, star));
-    if (place == std::string_view::npos) return false;
-    text.remove_prefix(place + star);
-    pattern.remove_prefix(star + 1);
+  std::optional<std::pair<std::size_t, std::size_t>> after_star;  // in the pattern and the text
+  std::size_t p = 0;
+  for (std::size_t t = 0; t < text.size();) {
+    if (p < pattern.size() && pattern[p] == '*') {
+      after_star = {++p, t};
+      continue;
+    }
+    const std::size_t literal = p < pattern.size() && pattern[p] == '\\' ? p + 1 : p;
+    if (literal < pattern.size() && pattern[literal] == text[t]) {
+      p = literal + 1;
+      ++t;
+    } else if (after_star) {
+      p = after_star->first;
+      t = ++after_star->second;
+    } else {
+      return false;
+    }
   }
-  return text.ends_with(pattern);
+  return pattern.find_first_not_of('*', p) == std::string_view::npos;
 }
 
 bool allows(const Caller& caller, std::string_view operation) {
