@@ -2,6 +2,8 @@
 
 #include <openssl/crypto.h>
 
+#include <algorithm>
+
 namespace pairgate::keys {
 namespace {
 
@@ -56,7 +58,8 @@ std::size_t rewrap(KeyStore& store, const WrappingKey& old_key,
   }
   contents = resealed(std::move(contents), old_sealer, Sealer(key));
   store.replace_keys(contents);
-  return contents.keys.size();
+  return std::count_if(contents.keys.begin(), contents.keys.end(),
+                       [](const KeyRecord& record) { return record.name != list_key_name; });
 }
 
 }  // namespace pairgate::keys

@@ -1,6 +1,7 @@
 // Redeem and BatchRedeem. Only a token that has verified reaches the ledger, so a forgery can
 // neither spend a token nor ask whether one is spent.
 #include <algorithm>
+#include <mutex>
 
 #include "pairgate/v1/tokens.pb.h"
 #include "services/batch_size.hpp"
@@ -125,14 +126,30 @@ class RedeemJob : public LedgerJob {
     }
   }
 
-  bool find_key(const Token& token, Case& each) const {
+  const token_list::Entry& newest() const { return *list_->versions(key_->spec.name).back(); }
+
+  // Until the operator resumes after a restore, a newer list may yet be taken back.
+  bool may_lack_versions() {
+    std::call_once(standing_read_, [this] {
+      const keys::Standings standings = resources().ledger.standings();
+      const auto found = standings.find(newest().position);
+      is_suspended_ = found != standings.end() && found->second == keys::Standing::suspended;
+    });
+    return is_suspended_;
+  }
+
+  bool find_key(const Token& token, Case& each) {
     if (token.key_name != key_->spec.name) {
       each.refuse(RedeemOutcome::unknown_key, "the token is of another key than the one named");
       return false;
     }
     each.mark.key = list_->find(token.key_name, token.key_version).get();
     if (!each.mark.key) {
-      each.refuse(RedeemOutcome::unknown_key, "the key has no such version");
+      if (token.key_version > newest().key.key_version && may_lack_versions()) {
+        each.refuse(RedeemOutcome::suspended, "a restore may have lost the token's key");
+      } else {
+        each.refuse(RedeemOutcome::unknown_key, "the key has no such version");
+      }
       return false;
     }
     const KeyState state = token.key_version <= key_->versions.size()
@@ -176,6 +193,8 @@ class RedeemJob : public LedgerJob {
   std::vector<Case> cases_;
   Slicing slicing_{};
   std::size_t memory_ = 0;
+  std::once_flag standing_read_;
+  bool is_suspended_ = false;
 };
 
 class RedeemOne final : public RedeemJob {

@@ -110,6 +110,7 @@ JobPtr restore_token_keys(const Request& request, const Resources& resources) {
   const auto restore = [&resources, bytes = std::string(request.bytes)](AuditEvent& event) {
     v1::RestoreTokenKeysRequest fields;
     runtime::decode(bytes, fields);
+    if (!fields.has_list()) throw Refusal::invalid_field("list is required");
     const v1::TokenKeyList& copy = fields.list();
     if (to_bytes(copy.list_key()) != keys::sound(resources.keys.token_keys())->list_key())
       throw Refusal(Refusal::Code::failed_precondition, "LIST_MISMATCH",

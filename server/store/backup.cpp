@@ -66,6 +66,29 @@ fs::path overwrite(const fs::path& file, Database& contents,
   return kept;
 }
 
+// No other version may take a listed one's window, so without its secret nothing would be issued
+// then. One that is damaged, or under another seal, stays lost with those after it.
+void keep_token_secrets(Database& replaced, Database& contents,
+                        const keys::StoredKey::SealerPtr& sealer, const token_list::KeyList& list) {
+  for (keys::KeyRecord& record : read_keys(replaced).keys) {
+    if (list.versions(record.name).empty()) continue;
+    const keys::StoredKey key =
+        kernels::with_stack_wiped([&] { return keys::StoredKey(record, sealer); });
+    std::vector<std::uint32_t> newer;
+    const std::int64_t held = contents.integer(
+        "SELECT coalesce(max(version_count), 0) FROM keys WHERE name = ?", record.name);
+    for (const keys::Version& version : key.key().versions) {
+      if (version.number <= held) continue;
+      if (version.state == KeyState::corrupt) break;
+      newer.push_back(version.number);
+    }
+    if (newer.empty()) continue;
+    record = key.record();
+    record.version_count = newer.back();
+    write_key(contents, record, newer);
+  }
+}
+
 }  // namespace
 
 Tally back_up(const fs::path& database, const fs::path& backup) {
@@ -108,6 +131,7 @@ void Backup::keep_list_of(Database& replaced) {
     const keys::Listing whole =
         keys::extend(*keys::extend(empty, read_list(contents_)).list, read_list(replaced));
     append_to_list(contents_, whole.appended, keys::Standing::suspended);
+    keep_token_secrets(replaced, contents_, sealer_, *whole.list);
   } catch (const Refusal&) {  // NOLINT(bugprone-empty-catch): it is another server's, or damaged
   }
 }

@@ -64,25 +64,19 @@ TEST_CASE("a restored server takes back its newest list, and redeems under the k
   const Token token = town.tokens("later", 1).at(0);
   const TokenKeyList newest = town.wallet().token_keys();
 
-  SECTION("from a holder") {
-    lose_database(town);
-    town.maintain("restore", "backup");
-    town.start();
-    CHECK_HAS(complaint<KeyListError>([&] { town.tokens("t", 1); }), "cut from 3 entries to 1");
-    Town other;
-    other.create("t");
-    CHECK(refusal([&] { town.client.restore_token_keys(other.client.token_keys().encoding); }) ==
-          "LIST_MISMATCH");
-    CHECK_HAS(complaint<KeyListError>([&] { town.wallet().issue(other.client, "t", 1); }),
-              "another signer");
-    CHECK(town.client.restore_token_keys(newest.encoding) == 2);
-    CHECK(town.client.restore_token_keys(newest.encoding) == 0);
-  }
-  SECTION("from the database that it replaces") {
-    town.server->stop();
-    town.maintain("restore", "backup");
-    town.start();
-  }
+  lose_database(town);
+  town.maintain("restore", "backup");
+  town.start();
+  CHECK_HAS(complaint<KeyListError>([&] { town.tokens("t", 1); }), "cut from 3 entries to 1");
+  CHECK(town.spend({"t", 2, token.message, token.signature}) == suspended);
+  Town other;
+  other.create("t");
+  CHECK(refusal([&] { town.client.restore_token_keys(other.client.token_keys().encoding); }) ==
+        "LIST_MISMATCH");
+  CHECK_HAS(complaint<KeyListError>([&] { town.wallet().issue(other.client, "t", 1); }),
+            "another signer");
+  CHECK(town.client.restore_token_keys(newest.encoding) == 2);
+  CHECK(town.client.restore_token_keys(newest.encoding) == 0);
   CHECK(town.client.token_keys().head == newest.head);
   CHECK(town.tokens("t", 1).size() == 1);
   CHECK(refusal([&] { town.tokens("later", 1); }) == "KEY_LOST");
@@ -100,6 +94,28 @@ TEST_CASE("a restored server takes back its newest list, and redeems under the k
   CHECK(town.client.get_key("t").versions.at(1).state == KeyState::lost);
   town.set_time(Town::dawn + days(2));
   CHECK(town.tokens("t", 1).size() == 1);
+}
+
+TEST_CASE("a restore keeps the newer token keys of the database that it replaces") {
+  Town town;
+  town.create("t", {.window = days(1), .renew = false});
+  town.maintain("backup", "backup");
+  town.client.rotate_key("t");
+  town.create("later");
+  town.create("damaged");
+  const Token token = town.tokens("damaged", 1).at(0);
+  town.server->stop();
+  town.database().execute("UPDATE versions SET create_time = 1 WHERE name = 'damaged'");
+  town.maintain("restore", "backup");
+  town.start();
+
+  CHECK(town.client.token_keys().head == town.wallet().token_keys().head);
+  CHECK(town.spend(town.tokens("later", 1).at(0)) == suspended);
+  town.set_time(Town::dawn + days(1));
+  CHECK(town.tokens("t", 1).at(0).key_version == 2);
+  CHECK(town.client.get_key("damaged").versions.at(0).state == KeyState::lost);
+  town.client.resume_redemption("damaged");
+  CHECK(town.spend(token) == accepted);
 }
 
 TEST_CASE("a list that forked after a restore is refused by wallets, and not taken back") {
@@ -170,14 +186,16 @@ TEST_CASE("a wallet comes back from its seed, and uses no secret twice") {
       "another seed");
 }
 
-TEST_CASE("a restore continues past a gap in the server's record") {
+TEST_CASE("a restore continues past whatever the server's record lacks") {
   const Town town;
   town.create("t");
   for (const int count : {2, 3, 4}) town.wallet().issue(town.client, "t", count);
-  town.database().execute("DELETE FROM issuances WHERE count = 3");
+  const auto [lacking, left] =
+      GENERATE(std::pair(" = 3", 6U), std::pair(" = 4", 5U), std::pair(" > 0", 0U));
+  town.database().execute((std::string("DELETE FROM issuances WHERE count") + lacking).c_str());
   Wallet restored =
       Wallet::restore(town.path("again"), town.wallet().seed(), town.client, town.options());
-  CHECK(texts(restored).size() == 6);
+  CHECK(texts(restored).size() == left);
   restored.issue(town.client, "t", 3);
   for (const Token& token : restored.take_many("t", 3))
     CHECK_FALSE(texts(town.wallet()).contains(token.text()));
@@ -186,7 +204,7 @@ TEST_CASE("a restore continues past a gap in the server's record") {
 TEST_CASE("a copy of a wallet never takes the original's new tokens for its own") {
   const Town town;
   town.create("t");
-  town.wallet();
+  town.wallet().issue(town.client, "t", 0);
   fs::copy_file(town.path("wallet"), town.path("copy"));
   town.wallet().issue(town.client, "t", 4);
   town.wallet().issue(town.client, "t", 2);

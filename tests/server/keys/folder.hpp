@@ -34,7 +34,8 @@ inline std::string all_bytes(const std::filesystem::path& folder) {
 
 inline std::vector<std::string> sealed_secrets(const std::filesystem::path& database) {
   storage::Database connection(database);
-  storage::Statement row(connection, "SELECT sealed FROM secrets");
+  storage::Statement row(connection, "SELECT sealed FROM secrets WHERE name <> ?");
+  row.bind(keys::list_key_name);
   std::vector<std::string> all;
   while (row.next()) all.push_back(row.text(0));
   return all;

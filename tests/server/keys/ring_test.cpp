@@ -107,10 +107,10 @@ TEST_CASE_METHOD(Folder, "versions go through their states, and signing never fa
 }
 
 TEST_CASE_METHOD(Folder, "a key has at most 1,000 versions") {
-  const auto secret = bls::SecretKey::generate(Suite::g1_basic);
+  const auto pair = keys::KeyPair::generate(Suite::g1_basic);
   keys::StoredKey key(KeySpec{"k"},
                       std::make_shared<keys::Sealer>(wrapping_key(), store->load_seal()));
-  while (key.add_version(secret, "") < 999) {
+  while (key.add_version(pair, "", 0) < 999) {
   }
   store->replace_keys({store->load_seal(), {key.record()}});
   reopen();
@@ -142,8 +142,8 @@ TEST_CASE_METHOD(Folder, "a generated secret cannot be imported for another purp
   const keys::Contents contents = store->load_keys();
   keys::Secret secret;
   REQUIRE(keys::Sealer(wrapping_key(), contents.seal)
-              .unlock(contents.keys.at(0), contents.keys.at(0).versions.at(0), secret));
-  CHECK(refusal_of<Refusal>([&] { ring->import({"b", KeyPurpose::ibe}, secret.value); }) ==
+              .unlock(contents.keys.back(), contents.keys.back().versions.at(0), secret));
+  CHECK(refusal_of<Refusal>([&] { ring->import({"b", KeyPurpose::ibe}, secret); }) ==
         "SECRET_IN_USE");
 }
 
@@ -161,10 +161,11 @@ TEST_CASE_METHOD(Folder, "lists are in byte order, by prefix and page") {
 }
 
 TEST_CASE_METHOD(Folder, "an altered record is corrupt, spares the others, and can be destroyed") {
+  // The first secret is the list key's.
   const auto [change, expected] = GENERATE(table<std::string, std::string>({
       {"UPDATE secrets SET sealed = zeroblob(60) WHERE $2", "ec"},
       {"UPDATE secrets SET sealed = substr(sealed, 2) WHERE $2", "ec"},
-      {"UPDATE secrets SET sealed = (SELECT sealed FROM secrets WHERE id = 1) WHERE $2", "ec"},
+      {"UPDATE secrets SET sealed = (SELECT sealed FROM secrets WHERE id = 2) WHERE $2", "ec"},
       {"DELETE FROM secrets WHERE $2", "ec"},
       {"DELETE FROM versions WHERE $2", "ec"},
       {"DELETE FROM versions WHERE name = 'k' AND version = 1", "ce"},
@@ -179,7 +180,7 @@ TEST_CASE_METHOD(Folder, "an altered record is corrupt, spares the others, and c
        "ec"},
       {"REPLACE INTO versions SELECT 'k', version, state, create_time, request_id, public_key,"
        " fingerprint FROM versions WHERE name = 'other';"
-       "UPDATE secrets SET sealed = (SELECT sealed FROM secrets WHERE name = 'other') WHERE id = 1",
+       "UPDATE secrets SET sealed = (SELECT sealed FROM secrets WHERE name = 'other') WHERE id = 2",
        "ce"},
       {"UPDATE keys SET purpose = 2 WHERE name = 'k'", "cc"},
       {"UPDATE keys SET purpose = 4294967297 WHERE name = 'k'", "cc"},
@@ -222,7 +223,7 @@ TEST_CASE_METHOD(Folder, "an altered record is corrupt, spares the others, and c
 
 TEST_CASE_METHOD(Folder, "a damaged name is reported, and not listed") {
   ring->create({"k"}, "");
-  edit("UPDATE versions SET name = CAST(x'ff0a' AS TEXT)");
+  edit("UPDATE versions SET name = CAST(x'ff0a' AS TEXT) WHERE name = 'k'");
   reopen();
   CHECK(ring->faults().at(1).name == "\xff\n");
   CHECK(ring->list("", "", 9).size() == 1);

@@ -153,7 +153,7 @@ TEST_CASE_METHOD(Deployment, "a corrupt key is named, is never a verdict, and sp
                         .signature = client->sign("spoiled", {}).signature,
                         .key_name = "spoiled"};
   server->stop();
-  storage::Database(database).execute("UPDATE secrets SET sealed = zeroblob(60) WHERE id = 2");
+  storage::Database(database).execute("UPDATE secrets SET sealed = zeroblob(60) WHERE id = 3");
 
   start();
   CHECK(problems() == "corrupt key versions: 1\n");

@@ -43,7 +43,7 @@ TEST_CASE("format 1 opens a record that was sealed with Python's cryptography pa
                "e5f5c6df9874e90b83f25211e93e2ee749935b230f5beec3491d0fec9aa9")};
   keys::Secret secret;
   REQUIRE(sealer.unlock({"k", 1, std::string(suite_id(Suite::g2_pop)), "tag"}, version, secret));
-  CHECK(to_hex(secret.value) == to_hex(one.bytes()));
+  CHECK(to_hex(secret) == to_hex(one.bytes()));
 }
 
 TEST_CASE_METHOD(Sources, "a key file is read however it was saved, or refused by name") {
@@ -152,7 +152,7 @@ TEST_CASE_METHOD(Folder, "a rewrap to the same key, or past a corrupt version, i
         [&] { keys::rewrap(*store, wrapping_key(), [&] { return wrapping_key(digit); }); });
   };
   CHECK(contains(rewrap_to('1'), "already"));
-  edit("UPDATE versions SET create_time = 0");
+  edit("UPDATE versions SET create_time = 0 WHERE name = 'k'");
   CHECK(contains(rewrap_to('2'), "version 1 of key \"k\" is corrupt"));
 }
 

@@ -43,6 +43,31 @@ TEST_CASE("a database URL is SQLite's, and is never repeated") {
   }
 }
 
+TEST_CASE_METHOD(BackedUp, "a database of schema 1 opens whole, and can then hold token keys") {
+  close();
+  fs::remove(database);
+  const storage::Schema first{store::schema().application_id, store::schema().migrations.first(1)};
+  storage::open_database(database, first)
+      .execute(("ATTACH '" + file.string() + R"(' AS later;
+    INSERT INTO seal SELECT * FROM later.seal;
+    INSERT INTO keys SELECT * FROM later.keys WHERE name = 'old';
+    INSERT INTO versions SELECT * FROM later.versions WHERE name = 'old';
+    INSERT INTO secrets SELECT * FROM later.secrets WHERE name = 'old';
+    INSERT INTO callers VALUES ('admin', 0, 1), ('signer', 7, 1);
+    INSERT INTO grants VALUES ('admin', 0, 'operation', 0, '*'), ('admin', 0, 'key', 0, '*'),
+      ('signer', 0, 'operation', 0, 'sign'), ('signer', 0, 'key', 0, '*');)")
+                   .c_str());
+  reopen();
+  check_restored();
+  const std::vector<Caller> all = store->load_callers();
+  REQUIRE(all.size() == 2);
+  CHECK(all[0].grants.at(0).identities == std::vector<std::string>{"*"});
+  CHECK((all[1].rate_limit == 7 && all[1].grants.at(0).identities.empty()));
+  ring->create({"t", KeyPurpose::token}, "");
+  reopen();
+  CHECK(keys::sound(ring->token_keys())->size() == 1);
+}
+
 TEST_CASE_METHOD(Folder, "callers come back whole, and are replaced whole") {
   Caller full{"a'--", {{{"sign", "verify"}, {"z*", "a*"}}, {{"*"}, {}}}, 4'000'000'000, {}, 5};
   full.credentials = {{callers::Credential::Kind::certificate, {9}, {8}, 7, 6}, {.digest = {1}}};
@@ -167,7 +192,7 @@ TEST_CASE_METHOD(BackedUp, "a backup that is not sound is refused, naming the ca
     return test::complaint<std::invalid_argument>([&] { store::Backup{file}; });
   };
   CHECK_THROWS_AS(store::Backup(file).unlock(wrapping_key('2')), keys::WrongWrappingKey);
-  storage::Database(file).execute("UPDATE secrets SET sealed = x''");
+  storage::Database(file).execute("UPDATE secrets SET sealed = x'' WHERE name = 'old'");
   CHECK(store::Backup(file).unlock(wrapping_key()) == 1);
   storage::Database(file).execute("PRAGMA user_version = 99");
   CHECK(contains(complaint(), "newer release"));
