@@ -63,8 +63,16 @@ timelock::Chain chain_in(const Json& info) {
 
 timelock::Chain read_chain(const std::string& path) {
   const files::SecretText file = read_secret_text(path, max_file_bytes);
-  return naming_file(path,
-                     [&] { return chain_in(Json::parse(files::view(file), nullptr, false)); });
+  return naming_file(path, [&] {
+    try {
+      return chain_in(Json::parse(files::view(file)));
+    } catch (const Json::parse_error& error) {
+      throw FileError("it is not the JSON object of a drand network's /info: see byte " +
+                      std::to_string(error.byte));
+    } catch (const Json::out_of_range&) {
+      throw FileError("it has a number that is too large");
+    }
+  });
 }
 
 }  // namespace pairgate::cli

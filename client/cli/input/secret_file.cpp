@@ -85,9 +85,10 @@ SecretBytes secret_from_hex(std::string_view text) {
   }
   if (digits == 0) throw FileError("it is empty");
   if (all_values < 0) {
-    throw FileError(text.starts_with('{')
-                        ? "it is JSON, not hex; to import a keystore, use --keystore"
-                        : "it must hold hex digits and nothing else");
+    throw FileError(
+        text.starts_with('{')
+            ? "it is JSON, not hex: give the hex alone, or for a keystore use key import --keystore"
+            : "it must hold hex digits and nothing else");
   }
   if (digits % 2 != 0)
     throw FileError("it has an odd number of hex digits (" + std::to_string(digits) + ')');

@@ -48,7 +48,7 @@ class ArmorReader {
  private:
   DecryptionError broken() const {
     return DecryptionError{"the armour is changed or cut off, at its line " +
-                           std::to_string(line_)};
+                           std::to_string(line_) + "; even a space at a line's end is a change"};
   }
 
   std::string_view next_line() {

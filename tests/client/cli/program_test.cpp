@@ -45,7 +45,7 @@ TEST_CASE("bad usage exits 2, and names the cause") {
       {{"verify", absent, "--local"}, R"(absent\u001b.csv: cannot be read: No such file)"},
       {{"verify", folder.path(), "--local"}, "cannot be read: Is a directory"},
       {{"info", "--profile", absent}, "No such file"},
-      {{"key"}, "name a command, such as list"},
+      {{"key"}, "name a command; see pairgate key --help"},
       {{"key", "create", "k"}, "--purpose is required"},
       {{"key", "create", "k", "--purpose", "encrypt"}, "is not sign, token or ibe"},
       {{"key", "import", "k"}, "give --keystore, --secret-file or --seed-file"},
