@@ -25,5 +25,25 @@ target_include_directories(pairgate_proto SYSTEM PUBLIC ${generated_root})
 target_link_libraries(pairgate_proto PUBLIC gRPC::grpc++ protobuf::libprotobuf)
 target_compile_options(pairgate_proto PRIVATE -w)
 
+# The toll's calls are made by name, so it needs no stubs.
+set(generated_sources)
+foreach(name accounts operator payment registration schedule verify)
+  set(stem ${generated_root}/pairgate/toll/v1/${name})
+  add_custom_command(
+    OUTPUT ${stem}.pb.h ${stem}.pb.cc
+    COMMAND protobuf::protoc --proto_path=${CMAKE_CURRENT_SOURCE_DIR} --cpp_out=${generated_root}
+            ${CMAKE_CURRENT_SOURCE_DIR}/pairgate/toll/v1/${name}.proto
+    DEPENDS pairgate/toll/v1/${name}.proto
+    COMMENT "Generating C++ from toll's ${name}.proto"
+    VERBATIM)
+  list(APPEND generated_sources ${stem}.pb.cc)
+endforeach()
+set_source_files_properties(${generated_root}/pairgate/toll/v1/operator.pb.cc PROPERTIES COMPILE_OPTIONS -O0)
+
+add_library(pairgate_toll_proto STATIC ${generated_sources})
+target_include_directories(pairgate_toll_proto SYSTEM PUBLIC ${generated_root})
+target_link_libraries(pairgate_toll_proto PUBLIC protobuf::libprotobuf)
+target_compile_options(pairgate_toll_proto PRIVATE -w -O1)
+
 add_subdirectory(token_list)
 add_subdirectory(wire)

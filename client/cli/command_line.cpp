@@ -5,11 +5,10 @@
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
-#include <cstdlib>
-#include <sstream>
 
 #include "cli/commands.hpp"
 #include "cli/options/ciphers.hpp"
+#include "cli/options/program.hpp"
 #include "cli/options/tokens.hpp"
 #include "cli/output/stream.hpp"
 #include "cli/text.hpp"
@@ -32,78 +31,29 @@ ExitStatus run_load(const GlobalOptions& global, const load::Options& asked) {
                    [](std::string_view text) { Stream::standard_output().write(text); });
 }
 
-class CommandLine : Choice {
+class CommandLine : public Program {
  public:
-  CommandLine() {
-    app_.require_subcommand(0, 1);
-    app_.fallthrough();  // global options may follow the command
-    app_.footer(
-        "--profile, --server, --insecure and --json go before or after the command.\n"
-        "Exit status: 0 success; 1 something is invalid, or a row failed; 2 bad usage or\n"
-        "unreadable input; 3 the server could not be reached, or refused the call.");
-    app_.add_flag("--version", wants_version_, "Print this program's version");
-    add_text(&app_, "--profile", "FILE", profile_,
-             "The server's address and CA, and your credential\n(default: $PAIRGATE_PROFILE)");
-    add_text(&app_, "--server", "HOST:PORT", global.client.server,
-             "The server's address (default: the profile's; with none, 127.0.0.1:50051)");
-    app_.add_flag("--insecure", global.client.insecure, "Connect in plaintext (loopback only)");
-    app_.add_flag("--json", global.json, "Print each result as a line of JSON");
-
+  CommandLine()
+      : Program({"pairgate",
+                 "BLS signatures, anonymous tokens and identity-based encryption, with pairgated.",
+                 PAIRGATE_VERSION, "PAIRGATE_PROFILE", "127.0.0.1:50051", "verify"}) {
     add_verify();
     add_sign();
     add_load();
-    add_tokens(*this, app_.add_subcommand("token", "Get, keep and redeem anonymous tokens"),
-               token_);
-    add_ibe(*this, app_.add_subcommand("ibe", "Encrypt to a name, and decrypt"), cipher_);
-    add_timelock(*this, app_.add_subcommand("timelock", "Encrypt to a future round of drand"),
+    add_tokens(*this, app.add_subcommand("token", "Get, keep and redeem anonymous tokens"), token_);
+    add_ibe(*this, app.add_subcommand("ibe", "Encrypt to a name, and decrypt"), cipher_);
+    add_timelock(*this, app.add_subcommand("timelock", "Encrypt to a future round of drand"),
                  cipher_);
-    add_keys(app_.add_subcommand("key", "Manage the server's keys"));
-    add_callers(app_.add_subcommand("caller", "Manage who may call the server"));
-    app_.add_subcommand("info", "Show the server's version, limits and problems")->callback([this] {
+    add_keys(app.add_subcommand("key", "Manage the server's keys"));
+    add_callers(app.add_subcommand("caller", "Manage who may call the server"));
+    app.add_subcommand("info", "Show the server's version, limits and problems")->callback([this] {
       action = [this] { return info(global); };
     });
   }
 
-  ExitStatus run(int argc, char** argv) {
-    try {
-      app_.parse(argc, argv);
-    } catch (const CLI::Success& request) {
-      std::ostringstream answer;
-      app_.exit(request, answer);
-      return print(answer.str());
-    } catch (const CLI::ParseError& error) {
-      throw usage(error.what());
-    }
-    const bool has_command = !app_.get_subcommands().empty();
-    if (wants_version_ && has_command) throw usage("this command takes no --version");
-    if (wants_version_) return print("pairgate " PAIRGATE_VERSION "\n");
-    if (!action) throw usage(has_command ? "name a command" : "name a command, such as verify");
-
-    // NOLINTNEXTLINE(concurrency-mt-unsafe): nothing changes the environment
-    const char* usual_profile = std::getenv("PAIRGATE_PROFILE");
-    if (profile_.empty() && usual_profile && !global.client.insecure) profile_ = usual_profile;
-    global.client.profile = profile_;
-    return action();
-  }
-
  private:
-  static ExitStatus print(Text text) {
-    Stream::standard_output().write(text);
-    return ExitStatus::success;
-  }
-
-  std::invalid_argument usage(Text cause) const {
-    std::string words;
-    for (const Command* command = &app_; command;) {
-      words += command->get_name() + ' ';
-      const auto chosen = command->get_subcommands();
-      command = chosen.empty() ? nullptr : chosen.front();
-    }
-    return std::invalid_argument(cause + "; see " + words + "--help");
-  }
-
   void add_verify() {
-    Command* command = add(&app_, "verify", verify, verify_, "Verify the signatures in a file");
+    Command* command = add(&app, "verify", verify, verify_, "Verify the signatures in a file");
     add_text(command, "FILE", "", verify_.file,
              "JSON Lines, a JSON array or CSV, or - for standard input.\n"
              "Rows have public_key (or key_name), message and signature")
@@ -118,7 +68,7 @@ class CommandLine : Choice {
   }
 
   void add_sign() {
-    Command* command = add(&app_, "sign", sign, sign_, "Sign with a stored key");
+    Command* command = add(&app, "sign", sign, sign_, "Sign with a stored key");
     add_name(command, sign_.name, "The key");
     auto* one = add_parsed(
         command, "--message", "HEX", [this](Text hex) { sign_.message = hex; }, "What to sign");
@@ -130,7 +80,7 @@ class CommandLine : Choice {
   }
 
   void add_load() {
-    Command* command = add(&app_, "load", run_load, load_,
+    Command* command = add(&app, "load", run_load, load_,
                            "Put a server under load, check every verdict, and report its speed");
     add_text(command, "--shape", "SHAPE", load_.shape,
              "What the signatures share: one-key (the default), one-message or distinct");
@@ -272,10 +222,6 @@ class CommandLine : Choice {
         ->required();
   }
 
-  Command app_{"BLS signatures, anonymous tokens and identity-based encryption, with pairgated.",
-               "pairgate"};
-  bool wants_version_ = false;
-  std::string profile_;
   VerifyOptions verify_;
   SignOptions sign_;
   load::Options load_;

@@ -6,8 +6,8 @@ pairgate_part(sdk
           connection.cpp credentials.cpp endpoint.cpp ibe.cpp keys.cpp stream.cpp stream_call.cpp
           tokens.cpp
           wallet/file.cpp wallet/issuing.cpp wallet/lock.cpp wallet/seed.cpp wallet/wallet.cpp
-  USES pairgate_ibe pairgate_schemes pairgate_token_list)
-target_link_libraries(pairgate_sdk PRIVATE pairgate_blind pairgate_files pairgate_proto
+  USES pairgate_blind pairgate_ibe pairgate_schemes pairgate_token_list)
+target_link_libraries(pairgate_sdk PRIVATE pairgate_files pairgate_proto
                       pairgate_storage pairgate_wire OpenSSL::Crypto)
 # These only copy fields, and gRPC's headers are slow to optimise.
 set_source_files_properties(admin.cpp ibe.cpp keys.cpp PROPERTIES COMPILE_OPTIONS -O0)

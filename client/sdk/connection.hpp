@@ -56,6 +56,8 @@ class Connection {
   grpc::Status send(const Attempt& attempt, Outage outage = Outage::fail) const;
   // The same for a short call that needs no info() before it, within the connect timeout.
   grpc::Status send_first(const Attempt& attempt) const;
+  // The same within this time for each attempt, to any gRPC server.
+  grpc::Status send_within(Time timeout, const Attempt& attempt, Outage outage) const;
 
   // As send(), for a stub's method. Throws ServiceError.
   template <class Stub, class Request, class Response>
@@ -87,7 +89,6 @@ class Connection {
   struct Link;
 
   Time within_deadline(Time time) const;
-  grpc::Status send_within(Time timeout, const Attempt& attempt, Outage outage) const;
 
   std::shared_ptr<Link> link_;
   Deadline deadline_ = Deadline::max();

@@ -3,7 +3,7 @@
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
-set(public_parts schemes ibe keystore token_list sdk)
+set(public_parts schemes blind ibe keystore token_list sdk)
 list(TRANSFORM public_parts PREPEND pairgate_)
 list(TRANSFORM public_parts REPLACE ".+" "$<TARGET_FILE:\\0>" OUTPUT_VARIABLE public_archives)
 

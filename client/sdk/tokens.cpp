@@ -156,6 +156,16 @@ std::vector<Redemption> Client::redeem_batch(std::string_view name,
   return results;
 }
 
+std::vector<Bytes> Client::sign_blinded(std::string_view name, std::uint32_t version,
+                                        ByteView request_id, std::span<const Bytes> blinded) const {
+  int attempts = 0;
+  sdk::IssueReply reply =
+      ServerIssuer(*state_).issue({std::string(name), version}, request_id, blinded, attempts);
+  if (reply.blind_signatures.size() != blinded.size())
+    throw state_->bad_response("gave the wrong number of signatures");
+  return std::move(reply.blind_signatures);
+}
+
 TokenKeyList Client::token_keys() const { return fetch_list(*state_, KeyList({})).published(); }
 
 std::vector<TokenUsage> Client::token_usage(std::string_view name) const {

@@ -5,7 +5,7 @@
 #include <optional>
 #include <stdexcept>
 
-#include "admin_profile.hpp"
+#include "admin/admin_profile.hpp"
 #include "data_folder.hpp"
 #include "runtime/host.hpp"
 #include "runtime/system.hpp"
@@ -71,8 +71,9 @@ class Server {
     host_->report_serving("pairgate.v1.InfoService", true);
     if (http_) log(Level::info, "metrics", {{"address", http_->address().text()}});
     if (certificates_) {
-      upkeep_.up_to_date(
-          [&] { ensure_admin_profile(settings_, host_->address(), *certificates_, callers_); });
+      upkeep_.up_to_date([&] {
+        admin::ensure_admin_profile(settings_.data, host_->address(), *certificates_, callers_);
+      });
     }
     upkeep_.load_keys();
     dispatcher_.open();
@@ -198,7 +199,7 @@ void reset_admin(const Settings& settings) {
   callers::Registry callers(*store, services::operation::all());
   callers.load();
   const tls::Certificates certificates(settings.data / "tls", settings.tls, settings.listen.host);
-  reset_admin_profile(settings, certificates, callers);
+  admin::reset_admin_profile(settings.data, certificates, callers);
 }
 
 }  // namespace pairgate::server

@@ -1,9 +1,8 @@
 #include "token_upkeep.hpp"
 
 #include <algorithm>
-#include <fstream>
 
-#include "files/private_files.hpp"
+#include "files/clock_file.hpp"
 #include "refusal/refusal.hpp"
 #include "telemetry/log.hpp"
 
@@ -20,25 +19,11 @@ constexpr std::chrono::days purge_delay{7};
 constexpr std::chrono::milliseconds purge_time{200};
 constexpr std::chrono::minutes retry_delay{10};
 
-std::optional<std::int64_t> seconds_in(const std::filesystem::path& file) {
-  constexpr std::int64_t latest = std::int64_t{1} << 36;
-  std::int64_t seconds = 0;
-  if (!(std::ifstream(file) >> seconds) || seconds <= 0 || seconds > latest) return std::nullopt;
-  return seconds;
-}
-
 }  // namespace
 
 std::function<sys_seconds()> token_clock(const std::filesystem::path& file) {
   if (file.empty()) return [] { return keys::Occasion().now; };
-  const std::optional<std::int64_t> first = seconds_in(file);
-  if (!first)
-    throw std::invalid_argument(files::quoted(file) + " does not hold seconds since 1970");
-  // While the file is being rewritten, the last reading holds.
-  return [file, last = std::make_shared<std::atomic<std::int64_t>>(*first)] {
-    if (const auto seconds = seconds_in(file)) *last = *seconds;
-    return sys_seconds(std::chrono::seconds(last->load()));
-  };
+  return [clock = files::clock_in(file)] { return sys_seconds(std::chrono::seconds(clock())); };
 }
 
 void TokenUpkeep::run() {

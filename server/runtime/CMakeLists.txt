@@ -1,4 +1,4 @@
-foreach(part refusal callers standard telemetry tls)
+foreach(part refusal callers standard telemetry tls admin)
   add_subdirectory(${part})
 endforeach()
 

@@ -31,4 +31,20 @@ std::vector<Bytes> Scheme::finish(const PublicKey& key, const Drafts& drafts, Vi
   return signatures;
 }
 
+std::vector<Bytes> blind(const PublicKey& key, std::span<const Draft> drafts) {
+  return scheme(key.suite).blind(key, {drafts.begin(), drafts.end()});
+}
+
+std::vector<Bytes> finish(const PublicKey& key, std::span<const Draft> drafts,
+                          std::span<const Bytes> blind_signatures) {
+  try {
+    return scheme(key.suite).finish(
+        key, {drafts.begin(), drafts.end()},
+        std::vector<ByteView>(blind_signatures.begin(), blind_signatures.end()));
+  } catch (const BadValue& fault) {
+    throw std::invalid_argument("the signature at index " + std::to_string(fault.index()) + ' ' +
+                                fault.what());
+  }
+}
+
 }  // namespace pairgate::blind

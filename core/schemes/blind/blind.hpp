@@ -1,26 +1,12 @@
 // Blind signatures, in g1-basic or rsa. A finished one is an ordinary signature of its suite.
 #pragma once
 
-#include <array>
 #include <string>
 
 #include "kernels/wipe.hpp"
-#include "pairgate/types.hpp"
+#include "pairgate/blind.hpp"
 
 namespace pairgate::blind {
-
-struct PublicKey {
-  Suite suite = Suite::g1_basic;
-  std::string dst{};  // replaces the suite's domain tag, unless empty
-  Bytes verifying{};
-  Bytes unblinding{};  // in g1-basic, the secret times G1's generator
-};
-
-// A message to get signed, and the random bytes that decide how it is blinded.
-struct Draft {
-  std::array<std::uint8_t, 32> message;
-  std::array<std::uint8_t, 32> seed;
-};
 
 using Drafts = kernels::WipedVector<Draft>;
 using Views = std::span<const ByteView>;

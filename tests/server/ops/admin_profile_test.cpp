@@ -1,4 +1,5 @@
-#include "admin_profile.hpp"
+#include "admin/admin_profile.hpp"
+#include "settings.hpp"
 
 #include "support.hpp"
 #include "support/catch.hpp"
@@ -29,11 +30,13 @@ struct Starts {
 
   void start(const wire::Address& bound = {"127.0.0.1", 1}) {
     registry.load();
-    server::ensure_admin_profile(settings, bound, {data.path() / "tls", settings.tls, bound.host},
-                                 registry);
+    admin::ensure_admin_profile(settings.data, bound,
+                                {data.path() / "tls", settings.tls, bound.host}, registry);
   }
   // As the command does when it is given only the data folder.
-  void reset() { server::reset_admin_profile(settings, {data.path() / "tls", {}, ""}, registry); }
+  void reset() {
+    admin::reset_admin_profile(settings.data, {data.path() / "tls", {}, ""}, registry);
+  }
 
   wire::Profile profile() const { return wire::read_profile(file); }
   bool accepts(const wire::Profile& shown) const {

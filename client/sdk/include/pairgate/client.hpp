@@ -237,6 +237,10 @@ class Client {
   // One result for each spend, in order, for any number of them. Throws std::invalid_argument if
   // there are none. After a ServiceError some may be spent: call again with the same contexts.
   std::vector<Redemption> redeem_batch(std::string_view name, std::span<const Spend> spends) const;
+  // For pairgate::blind: signs 1 to 4,096 messages under a token key, and charges them. The same
+  // request_id, of 1 to 64 bytes, with the same messages is not charged again.
+  std::vector<Bytes> sign_blinded(std::string_view name, std::uint32_t version, ByteView request_id,
+                                  std::span<const Bytes> blinded) const;
   // Asks with no credential. Throws KeyListError. A Wallet also notices a list that was rewritten.
   TokenKeyList token_keys() const;
   std::vector<TokenUsage> token_usage(std::string_view name) const;

@@ -1,11 +1,11 @@
-#include "admin_profile.hpp"
+#include "admin/admin_profile.hpp"
 
 #include <ctime>
 
 #include "tls/names.hpp"
 #include "wire/profile.hpp"
 
-namespace pairgate::server {
+namespace pairgate::admin {
 namespace {
 
 namespace fs = std::filesystem;
@@ -15,10 +15,10 @@ using telemetry::Level;
 constexpr const char* admin_name = "admin";
 constexpr std::int64_t notice_days = 90;
 
-fs::path admin_file(const Settings& settings) { return settings.data / "admin.toml"; }
+fs::path admin_file(const fs::path& data) { return data / "admin.toml"; }
 
 // A profile with no credential, from which reset-admin learns how to reach the server.
-fs::path route_file(const Settings& settings) { return settings.data / "tls" / "route.toml"; }
+fs::path route_file(const fs::path& data) { return data / "tls" / "route.toml"; }
 
 wire::Profile route_to(const wire::Address& bound, const tls::Certificates& certificates) {
   wire::Address address = bound;
@@ -65,7 +65,7 @@ void warn_if_failing(const wire::Profile& profile, const callers::Registry& regi
   const auto caller = registry.identify(Credential::Kind::certificate, *digest);
   if (!caller) {
     telemetry::log(Level::warning,
-                   "the certificate in admin.toml is revoked or has ended: pairgated reset-admin "
+                   "the certificate in admin.toml is revoked or has ended: reset-admin "
                    "makes a new one");
     return;
   }
@@ -73,7 +73,7 @@ void warn_if_failing(const wire::Profile& profile, const callers::Registry& regi
     const std::int64_t days_left = (credential.expire_time - std::time(nullptr)) / tls::day;
     if (credential.digest != *digest || days_left >= notice_days) continue;
     telemetry::log(Level::warning,
-                   "the certificate in admin.toml ends soon: pairgated reset-admin makes a new one",
+                   "the certificate in admin.toml ends soon: reset-admin makes a new one",
                    {{"days_left", days_left}});
   }
 }
@@ -90,24 +90,24 @@ void try_to_update(const fs::path& file, Step step) {
 
 }  // namespace
 
-void ensure_admin_profile(const Settings& settings, const wire::Address& bound,
+void ensure_admin_profile(const fs::path& data, const wire::Address& bound,
                           const tls::Certificates& certificates, callers::Registry& registry) {
   const wire::Profile route = route_to(bound, certificates);
-  try_to_update(route_file(settings),
+  try_to_update(route_file(data),
                 [&](const fs::path& file) { reroute(file, read_if_there(file), route); });
 
   if (certificates.authority_is_new() || registry.list("", 1).empty()) {
     // The steps that end those two conditions come last, so after a crash all is done again.
     wire::Profile profile = route;
     const Credential credential = equip(profile, certificates);
-    wire::write_profile(admin_file(settings), profile);
+    wire::write_profile(admin_file(data), profile);
     registry.reset_administrator(admin_name, credential);
     certificates.mark_authority_in_use();
     telemetry::log(Level::info, "wrote the administrator's profile",
-                   {{"file", admin_file(settings).string()}});
+                   {{"file", admin_file(data).string()}});
     return;
   }
-  try_to_update(admin_file(settings), [&](const fs::path& file) {
+  try_to_update(admin_file(data), [&](const fs::path& file) {
     if (!fs::exists(file)) return;
     const wire::Profile profile = wire::read_profile(file);
     warn_if_failing(profile, registry);
@@ -115,15 +115,15 @@ void ensure_admin_profile(const Settings& settings, const wire::Address& bound,
   });
 }
 
-void reset_admin_profile(const Settings& settings, const tls::Certificates& certificates,
+void reset_admin_profile(const fs::path& data, const tls::Certificates& certificates,
                          callers::Registry& registry) {
-  wire::Profile profile = read_if_there(route_file(settings));
+  wire::Profile profile = read_if_there(route_file(data));
   if (profile.server.empty() || certificates.authority_is_new())
     profile.ca = certificates.trust("localhost").ca;
   // First, so that if the store refuses, the old profile is still there and still works.
   registry.reset_administrator(admin_name, equip(profile, certificates));
-  wire::write_profile(admin_file(settings), profile);
+  wire::write_profile(admin_file(data), profile);
   certificates.mark_authority_in_use();
 }
 
-}  // namespace pairgate::server
+}  // namespace pairgate::admin

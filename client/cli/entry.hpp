@@ -1,0 +1,43 @@
+// The body of main() for a client program. Include it in that one file.
+#pragma once
+
+#include <iostream>
+
+#include "cli/errors.hpp"
+#include "cli/text.hpp"
+#include "files/private_files.hpp"
+#include "files/standard_streams.hpp"
+#include "pairgate/client.hpp"
+#include "sdk/grpc_log.hpp"
+#include "wire/tuning.hpp"
+
+namespace pairgate::cli {
+
+// gRPC opens descriptors as it is loaded, so main() would be too late.
+[[gnu::used, gnu::section(".preinit_array")]] void (*const before_libraries)() =
+    files::prepare_standard_streams;
+
+// Turns what `run` throws into a message and an exit status.
+template <class Run>
+int enter(const std::string& program, Run run) {
+  const auto fail = [&](ExitStatus status, const std::exception& error) {
+    std::cerr << program + ": " + printable(error.what()) + '\n';
+    return static_cast<int>(status);
+  };
+  try {
+    files::forbid_core_dumps();  // any command may read a profile
+    sdk::silence_grpc_log();
+    wire::tune_grpc();
+    return static_cast<int>(run());
+  } catch (const ServiceError& error) {
+    return fail(ExitStatus::unavailable, error);
+  } catch (const KeyListError& error) {
+    return fail(ExitStatus::invalid, error);
+  } catch (const DecryptionError& error) {
+    return fail(ExitStatus::invalid, error);
+  } catch (const std::exception& error) {
+    return fail(ExitStatus::unusable, error);
+  }
+}
+
+}  // namespace pairgate::cli

@@ -1,0 +1,2 @@
+pairgate_part(admin SOURCES admin_profile.cpp
+              USES pairgate_callers pairgate_telemetry pairgate_tls pairgate_wire)

@@ -1,0 +1,11 @@
+# toll_script_test(NAME): the Python tests of the current folder, on the real programs.
+function(toll_script_test name)
+  add_test(NAME ${name} COMMAND ${PAIRGATE_PYTHON} -B -m unittest discover
+    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 900
+    ENVIRONMENT "PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/toll;PAIRGATE_PROGRAMS=${PROJECT_BINARY_DIR}/bin")
+endfunction()
+
+foreach(suite protocol backend vehicle reader operator console system)
+  add_subdirectory(${suite})
+endforeach()

@@ -1,0 +1,1 @@
+pairgate_part(backend USES pairgate_protocol pairgate_wire)

@@ -1,0 +1,1 @@
+pairgate_part(console USES pairgate_protocol pairgate_wire)

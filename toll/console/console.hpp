@@ -1,0 +1,38 @@
+// The operator's web console.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <memory>
+
+#include "pairgate/client.hpp"
+#include "wire/address.hpp"
+
+namespace pairgate::toll {
+
+struct ConsoleOptions {
+  wire::Address listen;
+  ClientOptions server;  // a toll server, as an operator
+  // Made with a random password, for its owner only, if it is missing.
+  std::filesystem::path password_file;
+  // For HTTPS, in PEM. Without them, any address but loopback is refused.
+  std::filesystem::path certificate{};
+  std::filesystem::path private_key{};
+};
+
+// Serves on threads of its own until it is destroyed.
+class Console {
+ public:
+  // Throws std::invalid_argument for a wrong option, and std::runtime_error if it cannot listen.
+  explicit Console(ConsoleOptions options);
+  ~Console();
+
+  // With the port that was bound.
+  std::string url() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace pairgate::toll

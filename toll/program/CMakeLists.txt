@@ -1,0 +1,13 @@
+pairgate_part(program USES pairgate_cli pairgate_protocol pairgate_wire CLI11::CLI11)
+
+add_executable(pairgate-toll main.cpp)
+target_link_libraries(pairgate-toll PRIVATE pairgate_program pairgate_backend pairgate_console
+                      pairgate_reader pairgate_simulator pairgate_vehicle)
+target_compile_definitions(pairgate-toll PRIVATE PAIRGATE_VERSION="${PROJECT_VERSION}")
+# CLI11 is slow to optimise, and these run once.
+target_compile_options(pairgate-toll PRIVATE -O0)
+install(TARGETS pairgate-toll)
+
+foreach(group operator reader server simulate vehicle)
+  include(${group}/sources.cmake)
+endforeach()

@@ -1,0 +1,3 @@
+#include "program/commands.hpp"
+
+void pairgate::toll::add_server_commands(cli::options::Program& /*program*/) {}

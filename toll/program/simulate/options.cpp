@@ -1,0 +1,3 @@
+#include "program/commands.hpp"
+
+void pairgate::toll::add_simulate_command(cli::options::Program& /*program*/) {}

@@ -1,0 +1,1 @@
+target_sources(pairgate-toll PRIVATE vehicle/options.cpp)

@@ -1,0 +1,180 @@
+#include "protocol/schedule.hpp"
+
+#include <algorithm>
+
+#include "files/secret_digits.hpp"
+#include "hash/sha256.hpp"
+#include "pairgate/bls.hpp"
+#include "schemes/packing.hpp"
+
+namespace pairgate::toll {
+namespace {
+
+using hash::Sha256;
+
+constexpr std::size_t max_entries = 10'000;
+constexpr std::size_t max_entry_bytes = 512 << 10;
+
+void require(bool holds, const char* rule) {
+  if (!holds) throw std::invalid_argument(rule);
+}
+
+std::string without_tariff(v1::Period period) {
+  period.clear_tariff();
+  period.clear_announce_time();
+  return period.SerializeAsString();
+}
+
+void check_lowering(const v1::Period& before, const v1::Period& after) {
+  require(without_tariff(before) == without_tariff(after), "only a period's tariff can change");
+  check_is_lower(before.tariff(), after.tariff());
+}
+
+void check_times(const v1::Period& period, const v1::Period* previous) {
+  const Seconds start = period.start_time();
+  const Seconds end = period.end_time();
+  require(start >= 2 * day && start < year_10000 && end > start && end - start <= 366 * day,
+          "a period must end after it starts, within 366 days");
+  require(start % period_grid == 0 && end % period_grid == 0,
+          "a period starts and ends on a multiple of five minutes");
+  for (const v1::UtcOffset& offset : period.offsets())
+    require(offset.seconds() > -day && offset.seconds() < day, "an offset from UTC is malformed");
+  if (!previous) return;
+  require(start >= previous->end_time(), "a period may not start before the one before it ends");
+  require(period.announce_time() <= start - least_notice,
+          "a period but the first must be announced an hour before its start");
+}
+
+}  // namespace
+
+Schedule::Schedule(Bytes list_key)
+    : list_key_(std::move(list_key)),
+      hash_(Sha256().add(view_of(schedule_dst)).add(list_key_).finish()) {}
+
+Schedule Schedule::decode(std::string_view encoding) {
+  v1::GetScheduleResponse whole;
+  Schedule schedule;
+  if (!whole.ParseFromArray(encoding.data(), static_cast<int>(encoding.size())) ||
+      !schedule.extend(whole))
+    throw KeyListError("the saved schedule is damaged");
+  return schedule;
+}
+
+void Schedule::check_terms(const v1::Period& period) const {
+  require(size() < max_entries, "the schedule has its limit of 10,000 entries");
+  check_tariff(period.tariff());
+  if (const v1::Period* before = find(period.number())) {
+    check_lowering(*before, period);
+    return;
+  }
+  require(period.number() == period_count() + 1, "periods are numbered in order");
+  require(is_plain_name(period.name()) && !named(period.name()),
+          "each period needs its own name, of 1 to 32 small letters, digits, - and _");
+  require(period.scheme() != v1::SCHEME_UNSPECIFIED && v1::Scheme_IsValid(period.scheme()),
+          "the scheme is unknown to this release");
+  require(period.suite() == "g1-basic" || period.suite() == "rsa",
+          "the suite must be g1-basic or rsa");
+  require(period.slots() == most_tokens(period.tariff()), "its slots do not fit its tariff");
+  check_times(period, newest());
+  const v1::Period* first = find(1);
+  require(!first || (first->tariff().currency() == period.tariff().currency() &&
+                     first->tariff().decimals() == period.tariff().decimals()),
+          "the currency and its decimals must be the first period's");
+}
+
+void Schedule::check_keys(const v1::Period& period) const {
+  require(period.keys_size() == period.tariff().classes_size(), "each class has one key");
+  std::set<std::string> own;
+  for (const v1::ClassKey& key : period.keys()) {
+    require(!public_keys_.contains(key.public_key()) && own.insert(key.public_key()).second,
+            "no two periods or classes may have one key");
+  }
+}
+
+void Schedule::append(std::string entry) {
+  auto period = std::make_shared<v1::Period>();
+  try {
+    require(entry.size() <= max_entry_bytes && period->ParseFromString(entry), "it is malformed");
+    check_terms(*period);
+    if (!find(period->number())) check_keys(*period);
+  } catch (const std::invalid_argument& rule) {
+    throw KeyListError("entry " + std::to_string(size() + 1) +
+                       " of the schedule breaks a rule: " + rule.what());
+  }
+  for (const v1::ClassKey& key : period->keys()) public_keys_.insert(key.public_key());
+  periods_.resize(std::max<std::size_t>(periods_.size(), period->number()));
+  periods_[period->number() - 1] = period;
+  hash_ = Sha256().add(hash_).add(view_of(entry)).finish();
+  signature_.clear();
+  entries_.push_back(std::make_shared<const std::string>(std::move(entry)));
+}
+
+void Schedule::accept(Bytes signature) {
+  if (entries_.empty() || (!signature_.empty() && signature == signature_)) return;
+  const VerifyItem item{"g1-basic", list_key_, statement(), signature, std::string(schedule_dst)};
+  if (!bls::verify(item).valid)
+    throw KeyListError("the schedule was rewritten: its signature does not match");
+  signature_ = std::move(signature);
+}
+
+bool Schedule::extend(const v1::GetScheduleResponse& page) {
+  if (page.size() < size()) {
+    throw KeyListError("the schedule was cut from " + std::to_string(size()) + " entries to " +
+                       std::to_string(page.size()));
+  }
+  if (entries_.empty()) *this = Schedule(bytes_of(page.list_key()));
+  if (bytes_of(page.list_key()) != list_key_)
+    throw KeyListError(
+        "the schedule has another signer than before: this is another toll's server");
+  for (const std::string& entry : page.entries()) append(entry);
+  if (size() < page.size()) {
+    if (page.entries().empty()) throw KeyListError("the schedule never ends");
+    return false;
+  }
+  accept(bytes_of(page.signature()));
+  return true;
+}
+
+v1::GetScheduleResponse Schedule::page(std::size_t start, std::size_t max_bytes) const {
+  v1::GetScheduleResponse out;
+  out.set_list_key(field_of(list_key_));
+  out.set_size(static_cast<std::uint32_t>(size()));
+  for (std::size_t bytes = 0; start < size() && bytes < max_bytes; ++start) {
+    out.add_entries(*entries_[start]);
+    bytes += entries_[start]->size();
+  }
+  if (start >= size()) out.set_signature(field_of(signature_));
+  return out;
+}
+
+std::string Schedule::encode() const { return page(0, SIZE_MAX).SerializeAsString(); }
+
+Bytes Schedule::statement() const {
+  Bytes out;
+  schemes::put_number(out, size(), 8);
+  schemes::put_bytes(out, hash_);
+  return out;
+}
+
+std::string Schedule::head() const {
+  return std::to_string(size()) + ':' + files::to_hex<std::string>(hash_);
+}
+
+const v1::Period* Schedule::find(std::uint32_t number) const {
+  return number >= 1 && number <= periods_.size() ? periods_[number - 1].get() : nullptr;
+}
+
+const v1::Period* Schedule::named(std::string_view name) const {
+  const auto found = std::find_if(periods_.begin(), periods_.end(),
+                                  [&](const auto& period) { return period->name() == name; });
+  return found == periods_.end() ? nullptr : found->get();
+}
+
+const v1::Period* Schedule::at(Seconds time) const {
+  const auto found =
+      std::partition_point(periods_.begin(), periods_.end(),
+                           [&](const auto& period) { return period->end_time() <= time; });
+  return found != periods_.end() && (*found)->start_time() <= time ? found->get() : nullptr;
+}
+
+}  // namespace pairgate::toll

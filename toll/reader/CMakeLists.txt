@@ -1,0 +1,1 @@
+pairgate_part(reader USES pairgate_protocol pairgate_wire)

@@ -1,0 +1,67 @@
+// A roadside reader, apart from its radio and its camera.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+
+#include "protocol/broadcast.hpp"
+#include "protocol/link.hpp"
+
+namespace pairgate::toll {
+
+struct ReaderOptions {
+  std::string name;
+  ClientOptions server{};  // the verify server
+  Place place{};
+  Clock clock{};  // in place of the system's
+};
+
+// A vehicle as the camera saw it.
+struct Passage {
+  Seconds time = 0;
+  std::string plate{};
+  std::string seen_class{};  // empty if the camera could not tell
+  // The radio addresses that the direction finder traced to it, which are none for a silent one.
+  // Nothing if the reader cannot tell.
+  std::optional<std::vector<std::string>> sources{};
+};
+
+struct ReaderCounts {
+  std::uint64_t datagrams = 0;
+  std::uint64_t junk = 0;     // no broadcast at all, or past a bound
+  std::uint64_t ignored = 0;  // not here and now
+  std::uint64_t invalid = 0;
+  std::uint64_t passages = 0;
+  std::uint64_t suspicions = 0;
+  std::uint64_t conflicts = 0;  // and blocked tokens, as the server told
+  std::uint64_t backlog = 0;    // records on disk
+  std::string quarantine{};     // the server's reason, if any
+};
+
+// Its state is in one folder. hear() and see() never wait on the disk or the network, and may be
+// called from any thread while the others run.
+class Reader {
+ public:
+  Reader(const std::filesystem::path& folder, ReaderOptions options);
+  ~Reader();
+
+  void move_to(Place place);
+  // `source` is the sender's radio address.
+  void hear(ByteView datagram, std::string_view source);
+  void see(Passage passage);
+
+  // Verifies, in one batch, what is old enough for no more of it to come, and queues its records on
+  // disk. It needs no server. With `all`, it waits for nothing.
+  void judge(bool all = false);
+  // Fetches the schedule if need be, uploads the whole queue, and answers for the plates that are
+  // wanted. Throws ServiceError, and then loses nothing.
+  void upload();
+
+  ReaderCounts counts() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace pairgate::toll

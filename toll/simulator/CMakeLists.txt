@@ -1,0 +1,1 @@
+pairgate_part(simulator USES pairgate_protocol pairgate_wire)

@@ -1,0 +1,1 @@
+pairgate_part(vehicle USES pairgate_protocol pairgate_wire)
