@@ -9,6 +9,12 @@
 
 namespace pairgate::toll {
 
+// A passage is matched with what was heard this long before and after it. It is judged once that
+// time is over, and accuses nobody unless the reader was listening at its place through all of it.
+inline constexpr Seconds passage_window = 5;
+// Of one passage.
+inline constexpr std::size_t max_sources = 16;
+
 struct ReaderOptions {
   std::string name;
   ClientOptions server{};  // the verify server
@@ -32,9 +38,12 @@ struct ReaderCounts {
   std::uint64_t ignored = 0;  // not here and now
   std::uint64_t invalid = 0;
   std::uint64_t passages = 0;
+  std::uint64_t unjudged = 0;  // passages that met an outage, or could not be matched
   std::uint64_t suspicions = 0;
   std::uint64_t conflicts = 0;  // and blocked tokens, as the server told
+  std::uint64_t refused = 0;    // records that the server would never take
   std::uint64_t backlog = 0;    // records on disk
+  std::uint32_t periods = 0;    // in its copy of the schedule
   std::string quarantine{};     // the server's reason, if any
 };
 
@@ -42,6 +51,7 @@ struct ReaderCounts {
 // called from any thread while the others run.
 class Reader {
  public:
+  // Makes the folder if need be. Throws std::invalid_argument if another reader has it.
   Reader(const std::filesystem::path& folder, ReaderOptions options);
   ~Reader();
 
@@ -49,12 +59,18 @@ class Reader {
   // `source` is the sender's radio address.
   void hear(ByteView datagram, std::string_view source);
   void see(Passage passage);
+  // Datagrams may have been lost from the one time to the other.
+  void miss(Seconds from, Seconds until);
 
   // Verifies, in one batch, what is old enough for no more of it to come, and queues its records on
-  // disk. It needs no server. With `all`, it waits for nothing.
+  // disk. It needs no server, but a new folder has no schedule until its first upload(). With
+  // `all`, it waits for nothing. If the disk fails it throws, and the next call tries again.
   void judge(bool all = false);
+  // The same, for a radio that may lag: hear() and miss() have been told of all before this time.
+  void judge_until(Seconds time);
   // Fetches the schedule if need be, uploads the whole queue, and answers for the plates that are
-  // wanted. Throws ServiceError, and then loses nothing.
+  // wanted. With nothing queued it reports the reader's health. Throws ServiceError, or
+  // KeyListError for a schedule that does not continue its copy, and then loses nothing.
   void upload();
 
   ReaderCounts counts() const;
