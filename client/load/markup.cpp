@@ -19,7 +19,9 @@ Markup element(const char* name, Markup::Attributes attributes, const Markup& co
   out.append("<").append(name);
   for (const auto& [key, value] : attributes)
     out.append(" ").append(key).append("=\"").append(Markup(value).source_).append("\"");
-  out.append(">").append(content.source_).append("</").append(name).append(">");
+  out.append(">").append(content.source_);
+  // HTML gives this element no end tag.
+  if (std::string_view(name) != "input") out.append("</").append(name).append(">");
   return whole;
 }
 

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "cli/text.hpp"
+#include "load/axis.hpp"
 #include "load/numbers.hpp"
 #include "load/report.hpp"
 
@@ -52,30 +53,11 @@ Markup y_tick(double up, const std::string& text) {
          label(left - 6, y_at(up) + 4, "end", text);
 }
 
-// From 0 to a round number, in at most five round steps.
-class Axis {
- public:
-  explicit Axis(double most) {
-    most = most > 0 ? most : 1;
-    const double power = std::pow(10, std::floor(std::log10(most / 5)));
-    for (const double factor : {10, 5, 2, 1}) {
-      if (5 * factor * power >= most) step_ = factor * power;
-    }
-    steps_ = static_cast<int>(std::ceil(most / step_));
-  }
-
-  double share(double value) const { return value / (step_ * steps_); }
-
-  Markup ticks(Markup (*tick)(double, const std::string&)) const {
-    Markup all;
-    for (int i = 0; i <= steps_; ++i) all += tick(share(i * step_), figure(i * step_));
-    return all;
-  }
-
- private:
-  double step_ = 1;
-  int steps_ = 1;
-};
+Markup ticks(const Axis& axis, Markup (*tick)(double, const std::string&)) {
+  Markup all;
+  for (const double value : axis.ticks()) all += tick(axis.share(value), figure(value));
+  return all;
+}
 
 Markup curve(std::size_t step, const std::vector<Point>& points) {
   std::string path;
@@ -113,7 +95,7 @@ Markup throughput_plot(std::span<const Result> results) {
   double most = 0;
   for (const Result& result : results) most = std::max(most, result.signatures_per_second());
   const Axis axis(most);
-  Markup content = axis.ticks(y_tick);
+  Markup content = ticks(axis, y_tick);
   const std::size_t count = results.size();
   const std::size_t label_every = (count + most_bar_labels - 1) / most_bar_labels;
   for (std::size_t i = 0; i < count; ++i) {
@@ -177,7 +159,7 @@ Markup timeline_plot(std::span<const Result> results) {
   }
   const Axis rates(most);
   const Axis times(in_seconds(longest));
-  Markup content = rates.ticks(y_tick) + times.ticks(x_tick);
+  Markup content = ticks(rates, y_tick) + ticks(times, x_tick);
   for (std::size_t i = 0; i < results.size(); ++i) {
     std::vector<Point> points;
     for (const double rate : results[i].signatures_per_second_over_time()) {
