@@ -4,6 +4,8 @@
 #include <filesystem>
 #include <functional>
 #include <memory>
+#include <string>
+#include <string_view>
 
 #include "pairgate/client.hpp"
 #include "wire/address.hpp"
@@ -18,6 +20,8 @@ struct ConsoleOptions {
   // For HTTPS, in PEM. Without them, any address but loopback is refused.
   std::filesystem::path certificate{};
   std::filesystem::path private_key{};
+  // Told of each sign-in, refusal and failure, with the browser's IP address. Events are constants.
+  std::function<void(std::string_view event, std::string_view peer)> log{};
 };
 
 // Serves on threads of its own until it is destroyed.
