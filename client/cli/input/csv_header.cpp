@@ -109,16 +109,20 @@ void refuse_repeated_columns(const Columns& columns, Schema schema, std::uint64_
 std::optional<CsvHeader> read_csv_header(TextInput& input, Schema schema) {
   std::string separators = ",;\t|";
   std::optional<Candidate> closest;
+  std::uint64_t declarations = 0;
   for (std::size_t titles = 0; titles <= max_title_lines && input.peek(0);) {
     const std::size_t line_end = input.find('\n', 0);
     const std::string_view line = input.window().substr(0, line_end);
     if (const auto declared = declared_separator(line)) {
       separators.insert(0, 1, *declared);
+      ++declarations;
       ++titles;
     } else if (!trimmed(line).empty()) {
       Candidate candidate = examine_line(input, schema, separators);
       if (missing_column(candidate.header.columns, schema).empty()) {
         refuse_repeated_columns(candidate.header.columns, schema, candidate.line);
+        candidate.header.extra_lines =
+            declarations + input.line(candidate.length - 1) - candidate.line;
         input.consume(candidate.length);
         return std::move(candidate.header);
       }

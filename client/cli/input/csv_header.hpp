@@ -13,6 +13,7 @@ using Columns = std::vector<std::optional<std::size_t>>;
 struct CsvHeader {
   char separator = ',';
   Columns columns;
+  std::uint64_t extra_lines = 0;  // up to its end, that a spreadsheet gives no row
 };
 
 // Takes `row` as a header.

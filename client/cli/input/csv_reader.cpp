@@ -19,9 +19,12 @@ class CsvReader final : public RecordReader {
       const std::uint64_t line = input_.line();
       row_.split(input_, header_.separator);
       if (!row_.fault().empty()) throw FileError(line, row_.fault());
+      const std::uint64_t row = line - header_.extra_lines;
+      header_.extra_lines += input_.line(row_.length() - 1) - line;
       input_.consume(row_.length());
       if (is_filler() || adopt_header(line)) continue;
       record.reset(schema_, line);
+      record.row = row;
       fill(record);
       return true;
     }
@@ -66,10 +69,10 @@ class CsvReader final : public RecordReader {
         record.values[*field].kind = Value::Kind::text;
         record.values[*field].text = row_[column];
       } else if (column >= header_.columns.size() && !trimmed(row_[column]).empty()) {
-        throw FileError(record.line, "the row has " + std::to_string(row_.size()) +
-                                         " cells but the header has " +
-                                         std::to_string(header_.columns.size()) +
-                                         "; put quotes round a value that holds the separator");
+        throw RowError(record.line, "the row has " + std::to_string(row_.size()) +
+                                        " cells but the header has " +
+                                        std::to_string(header_.columns.size()) +
+                                        "; put quotes round a value that holds the separator");
       }
     }
   }
