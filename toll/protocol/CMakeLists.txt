@@ -4,3 +4,12 @@ pairgate_part(protocol
   USES pairgate_files pairgate_sdk pairgate_toll_proto)
 target_link_libraries(pairgate_protocol PRIVATE pairgate_proto pairgate_wire OpenSSL::Crypto
                       ${UTF8PROC_LIBRARY})
+
+# The tariff reader, with the sample tariff as a string literal.
+find_package(tomlplusplus 3 CONFIG REQUIRED)
+file(READ sample-tariff.toml sample)
+file(CONFIGURE OUTPUT sample_tariff.inc CONTENT "R\"toml(@sample@)toml\"\n" @ONLY)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS sample-tariff.toml)
+set_property(SOURCE tariff_file.cpp PROPERTY INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR})
+target_sources(pairgate_protocol PRIVATE tariff_file.cpp)
+target_link_libraries(pairgate_protocol PRIVATE tomlplusplus::tomlplusplus)
