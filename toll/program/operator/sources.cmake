@@ -1,1 +1,4 @@
-target_sources(pairgate-toll PRIVATE operator/options.cpp)
+target_sources(pairgate-toll PRIVATE
+  operator/books.cpp operator/cells.cpp operator/fleet.cpp operator/import.cpp operator/options.cpp
+  operator/periods.cpp operator/table.cpp operator/views.cpp)
+target_link_libraries(pairgate-toll PRIVATE ${UTF8PROC_LIBRARY})

@@ -1,0 +1,205 @@
+#include "program/operator/cells.hpp"
+
+#include <algorithm>
+#include <initializer_list>
+#include <stdexcept>
+#include <vector>
+
+#include "cli/input/times.hpp"
+#include "cli/text.hpp"
+
+namespace pairgate::toll::office {
+namespace {
+
+using Text = std::string_view;
+
+constexpr auto npos = Text::npos;
+constexpr std::size_t max_money_digits = 15;
+
+std::invalid_argument fault(Text value, const std::string& complaint) {
+  return std::invalid_argument(cli::excerpt(value) + ' ' + complaint);
+}
+
+bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
+bool is_one_of(Text text, std::initializer_list<Text> choices) {
+  return std::find(choices.begin(), choices.end(), text) != choices.end();
+}
+
+std::string capitals(Text text) {
+  std::string out(text);
+  for (char& c : out) {
+    if (c >= 'a' && c <= 'z') c = static_cast<char>(c - 'a' + 'A');
+  }
+  return out;
+}
+
+// Returns how many it replaced.
+int replace_all(std::string& text, std::initializer_list<Text> olds, Text by) {
+  int count = 0;
+  for (const Text old : olds) {
+    for (auto at = text.find(old); at != npos; at = text.find(old, at + by.size()), ++count)
+      text.replace(at, old.size(), by);
+  }
+  return count;
+}
+
+// A text with "9" for each run of digits, and those runs.
+struct Shape {
+  explicit Shape(Text text) {
+    for (std::size_t at = 0; at < text.size(); ++at) {
+      const bool goes_on = at > 0 && is_digit(text[at - 1]) && is_digit(text[at]);
+      if (!goes_on) pattern += is_digit(text[at]) ? '9' : text[at];
+      if (is_digit(text[at])) (goes_on ? runs.back() : runs.emplace_back()) += text[at];
+    }
+  }
+
+  std::string pattern;
+  std::vector<std::string> runs;
+};
+
+bool is_sign_of(Text sign, const std::string& currency) {
+  constexpr auto signs =
+      std::to_array<std::pair<Text, Text>>({{"€", "EUR"},
+                                            {"£", "GBP EGP GIP"},
+                                            {"$", "USD ARS AUD CAD CLP COP HKD MXN NZD SGD TWD"},
+                                            {"¥", "JPY CNY"},
+                                            {"₹", "INR"},
+                                            {"₩", "KRW"},
+                                            {"R$", "BRL"},
+                                            {"KR", "DKK ISK NOK SEK"}});
+  return sign == currency || std::any_of(signs.begin(), signs.end(), [&](const auto& each) {
+           return each.first == sign && each.second.find(currency) != npos;
+         });
+}
+
+// Whether what stands round the digits makes them negative.
+bool is_negative(Text text, std::string around, const std::string& currency) {
+  replace_all(around, {" "}, "");
+  const bool in_brackets = around.find('(') < around.find(')') && around.find(')') != npos &&
+                           replace_all(around, {"(", ")"}, "") == 2;
+  const int minuses = replace_all(around, {"-", "\u2212"}, "") + (in_brackets ? 1 : 0);
+  if (minuses + replace_all(around, {"+"}, "") > 1 ||
+      !(around.empty() || is_sign_of(capitals(around), currency)))
+    throw fault(text, "is not an amount in " + currency);
+  return minuses == 1;
+}
+
+// Whether the last mark is the decimal one. `marks` are those between the runs of digits.
+bool has_fraction(Text text, const std::vector<std::string>& runs, Text marks,
+                  std::uint32_t decimals) {
+  if (marks.empty() || marks.back() == ' ') return false;
+  if (marks.size() > 1) return marks.front() != marks.back();
+  if (runs[0].size() > 3 || runs[0][0] == '0' || runs[1].size() != 3) return true;
+  if (decimals == 3 && marks == ".") return true;  // as such amounts are printed
+  throw fault(text, "is ambiguous, as its mark may set off thousands or decimals: write " +
+                        runs[0] + runs[1] + ", or " + runs[0] + '.' +
+                        (runs[1] + '0').substr(0, decimals < 3 ? 2 : 4));
+}
+
+}  // namespace
+
+Money parse_money(Text text, const std::string& currency, std::uint32_t decimals) {
+  const auto malformed = [&] { return fault(text, "is not an amount such as 12.50 or 1234"); };
+  if (text.size() > 64) throw malformed();
+  std::string plain(cli::trimmed(text));
+  replace_all(plain, {"\u00a0", "\u202f", "\u2009", "'", "\u2019"}, " ");
+  std::size_t first = plain.find_first_of("0123456789");
+  if (first == npos) throw malformed();
+  if (first > 0 && (plain[first - 1] == '.' || plain[first - 1] == ',')) plain.insert(--first, "0");
+  const std::size_t end = plain.find_last_of("0123456789") + 1;
+  // In "12,-" the dash stands for no cents.
+  const std::size_t after = is_one_of(plain.substr(end, 2), {",-", ".-"}) ? end + 2 : end;
+  const bool negative = is_negative(text, plain.substr(0, first) + plain.substr(after), currency);
+
+  Shape shape(Text(plain).substr(first, end - first));
+  std::string marks = shape.pattern;
+  std::erase(marks, '9');
+  if (marks.size() + 1 != shape.runs.size() || marks.find_first_not_of("., ") != npos)
+    throw malformed();
+  std::string fraction;
+  if (has_fraction(text, shape.runs, marks, decimals)) {
+    fraction = shape.runs.back();
+    shape.runs.pop_back();
+    marks.pop_back();
+  }
+  std::string digits = shape.runs[0];
+  for (std::size_t i = 1; i < shape.runs.size(); ++i) {
+    // In India, all groups but the last are pairs.
+    const bool is_pair = shape.runs[i].size() == 2 && i + 1 < shape.runs.size();
+    if (marks[i - 1] != marks[0] || shape.runs[0].size() > 3 || shape.runs[0][0] == '0' ||
+        (shape.runs[i].size() != 3 && !is_pair))
+      throw malformed();
+    digits += shape.runs[i];
+  }
+  if (fraction.find_first_not_of('0', decimals) != npos)
+    throw fault(text,
+                "is not exact: " + currency + " has " + std::to_string(decimals) + " decimals");
+  fraction.resize(decimals, '0');
+  if (digits.size() + decimals > max_money_digits) throw fault(text, "is too large");
+  return (negative ? -1 : 1) * std::stoll(digits + fraction);
+}
+
+Seconds parse_date(Text text) {
+  auto time = cli::parse_time(text);
+  // A spreadsheet or a data frame may give a date its midnight.
+  std::string date(text.substr(0, text.find_first_of(" T")));
+  const bool is_date = is_one_of(
+      text.substr(date.size()), {"", " 00:00:00", "T00:00:00", " 00:00", " 0:00", " 00:00:00.000"});
+  if (Shape shape(date);
+      !time && is_date && is_one_of(shape.pattern, {"9-9-9", "9/9/9", "9.9.9", "9.9.9."})) {
+    std::vector<std::string>& parts = shape.runs;
+    for (std::string& part : parts) part.insert(0, part.size() == 1 ? 1 : 0, '0');
+    if (parts[2].size() == 4) {
+      std::swap(parts[0], parts[2]);
+      // With dots, the day always comes first.
+      const bool either_order = shape.pattern[1] != '.';
+      if (either_order && parts[1] != parts[2] && std::max(parts[1], parts[2]) <= "12")
+        throw fault(text, "is ambiguous, as the day or the month may be first: write YYYY-MM-DD");
+      if (either_order && parts[1] > "12") std::swap(parts[1], parts[2]);
+    }
+    time = cli::parse_time(parts[0] + '-' + parts[1] + '-' + parts[2]);
+  }
+  if (!time || time->time_since_epoch().count() <= 0) {
+    throw fault(text,
+                "is not a date after 1970 such as 2030-01-31, or a time with its zone such as "
+                "2030-01-31T12:00:00Z");
+  }
+  return time->time_since_epoch().count();
+}
+
+bool parse_yes_or_no(Text text) {
+  const std::string word = capitals(text);
+  if (is_one_of(word, {"YES", "Y", "TRUE", "T", "1", "1.0", "PREPAID"})) return true;
+  if (is_one_of(word, {"NO", "N", "FALSE", "F", "0", "0.0", "POSTPAID"})) return false;
+  throw fault(text, "is neither yes nor no");
+}
+
+void refuse_mangled(Text text) {
+  const auto changed = [&](const std::string& into) {
+    return fault(text, "looks as if a spreadsheet made " + into +
+                           " of it: format the column as text, and enter it again");
+  };
+  Shape shape(text);
+  const bool is_scientific = is_one_of(capitals(shape.pattern),
+                                       {"9E+9", "9.9E+9", "9,9E+9", "9E-9", "9.9E-9", "9,9E-9"}) &&
+                             shape.runs.front().size() == 1 && shape.runs.back().size() >= 2;
+  const bool has_gained_decimals =
+      is_one_of(shape.pattern, {"9.9", "9,9"}) && is_one_of(shape.runs[1], {"0", "00"});
+  if (is_scientific || has_gained_decimals) throw changed("a number");
+  if (is_one_of(shape.pattern, {"9/9/9", "9.9.9"}) && shape.runs[0].size() <= 2 &&
+      shape.runs[1].size() <= 2 && shape.runs[2].size() == 4)
+    throw changed("a date");
+  // Plates are written in capitals or in small letters, and months as here.
+  if (replace_all(
+          shape.pattern,
+          {"Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"},
+          "\n") == 1 &&
+      is_one_of(shape.pattern, {"9-\n", "\n-9", "9-\n-9"}))
+    throw changed("a date");
+  if (text.starts_with("###") ||
+      is_one_of(text, {"#NAME?", "#REF!", "#VALUE!", "#N/A", "#DIV/0!", "#NUM!", "#ERROR!"}))
+    throw changed("an error");
+}
+
+}  // namespace pairgate::toll::office

@@ -1,0 +1,20 @@
+// Values as people type them and spreadsheets save them. Each function throws
+// std::invalid_argument, with a message that starts with the value and says how to mend it.
+#pragma once
+
+#include "protocol/basics.hpp"
+
+namespace pairgate::toll::office {
+
+// Such as "12.50", "1.234,50", "-1 234" or "€12".
+Money parse_money(std::string_view text, const std::string& currency, std::uint32_t decimals);
+
+// What cli::parse_time() takes, or a date in a spreadsheet's form if that has only one meaning.
+Seconds parse_date(std::string_view text);
+
+bool parse_yes_or_no(std::string_view text);
+
+// Refuses what a spreadsheet has taken for a number, a date or a formula, and changed.
+void refuse_mangled(std::string_view text);
+
+}  // namespace pairgate::toll::office

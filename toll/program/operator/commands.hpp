@@ -1,0 +1,51 @@
+// The operator's commands. Each returns its exit status, or throws as those of `pairgate` do.
+#pragma once
+
+#include "cli/commands.hpp"
+#include "protocol/basics.hpp"
+
+namespace pairgate::toll::office {
+
+using cli::ExitStatus;
+using Global = cli::GlobalOptions;
+
+// What was typed. A time of 0, and empty text, were left out.
+struct Options {
+  std::string name;  // of what the command is about
+  std::string file;
+  std::string out_file = "-";
+  std::string codes_file;
+  std::string period;
+  std::string scheme;
+  std::string suite;
+  std::string plate;
+  std::string account;
+  std::string state;
+  std::string amount;
+  std::string reference;
+  std::string reason;
+  std::optional<std::string> holder;
+  std::optional<bool> prepaid;
+  Seconds start = 0;
+  Seconds end = 0;
+  bool dry_run = false;
+  bool force = false;
+  bool replace = false;
+  bool unenrolled = false;
+  bool yes = false;
+};
+
+using Body = ExitStatus(const Global&, const Options&);
+
+Body show_status, print_sample_tariff, check_tariff_file, lower_tariff, show_tariff;
+Body announce_period, list_periods, show_period, close_period, show_head;
+
+Body import_vehicles, list_vehicles, end_vehicle, lose_vehicle, show_loss;
+
+Body list_accounts, show_statement, update_account, post_payment, post_correction, export_ledger;
+Body list_cases, export_cases, show_case, uphold_case, dismiss_case;
+
+Body add_reader, list_readers, remove_reader, release_reader, void_results;
+Body add_operator, list_operators, remove_operator;
+
+}  // namespace pairgate::toll::office

@@ -1,0 +1,276 @@
+// `vehicles import`.
+#include <unordered_map>
+
+#include "cli/input/csv_reader.hpp"
+#include "cli/output/progress.hpp"
+#include "program/operator/desk.hpp"
+
+namespace pairgate::toll::office {
+namespace {
+
+// A request holds 1,000, and in a dry run each may need an earlier one with it.
+constexpr std::size_t rows_in_a_chunk = 500;
+constexpr std::size_t max_cell_bytes = 1000;
+
+enum Column { plate, account, vehicle_class, holder, prepaid, credit_limit, since };
+constexpr auto columns = std::to_array<cli::Field>({{"plate", "licence_plate", "plate"},
+                                                    {"account", "account_name", "account"},
+                                                    {"class", "vehicle_class", "class"},
+                                                    {"holder", "account_holder", ""},
+                                                    {"prepaid", "", ""},
+                                                    {"credit_limit", "", ""},
+                                                    {"since", "", ""}});
+
+struct Item {
+  std::uint64_t row = 0;
+  v1::VehicleRow vehicle{};
+  std::string error{};
+};
+
+std::string_view text_of(const cli::Value& value) {
+  std::string_view text = cli::trimmed(value.text);
+  if (value.kind == cli::Value::Kind::list || value.kind == cli::Value::Kind::other)
+    throw std::invalid_argument("must be text");
+  if (text.size() > max_cell_bytes) throw std::invalid_argument("is over 1,000 bytes long");
+  if (!cli::is_utf8(text))
+    throw std::invalid_argument(cli::excerpt(text) + " is not UTF-8: save the file as CSV UTF-8");
+  // As exports keep a spreadsheet from dropping leading zeros.
+  if (text.size() >= 3 && text.starts_with("=\"") && text.ends_with('"'))
+    text = text.substr(2, text.size() - 3);
+  return text;
+}
+
+// Turns records into rows for the server.
+class Decoder {
+ public:
+  explicit Decoder(const Desk& desk) : desk_(desk) {}
+
+  Item decode(const cli::Record& record) {
+    Item item{record.row};
+    for (std::size_t column = 0; column < columns.size(); ++column) {
+      const cli::Value& value = record.values[column];
+      was_seen_[column] = was_seen_[column] || value.kind != cli::Value::Kind::absent;
+      try {
+        take(static_cast<Column>(column), value, item);
+      } catch (const std::invalid_argument& fault) {
+        item.error.append(item.error.empty() ? "" : "; ").append(columns[column].name);
+        item.error.append(" ").append(fault.what());
+      }
+    }
+    return item;
+  }
+
+  // Any other column is ignored, so people are told which were understood.
+  std::string columns_seen() const {
+    std::string names;
+    for (std::size_t column = 0; column < columns.size(); ++column) {
+      if (was_seen_[column]) names.append(names.empty() ? "" : ", ").append(columns[column].name);
+    }
+    return names;
+  }
+
+ private:
+  void take(Column column, const cli::Value& value, Item& item) {
+    const std::string text(text_of(value));
+    if (text.empty() && column <= vehicle_class) throw std::invalid_argument("is empty");
+    if (text.empty()) return;
+    v1::VehicleRow& row = item.vehicle;
+    switch (column) {
+      case plate:
+        row.set_plate(text);
+        refuse_mangled(text);
+        claim_plate(text, item.row);
+        break;
+      case account:
+        row.set_account(text);
+        refuse_mangled(text);
+        break;
+      case vehicle_class:
+        row.set_vehicle_class(text);
+        break;
+      case holder:
+        row.set_holder(text);
+        break;
+      case prepaid:
+        row.set_prepaid(parse_yes_or_no(text));
+        break;
+      case credit_limit:
+        // The JSON that we print has minor units.
+        if (value.kind == cli::Value::Kind::literal)
+          throw std::invalid_argument(R"(is ambiguous in JSON unless it is text, such as "12.50")");
+        row.set_credit_limit(desk_.amount(text));
+        break;
+      case since:
+        row.set_start_time(parse_date(text));
+        break;
+    }
+  }
+
+  void claim_plate(const std::string& text, std::uint64_t row) {
+    const std::optional<std::string> key = plate_key(text);
+    if (!key) {
+      throw std::invalid_argument(
+          cli::excerpt(text) + " is not 1 to 16 letters and digits, with spaces, dots or dashes");
+    }
+    if (const auto [first, is_new] = rows_by_plate_.try_emplace(*key, row); !is_new) {
+      throw std::invalid_argument(cli::excerpt(text) + " is also in row " +
+                                  std::to_string(first->second));
+    }
+  }
+
+  const Desk& desk_;
+  std::array<bool, columns.size()> was_seen_{};
+  std::unordered_map<std::string, std::uint64_t> rows_by_plate_;
+};
+
+class Import {
+ public:
+  Import(const Desk& desk, const Options& options) : desk_(desk), options_(options) {
+    if (options.codes_file.empty()) return;
+    std::error_code unknown;
+    if (std::filesystem::equivalent(options.file, options.codes_file, unknown))
+      throw std::invalid_argument("--codes names the file that is to be imported");
+    if (options.codes_file == "-" && desk.json)
+      throw std::invalid_argument("with --json, the codes are on standard output already");
+    codes_.emplace(false, Names{"plate", "account", "class", "code"}, options.codes_file,
+                   options.force);
+  }
+
+  ExitStatus run() {
+    try {
+      cli::naming_file(options_.file, [this] { read(); });
+    } catch (const std::exception&) {
+      progress_.erase();
+      if (added_ > 0 && !options_.dry_run) {
+        note("vehicles added before it stopped: " + cli::with_commas(added_) +
+             ". Repeat the import for the rest, and for all the codes");
+      }
+      throw;
+    }
+    progress_.erase();
+    if (codes_ && !options_.dry_run) codes_->finish();
+    summarise();
+    return failed_ == 0 ? ExitStatus::success : ExitStatus::invalid;
+  }
+
+ private:
+  void read() {
+    cli::FileSource source(options_.file);
+    cli::TextInput input(source);
+    const auto reader = cli::open_records(input, columns);
+    for (cli::Record record;;) {
+      try {
+        if (!reader->next(record)) break;
+        chunk_.push_back(decoder_.decode(record));
+      } catch (const cli::RowError& fault) {
+        chunk_.push_back({record.row, {}, fault.cause()});
+      }
+      if (chunk_.size() < rows_in_a_chunk) continue;
+      send();
+      progress_.show(source.share_read(), cli::count_of_rows(total()));
+    }
+    send();
+    if (total() == 0) throw cli::FileError("the file has no rows");
+  }
+
+  // A dry run forgets each request, so the row that opened an account goes again with later ones.
+  void add_openers(v1::ImportVehiclesRequest& request) const {
+    std::set<std::string_view> done;
+    for (const Item& item : chunk_) {
+      const auto opener = openers_.find(item.vehicle.account());
+      if (opener != openers_.end() && done.insert(opener->first).second)
+        request.add_rows()->ParseFromString(opener->second);
+    }
+  }
+
+  void send() {
+    v1::ImportVehiclesRequest request;
+    request.set_dry_run(options_.dry_run);
+    add_openers(request);
+    int next = request.rows_size();
+    for (const Item& item : chunk_) {
+      if (item.error.empty()) *request.add_rows() = item.vehicle;
+    }
+    v1::ImportVehiclesResponse response;
+    if (request.rows_size() > next) {
+      response = desk_.call<v1::ImportVehiclesResponse>(request);
+      if (response.results_size() != request.rows_size())
+        throw desk_.bad_response("left some rows unanswered");
+    }
+    for (const Item& item : chunk_) {
+      v1::ImportResult refused;
+      refused.set_error(item.error);
+      record(item, item.error.empty() ? response.results(next++) : refused);
+    }
+    results_.finish();
+    chunk_.clear();
+  }
+
+  void record(const Item& item, const v1::ImportResult& result) {
+    const v1::VehicleRow& given = item.vehicle;
+    const v1::Vehicle& vehicle = result.vehicle();
+    std::string_view status = result.added() ? "added" : "unchanged";
+    if (result.error().empty()) {
+      ++(result.added() ? added_ : unchanged_);
+    } else {
+      status = "failed";
+      ++failed_;
+      progress_.erase();
+      if (!desk_.json) note("row " + std::to_string(item.row) + ": " + result.error());
+    }
+    if (options_.dry_run && result.added())
+      openers_.try_emplace(given.account(), given.SerializeAsString());
+    const bool has_code = !options_.dry_run && !vehicle.code().empty();
+    code_count_ += has_code ? 1 : 0;
+
+    Row row;
+    row.set("row", Cell::count(item.row))
+        .set("plate", given.plate())
+        .set("account", given.account())
+        .set("status", status)
+        .set("code", has_code ? Cell::text(vehicle.code()) : Cell())
+        .set("error", result.error().empty() ? Cell() : Cell::text(result.error()));
+    if (desk_.json) results_.add(row);
+    if (codes_ && has_code) codes_->add(row.set("class", vehicle.vehicle_class()));
+  }
+
+  void summarise() const {
+    note(cli::count_of_rows(total()) + ": " + cli::with_commas(added_) +
+         (options_.dry_run ? " would be added, " : " added, ") + cli::with_commas(unchanged_) +
+         " there already, " + cli::with_commas(failed_) + " failed");
+    if (const std::string seen = decoder_.columns_seen(); !seen.empty())
+      note("columns read: " + seen);
+    if (options_.dry_run) {
+      note("this was a dry run: nothing was kept");
+    } else if (codes_) {
+      note("codes written: " + cli::with_commas(code_count_));
+    } else if (code_count_ > 0 && !desk_.json) {
+      note("for the enrolment codes, repeat it with --codes FILE");
+    }
+  }
+
+  std::uint64_t total() const { return added_ + unchanged_ + failed_; }
+
+  const Desk& desk_;
+  const Options& options_;
+  Decoder decoder_{desk_};
+  std::vector<Item> chunk_;
+  std::unordered_map<std::string, std::string> openers_;  // encoded, by account
+  Table results_{true, {}};
+  std::optional<Table> codes_;
+  cli::ProgressBar progress_;
+  std::uint64_t added_ = 0;
+  std::uint64_t unchanged_ = 0;
+  std::uint64_t failed_ = 0;
+  std::uint64_t code_count_ = 0;
+};
+
+}  // namespace
+
+ExitStatus import_vehicles(const Global& global, const Options& options) {
+  const Desk desk(global);
+  desk.newest();  // without a tariff, every row would fail
+  return Import(desk, options).run();
+}
+
+}  // namespace pairgate::toll::office
