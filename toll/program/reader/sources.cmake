@@ -1,1 +1,1 @@
-target_sources(pairgate-toll PRIVATE reader/options.cpp)
+target_sources(pairgate-toll PRIVATE reader/camera.cpp reader/options.cpp reader/run.cpp)

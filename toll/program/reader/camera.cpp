@@ -1,0 +1,216 @@
+#include "program/reader/camera.hpp"
+
+#include <algorithm>
+#include <charconv>
+
+#include "cli/input/csv_header.hpp"
+#include "cli/input/csv_reader.hpp"
+#include "cli/input/json_reader.hpp"
+#include "cli/input/times.hpp"
+#include "cli/text.hpp"
+#include "protocol/names.hpp"
+
+namespace pairgate::toll::roadside {
+namespace {
+
+using cli::trimmed;
+using Kind = cli::Value::Kind;
+
+constexpr std::size_t max_line_bytes = 1 << 20;
+
+enum Column { plate, time, seen_class, sources, latitude, longitude };
+constexpr std::array<cli::Field, 6> schema{{{"plate", "", "plate"},
+                                            {"time", "timestamp", ""},
+                                            {"class", "vehicle_class", ""},
+                                            {"sources", "source", ""},
+                                            {"latitude", "lat", "", true},
+                                            {"longitude", "lon", ""}}};
+
+// Some text, as a file of its own.
+struct Snippet final : cli::ByteSource {
+  explicit Snippet(std::string text) : whole(std::move(text)) {}
+
+  std::size_t read(std::span<char> buffer) override {
+    const std::size_t count = whole.copy(buffer.data(), buffer.size(), position);
+    position += count;
+    return count;
+  }
+
+  std::string whole;
+  std::size_t position = 0;
+  cli::TextInput input{*this};
+};
+
+// Throws FileError for one that names a column twice.
+bool is_header(std::string_view line) {
+  Snippet snippet{std::string(line)};
+  cli::CsvRow row;
+  for (const char separator : {',', ';', '\t', '|'}) {
+    row.split(snippet.input, separator);
+    const cli::Columns columns = cli::columns_of(row, schema);
+    if (!row.fault().empty() || !cli::missing_column(columns, schema).empty()) continue;
+    cli::refuse_repeated_columns(columns, schema, 1);
+    return true;
+  }
+  return false;
+}
+
+// Less the line's number within its snippet, and any quotation, which could hold a plate.
+std::string_view cause_in(std::string_view message) {
+  if (message.starts_with("line ")) message.remove_prefix(message.find(": ") + 2);
+  return message.substr(0, message.find(", but found"));
+}
+
+std::optional<double> number_in(std::string_view text) {
+  text = trimmed(text);
+  std::string digits(text.substr(text.starts_with('+') ? 1 : 0));
+  std::replace(digits.begin(), digits.end(), ',', '.');
+  double number = 0;
+  const char* const end = digits.data() + digits.size();
+  const auto [stop, error] = std::from_chars(digits.data(), end, number);
+  return error == std::errc() && stop == end ? std::optional(number) : std::nullopt;
+}
+
+Seconds time_in(std::string_view text) {
+  if (const auto parsed = cli::parse_time(text)) return parsed->time_since_epoch().count();
+  double number = number_in(text).value_or(0);
+  if (number >= year_10000) number /= 1000;  // it can only be milliseconds
+  if (number >= 1e9 && number < year_10000) return static_cast<Seconds>(number);
+  throw std::invalid_argument(
+      "its time is neither seconds since 1970, nor a time with its zone such as "
+      "2030-01-31T12:00:00Z");
+}
+
+// A source that is misspelt would match nothing, and so accuse the vehicle.
+std::optional<std::vector<std::string>> sources_in(const cli::Value& value) {
+  std::string text = value.text;
+  for (const std::string& each : value.list) text += ' ' + each;
+  const std::string word = lower_case(trimmed(text));
+  if (value.kind == Kind::absent || word == "unknown") return std::nullopt;
+  std::vector<std::string> found;
+  for (std::string_view rest = word == "none" ? "" : trimmed(text); !rest.empty();) {
+    const std::size_t length = std::min(rest.find_first_of(" \t,;"), rest.size());
+    const std::optional<std::string> source = source_named(rest.substr(0, length));
+    if (!source)
+      throw std::invalid_argument(R"(its sources are not IP:PORT addresses, "none" or "unknown")");
+    if (found.size() == max_sources)
+      throw std::invalid_argument("it has over " + std::to_string(max_sources) + " sources");
+    found.push_back(*source);
+    rest = trimmed(rest.substr(std::min(rest.find_first_not_of(" \t,;", length), rest.size())));
+  }
+  return found;
+}
+
+}  // namespace
+
+Place place_at(std::string_view latitude, std::string_view longitude) {
+  const auto north = number_in(latitude);
+  const auto east = number_in(longitude);
+  if (!north || !east)
+    throw std::invalid_argument("a position is a latitude and a longitude, such as 52.52,13.40");
+  return Place::from_degrees(*north, *east);
+}
+
+Camera::Camera(const std::string& path, Clock clock, std::chrono::nanoseconds patience)
+    : path_(path),
+      name_(path == "-" ? "standard input" : path),
+      file_(path),
+      clock_(std::move(clock)),
+      patience_(patience) {}
+
+void Camera::feed(Reader& reader, std::stop_token stop) {
+  file_.stop_on(std::move(stop));
+  if (!file_.exists()) note(name_ + " does not exist yet; waiting for it");
+  for (bool goes_on = true; goes_on;) {
+    cli::TextInput input(file_);
+    try {
+      cli::naming_file(path_, [&] { read_lines(input, reader); });
+      note("the camera's feed has ended; the radio goes on");
+      goes_on = false;
+    } catch (const FollowedFile::Restarted&) {
+      note(name_ + " was replaced or cut short; reading it from its start");
+    } catch (const FollowedFile::Stopped&) {
+      if (!trimmed(input.window()).empty())
+        note(name_ + ": line " + std::to_string(input.line()) + " was not read: it has no end yet");
+      goes_on = false;
+    }
+  }
+  bad_rows_ += titles_;
+}
+
+void Camera::read_lines(cli::TextInput& input, Reader& reader) {
+  bool is_too_long = false;
+  while (input.peek(0)) {
+    std::size_t length = input.window().find('\n');
+    if (std::min(length, input.window().size()) > max_line_bytes) {
+      if (!std::exchange(is_too_long, true)) reject(input.line(), "it is longer than 1 MiB");
+    } else if (length == std::string_view::npos && input.extend()) {
+      continue;
+    }
+    const bool is_whole = length != std::string_view::npos;
+    if (!is_too_long) take_line(input.window().substr(0, length), input.line(), reader);
+    input.consume(is_whole ? length + 1 : length);
+    if (is_whole) is_too_long = false;
+  }
+}
+
+void Camera::take_line(std::string_view line, std::uint64_t number, Reader& reader) {
+  const std::string_view text = trimmed(line);
+  if (text.find_first_not_of("[],") == std::string_view::npos) return;
+  try {
+    const bool is_json = text.starts_with('{') || text.starts_with("[{");
+    if (!is_json && is_header(line)) {
+      header_ = line;
+      titles_ = 0;
+      return;
+    }
+    if (text.starts_with('#') || text.starts_with("//") || text.starts_with("```")) return;
+    if (!is_json && header_.empty()) {
+      if (has_json_) throw std::invalid_argument("it is not a JSON object on one line");
+      if (titles_++ == 0) {
+        note(name_ + ": line " + std::to_string(number) +
+             ": skipping lines until one is a JSON object, or a CSV header with a plate column");
+      }
+      return;
+    }
+    has_json_ = has_json_ || is_json;
+    titles_ = 0;
+    Snippet snippet(is_json ? std::string(text) : header_ + '\n' + std::string(line));
+    const auto rows = (is_json ? cli::read_json : cli::read_csv)(snippet.input, schema);
+    for (cli::Record row; rows->next(row);) take_row(row, reader);
+  } catch (const cli::FileError& error) {
+    reject(number, cause_in(error.what()));
+  } catch (const std::invalid_argument& error) {
+    reject(number, error.what());
+  }
+}
+
+void Camera::take_row(const cli::Record& row, Reader& reader) const {
+  for (std::size_t column = 0; column < schema.size(); ++column) {
+    const Kind kind = row.values[column].kind;
+    if (kind == Kind::other || (kind == Kind::list && column != sources))
+      throw std::invalid_argument("its " + std::string(schema[column].name) + " is not text");
+  }
+  const auto cell = [&](Column column) { return trimmed(row.values[column].text); };
+  const bool has_place = !cell(latitude).empty() || !cell(longitude).empty();
+  if (has_place) reader.move_to(place_at(cell(latitude), cell(longitude)));
+  if (has_place && cell(plate).empty()) return;
+  if (!plate_key(cell(plate)))
+    throw std::invalid_argument("its plate is not 1 to 16 letters and digits, in UTF-8");
+
+  Passage passage{0, std::string(cell(plate)), std::string(cell(seen_class)),
+                  sources_in(row.values[sources])};
+  if (!cell(time).empty()) {
+    passage.time = time_in(cell(time));
+  } else if (!file_.was_backlog() && file_.lag() <= patience_) {
+    passage.time = clock_();
+  }
+  reader.see(std::move(passage));
+}
+
+void Camera::reject(std::uint64_t number, std::string_view cause) {
+  note(name_ + ": line " + std::to_string(number) + " is skipped: " + std::string(cause));
+  ++bad_rows_;
+}
+
+}  // namespace pairgate::toll::roadside

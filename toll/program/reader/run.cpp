@@ -1,0 +1,210 @@
+#include "program/reader/run.hpp"
+
+#include <boost/asio/signal_set.hpp>
+#include <condition_variable>
+#include <future>
+#include <iostream>
+
+#include "cli/output/json.hpp"
+#include "cli/output/stream.hpp"
+#include "cli/text.hpp"
+#include "files/clock_file.hpp"
+#include "program/reader/camera.hpp"
+#include "program/reader/radio.hpp"
+
+namespace pairgate::toll::roadside {
+namespace {
+
+using namespace std::chrono_literals;
+using Steady = std::chrono::steady_clock;
+
+constexpr auto longest_stall = 2s;
+constexpr auto heartbeat = 5s;
+constexpr auto last_upload_time = 5s;
+
+// False once it is time to stop.
+bool rest(const std::stop_token& stop, std::chrono::milliseconds time) {
+  std::mutex mutex;
+  std::unique_lock lock(mutex);
+  std::condition_variable_any().wait_for(lock, stop, time, [] { return false; });
+  return !stop.stop_requested();
+}
+
+// Notes a trouble when it starts, changes or ends, and not each time that it is met.
+struct Trouble {
+  std::string start;
+  std::string end;
+  std::string cause{};
+
+  void set(const std::string& now) {
+    if (now != cause) note(now.empty() ? end : start + now);
+    cause = now;
+  }
+
+  bool attempt(const std::function<void()>& action) {
+    try {
+      action();
+      set("");
+    } catch (const std::exception& error) {
+      set(error.what());
+    }
+    return cause.empty();
+  }
+};
+
+void keep_judging(const std::stop_token& stop, Reader& reader, const Radio& radio) {
+  Trouble disk{"cannot queue records: ", "records are being queued again"};
+  while (rest(stop, 200ms)) disk.attempt([&] { reader.judge_until(radio.heard_until()); });
+}
+
+void keep_uploading(const std::stop_token& stop, Reader& reader) {
+  Trouble link{"working offline: ", "online again"};
+  Trouble quarantine{"quarantined, so the server discards its records: ",
+                     "released from quarantine"};
+  Trouble schedule{"nothing can be judged: ", "the schedule has arrived"};
+  std::uint64_t refused = 0;
+  std::chrono::milliseconds pause = 100ms;
+  Steady::time_point due = Steady::now();
+  do {
+    if (reader.counts().backlog == 0 && Steady::now() < due) continue;
+    const bool is_online = link.attempt([&] { reader.upload(); });
+    const ReaderCounts counts = reader.counts();
+    quarantine.set(counts.quarantine);
+    schedule.set(counts.periods == 0 ? "this reader has no schedule yet" : "");
+    if (std::exchange(refused, counts.refused) != counts.refused)
+      note("the server refused a record as invalid, so it was dropped");
+    pause = is_online ? 100ms : std::min<std::chrono::milliseconds>(2 * pause, heartbeat);
+    due = Steady::now() + (is_online ? (counts.periods == 0 ? 1s : heartbeat) : 0s);
+  } while (rest(stop, pause));
+  link.attempt([&] { reader.upload(); });
+}
+
+void print_counts(bool json, const Reader& reader, const Radio& radio, const Camera& camera) {
+  const ReaderCounts counts = reader.counts();
+  const std::initializer_list<std::pair<const char*, std::uint64_t>> numbers{
+      {"datagrams", counts.datagrams},
+      {"dropped", radio.dropped()},
+      {"junk", counts.junk},
+      {"ignored", counts.ignored},
+      {"invalid", counts.invalid},
+      {"passages", counts.passages},
+      {"bad_rows", camera.bad_rows()},
+      {"unjudged", counts.unjudged},
+      {"suspicions", counts.suspicions},
+      {"conflicts", counts.conflicts},
+      {"refused", counts.refused},
+      {"backlog", counts.backlog},
+      {"periods", counts.periods}};
+  cli::JsonObject object;
+  std::string text;
+  for (const auto& [name, number] : numbers) {
+    object.add(name, number);
+    text += (text.empty() ? "" : ", ") + std::string(name) + ' ' + std::to_string(number);
+  }
+  object.add("quarantine", counts.quarantine);
+  if (!counts.quarantine.empty()) text += "; quarantined: " + cli::printable(counts.quarantine);
+  cli::Stream::standard_output().write(json ? object.line() : text + '\n');
+}
+
+Place position_in(std::string_view text) {
+  const std::size_t comma = text.find(',');
+  try {
+    const bool is_pair = comma != std::string_view::npos && comma == text.rfind(',');
+    return place_at(text.substr(0, comma), is_pair ? text.substr(comma + 1) : "");
+  } catch (const std::invalid_argument& error) {
+    throw std::invalid_argument(std::string("--position: ") + error.what());
+  }
+}
+
+// A thread whose failure ends the run.
+class Worker {
+ public:
+  Worker(asio::io_context& context, const std::function<void(const std::stop_token&)>& work)
+      : done_(std::async(std::launch::async, [&context, work, stop = stop_.get_token()] {
+          try {
+            work(stop);
+          } catch (...) {
+            context.stop();
+            throw;
+          }
+        })) {}
+  Worker(const Worker&) = delete;
+  Worker& operator=(const Worker&) = delete;
+  ~Worker() { stop_.request_stop(); }
+
+  // False if it is still busy after that time.
+  bool stop_within(std::chrono::seconds time) {
+    stop_.request_stop();
+    return done_.wait_for(time) == std::future_status::ready;
+  }
+  void stop() {
+    stop_.request_stop();
+    done_.wait();
+  }
+  void rethrow() { done_.get(); }
+
+ private:
+  std::stop_source stop_;
+  std::future<void> done_;
+};
+
+}  // namespace
+
+void note(const std::string& text) { std::cerr << "pairgate-toll: " + cli::printable(text) + '\n'; }
+
+std::optional<std::string> source_named(std::string_view text) {
+  try {
+    return text_of(endpoint_at(text));
+  } catch (const std::invalid_argument&) {
+    return std::nullopt;
+  }
+}
+
+cli::ExitStatus run(const cli::GlobalOptions& global, const RunOptions& options) {
+  const bool is_simulated = !options.clock_file.empty();
+  if (is_simulated && !global.client.insecure)
+    throw std::invalid_argument("--clock-file is for trials, and needs --insecure");
+  const Place place = position_in(options.position);
+  const Clock clock = files::clock_in(options.clock_file);
+  // No simulated time passes while this process is held up.
+  const auto patience = is_simulated ? std::chrono::nanoseconds::max() : longest_stall;
+
+  asio::io_context context(1);
+  asio::signal_set endings(context, SIGINT, SIGTERM);
+  asio::signal_set questions(context, SIGUSR1);
+  Camera camera =
+      cli::naming_file(options.camera, [&] { return Camera(options.camera, clock, patience); });
+  Radio radio(context, options.radio, clock, patience);
+  Reader reader(options.folder,
+                {options.name, global.client, place, is_simulated ? clock : Clock()});
+  cli::Stream::standard_output().write("listening on " + radio.address() + '\n');
+
+  radio.start(reader);
+  endings.async_wait([&](const boost::system::error_code&, int) { context.stop(); });
+  std::function<void(const boost::system::error_code&, int)> answer;
+  answer = [&](const boost::system::error_code&, int) {
+    print_counts(global.json, reader, radio, camera);
+    questions.async_wait(answer);
+  };
+  questions.async_wait(answer);
+  Worker uploader(context, [&](const auto& stop) { keep_uploading(stop, reader); });
+  Worker judge(context, [&](const auto& stop) { keep_judging(stop, reader, radio); });
+  Worker watcher(context, [&](const auto& stop) { camera.feed(reader, stop); });
+  context.run();
+
+  radio.catch_up();
+  reader.miss(radio.heard_until(), year_10000);
+  watcher.stop();
+  judge.stop();
+  reader.judge(true);
+  const bool is_idle = uploader.stop_within(last_upload_time);
+  print_counts(global.json, reader, radio, camera);
+  const auto status = camera.bad_rows() == 0 ? cli::ExitStatus::success : cli::ExitStatus::invalid;
+  for (Worker* worker : {&watcher, &judge}) worker->rethrow();
+  // A call cannot be interrupted, and the queue is safe at any moment.
+  if (!is_idle) std::_Exit(static_cast<int>(status));
+  uploader.rethrow();
+  return status;
+}
+
+}  // namespace pairgate::toll::roadside
