@@ -21,6 +21,21 @@ struct VehicleOptions {
   std::function<std::chrono::sys_seconds()> clock{};
 };
 
+// The vehicle that a unit is in, as the operator wrote it down.
+struct Enrolment {
+  std::string plate;
+  std::string vehicle_class;
+  std::string account;
+};
+
+// What the owner knows of the unit that a restored one replaces.
+enum class OldUnit {
+  may_run,
+  // It will never run again, and never drove ahead of the clock. So it spent no token that can only
+  // be spent from now on: those of later periods, and in time-bound those of later intervals.
+  destroyed,
+};
+
 // Where the vehicle is, by its own clock.
 struct Fix {
   std::chrono::sys_seconds time{};
@@ -36,6 +51,8 @@ struct Beacon {
   std::chrono::sys_seconds interval{};
   // Tokens that are due here, but that the unit does not have.
   std::uint32_t missing = 0;
+  // The unit knows of no period at this time, and so of no toll.
+  bool unlisted = false;
 };
 
 // A unit's tokens in one period, by its own count. Money is in minor units.
@@ -63,7 +80,7 @@ class Vehicle {
                        const VehicleOptions& options);
   // From seed()'s text. Tokens that it cannot prove unspent come back as doubtful.
   static Vehicle restore(const std::filesystem::path& file, std::string_view seed,
-                         const VehicleOptions& options);
+                         const VehicleOptions& options, OldUnit old_unit = OldUnit::may_run);
   explicit Vehicle(const std::filesystem::path& file, const VehicleOptions& options = {});
   Vehicle(Vehicle&&) noexcept;
   Vehicle& operator=(Vehicle&&) noexcept;
@@ -73,18 +90,27 @@ class Vehicle {
   // every interval that is still to come, whatever the count. With no name, the period is the one
   // that runs, or else the next.
   Usage top_up(std::uint64_t count, std::string_view period = {});
+  // The same, but tokens that are spent count too. So it gets none the second time.
+  Usage register_for(std::uint64_t count, std::string_view period = {});
+  // Fetches the schedule, as every call that reaches a server does, so that lowered tariffs apply.
+  // Returns its head: two units with the same head were shown the same keys and tariffs.
+  std::string refresh();
 
   // One beacon for each fix, in order. It needs no server. Their tokens are recorded as spent, on
-  // disk, before it returns.
+  // disk, before it returns. Throws std::invalid_argument, and spends nothing, if a fix is not on
+  // Earth or not in the years 1970 to 9999.
   std::vector<Beacon> drive(std::span<const Fix> fixes);
 
-  // Returns the unspent tokens, and makes that binding.
+  // Returns the unspent tokens, and makes that binding. From then on the unit broadcasts none of
+  // the period's.
   Usage settle(std::string_view period);
-  // For a lost unit's seed: puts every token of the periods that are not settled on the block list,
-  // and returns how many. The operator then sees where any that were spent were heard.
+  // For a lost unit's seed: puts the tokens of the periods that are not settled on the block list,
+  // but for those that this file has spent, and returns how many. The operator then sees where any
+  // doubtful ones that were spent were heard.
   std::uint64_t surrender();
 
-  // Oldest first.
+  Enrolment enrolment() const;
+  // For each period that it has tokens of, oldest first.
   std::vector<Usage> usage() const;
   // In hex. It is all that restore() needs, so keep it as safe as the unit, and elsewhere.
   std::string seed() const;

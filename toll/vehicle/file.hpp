@@ -1,0 +1,114 @@
+// A unit's file. docs/toll/vehicle.md describes it.
+#pragma once
+
+#include <map>
+#include <mutex>
+
+#include "pairgate/toll/vehicle.hpp"
+#include "protocol/holder.hpp"
+#include "sdk/wallet/seed.hpp"
+#include "storage/database.hpp"
+
+namespace pairgate::toll::unit {
+
+using wallet::Seed;
+
+// Where the servers are. It has no credential.
+struct Route {
+  ClientOptions registration;
+  std::string payment_server;
+};
+
+// The numbers of both are stored.
+enum class RequestState {
+  pending = 0,  // it may have been charged
+  held = 1,
+  foreign = 2,  // it was charged, but this file has none of its tokens
+};
+enum class Standing { ready = 0, spent = 1, doubtful = 2 };
+
+struct Request {
+  std::uint32_t period = 0;
+  std::uint64_t first_index = 0;
+  std::uint32_t count = 0;
+  RequestState state = RequestState::pending;
+
+  std::uint64_t end_index() const { return first_index + count; }
+};
+
+struct Tally {
+  std::uint64_t issued = 0;
+  std::uint64_t ready = 0;  // or returned
+  std::uint64_t spent = 0;
+  bool is_stopped = false;  // its tokens may have been shown to the payment server
+  std::optional<Money> billed{};
+};
+
+// A spent token, and every time and place that it has signed.
+struct Spend {
+  HeldToken token;
+  Bytes trail{};
+};
+
+// Each call is one transaction, or part of the one that is open. All throw VehicleError.
+class File {
+ public:
+  // With a seed, it makes the file if there is none. An existing file keeps its own seed.
+  File(const std::filesystem::path& path, const std::optional<Seed>& new_seed);
+
+  const std::filesystem::path& path() const { return path_; }
+  const Seed& seed() const { return seed_; }
+
+  // Nothing else changes the file while `action` runs.
+  void read(const std::function<void()>& action);
+  // The same, and its changes are on disk when this returns, or none is.
+  void write(const std::function<void()>& action);
+
+  bool is_enrolled();
+  v1::Unit vehicle();
+  Route route();
+  void enrol(const v1::Unit& vehicle, const Route& route);
+
+  std::shared_ptr<const Schedule> schedule();
+  void save(const Schedule& newer);
+
+  // By period's number, of those that have a request.
+  std::map<std::uint32_t, Tally> tallies();
+  // By index.
+  std::vector<Request> requests(std::uint32_t period);
+  void put(const Request& request);
+  void remove(const Request& request);
+  void keep(Request request, std::span<const HeldToken> tokens, Standing standing);
+
+  // Another file may have used this one's tokens: none of them is broadcast or returned any more.
+  void doubt_all();
+  // Makes the doubtful tokens from this index on ready.
+  void trust_from(std::uint32_t period, std::uint64_t index);
+
+  bool is_stopped(std::uint32_t period);
+  std::vector<Spend> spends(std::uint32_t period, Seconds interval);
+  // Marks the first ready token in this range of indices as spent.
+  std::optional<HeldToken> spend(std::uint32_t period, std::uint64_t first, std::uint64_t end);
+  void put(Seconds interval, const Spend& spend);
+
+  void stop(std::uint32_t period);
+  // A request's worth, in the order of their messages, from past `after`.
+  std::vector<HeldToken> tokens(std::uint32_t period, Standing standing, ByteView after);
+  // Erases the period's tokens and trails, and keeps their counts.
+  void close(const v1::Period& period, Money billed);
+
+ private:
+  void in(storage::Transaction::Kind kind, const std::function<void()>& action);
+  // Gives `take` each row in turn.
+  template <class Take, class... Values>
+  void select(const char* sql, Take take, const Values&... values);
+
+  std::recursive_mutex mutex_;
+  storage::Database database_;
+  bool is_in_transaction_ = false;
+  std::filesystem::path path_;
+  Seed seed_{ByteView()};
+  std::shared_ptr<const Schedule> schedule_ = std::make_shared<Schedule>();
+};
+
+}  // namespace pairgate::toll::unit

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "storage/durable.hpp"
+
+namespace pairgate::toll::unit {
+
+// A request's state is a RequestState's number, and a token's standing a Standing's. A token's
+// number is its index. Once a period is billed its tokens are erased, and `spent` and `returned`
+// count them.
+inline constexpr std::array migrations{R"(
+CREATE TABLE unit (
+  id INTEGER PRIMARY KEY CHECK (id = 1),
+  seed BLOB NOT NULL CHECK (length(seed) = 32),
+  vehicle BLOB NOT NULL DEFAULT x'',
+  server TEXT NOT NULL DEFAULT '',
+  payment_server TEXT NOT NULL DEFAULT '',
+  server_name TEXT NOT NULL DEFAULT '',
+  ca TEXT NOT NULL DEFAULT '',
+  insecure INTEGER NOT NULL DEFAULT 0,
+  schedule_size INTEGER NOT NULL DEFAULT 0,
+  schedule BLOB NOT NULL DEFAULT x''
+) STRICT;
+
+CREATE TABLE periods (
+  number INTEGER PRIMARY KEY,
+  stopped INTEGER NOT NULL DEFAULT 0,
+  spent INTEGER NOT NULL DEFAULT 0,
+  returned INTEGER NOT NULL DEFAULT 0,
+  billed INTEGER
+) STRICT;
+
+CREATE TABLE requests (
+  period INTEGER NOT NULL REFERENCES periods,
+  first_index INTEGER NOT NULL,
+  count INTEGER NOT NULL,
+  state INTEGER NOT NULL,
+  PRIMARY KEY (period, first_index)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE tokens (
+  period INTEGER NOT NULL,
+  number INTEGER NOT NULL,
+  standing INTEGER NOT NULL,
+  a BLOB NOT NULL,
+  message BLOB NOT NULL,
+  key BLOB NOT NULL,
+  signature BLOB NOT NULL,
+  UNIQUE (period, number)
+) STRICT;
+CREATE INDEX tokens_by_standing ON tokens (period, standing, number);
+
+CREATE TABLE spends (
+  interval INTEGER NOT NULL,
+  number INTEGER NOT NULL,
+  trail BLOB NOT NULL,
+  PRIMARY KEY (interval, number)
+) STRICT, WITHOUT ROWID;
+)"};
+
+inline constexpr storage::Schema schema{0x50477675 /* "PGvu" */, migrations};
+
+}  // namespace pairgate::toll::unit
