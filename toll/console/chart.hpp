@@ -30,7 +30,7 @@ class Chart {
     const Bars bars = bars_of(step);
     std::string each = length_text(step);
     if (step == hour || step == day) each = step == hour ? "hour" : "day";
-    const std::string description = what + " for each " + each;
+    const std::string description = what + " per " + each;
     Markup legend = tag("span", description, "soft");
     for (const Series& series : series_)
       legend += tag("span", tag("i", {}, series.style) + series.name);
@@ -52,7 +52,7 @@ class Chart {
 
   Seconds bar_length() const {
     const Seconds span = values_.rbegin()->first - values_.begin()->first;
-    for (const Seconds step : {hour, 3 * hour, 6 * hour, 12 * hour, day}) {
+    for (const Seconds step : {hour, 3 * hour, day}) {
       if (step >= unit_ && span / step < most_bars) return step;
     }
     return (span / most_bars / day + 1) * day;
@@ -93,11 +93,17 @@ class Chart {
     };
 
     Markup all;
-    for (const double value : axis.ticks()) {
+    const std::vector<double> ticks = axis.ticks();
+    // Decimals that are 0 at every tick would only take room.
+    const std::string tick_step = format_(std::llround(ticks.at(1) - ticks.at(0)));
+    const bool is_whole =
+        tick_step.find_first_not_of(".0", tick_step.find('.')) == std::string::npos;
+    for (const double value : ticks) {
+      const std::string text = format_(std::llround(value));
       const std::string y = down(value);
       all += element("line", {{"x2", "100%"}, {"y1", y}, {"y2", y}}, {}) +
              element("text", {{"class", "y"}, {"x", "-8"}, {"y", y}, {"dy", "4"}},
-                     format_(std::llround(value)));
+                     is_whole ? text.substr(0, text.find('.')) : text);
     }
     const Seconds stride = (count + most_labels - 1) / most_labels * step;
     for (Seconds time = first; time < first + count * step; time += stride) {

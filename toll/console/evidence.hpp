@@ -22,7 +22,7 @@ inline std::vector<Heard> broadcasts_in(const v1::Case& toll_case) {
     if (const auto broadcast = Broadcast::decode(view_of(item.broadcast())))
       all.push_back({&item, *broadcast, broadcast->is_signed()});
   }
-  std::ranges::stable_sort(all, {}, [](const Heard& each) { return each.broadcast.time; });
+  std::ranges::sort(all, {}, [](const Heard& each) { return each.broadcast.time; });
   return all;
 }
 
@@ -79,8 +79,8 @@ inline Markup conflict_argument(const v1::Period& period, const Broadcast& first
                      distance_text(metres) + " apart within " + length_text(apart + 1) +
                      ". One vehicle covers at most " +
                      distance_text(metres_within(period, apart + 1) + margins) +
-                     " in that time, with " + distance_text(allowed.margin_metres()) +
-                     " allowed for error in each position.") +
+                     " in that time. That allows a second for rounding, and " +
+                     distance_text(allowed.margin_metres()) + " of error in each position.") +
          tag("dl",
              gap + tile("Least speed needed", load::figure(speed) + " km/h",
                         "the tariff allows " + with_commas(allowed.top_speed_kmh()) + " km/h"),
@@ -119,12 +119,8 @@ inline Markup false_return_argument(const v1::Period& period, const v1::Case& to
 }
 
 inline Markup broadcast_table(const v1::Period& period, const std::vector<Heard>& heard) {
-  Table table({{"Signed time"},
-               {"Interval"},
-               {"Signed position"},
-               {"Heard by"},
-               {"Token"},
-               {"Holder's signature"}});
+  Table table(
+      {{"Signed time"}, {"Interval"}, {"Signed position"}, {"Heard by"}, {"Token"}, {"Signature"}});
   for (const auto& [item, broadcast, is_signed] : heard) {
     table.add({moment(broadcast.time, "%F %T"), interval_text(period, broadcast.interval),
                place_text(broadcast.place), written(item->reader()),

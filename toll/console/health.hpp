@@ -41,7 +41,9 @@ inline std::vector<ReaderHealth> readers_of(const Visit& visit) {
       if (each.role() != v1::ROLE_OPERATOR) all.push_back(ReaderHealth::of(each, visit));
     }
   });
-  std::ranges::stable_sort(all, std::greater(), &ReaderHealth::tone);
+  std::ranges::sort(all, [](const ReaderHealth& a, const ReaderHealth& b) {
+    return a.tone != b.tone ? a.tone > b.tone : a.reader.name() < b.reader.name();
+  });
   return all;
 }
 

@@ -74,9 +74,11 @@ struct Visit {
   // Newest first. With `chosen` at 0, it shows "All periods", if that is offered.
   Markup period_choice(std::uint32_t chosen, bool offers_all) const {
     std::vector<std::pair<std::string, std::string>> options;
+    options.reserve(periods.size() + 1);
+    for (const v1::PeriodReport& each : periods)
+      options.emplace_back(std::to_string(each.period().number()), each.period().name());
     if (offers_all) options.emplace_back("", "All periods");
-    for (auto each = periods.rbegin(); each != periods.rend(); ++each)
-      options.emplace_back(std::to_string(each->period().number()), each->period().name());
+    std::reverse(options.begin(), options.end());
     return choice("Period", "period", unless_zero(chosen), options);
   }
 
@@ -94,7 +96,7 @@ struct Visit {
     return text;
   }
 
-  std::string money(Money value) const { return amount(value) + "\u00a0" + tariff().currency(); }
+  std::string money(Money value) const { return amount(value) + ' ' + tariff().currency(); }
 
   // A request for the page of a list that the address names.
   template <class Ask>
