@@ -2,6 +2,7 @@
 
 #include <ctime>
 
+#include "telemetry/log.hpp"
 #include "tls/names.hpp"
 #include "wire/profile.hpp"
 
