@@ -74,7 +74,7 @@ void keep_uploading(const std::stop_token& stop, Reader& reader) {
     if (std::exchange(refused, counts.refused) != counts.refused)
       note("the server refused a record as invalid, so it was dropped");
     pause = is_online ? 100ms : std::min<std::chrono::milliseconds>(2 * pause, heartbeat);
-    due = Steady::now() + (is_online ? (counts.periods == 0 ? 1s : heartbeat) : 0s);
+    if (is_online) due = Steady::now() + (counts.periods == 0 ? 1s : heartbeat);
   } while (rest(stop, pause));
   link.attempt([&] { reader.upload(); });
 }
