@@ -167,7 +167,7 @@ std::vector<Usage> Vehicle::usage() const {
     const auto schedule = file.schedule();
     for (const auto& [number, tally] : file.tallies()) {
       const v1::Period* period = schedule->find(number);
-      if (period && tally.issued > 0) all.push_back(usage_of(*period, file.vehicle(), tally));
+      if (period) all.push_back(usage_of(*period, file.vehicle(), tally));
     }
   });
   return all;

@@ -313,7 +313,10 @@ void Visit::settle(const v1::Period& period) {
     throw VehicleError("settlement of " + about_period(period) + " has not opened yet");
   reconcile();
   const Tally tally = file_.tallies()[period.number()];
-  if (tally.issued == 0) return;
+  if (tally.issued == 0) {
+    for (const Request& uncharged : file_.requests(period.number())) file_.remove(uncharged);
+    return;
+  }
   try {
     try {
       return_unspent(period);

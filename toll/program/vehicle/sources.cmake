@@ -1,1 +1,2 @@
-target_sources(pairgate-toll PRIVATE vehicle/options.cpp)
+target_sources(pairgate-toll PRIVATE vehicle/commands.cpp vehicle/drive.cpp vehicle/options.cpp
+                                     vehicle/trip.cpp)

@@ -110,7 +110,7 @@ class Vehicle {
   std::uint64_t surrender();
 
   Enrolment enrolment() const;
-  // For each period that it has tokens of, oldest first.
+  // For each period that it has asked for tokens of, oldest first.
   std::vector<Usage> usage() const;
   // In hex. It is all that restore() needs, so keep it as safe as the unit, and elsewhere.
   std::string seed() const;

@@ -1,0 +1,154 @@
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "cli/output/json.hpp"
+#include "cli/output/progress.hpp"
+#include "cli/text.hpp"
+#include "files/private_files.hpp"
+#include "program/operator/table.hpp"
+#include "program/vehicle/commands.hpp"
+#include "program/vehicle/radio.hpp"
+#include "program/vehicle/trip.hpp"
+
+namespace pairgate::toll::driver {
+namespace {
+
+using namespace std::chrono_literals;
+using office::Cell;
+using office::note;
+
+// A reader would ignore an older fix, so its tokens would be wasted.
+constexpr auto oldest_fix = 10s;
+constexpr std::size_t fixes_in_a_commit = 256;
+
+// Stands in for a reader's camera and direction finder.
+class Camera {
+ public:
+  // With no file, it does nothing.
+  Camera(std::string file, Enrolment vehicle)
+      : file_(std::move(file)), vehicle_(std::move(vehicle)) {
+    if (file_.empty()) return;
+    descriptor_ = open(file_.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600);
+    require(descriptor_ >= 0);
+  }
+  Camera(const Camera&) = delete;
+  Camera& operator=(const Camera&) = delete;
+  ~Camera() {
+    if (descriptor_ >= 0) close(descriptor_);
+  }
+
+  // In one write, since other vehicles append too.
+  void see(const Fix& fix, const std::string& source) const {
+    if (file_.empty()) return;
+    require(files::write_all(descriptor_, cli::JsonObject()
+                                              .add("time", cli::utc_time(fix.time))
+                                              .add("plate", vehicle_.plate)
+                                              .add("class", vehicle_.vehicle_class)
+                                              .add("sources", source)
+                                              .line()));
+  }
+
+ private:
+  void require(bool succeeded) const {
+    if (succeeded) return;
+    throw std::system_error(errno, std::generic_category(), "cannot write " + files::quoted(file_));
+  }
+
+  std::string file_;
+  Enrolment vehicle_;
+  int descriptor_ = -1;
+};
+
+// Each counts fixes.
+struct Counts {
+  std::uint64_t driven = 0;
+  std::uint64_t skipped = 0;
+  std::uint64_t unlisted = 0;
+  std::uint64_t short_of_tokens = 0;
+};
+
+std::uint64_t spent_by(const Vehicle& vehicle) {
+  std::uint64_t spent = 0;
+  for (const Usage& usage : vehicle.usage()) spent += usage.spent;
+  return spent;
+}
+
+void place_in_time(Trip& trip, const Options& options, std::chrono::sys_seconds now) {
+  const auto shift = now - trip.fixes.front().time;
+  if (options.from_now) {
+    for (Fix& fix : trip.fixes) fix.time += shift;
+  } else if (!options.at_once && trip.fixes.back().time + oldest_fix < now) {
+    throw std::invalid_argument("the trip ended at " + cli::utc_time(trip.fixes.back().time) +
+                                ": add --from-now to start it now");
+  } else if (!options.at_once && shift < -oldest_fix) {
+    note("Waiting for the trip to start, at " + cli::utc_time(trip.fixes.front().time) + '.');
+  }
+}
+
+// False if the fix's time has passed.
+bool wait_for(const Fix& fix, const VehicleOptions& given) {
+  while (given.clock() < fix.time) std::this_thread::sleep_for(20ms);
+  return given.clock() <= fix.time + oldest_fix;
+}
+
+ExitStatus report(const Counts& counts, std::uint64_t spent, const Radio& radio, bool json) {
+  office::Row()
+      .set("fixes", Cell::count(counts.driven))
+      .set("skipped", Cell::count(counts.skipped))
+      .set("unlisted", Cell::count(counts.unlisted))
+      .set("short", Cell::count(counts.short_of_tokens))
+      .set("spent", Cell::count(spent))
+      .set("datagrams", Cell::count(radio.sent()))
+      .print(json);
+  if (counts.unlisted > 0) {
+    note("The unit knows of no period for " + cli::count_of_rows(counts.unlisted) +
+         ", and sent nothing there. `vehicle register` fetches any that is new.");
+  }
+  if (counts.short_of_tokens > 0) {
+    note("The unit lacked tokens that it may broadcast for " +
+         cli::count_of_rows(counts.short_of_tokens) +
+         ": see `vehicle usage` and `vehicle top-up`.");
+  }
+  if (radio.unsent() > 0)
+    note("The radio failed to send " + cli::with_commas(radio.unsent()) + " of the datagrams.");
+  return counts.short_of_tokens + radio.unsent() > 0 ? ExitStatus::invalid : ExitStatus::success;
+}
+
+}  // namespace
+
+ExitStatus drive(const GlobalOptions& global, const Options& options) {
+  const VehicleOptions given = settings(global, options);
+  Trip trip = read_trip(options.trip);
+  Vehicle vehicle(options.unit, given);
+  Radio radio(options.radio);
+  const Camera camera(options.camera, vehicle.enrolment());
+  place_in_time(trip, options, given.clock());
+
+  const std::uint64_t spent_before = spent_by(vehicle);
+  const std::span<const Fix> fixes = trip.fixes;
+  const std::size_t step = options.at_once ? fixes_in_a_commit : 1;
+  Counts counts;
+  cli::ProgressBar progress;
+  for (std::size_t first = 0; first < fixes.size(); first += step) {
+    progress.show(static_cast<double>(first) / static_cast<double>(fixes.size()), "driving");
+    if (!options.at_once && !wait_for(fixes[first], given)) {
+      ++counts.skipped;
+      continue;
+    }
+    std::size_t row = first;
+    for (const Beacon& beacon :
+         vehicle.drive(fixes.subspan(first, std::min(step, fixes.size() - first)))) {
+      radio.send(beacon, options.at_once ? 100us : 10'000us);
+      if (trip.at_camera[row])
+        camera.see(fixes[row], beacon.datagrams.empty() ? "none" : radio.source());
+      ++row;
+      ++counts.driven;
+      counts.unlisted += beacon.unlisted ? 1 : 0;
+      counts.short_of_tokens += beacon.missing > 0 ? 1 : 0;
+    }
+  }
+  progress.erase();
+  return report(counts, spent_by(vehicle) - spent_before, radio, global.json);
+}
+
+}  // namespace pairgate::toll::driver

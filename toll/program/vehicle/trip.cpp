@@ -1,0 +1,123 @@
+#include "program/vehicle/trip.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <charconv>
+#include <cmath>
+
+#include "cli/errors.hpp"
+#include "cli/input/record.hpp"
+#include "cli/input/times.hpp"
+#include "cli/text.hpp"
+#include "protocol/basics.hpp"
+
+namespace pairgate::toll::driver {
+namespace {
+
+using cli::FileError;
+using cli::Record;
+using std::chrono::sys_seconds;
+
+constexpr std::size_t max_rows = 1'000'000;
+
+enum Column : std::size_t { when, latitude, longitude, other_longitude, camera };
+constexpr std::array<cli::Field, 5> fields{{{"time", "timestamp", "time"},
+                                            {"latitude", "lat", "latitude"},
+                                            {"longitude", "lon", "longitude"},
+                                            {"lng", "long", "longitude"},
+                                            {"camera", "", ""}}};
+
+std::string_view text_of(const Record& row, Column column) {
+  const cli::Value& value = row.values[column];
+  if (value.kind == cli::Value::Kind::list || value.kind == cli::Value::Kind::other)
+    throw FileError(row.line, std::string(fields[column].name) + " must be one value");
+  return cli::trimmed(value.text);
+}
+
+// With a decimal point or a decimal comma.
+std::optional<double> number_in(std::string_view text, std::chars_format format) {
+  constexpr std::string_view minus = "\u2212";
+  if (text.starts_with('+')) text.remove_prefix(1);
+  std::string plain(text);
+  if (plain.starts_with(minus)) plain.replace(0, minus.size(), "-");
+  std::replace(plain.begin(), plain.end(), ',', '.');
+  double number = 0;
+  const char* end = plain.data() + plain.size();
+  const auto [stop, error] = std::from_chars(plain.data(), end, number, format);
+  if (error != std::errc() || stop != end || !std::isfinite(number)) return std::nullopt;
+  return number;
+}
+
+sys_seconds time_in(const Record& row) {
+  const std::string_view text = text_of(row, when);
+  const std::size_t comma = text.find(',');
+  if (comma <= 3 && text.size() == comma + 4 && !text.starts_with('0')) {
+    throw FileError(row.line, "the comma in the time " + cli::excerpt(text) +
+                                  " may mark thousands or a fraction: write whole seconds");
+  }
+  // A spreadsheet's 2.0E+09 has lost its seconds, and a date alone never had any.
+  std::optional<double> seconds = number_in(text, std::chars_format::fixed);
+  if (const auto time = cli::parse_time(text); time && text.find(':') != std::string_view::npos)
+    seconds = static_cast<double>(time->time_since_epoch().count());
+  if (!seconds || *seconds < 0 || *seconds >= static_cast<double>(year_10000 - 1)) {
+    throw FileError(row.line, "the time " + cli::excerpt(text) +
+                                  " is neither seconds since 1970 nor a time with its zone, such "
+                                  "as 2030-01-31T12:00:00Z");
+  }
+  // A fraction is rounded as parse_time() rounds it.
+  return sys_seconds(std::chrono::seconds(std::llround(std::ceil(*seconds))));
+}
+
+double degrees_in(const Record& row, Column column, int most) {
+  constexpr std::string_view sign = "\u00b0";
+  const std::string_view text = text_of(row, column);
+  const auto degrees =
+      number_in(text.ends_with(sign) ? text.substr(0, text.size() - sign.size()) : text,
+                std::chars_format::general);
+  if (degrees && std::abs(*degrees) <= most) return *degrees;
+  throw FileError(row.line, "the " + std::string(fields[column].needed_as) + ' ' +
+                                cli::excerpt(text) + " is not a number of degrees from -" +
+                                std::to_string(most) + " to " + std::to_string(most));
+}
+
+Column longitude_column(const Record& row) {
+  if (text_of(row, other_longitude).empty()) return longitude;
+  if (text_of(row, longitude).empty()) return other_longitude;
+  throw FileError(row.line, "the row gives longitude twice");
+}
+
+bool is_at_camera(const Record& row) {
+  std::string word(text_of(row, camera));
+  for (char& c : word) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  const auto is_among = [&](std::initializer_list<std::string_view> words) {
+    return std::find(words.begin(), words.end(), word) != words.end();
+  };
+  if (is_among({"yes", "y", "true", "1", "x"})) return true;
+  if (is_among({"", "no", "n", "false", "0"})) return false;
+  throw FileError(row.line, "camera must be yes, no or empty, not " + cli::excerpt(word));
+}
+
+}  // namespace
+
+Trip read_trip(const std::string& path) {
+  return cli::naming_file(path, [&] {
+    cli::FileSource source(path);
+    cli::TextInput input(source);
+    const auto reader = cli::open_records(input, fields);
+    Trip trip;
+    for (Record row; reader->next(row);) {
+      if (trip.fixes.size() == max_rows)
+        throw FileError(row.line, "a trip has at most " + cli::count_of_rows(max_rows));
+      const Fix fix{time_in(row), degrees_in(row, latitude, 90),
+                    degrees_in(row, longitude_column(row), 180)};
+      if (!trip.fixes.empty() && fix.time < trip.fixes.back().time)
+        throw FileError(row.line, "its time is before the last row's: sort the rows by time");
+      trip.fixes.push_back(fix);
+      trip.at_camera.push_back(is_at_camera(row));
+    }
+    if (trip.fixes.empty()) throw FileError("it has no rows");
+    return trip;
+  });
+}
+
+}  // namespace pairgate::toll::driver
