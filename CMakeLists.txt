@@ -19,6 +19,7 @@ if(NOT PAIRGATE_CORE_ONLY)
   add_subdirectory(client)
   if(NOT SKBUILD)
     add_subdirectory(toll)
+    include(client/sdk/package.cmake)
   endif()
 endif()
 

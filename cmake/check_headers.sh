@@ -11,7 +11,7 @@ if grep -rnE '^\s*#\s*include' "$folder" | grep -vE '#include (<[a-z_]+>|"pairga
   exit 1
 fi
 
-for header in "$folder"/pairgate/*; do
+for header in "$folder"/pairgate/*.hpp "$folder"/pairgate/*/*.hpp; do
   "${CXX:-c++}" -std=c++20 -Wall -Wextra -Wpedantic -Werror -fsyntax-only -I "$folder" -x c++ - \
-    <<<"#include <pairgate/${header##*/}>"
+    <<<"#include <${header#"$folder"/}>"
 done

@@ -1,9 +1,9 @@
 # The SDK as outside projects get it: one shared library that shows only the public headers' symbols,
-# and find_package(pairgate).
+# and find_package(pairgate). It has the toll's vehicle too, which needs the SDK's hidden symbols.
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
-set(public_parts schemes blind ibe keystore token_list sdk)
+set(public_parts schemes blind ibe keystore token_list sdk vehicle)
 list(TRANSFORM public_parts PREPEND pairgate_)
 list(TRANSFORM public_parts REPLACE ".+" "$<TARGET_FILE:\\0>" OUTPUT_VARIABLE public_archives)
 
