@@ -281,89 +281,80 @@ void Visit::send_tokens(const v1::Period& period, Standing standing, Take take) 
   }
 }
 
-void Visit::return_unspent(const v1::Period& period) {
-  // A token that the server has seen can never be broadcast, so a clock that is ahead must not make
-  // the unit show any. An empty chunk asks whether settlement is open.
-  try {
-    payment_.call<v1::ReturnTokensResponse>(about<v1::ReturnTokensRequest>(period.number()));
-  } catch (const ServiceError& error) {
-    if (error.reason() != "EMPTY_BATCH") throw;
-  }
-  file_.stop(period.number());
-  send_tokens<v1::ReturnTokensRequest>(period, Standing::ready, [&](const auto& request) {
-    payment_.call<v1::ReturnTokensResponse>(request);
-  });
+// An empty chunk shows no token, and is refused as any other would be.
+std::optional<ServiceError> Visit::bar_to_returns(std::uint32_t period) const try {
+  payment_.call<v1::ReturnTokensResponse>(about<v1::ReturnTokensRequest>(period));
+  return std::nullopt;
+} catch (const ServiceError& error) {
+  if (error.code() != ServiceError::Code::failed_precondition) throw;
+  return error;
 }
 
-std::vector<v1::Bill> Visit::bills(std::uint32_t period) const {
-  std::vector<v1::Bill> all;
+// The statement has the account's other vehicles too.
+std::optional<Money> Visit::default_bill(std::uint32_t period, std::uint64_t issued) const {
+  const std::string plate = file_.vehicle().plate();
+  std::optional<Money> amount;
   payment_.for_each_page<v1::GetStatementResponse>(
       about<v1::GetStatementRequest>(period), [&](const v1::GetStatementResponse& page) {
-        // An account's other vehicles are in its statement too.
         for (const v1::Bill& bill : page.statement().bills()) {
-          if (bill.plate() == file_.vehicle().plate()) all.push_back(bill);
+          if (bill.plate() == plate && bill.issued() == issued &&
+              bill.state() == v1::BILL_STATE_DEFAULTED)
+            amount = bill.amount();
         }
       });
-  return all;
+  return amount;
 }
 
 void Visit::settle(const v1::Period& period) {
-  if (file_.tallies()[period.number()].billed) return;
+  const std::uint32_t number = period.number();
+  if (file_.tallies()[number].billed) return;
   if (clock_() < settlement_start(period))
     throw VehicleError("settlement of " + about_period(period) + " has not opened yet");
   reconcile();
-  const Tally tally = file_.tallies()[period.number()];
-  if (tally.issued == 0) {
-    for (const Request& uncharged : file_.requests(period.number())) file_.remove(uncharged);
+  const std::uint64_t issued = file_.tallies()[number].issued;
+  if (issued == 0) {
+    for (const Request& uncharged : file_.requests(number)) file_.remove(uncharged);
     return;
   }
-  try {
-    try {
-      return_unspent(period);
-    } catch (const ServiceError& error) {
-      if (error.reason() != "ALREADY_SETTLED") throw;
-    }
-    const auto request = about<v1::SettleRequest>(period.number());
-    file_.close(period, payment_.call<v1::SettleResponse>(request).bill().amount());
-  } catch (const ServiceError& error) {
-    if (error.reason() != "PERIOD_CLOSED") throw;
-    // Its bill is final, whether or not a return arrived in time.
-    for (const v1::Bill& bill : bills(period.number())) {
-      if (bill.issued() != tally.issued) continue;
-      file_.close(period, bill.amount());
-      return;
-    }
-    throw;
+
+  // A token that the server has seen can never be broadcast, so a clock that is ahead must not make
+  // the unit show any.
+  const std::optional<ServiceError> bar = bar_to_returns(number);
+  if (!bar) {
+    file_.stop(number);
+    send_tokens<v1::ReturnTokensRequest>(period, Standing::ready, [&](const auto& request) {
+      payment_.call<v1::ReturnTokensResponse>(request);
+    });
+  } else if (bar->reason() != "ALREADY_SETTLED") {
+    const std::optional<Money> owed =
+        bar->reason() == "PERIOD_CLOSED" ? default_bill(number, issued) : std::nullopt;
+    if (!owed) throw ServiceError(*bar);
+    file_.close(period, *owed);
+    return;
   }
+  file_.close(period,
+              payment_.call<v1::SettleResponse>(about<v1::SettleRequest>(number)).bill().amount());
 }
 
 std::uint64_t Visit::surrender() {
   reconcile();
-  const std::vector<v1::Bill> all_bills = bills(0);
   std::uint64_t total = 0;
   for (const auto& entry : file_.tallies()) {
     const std::uint32_t number = entry.first;
+    if (entry.second.billed) continue;
     // Showing a settled period's tokens would give up their privacy for nothing.
-    const auto is_settled = [&](const v1::Bill& bill) {
-      return bill.period() == number && bill.issued() == entry.second.issued &&
-             bill.state() == v1::BILL_STATE_SETTLED;
-    };
-    if (entry.second.billed || std::any_of(all_bills.begin(), all_bills.end(), is_settled))
-      continue;
+    const std::optional<ServiceError> bar = bar_to_returns(number);
+    if (bar && is_among(*bar, {"ALREADY_SETTLED", "PERIOD_CLOSED"})) continue;
     fetch_foreign(number, 0);
     file_.write([&] {
       file_.stop(number);
       file_.doubt_all();
     });
     std::uint64_t blocked = 0;
-    try {
-      send_tokens<v1::SurrenderTokensRequest>(
-          *schedule_.find(number), Standing::doubtful, [&](const auto& request) {
-            blocked = payment_.call<v1::SurrenderTokensResponse>(request).surrendered();
-          });
-    } catch (const ServiceError& error) {
-      if (!is_among(error, {"ALREADY_SETTLED", "PERIOD_CLOSED"})) throw;
-    }
+    send_tokens<v1::SurrenderTokensRequest>(
+        *schedule_.find(number), Standing::doubtful, [&](const auto& request) {
+          blocked = payment_.call<v1::SurrenderTokensResponse>(request).surrendered();
+        });
     total += blocked;
   }
   return total;

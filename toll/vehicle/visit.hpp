@@ -43,8 +43,8 @@ class Visit {
   void fetch_foreign(std::uint32_t period, std::uint64_t first_index);
   std::optional<Request> next_request(const v1::Period& period, std::uint64_t count,
                                       Counting counting);
-  void return_unspent(const v1::Period& period);
-  std::vector<v1::Bill> bills(std::uint32_t period) const;
+  std::optional<ServiceError> bar_to_returns(std::uint32_t period) const;
+  std::optional<Money> default_bill(std::uint32_t period, std::uint64_t issued) const;
 
   File& file_;
   wallet::IssuingLock turn_;

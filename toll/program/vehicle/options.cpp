@@ -24,8 +24,8 @@ struct Group {
     return command;
   }
 
-  CLI::Option* add_number(Command* command, Text flag, Text kind, std::uint64_t Options::* field,
-                          Text help) const {
+  CLI::Option* add_number(Command* command, const char* flag, Text kind,
+                          std::uint64_t Options::* field, Text help) const {
     const auto take = [&number = options.*field, flag](Text text) {
       number = long_number_for(flag, text, 1);
     };

@@ -18,8 +18,7 @@ class Radio {
     if (target.port == 0) throw std::invalid_argument("no reader listens on port 0");
     target = wire::as_loopback(target).value_or(target);
     if (target.host.starts_with('[')) target.host = target.host.substr(1, target.host.size() - 2);
-    target_ =
-        *Udp::resolver(context_).resolve(target.host, std::to_string(target.port), {}).begin();
+    target_ = *Udp::resolver(context_).resolve(target.host, std::to_string(target.port)).begin();
     // Connecting sends nothing. It shows which of our addresses a reader will see.
     Udp::socket probe = new_socket();
     probe.connect(target_);
