@@ -1,1 +1,3 @@
-pairgate_part(simulator USES pairgate_protocol pairgate_wire)
+pairgate_part(simulator
+  SOURCES audit.cpp pacer.cpp plan.cpp servers.cpp simulator.cpp traffic.cpp truth.cpp
+  USES pairgate_protocol pairgate_reader pairgate_vehicle)

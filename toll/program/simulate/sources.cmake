@@ -1,1 +1,1 @@
-target_sources(pairgate-toll PRIVATE simulate/options.cpp)
+target_sources(pairgate-toll PRIVATE simulate/command.cpp simulate/options.cpp)

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "cli/commands.hpp"
+#include "simulator/simulator.hpp"
+
+namespace pairgate::toll {
+
+cli::ExitStatus run_simulation(const cli::GlobalOptions& global, const simulator::Options& options);
+
+}  // namespace pairgate::toll

@@ -1,0 +1,79 @@
+#include "simulator/truth.hpp"
+
+#include <algorithm>
+
+namespace pairgate::toll::simulator {
+
+// A spot-record token verifies only together with its owner's plate.
+bool Truth::counts(const Label& label, std::size_t sender) const {
+  return label.is_sound && (plan_.options.scheme != Scheme::spot_record || label.owner == sender);
+}
+
+// The two clocks may be off in opposite ways, and the doubt goes to the driver.
+std::uint32_t Truth::tokens_asked(const Observation& observation) const {
+  const auto cost = [&](Seconds time) {
+    return time < plan_.end
+               ? plan_.terms.tokens(observation.site.in_centre, plan_.interval_of(time))
+               : 0;
+  };
+  const Seconds doubt = 2 * plan_.terms.clock_allowance;
+  return std::min(cost(observation.time - doubt), cost(observation.time + doubt));
+}
+
+void Truth::suspect(std::vector<Observation>& together) const {
+  std::map<Digest, std::set<std::size_t>> senders;
+  for (const Observation& each : together) {
+    for (const Label& label : each.heard) {
+      if (counts(label, each.driver)) senders[label.token].insert(each.driver);
+    }
+  }
+  for (Observation& each : together) {
+    std::map<Seconds, std::set<Digest>> paid;
+    std::size_t most = 0;
+    bool is_sharing = false;
+    bool has_wrong_class = false;
+    for (const Label& label : each.heard) {
+      if (!counts(label, each.driver)) continue;
+      if (senders[label.token].size() > 1) {
+        is_sharing = true;
+      } else if (plan_.drivers[label.owner].pays_as_truck != plan_.drivers[each.driver].is_truck) {
+        has_wrong_class = true;
+      } else {
+        paid[label.interval].insert(label.token);
+        most = std::max(most, paid[label.interval].size());
+      }
+    }
+    if (most >= tokens_asked(each)) continue;
+    if (is_sharing) {
+      each.suspicion = Offence::shared_token;
+    } else if (most > 0) {
+      each.suspicion = Offence::too_few;
+    } else {
+      each.suspicion = has_wrong_class ? Offence::wrong_class : Offence::no_token;
+    }
+  }
+}
+
+void Truth::take(const Observation& observation) {
+  Charges& charges = charges_[observation.driver];
+  if (observation.suspicion) {
+    charges.suspicions.insert(plan_.interval_of(observation.time));
+    charges.grounds.insert(*observation.suspicion);
+  }
+  for (const Label& label : observation.heard) {
+    if (!counts(label, observation.driver)) continue;
+    const Use& first =
+        first_uses_.try_emplace(label.token, Use{label.interval, observation.site}).first->second;
+    if (first.interval != label.interval || first.site != observation.site)
+      charges.conflicts.emplace(label.token, label.interval);
+    if (plan_.drivers[label.owner].conduct == Conduct::false_return)
+      charges_[label.owner].false_returns.insert(label.token);
+  }
+}
+
+bool Truth::is_observed(std::size_t driver) const {
+  const Charges& charges = charges_[driver];
+  return !charges.conflicts.empty() || !charges.false_returns.empty() || reviews(driver) > 0;
+}
+
+}  // namespace pairgate::toll::simulator
