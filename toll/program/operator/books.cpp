@@ -92,7 +92,7 @@ ExitStatus show_statement(const Global& global, const Options& options) {
 }
 
 ExitStatus update_account(const Global& global, const Options& options) {
-  if (!options.holder && !options.prepaid && options.amount.empty()) {
+  if (!options.holder && !options.prepaid && !options.postpaid && options.amount.empty()) {
     throw std::invalid_argument(
         "say what to change, with --holder, --prepaid, --postpaid or --credit-limit");
   }
@@ -100,7 +100,7 @@ ExitStatus update_account(const Global& global, const Options& options) {
   v1::UpdateAccountRequest request;
   request.set_account(options.account);
   if (options.holder) request.set_holder(*options.holder);
-  if (options.prepaid) request.set_prepaid(*options.prepaid);
+  if (options.prepaid || options.postpaid) request.set_prepaid(options.prepaid);
   if (!options.amount.empty()) request.set_credit_limit(desk.amount(options.amount));
   return desk.show(desk.row(desk.call<v1::UpdateAccountResponse>(request).account()));
 }

@@ -25,11 +25,12 @@ struct Options {
   std::string reference;
   std::string reason;
   std::optional<std::string> holder;
-  std::optional<bool> prepaid;
   Seconds start = 0;
   Seconds end = 0;
   bool dry_run = false;
   bool force = false;
+  bool prepaid = false;
+  bool postpaid = false;
   bool replace = false;
   bool unenrolled = false;
   bool yes = false;

@@ -177,7 +177,7 @@ class Import {
   void add_openers(v1::ImportVehiclesRequest& request) const {
     std::set<std::string_view> done;
     for (const Item& item : chunk_) {
-      const auto opener = openers_.find(item.vehicle.account());
+      const auto opener = openers_.find(lower_case(item.vehicle.account()));
       if (opener != openers_.end() && done.insert(opener->first).second)
         request.add_rows()->ParseFromString(opener->second);
     }
@@ -219,7 +219,7 @@ class Import {
       if (!desk_.json) note("row " + std::to_string(item.row) + ": " + result.error());
     }
     if (options_.dry_run && result.added())
-      openers_.try_emplace(given.account(), given.SerializeAsString());
+      openers_.try_emplace(lower_case(given.account()), given.SerializeAsString());
     const bool has_code = !options_.dry_run && !vehicle.code().empty();
     code_count_ += has_code ? 1 : 0;
 
@@ -227,6 +227,7 @@ class Import {
     row.set("row", Cell::count(item.row))
         .set("plate", given.plate())
         .set("account", given.account())
+        .set("vehicle_class", lower_case(given.vehicle_class()))
         .set("status", status)
         .set("code", has_code ? Cell::text(vehicle.code()) : Cell())
         .set("error", result.error().empty() ? Cell() : Cell::text(result.error()));

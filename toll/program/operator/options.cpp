@@ -17,7 +17,7 @@ CLI::Option* add_words(Command* command, Text flag, Text kind, std::string& valu
   return add_text(command, flag, kind, value, help)->check(check_utf8);
 }
 
-CLI::Option* add_time(Command* command, Text flag, Seconds& time, Text help) {
+CLI::Option* add_time(Command* command, const char* flag, Seconds& time, Text help) {
   const auto take = [flag, &time](Text text) {
     time = time_for(flag, text).time_since_epoch().count();
     if (time <= 0) throw CLI::ValidationError(flag, "the time must be after 1970 began");
@@ -142,12 +142,8 @@ class Commands {
     add_parsed(
         update, "--holder", "TEXT", [&to](Text text) { to.holder = text; }, "Whose it is")
         ->check(check_utf8);
-    auto* prepaid = update->add_flag_callback(
-        "--prepaid", [&to] { to.prepaid = true; }, "Charge tokens as they are issued");
-    update
-        ->add_flag_callback(
-            "--postpaid", [&to] { to.prepaid = false; }, "Charge tokens at settlement")
-        ->excludes(prepaid);
+    auto* prepaid = update->add_flag("--prepaid", to.prepaid, "Charge tokens as they are issued");
+    update->add_flag("--postpaid", to.postpaid, "Charge tokens at settlement")->excludes(prepaid);
     add_words(update, "--credit-limit", "AMOUNT", to.amount, "The most that it may owe");
   }
 
