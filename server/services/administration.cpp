@@ -2,8 +2,8 @@
 
 #include <utility>
 
-#include "services/auditing.hpp"
-#include "services/simple_job.hpp"
+#include "runtime/auditing.hpp"
+#include "runtime/simple_job.hpp"
 
 namespace pairgate::services {
 namespace {
@@ -25,7 +25,7 @@ std::string run_change(const Resources& resources, telemetry::AuditEvent event,
     error = std::current_exception();
   }
 
-  event.outcome = outcome_of(error);
+  event.outcome = runtime::outcome_of(error);
   try {
     resources.audit.record({&event, 1}, Durability::written);
   } catch (const Refusal&) {
@@ -55,9 +55,10 @@ std::unique_ptr<runtime::Job> change_job(const runtime::Request& request,
     if (!outcome.key.empty()) callers::require(*caller, operation, outcome.key);
     return change(outcome);
   };
-  return simple_job(request, runtime::Lane::admin, [&resources, event = std::move(event), guarded] {
-    return run_change(resources, event, guarded);
-  });
+  return runtime::simple_job(request, runtime::Lane::admin,
+                             [&resources, event = std::move(event), guarded] {
+                               return run_change(resources, event, guarded);
+                             });
 }
 
 }  // namespace pairgate::services

@@ -1,10 +1,10 @@
 #include <algorithm>
 
 #include "pairgate/v1/callers.pb.h"
+#include "runtime/simple_job.hpp"
 #include "services/administration.hpp"
 #include "services/fields.hpp"
 #include "services/operations.hpp"
-#include "services/simple_job.hpp"
 
 namespace pairgate::services {
 namespace {
@@ -155,14 +155,14 @@ std::string revoke(const Resources& resources, const v1::RevokeCredentialRequest
 
 JobPtr get(const Request& request, const Resources& resources) {
   const auto fields = admin_request<v1::GetCallerRequest>(request);
-  return simple_job(request, runtime::Lane::admin, [&resources, fields] {
+  return runtime::simple_job(request, runtime::Lane::admin, [&resources, fields] {
     return response_with<v1::GetCallerResponse>(*resources.callers.get(fields->name()));
   });
 }
 
 JobPtr list(const Request& request, const Resources& resources) {
   const auto fields = admin_request<v1::ListCallersRequest>(request);
-  return simple_job(request, runtime::Lane::admin, [&resources, fields] {
+  return runtime::simple_job(request, runtime::Lane::admin, [&resources, fields] {
     const std::size_t size = page_size_of(fields->page_size());
     v1::ListCallersResponse page;
     std::size_t bytes = 0;

@@ -1,13 +1,13 @@
 #include "ibe/identity.hpp"
 #include "pairgate/v1/ibe.pb.h"
+#include "runtime/auditing.hpp"
+#include "runtime/simple_job.hpp"
 #include "schemes/signing.hpp"
 #include "services/administration.hpp"
-#include "services/auditing.hpp"
 #include "services/fields.hpp"
 #include "services/key_access.hpp"
 #include "services/limits.hpp"
 #include "services/operations.hpp"
-#include "services/simple_job.hpp"
 
 namespace pairgate::services {
 namespace {
@@ -85,14 +85,14 @@ std::string with_identity_key(const Resources& resources, AuditEvent use,
     refusal = std::current_exception();
   }
   const WipedAfter unsent{response};
-  record_use(resources.audit, std::move(use), refusal);
+  runtime::record_use(resources.audit, std::move(use), refusal);
   return std::exchange(response, {});
 }
 
 JobPtr get_master_key(const Request& request, const Resources& resources) {
   const auto fields = admin_request<v1::GetMasterKeyRequest>(request);
   require_key(request, fields->key_name());
-  return simple_job(request, runtime::Lane::quick, [&resources, fields] {
+  return runtime::simple_job(request, runtime::Lane::quick, [&resources, fields] {
     v1::GetMasterKeyResponse response;
     write(master_key(resources, fields->key_name(), fields->key_version()),
           *response.mutable_master_key());
@@ -112,7 +112,7 @@ JobPtr extract(const Request& request, const Resources& resources) {
   const auto fields = admin_request<v1::ExtractRequest>(request);
   AuditEvent use = granted_use(request, fields->key_name(), fields->identity());
   use.key_version = fields->key_version();
-  return simple_job(request, runtime::Lane::quick, [&resources, use] {
+  return runtime::simple_job(request, runtime::Lane::quick, [&resources, use] {
     return with_identity_key(resources, use, extract_response);
   });
 }
@@ -130,7 +130,7 @@ JobPtr encrypt(const Request& request, const Resources& resources) {
     throw Refusal::invalid_field(
         "the plaintext and the associated data have over 4,000,000 bytes; the SDK has no limit");
   }
-  return simple_job(request, lane_of(request), [&resources, fields] {
+  return runtime::simple_job(request, lane_of(request), [&resources, fields] {
     const ibe::MasterKey master = master_key(resources, fields->key_name(), fields->key_version());
     v1::EncryptResponse response;
     response.set_ciphertext(
@@ -168,7 +168,7 @@ JobPtr decrypt(const Request& request, const Resources& resources) {
   AuditEvent use = granted_use(request, fields->key_name(), fields->identity());
   use.key_version =
       opening([&] { return ibe::recipient_of(view_of(fields->ciphertext())); }).key_version;
-  return simple_job(request, lane_of(request), [&resources, use, fields] {
+  return runtime::simple_job(request, lane_of(request), [&resources, use, fields] {
     return with_identity_key(resources, use, [&](const ibe::IdentityKey& key) {
       return decrypt_response(key, *fields);
     });

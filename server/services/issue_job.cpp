@@ -4,8 +4,8 @@
 
 #include "blind/blind.hpp"
 #include "pairgate/v1/tokens.pb.h"
+#include "runtime/auditing.hpp"
 #include "schemes/packing.hpp"
-#include "services/auditing.hpp"
 #include "services/batch_size.hpp"
 #include "services/fields.hpp"
 #include "services/ledger_job.hpp"
@@ -76,7 +76,7 @@ class IssueJob final : public LedgerJob {
     if (!refusal_ && charge_.result == Result::charged)
       resources().count_issued(static_cast<double>(charge_.count));
     if (!refusal_ && charge_.result == Result::repeat) use_.detail = "repeat";
-    record_use(resources().audit, use_, refusal_);
+    runtime::record_use(resources().audit, use_, refusal_);
 
     v1::IssueTokensResponse response;
     for (const Bytes& signature : signatures_) response.add_blind_signatures(to_field(signature));

@@ -1,10 +1,10 @@
 #include "kernels/wipe.hpp"
 #include "pairgate/v1/keys.pb.h"
+#include "runtime/simple_job.hpp"
 #include "services/administration.hpp"
 #include "services/fields.hpp"
 #include "services/key_access.hpp"
 #include "services/operations.hpp"
-#include "services/simple_job.hpp"
 
 namespace pairgate::services {
 namespace {
@@ -127,7 +127,7 @@ JobPtr change_state(const Request& request, const Resources& resources) {
 JobPtr get_key(const Request& request, const Resources& resources) {
   const std::string name = admin_request<v1::GetKeyRequest>(request)->name();
   require_key(request, name);
-  return simple_job(request, runtime::Lane::quick, [&resources, name] {
+  return runtime::simple_job(request, runtime::Lane::quick, [&resources, name] {
     return response_with<v1::GetKeyResponse>(resources, *existing_key(resources.keys, name));
   });
 }
@@ -157,9 +157,10 @@ v1::ListKeysResponse page_of(const KeyRing& ring, const callers::Caller& caller,
 // In the admin lane, since a caller with narrow grants makes it pass over every key.
 JobPtr list_keys(const Request& request, const Resources& resources) {
   const auto fields = admin_request<v1::ListKeysRequest>(request);
-  return simple_job(request, runtime::Lane::admin, [&resources, caller = request.caller, fields] {
-    return page_of(resources.keys, *caller, *fields).SerializeAsString();
-  });
+  return runtime::simple_job(request, runtime::Lane::admin,
+                             [&resources, caller = request.caller, fields] {
+                               return page_of(resources.keys, *caller, *fields).SerializeAsString();
+                             });
 }
 
 }  // namespace

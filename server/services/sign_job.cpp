@@ -4,7 +4,7 @@
 #include <map>
 #include <utility>
 
-#include "services/auditing.hpp"
+#include "runtime/auditing.hpp"
 #include "services/key_access.hpp"
 
 namespace pairgate::services {
@@ -87,7 +87,7 @@ void SignJob::run_merged(std::span<Job* const> jobs) {
   for (const auto& [key, group] : by_key) {
     sign_together(group);
     for (SignJob* job : group) {
-      uses.emplace_back(job->use_).outcome = outcome_of(job->refusals_[0]);
+      uses.emplace_back(job->use_).outcome = runtime::outcome_of(job->refusals_[0]);
       job->audited_ = true;
     }
   }
@@ -99,7 +99,7 @@ std::string SignJob::respond() {
   const auto refused = std::find_if(refusals_.begin(), refusals_.end(),
                                     [](const std::exception_ptr& each) { return each != nullptr; });
   const std::exception_ptr refusal = refused == refusals_.end() ? nullptr : *refused;
-  if (!audited_) record_use(resources_.audit, use_, refusal);
+  if (!audited_) runtime::record_use(resources_.audit, use_, refusal);
   if (refusal) std::rethrow_exception(refusal);
   return encode_response(signatures_, use_.key_version);
 }

@@ -1,11 +1,11 @@
 #include "pairgate/v1/signing.pb.h"
-#include "services/auditing.hpp"
+#include "runtime/auditing.hpp"
+#include "runtime/simple_job.hpp"
 #include "services/batch_size.hpp"
 #include "services/fields.hpp"
 #include "services/key_access.hpp"
 #include "services/operations.hpp"
 #include "services/sign_job.hpp"
-#include "services/simple_job.hpp"
 
 namespace pairgate::services {
 namespace {
@@ -63,7 +63,7 @@ std::string prove_possession(const Resources& resources, telemetry::AuditEvent u
   } catch (const Refusal&) {
     refusal = std::current_exception();
   }
-  record_use(resources.audit, std::move(use), refusal);
+  runtime::record_use(resources.audit, std::move(use), refusal);
 
   v1::ProvePossessionResponse response;
   response.set_proof(to_field(possession.proof));
@@ -87,8 +87,8 @@ runtime::Service signing_service(const Resources& resources) {
     telemetry::AuditEvent use = request.audit_event();
     use.key = fields->key_name();
     use.key_version = fields->key_version();
-    return simple_job(request, runtime::Lane::quick,
-                      [&resources, use] { return prove_possession(resources, use); });
+    return runtime::simple_job(request, runtime::Lane::quick,
+                               [&resources, use] { return prove_possession(resources, use); });
   };
   return {"pairgate.v1.SigningService",
           {{"Sign", operation::sign, one},

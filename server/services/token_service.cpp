@@ -2,12 +2,12 @@
 
 #include "files/secret_digits.hpp"
 #include "pairgate/v1/tokens.pb.h"
+#include "runtime/simple_job.hpp"
 #include "services/administration.hpp"
 #include "services/batch_size.hpp"
 #include "services/fields.hpp"
 #include "services/ledger_job.hpp"
 #include "services/operations.hpp"
-#include "services/simple_job.hpp"
 
 namespace pairgate::services {
 namespace {
@@ -47,7 +47,7 @@ JobPtr list_issuances(const Request& request, const Resources& resources) {
   const auto after = files::from_hex<Bytes>(fields->page_token());
   if (after.empty() && !fields->page_token().empty()) throw bad_page_token();
   const std::size_t size = page_size_of(fields->page_size());
-  return simple_job(
+  return runtime::simple_job(
       request, runtime::Lane::admin, [&resources, caller = request.caller, after, size] {
         v1::ListIssuancesResponse page;
         // So that the ledger's positions are those of the list in memory.
@@ -100,7 +100,7 @@ v1::ListTokenUsageResponse usage_page(keys::Ledger& ledger, const token_list::Ke
 JobPtr list_token_usage(const Request& request, const Resources& resources) {
   const auto fields = admin_request<v1::ListTokenUsageRequest>(request);
   const auto list = list_with(request, resources, fields->key_name());
-  return simple_job(request, runtime::Lane::admin, [&resources, fields, list] {
+  return runtime::simple_job(request, runtime::Lane::admin, [&resources, fields, list] {
     return usage_page(resources.ledger, *list, *fields).SerializeAsString();
   });
 }

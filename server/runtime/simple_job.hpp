@@ -8,12 +8,12 @@
 
 #include "runtime/method.hpp"
 
-namespace pairgate::services {
+namespace pairgate::runtime {
 
 // A job of one slice, which counts as one item. `work` returns the encoded response.
-inline std::unique_ptr<runtime::Job> simple_job(const runtime::Request& request, runtime::Lane lane,
-                                                std::function<std::string()> work) {
-  struct SimpleJob final : runtime::Job {
+inline std::unique_ptr<Job> simple_job(const Request& request, Lane lane,
+                                       std::function<std::string()> work) {
+  struct SimpleJob final : Job {
     Plan plan() const override { return shape; }
     void run(std::size_t /*slice*/) override { response = work(); }
     std::string respond() override { return std::move(response); }
@@ -29,4 +29,4 @@ inline std::unique_ptr<runtime::Job> simple_job(const runtime::Request& request,
   return job;
 }
 
-}  // namespace pairgate::services
+}  // namespace pairgate::runtime

@@ -6,7 +6,7 @@
 #include "refusal/refusal.hpp"
 #include "telemetry/audit_log.hpp"
 
-namespace pairgate::services {
+namespace pairgate::runtime {
 
 // As the audit log words it. `error` is null for a success.
 inline std::string outcome_of(const std::exception_ptr& error) {
@@ -28,4 +28,4 @@ inline void record_use(telemetry::AuditLog& audit, telemetry::AuditEvent use,
   if (error) std::rethrow_exception(error);
 }
 
-}  // namespace pairgate::services
+}  // namespace pairgate::runtime

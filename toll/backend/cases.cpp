@@ -1,0 +1,239 @@
+#include "backend/cases.hpp"
+
+#include "backend/ledger.hpp"
+#include "protocol/broadcast.hpp"
+
+namespace pairgate::toll::backend {
+namespace {
+
+constexpr int max_evidence_shown = 100;
+
+// Brings what the ledger holds of a case's fine to this amount.
+void post_fine(Books& books, std::int64_t id, Money wanted, const char* why, Seconds now) {
+  Rows row(books, "SELECT posted, period, account, vehicle, plate, kind FROM cases WHERE id = ?",
+           id);
+  row.next();
+  const Money change = wanted - row.integer(0);
+  const auto period = static_cast<std::uint32_t>(row.integer(1));
+  const std::string account = row.text(2);
+  post(books,
+       {now, v1::ENTRY_KIND_FINE, is_closed(books, period) ? 0 : period, account, row.integer(3),
+        row.text(4), "",
+        "case " + std::to_string(id) + " (" + name_of(static_cast<v1::CaseKind>(row.integer(5))) +
+            ") " + why},
+       {{debtor_book(account), change}, {"fines", -change}});
+  books.run("UPDATE cases SET posted = ? WHERE id = ?", wanted, id);
+}
+
+// After some of its evidence was withdrawn. A false return stands for the tokens that are left.
+void weaken(Books& books, std::int64_t id, Seconds now) {
+  const v1::Case before = case_numbered(books, id, Detail::summary);
+  const std::int64_t left = books.integer("SELECT count(*) FROM evidence WHERE toll_case = ?", id);
+  if (before.kind() == v1::CASE_KIND_FALSE_RETURN && left > 0) {
+    const Money fine = before.fine() / stored(before.count()) * left;
+    books.run("UPDATE cases SET fine = ?, count = ? WHERE id = ?", fine, left, id);
+    if (books.integer("SELECT posted FROM cases WHERE id = ?", id) > fine)
+      post_fine(books, id, fine, "partly voided", now);
+    return;
+  }
+  post_fine(books, id, 0, "voided", now);
+  books.run("UPDATE cases SET state = ?, decide_time = ? WHERE id = ?", v1::CASE_STATE_VOIDED, now,
+            id);
+  // Its other suspicions count again, unless the operator has ruled on them.
+  if (before.state() != v1::CASE_STATE_DISMISSED) {
+    books.run("UPDATE suspicions SET toll_case = 0 WHERE plate = ? AND toll_case = ?",
+              before.plate(), id);
+  }
+}
+
+v1::CaseKind commonest_kind(std::span<const Exhibit> exhibits) {
+  std::map<v1::CaseKind, int> counts;
+  for (const Exhibit& each : exhibits) ++counts[each.evidence.kind()];
+  return std::max_element(counts.begin(), counts.end(),
+                          [](const auto& a, const auto& b) { return a.second < b.second; })
+      ->first;
+}
+
+}  // namespace
+
+Exhibit exhibit_of(v1::CaseKind kind, const Sighting& sighting) {
+  const auto broadcast = Broadcast::decode(sighting.datagram);
+  if (!broadcast) throw std::runtime_error("a stored sighting is damaged");
+  Exhibit exhibit{sighting.reader, sighting.time};
+  exhibit.evidence.set_kind(kind);
+  exhibit.evidence.set_time(broadcast->time);
+  broadcast->place.write(*exhibit.evidence.mutable_position());
+  exhibit.evidence.set_broadcast(field_of(sighting.datagram));
+  return exhibit;
+}
+
+std::int64_t open_case(Books& books, const v1::Period& period, const Accusation& accusation,
+                       Seconds now) {
+  const auto& owner = accusation.owner;
+  books.run(
+      "INSERT OR IGNORE INTO cases (kind, period, plate, vehicle, account, subject, open_time,"
+      " fine, count) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+      accusation.kind, period.number(), accusation.plate, owner ? owner->id : 0,
+      owner ? owner->unit.account() : "", accusation.subject, now,
+      fine_for(period.tariff(), accusation.kind) * accusation.count, accusation.count);
+  if (books.changes() == 0) return 0;
+  const std::int64_t id = books.integer("SELECT last_insert_rowid()");
+  storage::Statement add(books, "INSERT INTO evidence VALUES (?, ?, ?, ?)");
+  for (const Exhibit& each : accusation.exhibits)
+    add.run(id, each.reader, each.time, view_of(each.evidence.SerializeAsString()));
+  return id;
+}
+
+void suspect(Books& books, const v1::Period& period, const std::string& plate,
+             const Exhibit& exhibit, Seconds now) {
+  const v1::Allowances& allowances = period.tariff().allowances();
+  const Seconds interval = interval_at(period, exhibit.time);
+  Accusation accusation{
+      {}, plate, owner_of(books, plate, exhibit.time), bytes_of(std::to_string(interval)), {}};
+  const std::int64_t owner = accusation.owner ? accusation.owner->id : 0;
+  books.run("INSERT OR IGNORE INTO suspicions VALUES (?, ?, ?, ?, ?, ?, ?, ?, 0)", plate, interval,
+            owner, period.number(), exhibit.reader, exhibit.time,
+            exhibit.time + allowances.suspicion_seconds(),
+            view_of(exhibit.evidence.SerializeAsString()));
+  if (books.changes() == 0) return;
+
+  const std::string counting =
+      " WHERE plate = ? AND vehicle = ? AND toll_case = 0 AND expire_time > ?";
+  Rows rows(books,
+            ("SELECT reader, time, item FROM suspicions" + counting + " ORDER BY time").c_str(),
+            plate, owner, now);
+  while (rows.next()) {
+    accusation.exhibits.push_back({rows.integer(0), rows.integer(1)});
+    accusation.exhibits.back().evidence.ParseFromString(rows.text(2));
+  }
+  if (accusation.exhibits.size() < allowances.suspicions()) return;
+  accusation.kind = commonest_kind(accusation.exhibits);
+  books.run(("UPDATE suspicions SET toll_case = ?" + counting).c_str(),
+            open_case(books, period, accusation, now), plate, owner, now);
+}
+
+v1::Case case_numbered(Books& books, std::int64_t id, Detail detail) {
+  Rows row(books,
+           "SELECT kind, state, period, plate, account, open_time, decide_time, fine, count,"
+           " objection, reason FROM cases WHERE id = ?",
+           id);
+  if (!row.next()) throw Refusal(Code::not_found, "CASE_NOT_FOUND", "there is no such case");
+  v1::Case found;
+  found.set_id(id);
+  found.set_kind(static_cast<v1::CaseKind>(row.integer(0)));
+  found.set_proven(found.kind() == v1::CASE_KIND_CONFLICT ||
+                   found.kind() == v1::CASE_KIND_FALSE_RETURN);
+  found.set_state(static_cast<v1::CaseState>(row.integer(1)));
+  found.set_period(static_cast<std::uint32_t>(row.integer(2)));
+  found.set_plate(row.text(3));
+  found.set_account(row.text(4));
+  found.set_open_time(row.integer(5));
+  found.set_decide_time(row.integer(6));
+  found.set_fine(row.integer(7));
+  found.set_count(row.integer(8));
+  found.set_objection(row.text(9));
+  found.set_reason(row.text(10));
+  if (detail == Detail::summary) return found;
+
+  Rows items(books,
+             "SELECT item, name FROM evidence CROSS JOIN readers ON id = reader WHERE toll_case = ?"
+             " ORDER BY evidence.rowid LIMIT ?",
+             id, max_evidence_shown);
+  while (items.next()) {
+    v1::Evidence& evidence = *found.add_evidence();
+    evidence.ParseFromString(items.text(0));
+    evidence.set_reader(items.text(1));
+  }
+  return found;
+}
+
+void decide_case(Books& books, std::int64_t id, v1::CaseState decision, const std::string& reason,
+                 Seconds now) {
+  const bool upholds = decision == v1::CASE_STATE_UPHELD;
+  require(upholds || decision == v1::CASE_STATE_DISMISSED, "a case is upheld or dismissed");
+  check_reason("the reason", reason, 0);
+  const v1::Case before = case_numbered(books, id, Detail::summary);
+  if (before.state() == decision) return;
+  if (before.state() == v1::CASE_STATE_VOIDED)
+    throw not_now("CASE_CLOSED", "the case is voided, as it rested on voided results");
+  if (upholds && books.integer("SELECT purged FROM cases WHERE id = ?", id) != 0)
+    throw not_now("CASE_CLOSED", "the case's evidence is purged, so it cannot be upheld");
+  post_fine(books, id, upholds ? before.fine() : 0, upholds ? "upheld" : "dismissed", now);
+  books.run("UPDATE cases SET state = ?, reason = ?, decide_time = ? WHERE id = ?", decision,
+            reason, now, id);
+}
+
+void contest_case(Books& books, const Schedule& schedule, std::int64_t id,
+                  const std::string& objection, Seconds now) {
+  check_reason("the objection", objection, 1);
+  const v1::Case before = case_numbered(books, id, Detail::summary);
+  if (before.objection() == objection) return;
+  if (!before.objection().empty()) throw not_now("CASE_CLOSED", "the case was contested before");
+  if (before.state() != v1::CASE_STATE_OPEN && before.state() != v1::CASE_STATE_UPHELD)
+    throw not_now("CASE_CLOSED", "the case is " + name_of(before.state()) + ", and has no fine");
+  const Seconds last = before.decide_time() +
+                       period_of(schedule, before.period()).tariff().allowances().appeal_seconds();
+  if (before.state() == v1::CASE_STATE_UPHELD && now >= last)
+    throw not_now("CASE_CLOSED", "the time to contest the case ended at " + time_text(last));
+  books.run("UPDATE cases SET state = ?, objection = ? WHERE id = ?", v1::CASE_STATE_CONTESTED,
+            objection, id);
+}
+
+Voids::Voids(Books& books) {
+  Rows rows(books, "SELECT reader, start_time, end_time FROM voids");
+  while (rows.next()) ranges_.emplace(rows.integer(0), std::pair(rows.integer(1), rows.integer(2)));
+}
+
+bool Voids::covers(std::int64_t reader, Seconds time) const {
+  const auto [first, last] = ranges_.equal_range(reader);
+  return std::any_of(first, last, [&](const auto& range) {
+    return time >= range.second.first && time < range.second.second;
+  });
+}
+
+void Voids::remove_from(std::vector<Sighting>& sightings) const {
+  std::erase_if(sightings, [&](const Sighting& each) { return covers(each.reader, each.time); });
+}
+
+std::uint64_t void_results(Books& books, std::int64_t reader, Seconds start, Seconds end,
+                           Seconds now) {
+  const std::string in_range = " WHERE reader = ? AND time >= ? AND time < ?";
+  books.run("INSERT OR IGNORE INTO voids VALUES (?, ?, ?)", reader, start, end);
+  books.run(("DELETE FROM suspicions" + in_range).c_str(), reader, start, end);
+  std::set<std::int64_t> touched;
+  Rows rows(books, ("DELETE FROM evidence" + in_range + " RETURNING toll_case").c_str(), reader,
+            start, end);
+  while (rows.next()) touched.insert(rows.integer(0));
+  std::erase_if(touched, [&](std::int64_t id) {
+    return books.integer("SELECT state FROM cases WHERE id = ?", id) == v1::CASE_STATE_VOIDED;
+  });
+  for (const std::int64_t id : touched) weaken(books, id, now);
+  return touched.size();
+}
+
+bool purge_expired(Books& books, const Schedule& schedule, Seconds now, bool only_ask) {
+  const std::string past_appeal =
+      " WHERE period = ? AND purged = 0 AND state IN (2, 3, 5) AND decide_time <= ?";
+  bool found = Rows(books, "SELECT 1 FROM suspicions WHERE expire_time <= ?", now).next();
+  if (!only_ask) books.run("DELETE FROM suspicions WHERE expire_time <= ?", now);
+  Rows closed(books, "SELECT period FROM closed");
+  while (closed.next()) {
+    const v1::Period* period = schedule.find(static_cast<std::uint32_t>(closed.integer(0)));
+    if (!period) continue;
+    const Seconds before = now - period->tariff().allowances().appeal_seconds();
+    if (!Rows(books, ("SELECT 1 FROM cases" + past_appeal).c_str(), period->number(), before)
+             .next())
+      continue;
+    found = true;
+    if (only_ask) break;
+    books.run(("DELETE FROM evidence WHERE toll_case IN (SELECT id FROM cases" + past_appeal + ')')
+                  .c_str(),
+              period->number(), before);
+    // The subject names a token and an interval.
+    books.run(("UPDATE cases SET purged = 1, subject = CAST(-id AS BLOB)" + past_appeal).c_str(),
+              period->number(), before);
+  }
+  return found;
+}
+
+}  // namespace pairgate::toll::backend

@@ -1,0 +1,163 @@
+// The operator's calls on accounts, the ledger and cases.
+#include "backend/cases.hpp"
+#include "backend/ledger.hpp"
+#include "backend/routes.hpp"
+#include "pairgate/toll/v1/operator.pb.h"
+
+namespace pairgate::toll::backend {
+namespace {
+
+// With the longest reasons, a page still fits gRPC's default limit on a response.
+constexpr std::uint32_t most_cases_in_a_page = 500;
+
+v1::ListAccountsResponse list_accounts(Site& site, const v1::ListAccountsRequest& request) {
+  check_text("the search", request.search(), 0, 200);
+  apply_deadlines(site);
+  return site.store.read([&](Books& books) {
+    Rows rows(books,
+              "SELECT name FROM accounts WHERE name > ?1 AND (instr(lower(name), ?2)"
+              " OR instr(lower(holder), ?2)"
+              " OR name IN (SELECT account FROM vehicles WHERE plate_key = ?3)) ORDER BY name",
+              request.page_token(), lower_case(request.search()),
+              plate_key(request.search()).value_or(""));
+    v1::ListAccountsResponse response;
+    response.set_next_page_token(take_page(rows, page_size(request), [&] {
+      *response.add_accounts() = account_named(books, rows.text(0));
+    }));
+    return response;
+  });
+}
+
+v1::GetAccountResponse get_account(Site& site, const v1::GetAccountRequest& request) {
+  apply_deadlines(site);
+  v1::GetAccountResponse response;
+  *response.mutable_statement() = site.store.read([&](Books& books) {
+    return statement_of(
+        books, {request.account(), 0, request.period(), page_size(request), request.page_token()});
+  });
+  return response;
+}
+
+v1::UpdateAccountResponse update_account(Site& site, const v1::UpdateAccountRequest& request) {
+  check_text("the holder", request.holder(), 0, 200);
+  require(request.credit_limit() >= 0 && request.credit_limit() <= max_amount,
+          "the credit limit is out of range");
+  v1::UpdateAccountResponse response;
+  *response.mutable_account() = site.store.write([&](Books& books) {
+    v1::Account account = account_named(books, request.account());
+    if (request.has_holder()) account.set_holder(request.holder());
+    if (request.has_prepaid()) account.set_prepaid(request.prepaid());
+    if (request.has_credit_limit()) account.set_credit_limit(request.credit_limit());
+    books.run("UPDATE accounts SET holder = ?, prepaid = ?, credit_limit = ? WHERE name = ?",
+              account.holder(), account.prepaid() ? 1 : 0, account.credit_limit(), account.name());
+    return account;
+  });
+  return response;
+}
+
+bool is_same_entry(const v1::Entry& entry, const Heading& heading, Money owed) {
+  const auto is_debt = [&](const v1::Posting& each) {
+    return each.book() == debtor_book(heading.account) && each.amount() == owed;
+  };
+  return entry.account() == heading.account && entry.period() == heading.period &&
+         entry.reason() == heading.reason &&
+         std::any_of(entry.postings().begin(), entry.postings().end(), is_debt);
+}
+
+v1::PostEntryResponse post_entry(Site& site, const v1::PostEntryRequest& request) {
+  const bool is_payment = request.kind() == v1::ENTRY_KIND_PAYMENT;
+  require(is_payment || request.kind() == v1::ENTRY_KIND_CORRECTION,
+          "an entry is a payment or a correction");
+  require(
+      request.amount() != 0 && request.amount() >= -max_amount && request.amount() <= max_amount,
+      "the amount is 0, or is out of range");
+  require(!is_payment || request.period() == 0, "a payment is in no period");
+  check_text("the reference", request.reference(), 1, 64);
+  check_reason("the reason", request.reason(), is_payment ? 0 : 1);
+  if (request.period() != 0) period_of(*site.schedule(), request.period());
+
+  const Money owed = is_payment ? -request.amount() : request.amount();
+  return site.store.write([&](Books& books) {
+    Heading heading{.time = site.now(),
+                    .kind = request.kind(),
+                    .period = request.period(),
+                    .reference = request.reference(),
+                    .reason = request.reason()};
+    if (!is_payment || !request.account().empty())
+      heading.account = account_named(books, request.account()).name();
+    v1::PostEntryResponse response;
+    Rows earlier(books,
+                 "SELECT id FROM entries WHERE kind = ? AND reference = ? AND reference != ''",
+                 heading.kind, heading.reference);
+    if (earlier.next()) {
+      *response.mutable_entry() = entry_numbered(books, earlier.integer(0));
+      response.set_repeat(true);
+      if (is_same_entry(response.entry(), heading, owed)) return response;
+      throw Refusal(Code::already_exists, "REFERENCE_REUSED",
+                    "entry " + earlier.text(0) + " has this reference, and is not the same");
+    }
+    require_unclosed(books, heading.period);
+    const std::int64_t id =
+        post(books, heading,
+             {{debtor_book(heading.account), owed}, {is_payment ? "cash" : "corrections", -owed}});
+    *response.mutable_entry() = entry_numbered(books, id);
+    return response;
+  });
+}
+
+v1::ListEntriesResponse list_entries(Site& site, const v1::ListEntriesRequest& request) {
+  apply_deadlines(site);
+  return site.store.read([&](Books& books) {
+    Rows rows(books, "SELECT id FROM entries WHERE ? IN (0, period) AND id > ? ORDER BY id",
+              request.period(), number_after(request.page_token()));
+    v1::ListEntriesResponse response;
+    response.set_next_page_token(take_page(rows, page_size(request), [&] {
+      *response.add_entries() = entry_numbered(books, rows.integer(0));
+    }));
+    return response;
+  });
+}
+
+v1::SearchCasesResponse search_cases(Site& site, const v1::SearchCasesRequest& request) {
+  const std::string plate = request.plate().empty() ? "" : required_plate(request.plate());
+  const std::string sql = "SELECT id FROM cases WHERE " + filter("plate", 1, plate) + " AND " +
+                          filter("account", 2, request.account()) +
+                          (request.undecided() ? " AND state IN (1, 4)" : "") +
+                          (request.unenrolled() ? " AND account = ''" : "") +
+                          " AND ?3 IN (0, period) AND id > ?4 ORDER BY id";
+  return site.store.read([&](Books& books) {
+    Rows rows(books, sql.c_str(), plate, request.account(), request.period(),
+              number_after(request.page_token()));
+    v1::SearchCasesResponse response;
+    response.set_next_page_token(take_page(rows, page_size(request, most_cases_in_a_page), [&] {
+      *response.add_cases() = case_numbered(books, rows.integer(0), Detail::summary);
+    }));
+    return response;
+  });
+}
+
+v1::GetCaseResponse get_case(Site& site, const v1::GetCaseRequest& request) {
+  v1::GetCaseResponse response;
+  *response.mutable_toll_case() = site.store.read([&](Books& books) {
+    return case_numbered(books, stored(request.case_id()), Detail::with_evidence);
+  });
+  return response;
+}
+
+v1::DecideCaseResponse decide(Site& site, const v1::DecideCaseRequest& request) {
+  v1::DecideCaseResponse response;
+  *response.mutable_toll_case() = site.store.write([&](Books& books) {
+    decide_case(books, stored(request.case_id()), request.decision(), request.reason(), site.now());
+    return case_numbered(books, stored(request.case_id()), Detail::with_evidence);
+  });
+  return response;
+}
+
+}  // namespace
+
+std::vector<Route> office_routes() {
+  return {list_accounts, get_account,  update_account, post_entry,
+          list_entries,  search_cases, get_case,       decide};
+}
+
+}  // namespace pairgate::toll::backend

@@ -1,0 +1,108 @@
+// What the server knows of one reader, and when it stops believing it.
+#pragma once
+
+#include "backend/site.hpp"
+#include "pairgate/toll/v1/verify.pb.h"
+#include "schemes/packing.hpp"
+
+namespace pairgate::toll::backend {
+
+inline void check_caller_name(std::string_view name) {
+  constexpr std::string_view allowed =
+      "._-@ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789";
+  require(
+      !name.empty() && name.size() <= 64 && name.find_first_of(allowed.substr(0, 4)) != 0 &&
+          name.find_first_not_of(allowed) == std::string_view::npos,
+      "a caller's name is 1 to 64 letters, digits and . _ - @, starting with a letter or digit");
+}
+
+// For one upload. Nothing is written until save().
+class ReaderHealth {
+ public:
+  ReaderHealth(Books& books, const v1::UploadRequest& request) : request_(request) {
+    books.run("INSERT OR IGNORE INTO readers (name) VALUES (?)", request.reader());
+    Rows row(books,
+             "SELECT id, quarantine, recent, (SELECT sequence FROM queues WHERE reader = id"
+             " AND queue = ?) FROM readers WHERE name = ?",
+             view_of(request.queue_id()), request.reader());
+    row.next();
+    id_ = row.integer(0);
+    quarantine_ = row.text(1);
+    schemes::Unpacker recent(row.view(2), "a reader's history");
+    for (std::size_t left = row.view(2).size() / time_bytes; left > 0; --left)
+      recent_.push_back(static_cast<Seconds>(recent.number(time_bytes)));
+    sequence_ = row.integer(3);
+  }
+
+  std::int64_t id() const { return id_; }
+  // Why, or empty.
+  const std::string& quarantine() const { return quarantine_; }
+
+  // A request can be slow to arrive, but never early.
+  void check_clock(Seconds allowance, Seconds now) {
+    const Seconds ahead = request_.clock_time() - now;
+    if (!quarantine_.empty() || (ahead <= allowance + 2 && -ahead <= allowance + 30)) return;
+    quarantine_ = "its clock was " + std::to_string(std::abs(ahead)) + " s " +
+                  (ahead > 0 ? "ahead" : "behind") + " at " + time_text(now);
+  }
+
+  // Whether the record is new.
+  bool take(std::int64_t sequence) {
+    if (sequence <= sequence_) return false;
+    missing_ += sequence - sequence_ - 1;
+    sequence_ = sequence;
+    ++records_;
+    return true;
+  }
+
+  void count_discarded() { ++discarded_; }
+
+  // If the reader now rejects most traffic, it is quarantined, and this gives the range to void.
+  std::optional<std::pair<Seconds, Seconds>> count_passage(Seconds time, bool is_suspicious) {
+    if (recent_.size() == window) recent_.erase(recent_.begin());
+    recent_.push_back(is_suspicious ? time : 0);
+    std::vector<Seconds> rejected(std::find(recent_.rbegin(), recent_.rend(), 0).base(),
+                                  recent_.end());
+    std::size_t among = rejected.size();
+    if (among < longest_run) {
+      rejected = recent_;
+      std::erase(rejected, 0);
+      if (rejected.size() <= window / 2) return std::nullopt;
+      among = recent_.size();
+    }
+    quarantine_ = "it rejected " + std::to_string(rejected.size()) + " of its last " +
+                  std::to_string(among) + " passages, up to " + time_text(time);
+    recent_.clear();
+    const auto [first, last] = std::minmax_element(rejected.begin(), rejected.end());
+    return std::pair(*first, *last + 1);
+  }
+
+  void save(Books& books, Seconds now) const {
+    Bytes recent;
+    for (const Seconds time : recent_) schemes::put_number(recent, time, time_bytes);
+    books.run(
+        "UPDATE readers SET last_time = ?, clock_offset = ?, backlog = ?, records = records + ?,"
+        " missing = min(missing + ?, 1 << 61), discarded = discarded + ?, quarantine = ?,"
+        " recent = ? WHERE id = ?",
+        now, request_.clock_time() - now, stored(request_.backlog()), records_, missing_,
+        discarded_, quarantine_, recent, id_);
+    books.run("REPLACE INTO queues VALUES (?, ?, ?, ?)", id_, view_of(request_.queue_id()),
+              sequence_, std::min(stored(request_.junk()), std::int64_t{1} << 48));
+  }
+
+ private:
+  static constexpr std::size_t window = 64;
+  static constexpr std::size_t longest_run = 12;
+  static constexpr int time_bytes = 5;
+
+  const v1::UploadRequest& request_;
+  std::int64_t id_ = 0;
+  std::string quarantine_;
+  std::vector<Seconds> recent_;  // the time of each suspicious passage, and 0 for each other
+  std::int64_t sequence_ = 0;
+  std::int64_t records_ = 0;
+  std::int64_t missing_ = 0;
+  std::int64_t discarded_ = 0;
+};
+
+}  // namespace pairgate::toll::backend

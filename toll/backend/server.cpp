@@ -1,0 +1,228 @@
+#include "backend/server.hpp"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <iostream>
+
+#include "admin/admin_profile.hpp"
+#include "backend/caller_table.hpp"
+#include "backend/services.hpp"
+#include "backend/upkeep.hpp"
+#include "files/clock_file.hpp"
+#include "files/secret_digits.hpp"
+#include "hash/sha256.hpp"
+#include "runtime/host.hpp"
+#include "runtime/system.hpp"
+#include "schemes/random.hpp"
+#include "storage/durable.hpp"
+#include "telemetry/http_endpoint.hpp"
+#include "tls/names.hpp"
+
+namespace pairgate::toll::backend {
+namespace {
+
+namespace fs = std::filesystem;
+using namespace std::chrono_literals;
+using telemetry::Level;
+
+constexpr std::size_t queue_bytes = 128 << 20;
+
+// The processes that share a folder take turns at making its files.
+class FolderTurn {
+ public:
+  explicit FolderTurn(const fs::path& folder)
+      : descriptor_(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)) {
+    if (descriptor_ >= 0 && flock(descriptor_, LOCK_EX) == 0) return;
+    const int error = errno;
+    close(descriptor_);
+    throw std::system_error(error, std::generic_category(), "cannot lock " + files::quoted(folder));
+  }
+  FolderTurn(const FolderTurn&) = delete;
+  FolderTurn& operator=(const FolderTurn&) = delete;
+  ~FolderTurn() { close(descriptor_); }
+
+ private:
+  int descriptor_;
+};
+
+std::unique_ptr<tls::Certificates> certificates_for(const Settings& settings) {
+  if (settings.insecure) return nullptr;
+  return std::make_unique<tls::Certificates>(settings.data / "tls",
+                                             tls::Settings{settings.tls_certificate,
+                                                           settings.tls_private_key,
+                                                           settings.tls_ca,
+                                                           {},
+                                                           settings.tls_names},
+                                             settings.listen.host);
+}
+
+fs::path audit_file(const Settings& settings) {
+  std::string name = "audit";
+  if (settings.roles != all_roles) {
+    for (const std::string& role : settings.roles) name += '-' + role;
+  }
+  return settings.data / (name + ".jsonl");
+}
+
+// A worker that waits out an outage helps nobody: the caller is told to come back.
+ClientOptions impatient(ClientOptions options) {
+  options.retry_timeout = 1s;
+  options.request_timeout = 2min;
+  return options;
+}
+
+void require_books(const fs::path& data) {
+  if (storage::is_blank(data / "books.db"))
+    throw std::invalid_argument("no toll server has run in " + files::quoted(data));
+}
+
+// The parts of a running server, each built on those above it.
+class Server {
+ public:
+  explicit Server(const Settings& settings) : settings_(settings) {
+    callers_.load();
+    site_.schedule();
+    metrics_.gauge("pairgate_ready", "1 if the server has no problem, otherwise 0.",
+                   [this] { return upkeep_.problems().empty() ? 1.0 : 0.0; });
+    metrics_.gauge("pairgate_toll_quarantined_readers", "Readers that accuse nobody.",
+                   [this] { return static_cast<double>(quarantined_.load()); });
+    if (settings.metrics_listen) {
+      http_.emplace(*settings.metrics_listen, metrics_, site_.hooks.problems);
+      log(Level::info, "metrics", {{"address", http_->address().text()}});
+    }
+    std::vector<runtime::Service> services = services_of(site_, audit_, settings.roles);
+    for (const runtime::Service& each : services) service_names_.push_back(each.name);
+    host_ = std::make_unique<runtime::Host>(settings.listen, certificates_.get(), dispatcher_,
+                                            std::move(services), max_request_bytes);
+    // The profiles lead to where vehicles enrol.
+    if (certificates_ && (settings.roles.contains("registration") || callers_.list("", 1).empty()))
+      admin::ensure_admin_profile(settings.data, host_->address(), *certificates_, callers_);
+  }
+
+  // With a credential that no other process knows.
+  ClientOptions admit_companion() {
+    wire::Address address = host_->address();
+    if (tls::is_wildcard_address(address.host)) address.host = "127.0.0.1";
+    ClientOptions options{.server = address.text(), .insecure = settings_.insecure};
+    if (!certificates_) return options;
+    kernels::Wiped<Digest> random;
+    schemes::fill_random(random.value);
+    options.api_key = files::to_hex<std::string>(random.value);
+    const tls::Trust trust = certificates_->trust(address.host);
+    options.ca = trust.ca;
+    options.server_name = trust.server_name;
+    table_.admit_console(hash::Sha256().add(view_of(options.api_key)).finish());
+    callers_.load();
+    return options;
+  }
+
+  void run(runtime::StopSignal& stop, Companion companion) {
+    dispatcher_.open();
+    keep_up();
+    // Standard output carries only these lines, for scripts.
+    std::cout << "listening on " << host_->address().text() << '\n'
+              << companion.banner << std::flush;
+    while (!stop.wait_for(1s)) keep_up();
+
+    log(Level::info, "stopping");
+    companion.keep.reset();
+    host_->report_stopping();
+    dispatcher_.drain(10s);
+  }
+
+ private:
+  void keep_up() {
+    upkeep_.check("the database cannot be used", [&] {
+      callers_.load();
+      quarantined_ = store_.read([](Books& books) {
+        return books.integer("SELECT count(*) FROM readers WHERE quarantine != ''");
+      });
+      upkeep_.keep_books(site_);
+    });
+    upkeep_.check("pairgated cannot be reached, or is not ready", [&] {
+      const ServerInfo info = site_.signer.with_timeout(2s).server_info();
+      if (!info.problems.empty()) throw std::runtime_error(info.problems.front());
+    });
+    upkeep_.check("the audit log cannot be written", [&] {
+      if (const auto cause = audit_.maintain()) throw std::runtime_error(*cause);
+    });
+    upkeep_.check("the server's certificate has expired", [&] {
+      if (!certificates_) return;
+      const FolderTurn turn(settings_.data);
+      certificates_->refresh();
+      if (certificates_->expire_time() <= std::time(nullptr))
+        throw std::runtime_error("replace the file of --tls-cert");
+    });
+    for (const std::string& name : service_names_)
+      host_->report_serving(name, upkeep_.problems().empty());
+  }
+
+  const Settings& settings_;
+  Store store_{settings_.data};
+  CallerTable table_{store_};
+  callers::Registry callers_{table_, {}};
+  std::unique_ptr<tls::Certificates> certificates_ = certificates_for(settings_);
+  telemetry::AuditLog audit_{audit_file(settings_)};
+  telemetry::Metrics metrics_;
+  std::atomic<std::int64_t> quarantined_ = 0;
+  Upkeep upkeep_{!settings_.clock_file.empty()};
+  Site site_{
+      store_, Client(impatient(settings_.signer)), files::clock_in(settings_.clock_file),
+      Site::Hooks{
+          [this] { callers_.load(); }, [this] { return upkeep_.problems(); },
+          [this] { return certificates_ ? certificates_->expire_time() : 0; },
+          metrics_.counter("pairgate_toll_tokens_issued_total", "Tokens that were charged."),
+          metrics_.counter("pairgate_toll_tokens_returned_total", "Tokens that came back."),
+          metrics_.counter("pairgate_toll_sightings_total", "Valid broadcasts that were taken.")}};
+  runtime::WorkerPool pool_{settings_.threads};
+  runtime::Dispatcher dispatcher_{pool_,
+                                  {queue_bytes, queue_bytes, queue_bytes, 0},
+                                  settings_.insecure ? nullptr : &callers_,
+                                  metrics_,
+                                  audit_};
+  std::optional<telemetry::HttpEndpoint> http_;
+  std::vector<std::string> service_names_{""};
+  std::unique_ptr<runtime::Host> host_;
+};
+
+}  // namespace
+
+void serve(const Settings& settings,
+           const std::function<Companion(const ClientOptions&)>& start_companion) {
+  if (settings.insecure && !wire::as_loopback(settings.listen))
+    throw std::invalid_argument("--insecure is for a loopback address only");
+  runtime::prepare_data_folder(settings.data);
+  telemetry::start_log(Level::info, telemetry::LogFormat::json);
+  runtime::StopSignal stop;
+  std::optional<FolderTurn> turn(settings.data);
+  Server server(settings);
+  turn.reset();
+  Companion companion = start_companion ? start_companion(server.admit_companion()) : Companion();
+  if (settings.insecure)
+    log(Level::warning, "with --insecure, every user of this machine is an operator");
+  server.run(stop, std::move(companion));
+  telemetry::flush_log();
+}
+
+void back_up(const fs::path& data, const fs::path& target) {
+  require_books(data);
+  Store(data).back_up(target);
+}
+
+void reset_admin(const Settings& settings) {
+  require_books(settings.data);
+  if (!fs::is_directory(settings.data / "tls")) {
+    throw std::invalid_argument("no server has run with TLS in " + files::quoted(settings.data) +
+                                "; its first start makes the administrator's profile");
+  }
+  const FolderTurn turn(settings.data);
+  Store store(settings.data);
+  CallerTable table(store);
+  callers::Registry callers(table, {});
+  callers.load();
+  admin::reset_admin_profile(settings.data, *certificates_for(settings), callers);
+}
+
+}  // namespace pairgate::toll::backend

@@ -1,0 +1,154 @@
+#include "backend/services.hpp"
+
+#include <google/protobuf/message.h>
+
+#include "backend/caller_table.hpp"
+#include "backend/routes.hpp"
+#include "files/private_files.hpp"
+#include "protocol/link.hpp"
+#include "runtime/auditing.hpp"
+#include "runtime/messages.hpp"
+#include "runtime/simple_job.hpp"
+
+namespace pairgate::toll::backend {
+namespace {
+
+using google::protobuf::Descriptor;
+using google::protobuf::Message;
+using runtime::Lane;
+
+constexpr std::chrono::milliseconds outage_hint{250};
+
+struct Access {
+  std::string_view role;  // of the processes that offer it, or empty for all
+  std::string_view operation;
+  Lane lane;
+};
+
+// Readers have a lane of their own, so that no crowd of drivers delays a verdict.
+Access access_to(const std::string& service) {
+  if (service == "OperatorService") return {"", operate, Lane::admin};
+  if (service == "VerifyService") return {"verify", upload_as, Lane::quick};
+  if (service == "RegistrationService") return {"registration", runtime::anyone, Lane::bulk};
+  return {service == "PaymentService" ? "payment" : "", runtime::anyone, Lane::bulk};
+}
+
+void check_counts(std::string_view bytes, const Descriptor& type) {
+  for (int i = 0; i < type.field_count(); ++i) {
+    if (!type.field(i)->is_repeated() ||
+        !runtime::field_count_exceeds(bytes, type.field(i)->number(), max_request_items))
+      continue;
+    throw Refusal(Code::invalid_argument, "TOO_MANY_ITEMS",
+                  "a request has at most 4,096 " + type.field(i)->name());
+  }
+}
+
+// Only an operator is told the cause, which may name files.
+Refusal outage(const char* reason, const std::string& what, const std::exception& cause,
+               bool tells_cause) {
+  return {Code::unavailable,
+          reason,
+          what + (tells_cause ? std::string(": ") + cause.what() : "; try again later"),
+          {{"cause", cause.what()}},
+          tells_cause ? std::chrono::milliseconds() : outage_hint};
+}
+
+std::string handle(Site& site, const Route& route, const Message& request, bool is_operator) {
+  try {
+    return route.handle(site, request);
+  } catch (const storage::Error& error) {
+    throw outage("STORAGE_FAILED", "the toll's database failed", error, is_operator);
+  } catch (const ServiceError& error) {
+    throw outage("SIGNER_UNAVAILABLE", "pairgated failed", error, is_operator);
+  }
+}
+
+// A change is on record before it is made.
+std::string handle_audited(Site& site, const Route& route, const Message& request,
+                           telemetry::AuditLog& audit, telemetry::AuditEvent event) {
+  if (const auto* rows = request.GetDescriptor()->FindFieldByName("rows")) {
+    event.items = request.GetReflection()->FieldSize(request, rows);
+  } else {
+    event.detail = request.Utf8DebugString();
+    std::replace(event.detail.begin(), event.detail.end(), '\n', ' ');
+  }
+  event.outcome = "started";
+  audit.record({&event, 1}, telemetry::AuditLog::Durability::synced);
+  event.detail.clear();
+  std::string response;
+  std::exception_ptr error;
+  try {
+    response = handle(site, route, request, true);
+  } catch (...) {
+    error = std::current_exception();
+  }
+  runtime::record_use(audit, event, error);
+  return response;
+}
+
+struct WipeUnitKey {
+  void operator()(Message* request) const {
+    if (const auto* field = request->GetDescriptor()->FindFieldByName("unit_key")) {
+      std::string unused;
+      const std::string& key =
+          request->GetReflection()->GetStringReference(*request, field, &unused);
+      if (!key.empty()) kernels::wipe(const_cast<char*>(key.data()), key.size());
+    }
+    delete request;
+  }
+};
+
+runtime::Method method_for(Site& site, telemetry::AuditLog& audit, const Route& route,
+                           const Access& access) {
+  const Descriptor& type = *route.prototype->GetDescriptor();
+  const std::string name = method_of(type);
+  const bool is_operator = access.operation == operate;
+  const bool is_audited = is_operator && !name.starts_with("Get") && !name.starts_with("List") &&
+                          !name.starts_with("Search");
+  const auto make_job = [=, &site, &audit, &type](const runtime::Request& call) {
+    check_counts(call.bytes, type);
+    return runtime::simple_job(
+        call, access.lane,
+        [=, &site, &audit, &type, bytes = files::SecretText(call.bytes.begin(), call.bytes.end()),
+         claim = call.claim, event = call.audit_event()] {
+          const std::unique_ptr<Message, WipeUnitKey> request(route.prototype->New());
+          runtime::decode(files::view(bytes), *request);
+          // Again, since the caller may have been removed while this waited.
+          if (is_operator) callers::require(*claim.known_caller(), operate);
+          if (access.operation == upload_as) {
+            callers::require(
+                *claim.known_caller(), upload_as,
+                request->GetReflection()->GetString(*request, type.FindFieldByName("reader")));
+          }
+          return is_audited ? handle_audited(site, route, *request, audit, event)
+                            : handle(site, route, *request, is_operator);
+        });
+  };
+  return {.name = name,
+          .operation = access.operation,
+          .make_job = make_job,
+          .holds_secret = access.operation != upload_as};
+}
+
+}  // namespace
+
+std::vector<runtime::Service> services_of(Site& site, telemetry::AuditLog& audit,
+                                          const std::set<std::string>& roles) {
+  std::map<std::string, runtime::Service> by_name;
+  for (const auto group : {announcement_routes, period_routes, fleet_routes, office_routes,
+                           caller_routes, registration_routes, upload_routes, payment_routes}) {
+    for (const Route& route : group()) {
+      const auto& service = *route.prototype->GetDescriptor()->file()->service(0);
+      const Access access = access_to(service.name());
+      if (!access.role.empty() && !roles.contains(std::string(access.role))) continue;
+      by_name[service.name()].name = service.full_name();
+      by_name[service.name()].methods.push_back(method_for(site, audit, route, access));
+    }
+  }
+  std::vector<runtime::Service> services;
+  services.reserve(by_name.size());
+  for (auto& [name, service] : by_name) services.push_back(std::move(service));
+  return services;
+}
+
+}  // namespace pairgate::toll::backend

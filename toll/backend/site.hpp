@@ -1,0 +1,58 @@
+// What the toll's calls work with.
+#pragma once
+
+#include "backend/fields.hpp"
+#include "backend/store.hpp"
+#include "pairgate/client.hpp"
+#include "protocol/schedule.hpp"
+
+namespace pairgate::toll::backend {
+
+// Safe to share between threads.
+class Site {
+ public:
+  // What the process round it provides.
+  struct Hooks {
+    std::function<void()> reload_callers;
+    std::function<std::vector<std::string>()> problems;
+    std::function<Seconds()> certificate_expire_time;
+    std::function<void(double)> count_issued;
+    std::function<void(double)> count_returned;
+    std::function<void(double)> count_sightings;
+  };
+
+  Site(Store& site_store, Client site_signer, Clock clock, Hooks site_hooks)
+      : store(site_store),
+        signer(std::move(site_signer)),
+        now(std::move(clock)),
+        hooks(std::move(site_hooks)) {}
+
+  // With what any process has announced.
+  std::shared_ptr<const Schedule> schedule();
+  std::shared_ptr<Road> road(const v1::Period& period) {
+    return store.road(period.number(), period.scheme() == v1::SCHEME_TIME_BOUND);
+  }
+  // For settlement. Throws SEALING while another call is indexing it.
+  std::shared_ptr<Road> sealed_road(const v1::Period& period);
+  // A verdict on each token by itself. Throws ServiceError, and never takes a failure for one.
+  std::vector<bool> verify(std::span<const VerifyItem> tokens) const;
+
+  Store& store;
+  const Client signer;
+  const Clock now;
+  const Hooks hooks;
+
+ private:
+  std::mutex mutex_;
+  std::shared_ptr<const Schedule> schedule_ = std::make_shared<const Schedule>();
+};
+
+// Throws PERIOD_NOT_FOUND.
+const v1::Period& period_of(const Schedule& schedule, std::uint32_t number);
+bool is_closed(Books& books, std::uint32_t period);
+// Throws PERIOD_CLOSED.
+void require_unclosed(Books& books, std::uint32_t period);
+// In RFC 3339.
+std::string time_text(Seconds time);
+
+}  // namespace pairgate::toll::backend

@@ -1,0 +1,112 @@
+#include "backend/store.hpp"
+
+#include "backend/schema.hpp"
+#include "files/private_files.hpp"
+
+namespace pairgate::toll::backend {
+namespace {
+
+namespace fs = std::filesystem;
+using files::quoted;
+
+void make_private_folder(const fs::path& folder) {
+  if (!fs::create_directory(folder)) return;
+  fs::permissions(folder, fs::perms::owner_all);
+  files::sync_folder(fs::absolute(folder).parent_path());
+}
+
+Books open_books(const fs::path& folder) {
+  const fs::path file = folder / "books.db";
+  if (storage::is_blank(file) && fs::exists(folder / "road"))
+    throw std::invalid_argument(quoted(file) + " is missing or empty: put it back from a backup");
+  try {
+    Books books = storage::open_database(file, books_schema);
+    make_private_folder(folder / "road");
+    return books;
+  } catch (const storage::WrongSchema& fault) {
+    throw std::invalid_argument("cannot use " + quoted(file) + ": " + fault.what());
+  } catch (const storage::Error& fault) {
+    throw std::invalid_argument("cannot use " + quoted(file) + ": " + fault.what());
+  }
+}
+
+void copy_secret(const fs::path& from, const fs::path& to) {
+  if (!fs::is_regular_file(from)) return;
+  files::write_private(to, files::view(files::read_private(from, 1 << 20)),
+                       files::Existing::refuse);
+}
+
+}  // namespace
+
+Store::Store(fs::path folder) : folder_(std::move(folder)), writer_(open_books(folder_)) {}
+
+std::shared_ptr<Books> Store::borrow() {
+  std::unique_ptr<Books> books;
+  if (const std::scoped_lock lock(mutex_); !idle_.empty()) {
+    books = std::move(idle_.back());
+    idle_.pop_back();
+  }
+  if (!books) books = std::make_unique<Books>(folder_ / "books.db");
+  return {books.release(), [this](Books* used) {
+            const std::scoped_lock lock(mutex_);
+            idle_.emplace_back(used);
+          }};
+}
+
+bool Store::try_to_scrub() {
+  const std::scoped_lock lock(writing_);
+  return writer_.try_empty_log();
+}
+
+fs::path Store::road_file(std::uint32_t period) const {
+  return folder_ / "road" / (std::to_string(period) + ".db");
+}
+
+void Store::create_road(std::uint32_t period) { Road::create(road_file(period)); }
+
+std::shared_ptr<Road> Store::road(std::uint32_t period, bool is_timed) {
+  const std::scoped_lock lock(mutex_);
+  if (const auto open = roads_.find(period); open != roads_.end()) return open->second;
+  return roads_.emplace(period, std::make_shared<Road>(road_file(period), is_timed)).first->second;
+}
+
+void Store::purge_road(std::uint32_t period) {
+  const std::scoped_lock lock(mutex_);
+  roads_.erase(period);
+  for (const char* suffix : storage::file_suffixes) fs::remove(road_file(period).string() + suffix);
+}
+
+// The books come first. A road that is newer than they are only has sightings that come again.
+void Store::back_up(const fs::path& target) {
+  const fs::path place = target.has_filename() ? target : target.parent_path();
+  const fs::path draft = place.string() + ".partial";
+  for (const fs::path& each : {place, draft}) {
+    if (fs::exists(each)) throw std::invalid_argument(quoted(each) + " exists already");
+  }
+  make_private_folder(draft);
+  try {
+    storage::back_up(*borrow(), draft / "books.db");
+    Books copy(draft / "books.db");
+    make_private_folder(draft / "road");
+    Rows periods(copy, "SELECT period FROM classes EXCEPT SELECT period FROM closed");
+    while (periods.next()) {
+      const fs::path file = road_file(static_cast<std::uint32_t>(periods.integer(0)));
+      storage::Database road(file);
+      storage::back_up(road, draft / "road" / file.filename());
+    }
+    for (const char* name : {"admin.toml", "console.password"})
+      copy_secret(folder_ / name, draft / name);
+    if (fs::is_directory(folder_ / "tls")) {
+      make_private_folder(draft / "tls");
+      for (const fs::path& file : fs::directory_iterator(folder_ / "tls"))
+        copy_secret(file, draft / "tls" / file.filename());
+    }
+  } catch (...) {
+    fs::remove_all(draft);
+    throw;
+  }
+  fs::rename(draft, place);
+  files::sync_folder(fs::absolute(place).parent_path());
+}
+
+}  // namespace pairgate::toll::backend

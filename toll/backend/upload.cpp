@@ -1,0 +1,233 @@
+// VerifyService: storing what was heard, and accusing whom it shows to cheat.
+#include "backend/cases.hpp"
+#include "backend/hearing.hpp"
+#include "backend/reader_health.hpp"
+#include "backend/routes.hpp"
+#include "telemetry/log.hpp"
+
+namespace pairgate::toll::backend {
+namespace {
+
+// Of one token. Past it, a conflict is still reported and charged, but not kept again.
+constexpr std::size_t most_conflicts_kept = 64;
+
+// The earlier sighting with which this broadcast completes a conflict, if any. One that completed a
+// conflict itself is passed over, so that a token's first user is not blamed for its second.
+const Sighting* rival_of(const Heard& heard, const Bytes& datagram,
+                         std::span<const Sighting> earlier) {
+  std::vector<std::pair<Broadcast, const Sighting*>> agreeing;
+  const auto first_rival = [&](const Broadcast& broadcast) -> const Sighting* {
+    for (const auto& [other, sighting] : agreeing) {
+      if (is_conflict(*heard.period, broadcast, other)) return sighting;
+    }
+    return nullptr;
+  };
+  for (const Sighting& each : earlier) {
+    if (each.datagram == datagram) break;  // a repeat gets its first verdict
+    const auto broadcast = Broadcast::decode(each.datagram);
+    if (broadcast && !first_rival(*broadcast)) agreeing.emplace_back(*broadcast, &each);
+  }
+  return first_rival(heard.broadcast);
+}
+
+// One upload, inside a transaction on the books.
+class Intake {
+ public:
+  Intake(Site& site, Books& books, const v1::UploadRequest& request, Seconds now)
+      : site_(site),
+        books_(books),
+        now_(now),
+        health_(books, request),
+        voids_(books),
+        blocked_(books,
+                 "SELECT 1 FROM blocked CROSS JOIN vehicles ON id = vehicle"
+                 " WHERE period = ? AND message = ? AND lost_time <= ?") {}
+
+  ReaderHealth& health() { return health_; }
+
+  v1::RecordResult take(const CheckedRecord& checked) {
+    const v1::Record& record = *checked.record;
+    const bool is_new = health_.take(stored(record.sequence()));
+    const bool is_believed = believes(checked);
+    const bool is_in_time = !checked.period || road_of(*checked.period);
+    if (is_new && !(is_believed && is_in_time)) health_.count_discarded();
+
+    v1::RecordResult result;
+    for (int i = 0; i < record.broadcasts_size(); ++i) {
+      v1::SightingVerdict verdict = checked.heard[i].verdict;
+      if (verdict == v1::SIGHTING_VERDICT_ACCEPTED)
+        verdict = is_believed ? sight(checked, i, is_new) : v1::SIGHTING_VERDICT_DISCARDED;
+      result.add_verdicts(verdict);
+      const bool accuses =
+          verdict == v1::SIGHTING_VERDICT_CONFLICT || verdict == v1::SIGHTING_VERDICT_BLOCKED;
+      if (accuses && record.kind() == v1::RECORD_KIND_PASSAGE &&
+          checked.heard[i].period->scheme() != v1::SCHEME_SPOT_RECORD)
+        result.set_wants_plate(true);
+    }
+    if (is_new && is_believed && is_in_time && checked.period &&
+        record.kind() == v1::RECORD_KIND_PASSAGE)
+      pass(checked);
+    return result;
+  }
+
+  // The roads commit before the books. After a crash between the two, the records come again, and
+  // their sightings are found to be there. Returns how many were counted.
+  std::int64_t finish() {
+    std::int64_t sightings = 0;
+    for (const auto& [when, counts] : traffic_) {
+      books_.run(
+          "INSERT INTO traffic VALUES (?1, ?2, ?3, ?4, ?5) ON CONFLICT DO UPDATE SET"
+          " passages = passages + ?3, sightings = sightings + ?4, suspicions = suspicions + ?5",
+          when.first, when.second, counts.passages, counts.sightings, counts.suspicions);
+      sightings += counts.sightings;
+    }
+    health_.save(books_, now_);
+    for (auto& [number, open] : roads_) {
+      if (open.writer) open.writer->commit();
+    }
+    return sightings;
+  }
+
+ private:
+  struct OpenRoad {
+    std::shared_ptr<Road> road;
+    std::unique_ptr<Road::Writer> writer;
+  };
+
+  struct Counts {
+    std::int64_t passages = 0;
+    std::int64_t sightings = 0;
+    std::int64_t suspicions = 0;
+  };
+
+  bool believes(const CheckedRecord& checked) const {
+    const Seconds time = checked.record->time();
+    const bool is_early = checked.period && time > now_ + clock_tolerance(*checked.period) + 2;
+    return health_.quarantine().empty() && !is_early && !voids_.covers(health_.id(), time);
+  }
+
+  // Null once the period takes no more uploads.
+  Road::Writer* road_of(const v1::Period& period) {
+    const auto [entry, is_first] = roads_.try_emplace(period.number());
+    OpenRoad& open = entry->second;
+    if (is_first && now_ < settlement_start(period) && !is_closed(books_, period.number())) {
+      open.road = site_.road(period);
+      open.writer = std::make_unique<Road::Writer>(*open.road);
+    }
+    return open.writer && !open.writer->is_sealed() ? open.writer.get() : nullptr;
+  }
+
+  Counts& traffic(const v1::Period& period, Seconds time) {
+    return traffic_[{period.number(), time - time % hour}];
+  }
+
+  v1::SightingVerdict sight(const CheckedRecord& checked, int index, bool is_new) {
+    const v1::Record& record = *checked.record;
+    const Heard& heard = checked.heard[index];
+    const v1::Period& period = *heard.period;
+    Road::Writer* const road = road_of(period);
+    if (!road) return v1::SIGHTING_VERDICT_DISCARDED;
+
+    const bool is_spot = period.scheme() == v1::SCHEME_SPOT_RECORD;
+    const bool identifies = record.kind() == v1::RECORD_KIND_IDENTIFICATION;
+    const Sighting sighting{heard.message, health_.id(), record.time(),
+                            is_spot ? checked.plate.value_or("") : "",
+                            bytes_of(record.broadcasts(index))};
+    std::vector<Sighting> earlier = road->find(heard.message, heard.broadcast.interval);
+    voids_.remove_from(earlier);
+    const Sighting* const rival = rival_of(heard, sighting.datagram, earlier);
+    const bool is_blocked =
+        blocked_.bind(period.number(), heard.message, heard.broadcast.time).next();
+
+    const bool is_kept = std::any_of(earlier.begin(), earlier.end(), [&](const Sighting& each) {
+      return each.reader == sighting.reader && each.datagram == sighting.datagram;
+    });
+    if (is_new && !is_kept && (!rival || earlier.size() < most_conflicts_kept))
+      road->add(sighting, heard.broadcast.interval);
+    if (is_new && !identifies) ++traffic(period, heard.broadcast.time).sightings;
+    if (!rival && !is_blocked) return v1::SIGHTING_VERDICT_ACCEPTED;
+
+    if (is_new && checked.plate && (is_spot || identifies))
+      accuse(*checked.plate, heard, sighting, rival);
+    return rival ? v1::SIGHTING_VERDICT_CONFLICT : v1::SIGHTING_VERDICT_BLOCKED;
+  }
+
+  void accuse(const std::string& plate, const Heard& heard, const Sighting& sighting,
+              const Sighting* rival) {
+    const v1::CaseKind kind = rival ? v1::CASE_KIND_CONFLICT : v1::CASE_KIND_BLOCKED_TOKEN;
+    Accusation accusation{kind,
+                          plate,
+                          owner_of(books_, plate, sighting.time),
+                          Bytes(heard.message.begin(), heard.message.end()),
+                          {}};
+    schemes::put_number(accusation.subject, heard.broadcast.interval, 8);
+    if (rival) accusation.exhibits.push_back(exhibit_of(kind, *rival));
+    accusation.exhibits.push_back(exhibit_of(kind, sighting));
+    open_case(books_, *heard.period, accusation, now_);
+  }
+
+  void pass(const CheckedRecord& checked) {
+    const v1::Record& record = *checked.record;
+    const bool is_suspicious = checked.judgement.suspicion != v1::CASE_KIND_UNSPECIFIED;
+    Counts& counts = traffic(*checked.period, record.time());
+    ++counts.passages;
+    counts.suspicions += is_suspicious ? 1 : 0;
+    if (const auto range = health_.count_passage(record.time(), is_suspicious)) {
+      void_results(books_, health_.id(), range->first, range->second, now_);
+      voids_ = Voids(books_);
+      return;
+    }
+    if (!is_suspicious || !checked.plate) return;
+    Exhibit exhibit{health_.id(), record.time()};
+    exhibit.evidence.set_kind(checked.judgement.suspicion);
+    exhibit.evidence.set_time(record.time());
+    *exhibit.evidence.mutable_position() = record.position();
+    exhibit.evidence.set_seen_class(record.seen_class());
+    exhibit.evidence.set_tokens(checked.judgement.tokens);
+    suspect(books_, *checked.period, *checked.plate, exhibit, now_);
+  }
+
+  Site& site_;
+  Books& books_;
+  Seconds now_;
+  ReaderHealth health_;
+  Voids voids_;
+  storage::Statement blocked_;
+  std::map<std::uint32_t, OpenRoad> roads_;
+  std::map<std::pair<std::uint32_t, Seconds>, Counts> traffic_;
+};
+
+v1::UploadResponse upload(Site& site, const v1::UploadRequest& request) {
+  check_caller_name(request.reader());
+  require(!request.queue_id().empty() && request.queue_id().size() <= 32,
+          "a queue's id has 1 to 32 bytes");
+  check_time("the reader's clock", request.clock_time());
+  const Seconds now = site.now();
+  const auto schedule = site.schedule();
+  const std::vector<CheckedRecord> records = check_records(site, *schedule, request);
+
+  v1::UploadResponse response;
+  bool was_believed = false;
+  const std::int64_t sightings = site.store.write([&](Books& books) {
+    Intake intake(site, books, request, now);
+    was_believed = intake.health().quarantine().empty();
+    if (const v1::Period* period = schedule->at(now) ? schedule->at(now) : schedule->newest())
+      intake.health().check_clock(period->tariff().allowances().clock_seconds(), now);
+    for (const CheckedRecord& record : records) *response.add_results() = intake.take(record);
+    response.set_quarantine(intake.health().quarantine());
+    return intake.finish();
+  });
+  site.hooks.count_sightings(static_cast<double>(sightings));
+  if (was_believed && !response.quarantine().empty()) {
+    telemetry::log(telemetry::Level::warning, "a reader is quarantined",
+                   {{"reader", request.reader()}, {"cause", response.quarantine()}});
+  }
+  response.set_schedule_size(static_cast<std::uint32_t>(schedule->size()));
+  return response;
+}
+
+}  // namespace
+
+std::vector<Route> upload_routes() { return {upload}; }
+
+}  // namespace pairgate::toll::backend
