@@ -118,7 +118,7 @@ class TripFiles(RoadCase):
             "+13,40;;52,4801°;2033-05-19T00:01:01Z;YES\r\n"
         )
         lines = (
-            f'{{"time": {DAWN}, "lat": 52.4799, "lon": "13.4", "camera": null}}\n'
+            f'{{"time": {DAWN}000, "lat": 52.4799, "lon": "13.4", "camera": null}}\n'
             f'{{"time": {DAWN + 61}.0, "latitude": 5.24801e1, "longitude": 13.4, "camera": true}}\n'
         )
         for content in sheet.encode("utf-8-sig"), sheet.encode("utf-16"), lines.encode():
@@ -133,7 +133,7 @@ class TripFiles(RoadCase):
             (f"{DAWN},52.5", 'the longitude ""'),
             (f"{DAWN},52,5,13,4", "the row has 5 cells"),
             (f"{DAWN - 1},52.5,13.4", "its time is before"),
-            (f"{DAWN}000,52.5,13.4", f'the time "{DAWN}000"'),
+            (f"{DAWN}000000,52.5,13.4", f'the time "{DAWN}000000"'),
             ("2.00007E+09,52.5,13.4", 'the time "2.00007E+09"'),
             ("2033-05-19 02:00:00,52.5,13.4", 'the time "2033-05-19 02:00:00"'),
             ('"1,200",52.5,13.4', "the comma"),

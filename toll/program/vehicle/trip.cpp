@@ -57,6 +57,8 @@ sys_seconds time_in(const Record& row) {
   }
   // A spreadsheet's 2.0E+09 has lost its seconds, and a date alone never had any.
   std::optional<double> seconds = number_in(text, std::chars_format::fixed);
+  // Phones log milliseconds.
+  if (seconds && *seconds >= 1e12 && *seconds < 1e13) *seconds /= 1000;
   if (const auto time = cli::parse_time(text); time && text.find(':') != std::string_view::npos)
     seconds = static_cast<double>(time->time_since_epoch().count());
   if (!seconds || *seconds < 0 || *seconds >= static_cast<double>(year_10000 - 1)) {
