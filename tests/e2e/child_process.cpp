@@ -113,4 +113,21 @@ std::optional<std::string> ChildProcess::first_line() {
 std::string ChildProcess::standard_output() const { return contents(folder_.path() / "stdout"); }
 std::string ChildProcess::standard_error() const { return contents(folder_.path() / "stderr"); }
 
+double ChildProcess::cpu_seconds() const {
+  clockid_t clock{};
+  timespec time{};
+  if (clock_getcpuclockid(pid_, &clock) != 0 || clock_gettime(clock, &time) != 0)
+    throw std::runtime_error("cannot read a program's CPU time");
+  return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) * 1e-9;
+}
+
+std::size_t ChildProcess::resident_bytes() const {
+  std::ifstream statm("/proc/" + std::to_string(pid_) + "/statm");
+  std::size_t total_pages = 0;
+  std::size_t resident_pages = 0;
+  if (!(statm >> total_pages >> resident_pages))
+    throw std::runtime_error("cannot read a program's memory use");
+  return resident_pages * sysconf(_SC_PAGESIZE);
+}
+
 }  // namespace pairgate::test

@@ -41,6 +41,10 @@ class ChildProcess {
   // The first line of standard output, or nothing if the program ends without one.
   std::optional<std::string> first_line();
 
+  // User and system time so far, over all its threads.
+  double cpu_seconds() const;
+  std::size_t resident_bytes() const;
+
   std::string standard_output() const;
   std::string standard_error() const;
 

@@ -12,6 +12,8 @@ namespace pairgate::test {
 
 // The pairgated of this build.
 std::string server_program();
+// Waits for it to be printed. Throws, with the log, if the server ends first.
+std::string listening_address(ChildProcess& server);
 
 // The real pairgated, on a free loopback port. It is killed on destruction, or when the thread that
 // started it ends. Constructors return once it is listening, and throw, with its log, if it does
@@ -33,13 +35,10 @@ class ServerProcess {
   // Sends the signal, and returns the exit status.
   int stop(int signal = SIGTERM);
 
-  // User and system time so far, over all its threads.
-  double cpu_seconds() const;
-  std::size_t resident_bytes() const;
+  double cpu_seconds() const { return process_.cpu_seconds(); }
+  std::size_t resident_bytes() const { return process_.resident_bytes(); }
 
  private:
-  void await_address();
-
   ScratchFolder own_data_;
   ChildProcess process_;
   std::string address_;

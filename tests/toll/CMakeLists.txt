@@ -6,6 +6,6 @@ function(toll_script_test name)
     ENVIRONMENT "PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/toll;PAIRGATE_PROGRAMS=${PROJECT_BINARY_DIR}/bin")
 endfunction()
 
-foreach(suite protocol backend vehicle reader operator console system)
+foreach(suite site backend vehicle reader operator console system)
   add_subdirectory(${suite})
 endforeach()

@@ -65,7 +65,9 @@ class SiteCase(unittest.TestCase):
         """Another toll server, on the same data folder."""
         profile = ["--pairgated-profile", self.folder / "keys/admin.toml"]
         signer = profile if self.tls else ["--pairgated", self.signer.address]
-        return self.daemon("pairgate-toll", "serve", "--data", self.data, *signer, *self.mode, *words)
+        return self.daemon(
+            "pairgate-toll", "serve", "--data", self.data, *signer, *self.mode, *words
+        )
 
     def set_time(self, seconds):
         self.clock.with_suffix(".new").write_text(str(seconds))

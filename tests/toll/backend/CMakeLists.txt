@@ -1,0 +1,6 @@
+pairgate_test(toll_test SOURCES billing_test.cpp protocol_test.cpp road_test.cpp
+              USES pairgate_site pairgate_storage)
+# The work is done in the servers.
+target_compile_options(toll_test PRIVATE -O0)
+
+toll_script_test(toll_server)
