@@ -1,4 +1,4 @@
-// Times Pairgate and blst in turn, then tokens and a start, and overloads a server.
+// Times Pairgate and blst in turn, then tokens, a start and the toll, and overloads a server.
 // docs/performance.md gives the method.
 #include <iostream>
 #include <stdexcept>
@@ -12,6 +12,8 @@
 #include "report.hpp"
 #include "startup.hpp"
 #include "thesis_table.hpp"
+#include "toll_month.hpp"
+#include "toll_store.hpp"
 #include "wire/tuning.hpp"
 
 namespace pairgate::bench {
@@ -21,6 +23,8 @@ constexpr std::size_t default_rounds = 7;
 constexpr std::size_t default_token_rounds = 5;
 constexpr std::size_t default_seconds = 60;
 constexpr std::size_t default_keys = 100'000;
+constexpr std::size_t default_vehicles = 1800;
+constexpr std::size_t default_millions = 35;
 
 // The one argument that is left, if there is one.
 std::size_t number(std::span<const std::string> words, std::size_t usual, std::size_t most) {
@@ -29,7 +33,7 @@ std::size_t number(std::span<const std::string> words, std::size_t usual, std::s
     return *value;
   throw std::invalid_argument(
       "usage: bench [ROUNDS] | rows [ROUNDS] | tokens [ROUNDS] | start [KEYS] | "
-      "overload [SECONDS], with a number from 1 to " +
+      "overload [SECONDS] | toll [VEHICLES] | sightings [MILLIONS], with a number from 1 to " +
       std::to_string(most));
 }
 
@@ -70,11 +74,17 @@ void run_parts(std::span<const std::string> words) {
     run_startup(number(words.subspan(1), default_keys, 1'000'000));
   } else if (part == "overload") {
     run_overload(std::chrono::seconds(number(words.subspan(1), default_seconds, 3600)));
+  } else if (part == "toll") {
+    run_toll_month(number(words.subspan(1), default_vehicles, 20'000));
+  } else if (part == "sightings") {
+    run_toll_store(number(words.subspan(1), default_millions, 1000));
   } else {
     run_rows(number(words, default_rounds, 100));
     run_tokens(default_token_rounds);
     run_startup(default_keys);
     run_overload(std::chrono::seconds(default_seconds));
+    run_toll_month(default_vehicles);
+    run_toll_store(default_millions);
   }
 }
 

@@ -12,6 +12,8 @@ constexpr std::size_t pairings = 200;
 constexpr std::size_t callers = 256;
 constexpr std::size_t calls_each = 16;
 
+}  // namespace
+
 std::string time_on(test::BlstPeer& blst, const char* work, const Workload& workload) {
   std::vector<Bytes> keys;
   std::vector<Bytes> messages;
@@ -23,8 +25,6 @@ std::string time_on(test::BlstPeer& blst, const char* work, const Workload& work
   }
   return blst.ask("time", work, keys, messages, signatures);
 }
-
-}  // namespace
 
 // The analyser loses track of a std::function inside an aggregate.
 // NOLINTBEGIN(clang-analyzer-cplusplus.NewDeleteLeaks)

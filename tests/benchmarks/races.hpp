@@ -12,6 +12,9 @@
 
 namespace pairgate::bench {
 
+// The peer's reply, for seconds_each().
+std::string time_on(test::BlstPeer& blst, const char* work, const Workload& workload);
+
 // The races refer to this object, which must outlive them.
 class Races {
  public:

@@ -50,7 +50,8 @@ void print_row(const Race& race, const Result& result, const std::vector<double>
               against_target(race, median(ratio)).c_str());
 }
 
-// Each ratio is our rate over the rival's.
+}  // namespace
+
 void print_rates(const char* title, const char* ours, const char* rival,
                  const std::vector<Race>& races, const std::vector<Result>& results) {
   const bool has_target = std::any_of(races.begin(), races.end(),
@@ -60,8 +61,6 @@ void print_rates(const char* title, const char* ours, const char* rival,
   for (std::size_t i = 0; i < races.size(); ++i)
     print_row(races[i], results[i], ratios(results[i].rival, results[i].ours));
 }
-
-}  // namespace
 
 void print_setting(std::size_t rounds) {
   const bool has_adx = kernels::fastest_supported() >= kernels::Kernel::adx;

@@ -10,6 +10,10 @@
 
 namespace pairgate::bench {
 
+// Each ratio is our rate over the rival's.
+void print_rates(const char* title, const char* ours, const char* rival,
+                 const std::vector<Race>& races, const std::vector<Result>& results);
+
 void print_setting(std::size_t rounds);
 // Ratios above 1 mean that Pairgate is faster.
 void print_speed(const std::vector<Race>& races, const std::vector<Result>& results);
