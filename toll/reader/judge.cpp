@@ -30,9 +30,12 @@ struct Candidate {
 void verify(std::span<Candidate> candidates, const Memory& memory, const bls::Verifier& verifier) {
   std::vector<VerifyItem> items;
   std::map<Digest, std::size_t> item_of_proof;
+  std::map<Bytes, bool> is_signed;  // vehicles send each datagram more than once
   for (Candidate& each : candidates) {
     const Broadcast& broadcast = each.datagram->broadcast;
-    each.is_valid = broadcast.is_signed();
+    const auto [copy, is_first] = is_signed.try_emplace(broadcast.encode());
+    if (is_first) copy->second = broadcast.is_signed();
+    each.is_valid = copy->second;
     if (!each.is_valid) continue;
     const Digest message = broadcast.message(*each.period);
     Bytes terms;

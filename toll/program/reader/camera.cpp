@@ -189,7 +189,8 @@ void Camera::take_row(const cli::Record& row, Reader& reader) const {
   for (std::size_t column = 0; column < schema.size(); ++column) {
     const Kind kind = row.values[column].kind;
     if (kind == Kind::other || (kind == Kind::list && column != sources))
-      throw std::invalid_argument("its " + std::string(schema[column].name) + " is not text");
+      throw std::invalid_argument("the field " + std::string(schema[column].name) +
+                                  " has the wrong type");
   }
   const auto cell = [&](Column column) { return trimmed(row.values[column].text); };
   const bool has_place = !cell(latitude).empty() || !cell(longitude).empty();
