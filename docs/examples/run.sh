@@ -73,6 +73,49 @@ for language in cpp python; do
   expect fails "*ibe.extract*" "$language" ibe_exchange ann.toml ann.toml "noon, by the gate"
 done
 
+printf '\n== An existing tolling backend, with three cars on the ring road\n'
+"$built/python/bin/python" -I -m pip install --quiet --disable-pip-version-check --no-compile \
+  --only-binary :all: --target stubs "grpcio>=1.51,<2" "protobuf>=4.21,<8" "tomli>=2,<3"
+protos=$built/prefix/share/pairgate/proto
+protoc --proto_path="$protos" --python_out=stubs --grpc_python_out=stubs \
+  --plugin=protoc-gen-grpc_python="$(command -v grpc_python_plugin)" "$protos"/pairgate/toll/v1/*.proto
+
+exec 4< <(exec pairgate-toll serve --data toll --listen 127.0.0.1:0 --metrics-listen 127.0.0.1:0 \
+  --pairgated-profile data/admin.toml 2>toll.log)
+toll_server=$!
+trap 'kill "$server" "$toll_server" 2>/dev/null || true' EXIT
+read -r -t 30 -u 4 || fail "the toll's server did not start: $(cat toll.log)"
+
+toll() { pairgate-toll --profile toll/admin.toml "$@"; }
+driver() { pairgate-toll --profile toll/tls/route.toml vehicle "$@"; }
+{
+  toll tariff sample >tariff.toml
+  toll period announce trial --tariff tariff.toml --end "$(date -u -d '2 days' +%F)"
+  toll readers add gantry-1 --out gantry-1.toml
+  for plate in CAR1 EMPTY1; do
+    printf 'plate,account,class,credit_limit\n%s,fleet-1,car,10\n' $plate | toll --json vehicles import - |
+      sed -nE 's/.*"code":"([^"]+)".*/\1/p' | driver enrol --unit $plate.unit --code-file -
+  done
+  driver register --unit CAR1.unit --count 1
+  cp CAR1.unit CLONE1.unit
+} &>operator.log || fail "the toll's commands: $(cat operator.log)"
+
+# passes PLATE LONGITUDE OUTCOME. -S hides the pairgate package, which would hide the stubs.
+passes() {
+  local outcome
+  outcome=$(example python toll_gantry "$1" "$1.unit" 52.42 "$2" 1 2>gantry.log |
+    PYTHONPATH=stubs timeout 60 "$built/python/bin/python" -S -B "$sources/python/toll_backend.py" \
+      gantry-1.toml gantry-1) || fail "python/toll_backend failed: $(cat gantry.log)"
+  [[ $outcome == "$3" ]] || fail "python/toll_backend said \"$outcome\" of $1; expected: $3"
+  printf '%-20s %s\n' python/toll_backend "$1 $outcome"
+}
+passes CAR1 13.25 paid
+passes EMPTY1 13.25 suspected
+passes CLONE1 13.55 identified
+[[ $(toll --json case list) == *'"conflict"'*'"CLONE1"'* ]] || fail "the clone has no case"
+
+kill "$toll_server"
+wait "$toll_server" || fail "the toll's server did not stop cleanly: $(cat toll.log)"
 kill "$server"
 trap - EXIT
 wait "$server" || fail "the server did not stop cleanly: $(cat server.log)"
