@@ -28,12 +28,13 @@ class CasesTest(ReaderCase):
 
     def test_cases_are_decided_exported_and_voided(self):
         unit = self.unit(self.codes[0], 1)
-        self.start()
         for _ in range(3):
+            # A reader that was calling as the clock jumped would be quarantined.
             self.advance(60)
+            self.start()
             for plate in ["a-1", "Z 9"]:
                 self.see(plate, sources="none")
-        self.finish(suspicions=6)
+            self.finish(suspicions=2)
         [enrolled], [stranger] = self.ids("--plate", "a 1"), self.ids("--unenrolled")
         self.assertEqual(self.ids("--account", "fleet-1", "--period", "may"), [enrolled])
         shown = self.cli("case", "show", f"#{enrolled}").stdout.decode()
@@ -64,7 +65,7 @@ class CasesTest(ReaderCase):
 
     def test_status_shows_a_quarantine_until_the_release(self):
         ahead = self.folder / "ahead"
-        ahead.write_text(str(DAWN + DAY))
+        ahead.write_text(str(self.now + DAY))
         clock, self.clock = self.clock, ahead
         self.launch().wait_for_note("quarantined")
         self.reader.stop()

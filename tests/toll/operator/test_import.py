@@ -57,6 +57,12 @@ class ImportTest(OfficeCase):
             self.assertEqual(column(rows, "row"), [4, 6, 7])
         self.assertEqual(len(self.rows("vehicles", "list", "--plate", "m ö-22")), 1)
 
+    def test_an_accent_matches_however_it_is_encoded(self):
+        self.imported(HEADER + "A 1,caf\u00e9,car,,yes\nA 2,cafe\u0301,car,,yes\n")
+        self.assertEqual(list(self.accounts()), ["caf\u00e9"])
+        self.assertEqual(len(self.rows("vehicles", "list", "--account", "cafe\u0301")), 2)
+        self.refused("is not UTF-8", "vehicles", "list", "--account", "caf\udce9")
+
     def test_a_bad_row_spares_the_others(self):
         faults = [
             ("A 1,a,bus,,yes", "not one of the tariff's: car, truck"),

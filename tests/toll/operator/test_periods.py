@@ -45,6 +45,7 @@ class PeriodTest(OfficeCase):
 
     def test_closing_must_be_confirmed(self):
         self.cli("period", "close", "may", "--yes", status=3)
+        self.refused("before its deadline, 2033-05-30", "period", "close", "may")
         self.set_time(DAWN + 12 * DAY)
         self.refused("Add --yes", "period", "close", "may")
         self.assertEqual(self.rows("period", "show", "may")[0]["state"], "overdue")

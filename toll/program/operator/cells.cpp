@@ -1,7 +1,11 @@
 #include "program/operator/cells.hpp"
 
+#include <utf8proc.h>
+
 #include <algorithm>
+#include <cstdlib>
 #include <initializer_list>
+#include <memory>
 #include <stdexcept>
 #include <vector>
 
@@ -173,6 +177,15 @@ bool parse_yes_or_no(Text text) {
   if (is_one_of(word, {"YES", "Y", "TRUE", "T", "1", "1.0", "PREPAID"})) return true;
   if (is_one_of(word, {"NO", "N", "FALSE", "F", "0", "0.0", "POSTPAID"})) return false;
   throw fault(text, "is neither yes nor no");
+}
+
+std::string composed(Text text) {
+  if (!cli::is_utf8(text)) throw fault(text, "is not UTF-8");
+  if (text.find('\0') != npos) throw fault(text, "holds a zero byte");
+  const std::unique_ptr<utf8proc_uint8_t, void (*)(void*)> normal(
+      utf8proc_NFC(view_of(std::string(text)).data()), std::free);
+  if (!normal) throw std::bad_alloc();
+  return reinterpret_cast<const char*>(normal.get());
 }
 
 void refuse_mangled(Text text) {

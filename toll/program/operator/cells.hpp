@@ -14,6 +14,9 @@ Seconds parse_date(std::string_view text);
 
 bool parse_yes_or_no(std::string_view text);
 
+// In NFC, so that an accent matches however it was entered.
+std::string composed(std::string_view text);
+
 // Refuses what a spreadsheet has taken for a number, a date or a formula, and changed.
 void refuse_mangled(std::string_view text);
 

@@ -71,7 +71,7 @@ class Decoder {
 
  private:
   void take(Column column, const cli::Value& value, Item& item) {
-    const std::string text(text_of(value));
+    const std::string text = composed(text_of(value));
     if (text.empty() && column <= vehicle_class) throw std::invalid_argument("is empty");
     if (text.empty()) return;
     v1::VehicleRow& row = item.vehicle;
@@ -222,6 +222,7 @@ class Import {
       openers_.try_emplace(lower_case(given.account()), given.SerializeAsString());
     const bool has_code = !options_.dry_run && !vehicle.code().empty();
     code_count_ += has_code ? 1 : 0;
+    if (!desk_.json && !(codes_ && has_code)) return;
 
     Row row;
     row.set("row", Cell::count(item.row))

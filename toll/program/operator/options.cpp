@@ -1,5 +1,6 @@
 // The command line of the operator's commands.
 #include "program/commands.hpp"
+#include "program/operator/cells.hpp"
 #include "program/operator/commands.hpp"
 
 namespace pairgate::toll {
@@ -8,13 +9,9 @@ namespace {
 using namespace cli::options;
 using namespace office;
 
-std::string check_utf8(Text text) {
-  return cli::is_utf8(text) ? "" : cli::excerpt(text) + " is not UTF-8";
-}
-
 // Text that goes to the server.
 CLI::Option* add_words(Command* command, Text flag, Text kind, std::string& value, Text help) {
-  return add_text(command, flag, kind, value, help)->check(check_utf8);
+  return add_text(command, flag, kind, value, help)->transform(composed);
 }
 
 CLI::Option* add_time(Command* command, const char* flag, Seconds& time, Text help) {
@@ -140,8 +137,8 @@ class Commands {
                            "NAME", options_.account, "The account");
     Options& to = options_;
     add_parsed(
-        update, "--holder", "TEXT", [&to](Text text) { to.holder = text; }, "Whose it is")
-        ->check(check_utf8);
+        update, "--holder", "TEXT", [&to](Text text) { to.holder = composed(text); },
+        "Whose it is");
     auto* prepaid = update->add_flag("--prepaid", to.prepaid, "Charge tokens as they are issued");
     update->add_flag("--postpaid", to.postpaid, "Charge tokens at settlement")->excludes(prepaid);
     add_words(update, "--credit-limit", "AMOUNT", to.amount, "The most that it may owe");

@@ -160,6 +160,10 @@ ExitStatus close_period(const Global& global, const Options& options) {
   if (!options.yes) {
     const v1::PeriodReport report = report_on(desk, period);
     if (report.state() == v1::PERIOD_STATE_CLOSED) return desk.show(figures_of(desk, report));
+    if (report.state() != v1::PERIOD_STATE_OVERDUE) {
+      throw std::invalid_argument(period.name() + " cannot be closed before its deadline, " +
+                                  Cell::time(settlement_deadline(period)).shown);
+    }
     throw std::invalid_argument("closing " + period.name() +
                                 " locks its books and purges its sightings, for good. " +
                                 "Vehicles that could then never settle: " +
