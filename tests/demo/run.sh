@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# run.sh BUILD [ROWS]: verifies a file of signatures, a few of them spoiled, through a real server.
+# run.sh BUILD [ROWS]: verifies a file of signatures, a few of them spoiled, through a real server,
+# and then runs a day of tolling.
 set -euo pipefail
 
 build=$1
@@ -42,7 +43,7 @@ wait "$server" || fail "the server did not stop cleanly: $(cat "$folder/server.l
 
 cat <<TEXT
 
-== Try next
+== To try yourself
 Verify without a server (edit a row first, or use a file of your own):
   $build/bin/pairgate verify --local $file
 Run a server, and call it from another terminal:
@@ -51,3 +52,9 @@ Run a server, and call it from another terminal:
 Compare the speed with blst's:
   ./dev bench
 TEXT
+
+heading "5. Run a day of road tolling, with honest drivers and cheats"
+rm -rf "$folder/toll"
+toll=("$build/bin/pairgate-toll" simulate --vehicles 30 --seed 1 --keep "$folder/toll")
+echo "\$ ${toll[*]}"
+"${toll[@]}" || fail "the toll's servers disagree with the simulator"
