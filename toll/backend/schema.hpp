@@ -138,6 +138,6 @@ CREATE TABLE sealed (time INTEGER NOT NULL) STRICT;
 )sql"};
 
 inline constexpr storage::Schema books_schema{0x50475442, books_migrations};  // "PGTB"
-inline constexpr storage::Schema road_schema{0x50475452, road_migrations};    // "PGTR"
+inline constexpr storage::Schema road_schema{0x50475453, road_migrations};    // "PGTS"
 
 }  // namespace pairgate::toll::backend
