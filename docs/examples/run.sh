@@ -113,6 +113,7 @@ passes CAR1 13.25 paid
 passes EMPTY1 13.25 suspected
 passes CLONE1 13.55 identified
 [[ $(toll --json case list) == *'"conflict"'*'"CLONE1"'* ]] || fail "the clone has no case"
+expect succeeds "datagrams for the radio: 1" cpp toll_vehicle EMPTY1.unit 52.42 13.25
 
 kill "$toll_server"
 wait "$toll_server" || fail "the toll's server did not stop cleanly: $(cat toll.log)"
