@@ -187,8 +187,9 @@ inline std::optional<Page> decide(const Visit& visit) {
   try {
     visit.server.call<v1::DecideCaseResponse>(ask);
   } catch (const ServiceError& error) {
-    if (error.code() == ServiceError::Code::invalid_argument) return refuse(400, error.what());
-    if (error.code() == ServiceError::Code::failed_precondition) return refuse(409, error.what());
+    if (error.code() == ServiceError::Code::invalid_argument) return refuse(400, cause_of(error));
+    if (error.code() == ServiceError::Code::failed_precondition)
+      return refuse(409, cause_of(error));
     throw;
   }
   return std::nullopt;

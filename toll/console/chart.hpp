@@ -36,6 +36,10 @@ class Chart {
       legend += tag("span", tag("i", {}, series.style) + series.name);
     const Markup plot =
         element("svg", {{"role", "img"}, {"aria-label", description}}, drawing(bars, step));
+    const auto is_blank = [](const auto& bar) {
+      return std::ranges::count(bar.second, 0) == std::ssize(bar.second);
+    };
+    if (std::ranges::all_of(bars, is_blank)) return empty_state("None so far", {});
     return tag("p", legend, "legend") + tag("div", plot, "plot") +
            tag("details", tag("summary", "Show as a table") + table(bars, step));
   }

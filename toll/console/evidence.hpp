@@ -42,7 +42,7 @@ inline Markup interval_text(const v1::Period& period, Seconds start) {
              "whole");
 }
 
-inline Markup finding(Tone tone, const char* claim, const std::string& why) {
+inline Markup finding(Tone tone, const char* claim, const Markup& why) {
   return banner(tone, tag("strong", claim) + tag("p", why));
 }
 
@@ -62,8 +62,8 @@ inline Markup conflict_argument(const v1::Period& period, const Broadcast& first
     return finding(Tone::busy, "One token was used in two intervals.",
                    "A token pays for one interval. Only its holder can sign with it, and it signed "
                    "for the interval from " +
-                       time_text(first.interval) + " and for the one from " +
-                       time_text(second.interval) + '.') +
+                       moment(first.interval) + " and for the one from " + moment(second.interval) +
+                       ".") +
            tag("dl",
                tile("Intervals apart", with_commas(std::abs(intervals)),
                     "each lasts " + length_text(interval_length(period))) +

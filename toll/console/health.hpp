@@ -18,14 +18,18 @@ struct ReaderHealth {
   static ReaderHealth of(const v1::TollCaller& reader, const Visit& visit) {
     if (!reader.quarantine().empty()) return {reader, Tone::bad, "Quarantined"};
     if (reader.last_time() == 0) return {reader, Tone::warning, "Never heard"};
-    if (visit.now() - reader.last_time() > longest_silence)
-      return {reader, Tone::warning, "Silent"};
+    const bool is_quiet = visit.now() - reader.last_time() > longest_silence;
+    const bool is_needed = std::ranges::any_of(visit.periods, [](const v1::PeriodReport& each) {
+      return each.state() == v1::PERIOD_STATE_RUNNING || each.state() == v1::PERIOD_STATE_UPLOADING;
+    });
+    if (is_quiet && is_needed) return {reader, Tone::warning, "Silent"};
     if (!visit.periods.empty()) {
       const Seconds allowed = visit.periods.back().period().tariff().allowances().clock_seconds();
       if (reader.clock_offset() > allowed || reader.clock_offset() < -allowed)
         return {reader, Tone::warning, "Clock off"};
     }
     if (reader.missing() > 0) return {reader, Tone::warning, "Has gaps"};
+    if (is_quiet) return {reader, Tone::plain, "Idle"};
     if (reader.backlog() > 0) return {reader, Tone::busy, "Catching up"};
     return {reader, Tone::good, "Healthy"};
   }
@@ -70,9 +74,10 @@ inline Page readers_page(const Visit& visit) {
     const bool is_heard = reader.last_time() != 0;
     table.add({written(reader.name()), badge(tone, state) + cause,
                is_heard ? visit.when(reader.last_time()) : "",
-               is_heard ? clock_text(reader.clock_offset()) : "", with_commas(reader.backlog()),
-               with_commas(reader.missing()), with_commas(reader.records()),
-               with_commas(reader.discarded()), with_commas(reader.junk())});
+               is_heard ? tag("span", clock_text(reader.clock_offset()), "whole") : "",
+               with_commas(reader.backlog()), with_commas(reader.missing()),
+               with_commas(reader.records()), with_commas(reader.discarded()),
+               with_commas(reader.junk())});
   }
   Markup content = heading("Readers");
   if (!all.empty() && all.front().tone == Tone::bad) {
@@ -96,10 +101,11 @@ inline Page readers_page(const Visit& visit) {
   return {"Readers", content};
 }
 
-// The server's is judged by its clock, which a trial may set. A browser uses the real one.
+// TLS goes by the real clock, whatever a trial sets the server's to.
 inline Markup certificate_table(const Visit& visit) {
   Table table({{"Certificate"}, {"State"}, {"Expires"}});
-  const auto add = [&](const char* name, Seconds expiry, Seconds now, const char* without) {
+  const Seconds now = std::time(nullptr);
+  const auto add = [&](const char* name, Seconds expiry, const char* without) {
     if (expiry == 0) {
       table.add({name, badge(Tone::plain, "None") + below(without), ""});
       return;
@@ -109,9 +115,8 @@ inline Markup certificate_table(const Visit& visit) {
     if (expiry <= now) state = badge(Tone::bad, "Expired");
     table.add({name, state, moment(expiry) + below(from_now(expiry, now))});
   };
-  add("Toll server", visit.status.certificate_expire_time(), visit.now(),
-      "It runs with --insecure.");
-  add("Console", visit.console_expire_time, std::time(nullptr), "It uses HTTP, on loopback.");
+  add("Toll server", visit.status.certificate_expire_time(), "It runs with --insecure.");
+  add("Console", visit.console_expire_time, "It uses HTTP, on loopback.");
   return table.markup();
 }
 

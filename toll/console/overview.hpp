@@ -13,9 +13,12 @@ inline Markup warnings(const Visit& visit) {
     return sentences.empty() ? Markup() : banner(tone, tag("strong", title) + tag("ul", items));
   };
   std::vector<std::string> all(visit.status.warnings().begin(), visit.status.warnings().end());
-  const Seconds expiry = visit.console_expire_time;
-  if (expiry != 0 && expiry - std::time(nullptr) < certificate_notice)
-    all.push_back("the console's certificate is valid only until " + time_text(expiry));
+  const auto watch = [&](const std::string& whose, Seconds expiry) {
+    if (expiry != 0 && expiry - std::time(nullptr) < certificate_notice)
+      all.push_back(whose + " certificate is valid only until " + time_text(expiry));
+  };
+  watch("the server's", visit.status.certificate_expire_time());
+  watch("the console's", visit.console_expire_time);
   return list(Tone::bad, "The server is not ready", visit.status.problems()) +
          list(Tone::warning, "Needs attention", all);
 }
@@ -81,15 +84,24 @@ inline Markup tiles(const Visit& visit, const v1::PeriodReport& report) {
              "tiles");
 }
 
-inline Markup revenue_plot(const Visit& visit, const v1::PeriodReport& report) {
-  if (report.revenue().empty())
-    return empty_state("No revenue yet",
-                       "Tolls are earned when vehicles settle, after the period.");
-  Chart chart(day, {{"Tolls", "first"}, {"Fines", "second"}, {"Corrections", "third"}},
-              [&](Money value) { return visit.amount(value); });
-  for (const v1::Revenue& each : report.revenue())
-    chart.add(each.start_time(), {each.tolls(), each.fines(), each.corrections()});
-  return chart.markup(visit.tariff().currency());
+// Apart, because a few fines can dwarf a day's tolls.
+inline Markup revenue_plots(const Visit& visit, const v1::PeriodReport& report) {
+  if (report.revenue().empty()) {
+    return card("Revenue", empty_state("No revenue yet",
+                                       "Tolls are earned when vehicles settle, after the period."));
+  }
+  const auto amount = [&](Money value) { return visit.amount(value); };
+  Chart tolls(day, {{"Tolls", "first"}}, amount);
+  Chart others(day, {{"Fines", "second"}, {"Corrections", "third"}}, amount);
+  for (const v1::Revenue& each : report.revenue()) {
+    tolls.add(each.start_time(), {each.tolls()});
+    others.add(each.start_time(), {each.fines(), each.corrections()});
+  }
+  const std::string& currency = visit.tariff().currency();
+  return tag("div",
+             card("Revenue from tolls", tolls.markup(currency)) +
+                 card("Fines and corrections", others.markup(currency)),
+             "halves");
 }
 
 inline Markup traffic_plots(const v1::PeriodReport& report) {
@@ -145,7 +157,7 @@ inline Page overview_page(const Visit& visit) {
   return {"Period " + period.name(),
           heading("Period " + period.name() + ' ' + period_badge(report.state()), others) +
               warnings(visit) + card({}, stages(visit, report)) + tiles(visit, report) +
-              card("Revenue", revenue_plot(visit, report)) + traffic_plots(report) +
+              revenue_plots(visit, report) + traffic_plots(report) +
               card("Terms", terms(visit, period))};
 }
 

@@ -22,18 +22,17 @@ Page trouble(int status, const char* title, const Markup& explanation) {
 }
 
 Page mistake(int status, const char* title, const std::string& cause) {
-  return trouble(status, title, tag("p", written(cause)) + link("/", "Go to the overview"));
+  return trouble(status, title,
+                 tag("p", cli::printable(cause), "sentence") + link("/", "Go to the overview"));
 }
 
 Page failure(const Request& request, const ServiceError& error) {
   using Code = ServiceError::Code;
-  if (error.code() == Code::not_found) return mistake(404, "Not found", error.what());
-  if (error.code() == Code::invalid_argument) return mistake(400, "Bad request", error.what());
-  const bool is_refused =
-      error.code() == Code::unauthenticated || error.code() == Code::permission_denied;
+  if (error.code() == Code::not_found) return mistake(404, "Not found", cause_of(error));
+  if (error.code() == Code::invalid_argument) return mistake(400, "Bad request", cause_of(error));
+
   Markup text = banner(Tone::bad, written(error.what()));
-  text += tag("p", is_refused ? "If admin.toml was replaced, start the console again."
-                              : "Check that the server is running, and see its log.");
+  text += tag("p", "Check that the server is running, and see its log.");
   if (request.is_post) {
     text += tag("p",
                 "Your decision may not have been recorded, so look at the case again. This "
@@ -42,10 +41,9 @@ Page failure(const Request& request, const ServiceError& error) {
   }
   const std::string again(request.target);
   text += element("a", {{"class", "button primary"}, {"href", again}}, "Try again");
-  return trouble(
-      is_refused ? 502 : 503,
-      is_refused ? "The toll server refused the console" : "The toll server is not answering",
-      text);
+  const bool is_away = error.code() == Code::unavailable || error.code() == Code::deadline_exceeded;
+  return is_away ? trouble(503, "The toll server is not answering", text)
+                 : trouble(502, "The toll server refused the call", text);
 }
 
 }  // namespace

@@ -36,6 +36,14 @@ inline Markup plate(const std::string& text) {
   return text.empty() ? Markup() : tag("span", written(text), "plate");
 }
 
+// Without the server's address, which is of no help with a mistake.
+inline std::string cause_of(const ServiceError& error) {
+  constexpr std::string_view opening = "refused the call: ";
+  const std::string text = error.what();
+  const std::size_t start = text.find(opening);
+  return start == std::string::npos ? text : text.substr(start + opening.size()) + '.';
+}
+
 // One request for a page.
 struct Visit {
   const Link& server;
