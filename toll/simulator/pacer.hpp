@@ -9,7 +9,7 @@ namespace pairgate::toll::simulator {
 // A step is a vehicle's trip, a round of uploads, a vehicle's return, or an account's payment.
 enum class Work { issuing, uploading, settling, bookkeeping };
 
-inline constexpr int rounds_in_a_trip = 6;
+inline constexpr int rounds_in_a_trip = 3;
 
 // Safe to share between threads.
 class Pacer {
