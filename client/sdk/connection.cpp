@@ -91,12 +91,12 @@ void silence_grpc_log() {
 }
 
 struct Connection::Link {
-  Link(const ClientOptions& given, wire::Profile resolved)
+  Link(const ClientOptions& given, const wire::Profile& resolved)
       : options{.insecure = given.insecure,
                 .connect_timeout = checked(given.connect_timeout),
                 .request_timeout = checked(given.request_timeout),
                 .retry_timeout = checked(given.retry_timeout, 0)},
-        endpoint(std::move(resolved)),
+        endpoint(resolved),
         channel(open_channel(endpoint, options)) {
     erase_secret(endpoint.private_key);
   }

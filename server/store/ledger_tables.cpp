@@ -1,5 +1,6 @@
 // Meters, issuances and spent sets.
 #include <algorithm>
+#include <set>
 #include <tuple>
 
 #include "store/schema.hpp"
@@ -105,10 +106,10 @@ void write_charges(Database& database, std::span<Charge* const> charges) {
 void write_marks(Database& database, std::span<Mark* const> marks) {
   if (marks.empty()) return;
   // In the table's order, neighbours share pages. Among spends of one token, the first still wins.
-  std::vector<Mark*> sorted(marks.begin(), marks.end());
-  std::stable_sort(sorted.begin(), sorted.end(), [](const Mark* a, const Mark* b) {
+  const auto is_before = [](const Mark* a, const Mark* b) {
     return std::tie(a->key->position, a->token) < std::tie(b->key->position, b->token);
-  });
+  };
+  const std::multiset sorted(marks.begin(), marks.end(), is_before);
   SpentSet spent(database);
   const token_list::Entry* key = nullptr;
   std::optional<KeyRow> row;

@@ -42,10 +42,9 @@ bool is_separator(utf8proc_int32_t code) {
 std::optional<std::string> plate_key(std::string_view plate) {
   if (plate.empty() || plate.size() > max_plate_bytes) return std::nullopt;
   utf8proc_uint8_t* mapped = nullptr;
-  const auto size = utf8proc_map(
-      view_of(plate).data(), std::ssize(plate), &mapped,
-      static_cast<utf8proc_option_t>(UTF8PROC_COMPOSE | UTF8PROC_COMPAT));  // NOLINT(clang-analyzer-optin.core.EnumCastOutOfRange):
-                                                                            // they are flags
+  // NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange): they are flags
+  const auto nfkc = static_cast<utf8proc_option_t>(UTF8PROC_COMPOSE | UTF8PROC_COMPAT);
+  const auto size = utf8proc_map(view_of(plate).data(), std::ssize(plate), &mapped, nfkc);
   const std::unique_ptr<void, void (*)(void*)> owner(mapped, std::free);
   if (size < 0) return std::nullopt;
 

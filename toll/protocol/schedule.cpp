@@ -68,7 +68,7 @@ void Schedule::check_terms(const v1::Period& period) const {
     return;
   }
   require(period.number() == period_count() + 1, "periods are numbered in order");
-  require(is_plain_name(period.name()) && !named(period.name()),
+  require(is_plain_name(period.name()) && named(period.name()) == nullptr,
           "each period needs its own name, of 1 to 32 small letters, digits, - and _");
   require(period.scheme() != v1::SCHEME_UNSPECIFIED && v1::Scheme_IsValid(period.scheme()),
           "the scheme is unknown to this release");
@@ -77,8 +77,8 @@ void Schedule::check_terms(const v1::Period& period) const {
   require(period.slots() == most_tokens(period.tariff()), "its slots do not fit its tariff");
   check_times(period, newest());
   const v1::Period* first = find(1);
-  require(!first || (first->tariff().currency() == period.tariff().currency() &&
-                     first->tariff().decimals() == period.tariff().decimals()),
+  require(first == nullptr || (first->tariff().currency() == period.tariff().currency() &&
+                               first->tariff().decimals() == period.tariff().decimals()),
           "the currency and its decimals must be the first period's");
 }
 

@@ -47,13 +47,14 @@ timelock::Chain chain_in(const Json& info) {
   if (!info.is_object()) throw FileError("it is not the JSON object of a drand network's /info");
   const Json* metadata = member(info, "metadata", "metadata");
   const Json& holder = metadata == nullptr ? info : *metadata;
-  timelock::Chain chain{
-      text(info, "scheme", "schemeID"),
-      bytes(info, "public_key", "public_key"),
-      static_cast<std::uint32_t>(number(info, "period", UINT32_MAX)),
-      static_cast<std::int64_t>(number(info, "genesis_time", latest_genesis)),
-      bytes(info, "genesis_seed", "groupHash"),
-      member(holder, "beacon_id", "beaconID") ? text(holder, "beacon_id", "beaconID") : "default"};
+  timelock::Chain chain{text(info, "scheme", "schemeID"),
+                        bytes(info, "public_key", "public_key"),
+                        static_cast<std::uint32_t>(number(info, "period", UINT32_MAX)),
+                        static_cast<std::int64_t>(number(info, "genesis_time", latest_genesis)),
+                        bytes(info, "genesis_seed", "groupHash"),
+                        member(holder, "beacon_id", "beaconID") != nullptr
+                            ? text(holder, "beacon_id", "beaconID")
+                            : "default"};
   if (member(info, "chain_hash", "hash") && bytes(info, "chain_hash", "hash") != chain.hash())
     throw FileError("the chain's hash does not match its key, times, seed and id");
   return chain;

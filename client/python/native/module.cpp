@@ -16,7 +16,7 @@ using Version = std::uint32_t;
 using std::chrono::milliseconds;
 
 template <class... Details>
-void raise(const char* type, const std::exception& error, Details... details) {
+void raise(const char* type, const std::exception& error, const Details&... details) {
   const py::object kind = py::module_::import("pairgate.errors").attr(type);
   PyErr_SetObject(kind.ptr(), kind(out(error.what()), details...).ptr());
 }

@@ -51,7 +51,7 @@ inline py::object out(const Bytes& bytes) { return out(ByteView(bytes)); }
 // Bytes that are not UTF-8 become U+FFFD.
 inline py::object out(std::string_view text) {
   return py::reinterpret_steal<py::object>(
-      PyUnicode_DecodeUTF8(text.data(), std::ssize(text), "replace"));
+      PyUnicode_DecodeUTF8(text.data(), static_cast<Py_ssize_t>(text.size()), "replace"));
 }
 
 inline py::object out(std::chrono::sys_seconds time) {

@@ -94,7 +94,7 @@ class Residues {
     const Number mask = fresh();
     const Number out = fresh();
     require(BN_priv_rand_range(mask.get(), n_) == 1);
-    if (!BN_mod_inverse(out.get(), product(a, mask).get(), n_, context_.get())) {
+    if (BN_mod_inverse(out.get(), product(a, mask).get(), n_, context_.get()) == nullptr) {
       ERR_clear_error();
       throw std::invalid_argument("the RSA modulus has a small factor");
     }

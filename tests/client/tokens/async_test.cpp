@@ -24,6 +24,7 @@ TEST_CASE("asynchronous calls give the blocking calls' results and errors") {
   const Bytes message{1};
   const Signed made = town.client.async(&Client::sign, "k", message, 0).get();
   std::vector<std::future<Verdict>> verdicts;
+  verdicts.reserve(200);
   for (std::uint8_t i = 0; i < 200; ++i) {
     verdicts.push_back(town.client.async(
         &Client::verify,
