@@ -179,6 +179,40 @@ void contest_case(Books& books, const Schedule& schedule, std::int64_t id,
             objection, id);
 }
 
+void reassign_deeds(Books& books, const std::string& plate, Seconds now) {
+  const auto account_of = [](const std::optional<StoredVehicle>& owner) {
+    return owner ? owner->unit.account() : "";
+  };
+  books.run(
+      "UPDATE suspicions SET vehicle = coalesce((SELECT id FROM vehicles WHERE plate_key = ?1"
+      " AND start_time <= time AND (end_time = 0 OR end_time > time)), 0) WHERE plate = ?1",
+      plate);
+  // A false return is the unit's own deed. The last exhibit is the one that names the plate.
+  Rows deeds(books,
+             "SELECT id, kind, account, (SELECT min(time) FROM evidence WHERE toll_case = id),"
+             " (SELECT time FROM evidence WHERE toll_case = id ORDER BY rowid DESC)"
+             " FROM cases WHERE plate = ? AND kind != ? AND state != ? AND purged = 0 ORDER BY +id",
+             plate, v1::CASE_KIND_FALSE_RETURN, v1::CASE_STATE_VOIDED);
+  while (deeds.next()) {
+    const std::int64_t id = deeds.integer(0);
+    const auto owner = owner_of(books, plate, deeds.integer(4));
+    if (deeds.integer(1) >= v1::CASE_KIND_NO_TOKEN &&
+        account_of(owner_of(books, plate, deeds.integer(3))) != account_of(owner)) {
+      weaken(books, id, now);  // its suspicions were of two owners
+      continue;
+    }
+    if (account_of(owner) != deeds.text(2)) {
+      post_fine(books, id, 0, "was another owner's", now);
+      books.run(
+          "UPDATE cases SET state = ?, objection = '', reason = '', decide_time = 0"
+          " WHERE id = ? AND state != ?",
+          v1::CASE_STATE_OPEN, id, v1::CASE_STATE_DISMISSED);
+    }
+    books.run("UPDATE cases SET vehicle = ?, account = ? WHERE id = ?", owner ? owner->id : 0,
+              account_of(owner), id);
+  }
+}
+
 Voids::Voids(Books& books) {
   Rows rows(books, "SELECT reader, start_time, end_time FROM voids");
   while (rows.next()) ranges_.emplace(rows.integer(0), std::pair(rows.integer(1), rows.integer(2)));

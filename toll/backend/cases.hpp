@@ -41,6 +41,9 @@ void decide_case(Books& books, std::int64_t id, v1::CaseState decision, const st
 void contest_case(Books& books, const Schedule& schedule, std::int64_t id,
                   const std::string& objection, Seconds now);
 
+// After a plate's owners were changed as of a past time: what it did goes to whoever had it then.
+void reassign_deeds(Books& books, const std::string& plate, Seconds now);
+
 // The ranges of time in which readers' results count for nothing.
 class Voids {
  public:

@@ -111,6 +111,7 @@ void import_row(Books& books, const v1::VehicleRow& row, const v1::Tariff& tarif
   }
   *result.mutable_vehicle() = shown(add_vehicle(books, unit, start));
   result.set_added(true);
+  if (start < now) reassign_deeds(books, key, now);
 }
 
 v1::ImportVehiclesResponse import_vehicles(Site& site, const v1::ImportVehiclesRequest& request) {
@@ -188,6 +189,7 @@ v1::EndVehicleResponse end_vehicle(Site& site, const v1::EndVehicleRequest& requ
     v1::EndVehicleResponse response;
     *response.mutable_vehicle() = shown(after);
     if (request.replace()) *response.mutable_replacement() = shown(replacement_for(books, after));
+    reassign_deeds(books, after.plate_key, now);
     return response;
   });
 }

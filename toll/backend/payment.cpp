@@ -82,6 +82,22 @@ struct Chunk {
   std::vector<std::vector<Sighting>> sightings{};
 };
 
+// A lookup takes longer for a token that was heard. So only those are made that use a token up:
+// were it repeated, a driver could time it.
+std::vector<std::vector<Sighting>> look_up(Road& road, const Chunk& chunk) {
+  std::vector<std::size_t> places;
+  std::vector<Digest> wanted;
+  for (std::size_t i = 0; i < chunk.messages.size(); ++i) {
+    if (!chunk.valid[i] || (i > 0 && chunk.messages[i] == chunk.messages[i - 1])) continue;
+    places.push_back(i);
+    wanted.push_back(chunk.messages[i]);
+  }
+  std::vector<std::vector<Sighting>> found = road.find(wanted);
+  std::vector<std::vector<Sighting>> sightings(chunk.messages.size());
+  for (std::size_t i = 0; i < places.size(); ++i) sightings[places[i]] = std::move(found[i]);
+  return sightings;
+}
+
 // The cursor makes a token count once, however often it comes. Returns how many were new.
 std::int64_t count_chunk(Books& books, const StoredBill& bill, Chunk& chunk) {
   const Voids voids(books);
@@ -136,7 +152,7 @@ v1::ReturnTokensResponse return_tokens(Site& site, const v1::ReturnTokensRequest
   const auto road = site.sealed_road(period);
   chunk.valid =
       verify_from(first, site, request.tokens(), chunk.messages, period, before.vehicle.unit);
-  chunk.sightings = road->find(chunk.messages);
+  chunk.sightings = look_up(*road, chunk);
   site.hooks.count_returned(static_cast<double>(site.store.write([&](Books& books) {
     const auto bill = standing_in(books).bill;
     return bill ? count_chunk(books, *bill, chunk) : 0;

@@ -147,9 +147,22 @@ void warn_of_periods(Books& books, const Schedule& schedule, Seconds now,
   }
 }
 
+void warn_of_slow_clocks(Books& books, const Schedule& schedule, v1::GetStatusResponse& status) {
+  if (!schedule.newest()) return;
+  Rows readers(books,
+               "SELECT name, -clock_offset FROM readers WHERE quarantine = '' AND -clock_offset > ?"
+               " AND last_time > ? ORDER BY name LIMIT ?",
+               schedule.newest()->tariff().allowances().clock_seconds() + 2, status.time() - hour,
+               most_reader_warnings);
+  while (readers.next()) {
+    status.add_warnings("the reader \"" + readers.text(0) + "\" was " + readers.text(1) +
+                        " s behind at its last call, so its suspicions count for nothing");
+  }
+}
+
 v1::GetStatusResponse get_status(Site& site, const v1::GetStatusRequest& /*request*/) {
   v1::GetStatusResponse status;
-  status.set_time(site.now());
+  status.set_time(site.clock());
   status.set_certificate_expire_time(site.hooks.certificate_expire_time());
   for (const std::string& problem : site.hooks.problems()) status.add_problems(problem);
   const auto schedule = site.schedule();
@@ -161,6 +174,7 @@ v1::GetStatusResponse get_status(Site& site, const v1::GetStatusRequest& /*reque
       status.add_warnings("the reader \"" + readers.text(0) +
                           "\" is quarantined: " + readers.text(1));
     }
+    warn_of_slow_clocks(books, *schedule, status);
     warn_of_periods(books, *schedule, status.time(), status);
   });
   return status;

@@ -3,6 +3,7 @@
 
 #include "backend/site.hpp"
 #include "pairgate/toll/v1/verify.pb.h"
+#include "protocol/hashes.hpp"
 #include "schemes/packing.hpp"
 
 namespace pairgate::toll::backend {
@@ -29,8 +30,9 @@ class ReaderHealth {
     id_ = row.integer(0);
     quarantine_ = row.text(1);
     schemes::Unpacker recent(row.view(2), "a reader's history");
-    for (std::size_t left = row.view(2).size() / time_bytes; left > 0; --left)
-      recent_.push_back(static_cast<Seconds>(recent.number(time_bytes)));
+    for (std::size_t left = row.view(2).size() / (time_bytes + tag_bytes); left > 0; --left)
+      recent_.push_back(
+          {static_cast<Seconds>(recent.number(time_bytes)), recent.number(tag_bytes)});
     sequence_ = row.integer(3);
   }
 
@@ -38,9 +40,13 @@ class ReaderHealth {
   // Why, or empty.
   const std::string& quarantine() const { return quarantine_; }
 
+  // A slow clock makes a reader deaf to honest vehicles, so its suspicions count for nothing.
+  bool is_punctual() const { return is_punctual_; }
+
   // A request can be slow to arrive, but never early.
   void check_clock(Seconds allowance, Seconds now) {
     const Seconds ahead = request_.clock_time() - now;
+    is_punctual_ = -ahead <= allowance + 2;
     if (!quarantine_.empty() || (ahead <= allowance + 2 && -ahead <= allowance + 30)) return;
     quarantine_ = "its clock was " + std::to_string(std::abs(ahead)) + " s " +
                   (ahead > 0 ? "ahead" : "behind") + " at " + time_text(now);
@@ -58,18 +64,26 @@ class ReaderHealth {
   void count_discarded() { ++discarded_; }
 
   // If the reader now rejects most traffic, it is quarantined, and this gives the range to void.
-  std::optional<std::pair<Seconds, Seconds>> count_passage(Seconds time, bool is_suspicious) {
-    if (recent_.size() == window) recent_.erase(recent_.begin());
-    recent_.push_back(is_suspicious ? time : 0);
-    std::vector<Seconds> rejected(std::find(recent_.rbegin(), recent_.rend(), 0).base(),
-                                  recent_.end());
-    std::size_t among = rejected.size();
-    if (among < longest_run) {
-      rejected = recent_;
-      std::erase(rejected, 0);
-      if (rejected.size() <= window / 2) return std::nullopt;
-      among = recent_.size();
+  // A plate counts once, so that one silent vehicle cannot do that.
+  std::optional<std::pair<Seconds, Seconds>> count_passage(
+      Seconds time, bool is_suspicious, const std::optional<std::string>& plate) {
+    Passage passage{is_suspicious ? time : 0, 0};
+    if (is_suspicious && plate) {
+      const Digest digest = tagged_hash("suspect", {view_of(*plate)});
+      passage.tag = schemes::number_in(ByteView(digest).first(tag_bytes)) | 1;
+      const auto is_same = [&](const Passage& each) { return each.tag == passage.tag; };
+      if (std::any_of(recent_.begin(), recent_.end(), is_same)) return std::nullopt;
     }
+    if (recent_.size() == window) recent_.erase(recent_.begin());
+    recent_.push_back(passage);
+
+    std::vector<Seconds> rejected;
+    for (const Passage& each : recent_) rejected.push_back(each.time);
+    const auto run = std::find(rejected.rbegin(), rejected.rend(), 0) - rejected.rbegin();
+    if (run >= longest_run) rejected.erase(rejected.begin(), rejected.end() - run);
+    const std::size_t among = rejected.size();
+    std::erase(rejected, 0);
+    if (run < longest_run && rejected.size() <= window / 2) return std::nullopt;
     quarantine_ = "it rejected " + std::to_string(rejected.size()) + " of its last " +
                   std::to_string(among) + " passages, up to " + time_text(time);
     recent_.clear();
@@ -79,7 +93,10 @@ class ReaderHealth {
 
   void save(Books& books, Seconds now) const {
     Bytes recent;
-    for (const Seconds time : recent_) schemes::put_number(recent, time, time_bytes);
+    for (const Passage& each : recent_) {
+      schemes::put_number(recent, each.time, time_bytes);
+      schemes::put_number(recent, each.tag, tag_bytes);
+    }
     books.run(
         "UPDATE readers SET last_time = ?, clock_offset = ?, backlog = ?, records = records + ?,"
         " missing = min(missing + ?, 1 << 61), discarded = discarded + ?, quarantine = ?,"
@@ -92,13 +109,21 @@ class ReaderHealth {
 
  private:
   static constexpr std::size_t window = 64;
-  static constexpr std::size_t longest_run = 12;
+  static constexpr std::ptrdiff_t longest_run = 12;
   static constexpr int time_bytes = 5;
+  static constexpr int tag_bytes = 3;
+
+  // Both are 0 unless it was suspicious.
+  struct Passage {
+    Seconds time;
+    std::uint64_t tag;  // of its plate
+  };
 
   const v1::UploadRequest& request_;
   std::int64_t id_ = 0;
   std::string quarantine_;
-  std::vector<Seconds> recent_;  // the time of each suspicious passage, and 0 for each other
+  bool is_punctual_ = true;
+  std::vector<Passage> recent_;
   std::int64_t sequence_ = 0;
   std::int64_t records_ = 0;
   std::int64_t missing_ = 0;

@@ -39,6 +39,7 @@ v1::EnrolResponse enrol(Site& site, const v1::EnrolRequest& request) {
 
 v1::GetUnitResponse get_unit(Site& site, const v1::GetUnitRequest& request) {
   v1::GetUnitResponse response;
+  response.set_time(site.now());
   *response.mutable_unit() = site.store.read(
       [&](Books& books) { return vehicle_of_unit(books, request.unit_key()).unit; });
   return response;

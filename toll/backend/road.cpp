@@ -52,6 +52,11 @@ Road::Road(const std::filesystem::path& file, bool is_timed)
 
 bool Road::has_seal() { return database_.integer("SELECT count(*) FROM sealed") != 0; }
 
+bool Road::is_sealed() {
+  const std::scoped_lock lock(mutex_);
+  return has_seal();
+}
+
 Road::Writer::Writer(Road& road)
     : road_(road),
       lock_(road.mutex_),

@@ -47,6 +47,7 @@ class Road {
 
   // Ends uploads for good, and indexes what needs it. False if another thread is doing so.
   bool seal(Seconds now);
+  bool is_sealed();
   // Once it is sealed: the sightings of each message, oldest first.
   std::vector<std::vector<Sighting>> find(std::span<const Digest> messages);
 

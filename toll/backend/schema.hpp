@@ -104,6 +104,7 @@ CREATE TABLE suspicions (
   plate TEXT NOT NULL, interval INTEGER NOT NULL, vehicle INTEGER NOT NULL, period INTEGER NOT NULL,
   reader INTEGER NOT NULL, time INTEGER NOT NULL, expire_time INTEGER NOT NULL, item BLOB NOT NULL,
   toll_case INTEGER NOT NULL DEFAULT 0, UNIQUE (plate, interval)) STRICT;
+CREATE INDEX suspicions_by_reader ON suspicions (reader, time);
 CREATE INDEX suspicions_by_expiry ON suspicions (expire_time);
 
 CREATE TABLE callers (

@@ -10,7 +10,6 @@
 #include "backend/caller_table.hpp"
 #include "backend/services.hpp"
 #include "backend/upkeep.hpp"
-#include "files/clock_file.hpp"
 #include "files/secret_digits.hpp"
 #include "hash/sha256.hpp"
 #include "runtime/host.hpp"
@@ -139,7 +138,11 @@ class Server {
       quarantined_ = store_.read([](Books& books) {
         return books.integer("SELECT count(*) FROM readers WHERE quarantine != ''");
       });
-      upkeep_.keep_books(site_);
+      if (site_.believes_clock()) upkeep_.keep_books(site_);
+    });
+    upkeep_.check("the clock has jumped", [&] {
+      if (!site_.believes_clock())
+        throw std::runtime_error("set it back; or if it is right, restart or wait an hour");
     });
     upkeep_.check("pairgated cannot be reached, or is not ready", [&] {
       const ServerInfo info = site_.signer.with_timeout(2s).server_info();
@@ -169,7 +172,7 @@ class Server {
   std::atomic<std::int64_t> quarantined_ = 0;
   Upkeep upkeep_{!settings_.clock_file.empty()};
   Site site_{
-      store_, Client(impatient(settings_.signer)), files::clock_in(settings_.clock_file),
+      store_, Client(impatient(settings_.signer)), settings_.clock_file,
       Site::Hooks{
           [this] { callers_.load(); }, [this] { return upkeep_.problems(); },
           [this] { return certificates_ ? certificates_->expire_time() : 0; },

@@ -86,6 +86,13 @@ std::string handle_audited(Site& site, const Route& route, const Message& reques
   return response;
 }
 
+void require_own_name(const callers::Caller& reader, const Message& upload) {
+  const auto* field = upload.GetDescriptor()->FindFieldByName("reader");
+  if (callers::allows(reader, upload_as, upload.GetReflection()->GetString(upload, field))) return;
+  throw Refusal(Code::permission_denied, "NOT_GRANTED",
+                "this credential uploads only as the reader \"" + reader.name + '"');
+}
+
 struct WipeUnitKey {
   void operator()(Message* request) const {
     if (const auto* field = request->GetDescriptor()->FindFieldByName("unit_key")) {
@@ -115,11 +122,7 @@ runtime::Method method_for(Site& site, telemetry::AuditLog& audit, const Route& 
           runtime::decode(files::view(bytes), *request);
           // Again, since the caller may have been removed while this waited.
           if (is_operator) callers::require(*claim.known_caller(), operate);
-          if (access.operation == upload_as) {
-            callers::require(
-                *claim.known_caller(), upload_as,
-                request->GetReflection()->GetString(*request, type.FindFieldByName("reader")));
-          }
+          if (access.operation == upload_as) require_own_name(*claim.known_caller(), *request);
           return is_audited ? handle_audited(site, route, *request, audit, event)
                             : handle(site, route, *request, is_operator);
         });

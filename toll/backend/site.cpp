@@ -2,7 +2,29 @@
 
 #include <ctime>
 
+#include "files/clock_file.hpp"
+
 namespace pairgate::toll::backend {
+
+Site::Site(Store& site_store, Client site_signer, const std::filesystem::path& clock_file,
+           Hooks site_hooks)
+    : store(site_store),
+      signer(std::move(site_signer)),
+      clock(files::clock_in(clock_file)),
+      hooks(std::move(site_hooks)),
+      is_simulated_(!clock_file.empty()) {}
+
+bool Site::believes(Seconds time) {
+  const auto steady = std::chrono::steady_clock::now().time_since_epoch();
+  return is_simulated_ ||
+         guard_.believes(time, std::chrono::floor<std::chrono::seconds>(steady).count());
+}
+
+Seconds Site::now() {
+  if (const Seconds time = clock(); believes(time)) return time;
+  throw Refusal(Code::unavailable, "CLOCK_JUMPED",
+                "the server's clock has jumped, so it decides nothing for now; try again later");
+}
 
 std::shared_ptr<const Schedule> Site::schedule() {
   const std::scoped_lock lock(mutex_);

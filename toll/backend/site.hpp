@@ -1,6 +1,7 @@
 // What the toll's calls work with.
 #pragma once
 
+#include "backend/clock_guard.hpp"
 #include "backend/fields.hpp"
 #include "backend/store.hpp"
 #include "pairgate/client.hpp"
@@ -21,11 +22,13 @@ class Site {
     std::function<void(double)> count_sightings;
   };
 
-  Site(Store& site_store, Client site_signer, Clock clock, Hooks site_hooks)
-      : store(site_store),
-        signer(std::move(site_signer)),
-        now(std::move(clock)),
-        hooks(std::move(site_hooks)) {}
+  // With a clock file, the time is simulated, and is meant to jump.
+  Site(Store& site_store, Client site_signer, const std::filesystem::path& clock_file,
+       Hooks site_hooks);
+
+  // Throws CLOCK_JUMPED, so that nothing is decided by a clock that has just jumped.
+  Seconds now();
+  bool believes_clock() { return believes(clock()); }
 
   // With what any process has announced.
   std::shared_ptr<const Schedule> schedule();
@@ -39,10 +42,14 @@ class Site {
 
   Store& store;
   const Client signer;
-  const Clock now;
+  const Clock clock;
   const Hooks hooks;
 
  private:
+  bool believes(Seconds time);
+
+  bool is_simulated_;
+  ClockGuard guard_;
   std::mutex mutex_;
   std::shared_ptr<const Schedule> schedule_ = std::make_shared<const Schedule>();
 };

@@ -56,7 +56,10 @@ class Upkeep {
     for (std::uint32_t number = 1; number <= schedule.period_count(); ++number) {
       if (purged_.contains(number)) continue;
       if (!site.store.read([&](Books& books) { return is_closed(books, number); })) {
-        site.road(*schedule.find(number));
+        const v1::Period& period = *schedule.find(number);
+        const auto road = site.road(period);
+        if (site.now() + minute < settlement_start(period) && road->is_sealed())
+          throw std::runtime_error("a wrong clock has sealed the sightings of " + period.name());
         continue;
       }
       site.store.purge_road(number);

@@ -33,8 +33,10 @@ const Sighting* rival_of(const Heard& heard, const Bytes& datagram,
 // One upload, inside a transaction on the books.
 class Intake {
  public:
-  Intake(Site& site, Books& books, const v1::UploadRequest& request, Seconds now)
+  Intake(Site& site, const Schedule& schedule, Books& books, const v1::UploadRequest& request,
+         Seconds now)
       : site_(site),
+        schedule_(schedule),
         books_(books),
         now_(now),
         health_(books, request),
@@ -49,20 +51,26 @@ class Intake {
     const v1::Record& record = *checked.record;
     const bool is_new = health_.take(stored(record.sequence()));
     const bool is_believed = believes(checked);
-    const bool is_in_time = !checked.period || road_of(*checked.period);
+    const bool is_in_time = checked.period == nullptr || road_of(*checked.period) != nullptr;
     if (is_new && !(is_believed && is_in_time)) health_.count_discarded();
 
     v1::RecordResult result;
+    std::vector<Offence> offences;
     for (int i = 0; i < record.broadcasts_size(); ++i) {
       v1::SightingVerdict verdict = checked.heard[i].verdict;
       if (verdict == v1::SIGHTING_VERDICT_ACCEPTED)
-        verdict = is_believed ? sight(checked, i, is_new) : v1::SIGHTING_VERDICT_DISCARDED;
+        verdict =
+            is_believed ? sight(checked, i, is_new, offences) : v1::SIGHTING_VERDICT_DISCARDED;
       result.add_verdicts(verdict);
-      const bool accuses =
-          verdict == v1::SIGHTING_VERDICT_CONFLICT || verdict == v1::SIGHTING_VERDICT_BLOCKED;
-      if (accuses && record.kind() == v1::RECORD_KIND_PASSAGE &&
-          checked.heard[i].period->scheme() != v1::SCHEME_SPOT_RECORD)
-        result.set_wants_plate(true);
+    }
+    for (const Offence& offence : offences) {
+      if (is_paid(checked, result, offence.heard->broadcast.interval)) continue;
+      if (offence.heard->period->scheme() != v1::SCHEME_SPOT_RECORD &&
+          record.kind() != v1::RECORD_KIND_IDENTIFICATION) {
+        result.set_wants_plate(record.kind() == v1::RECORD_KIND_PASSAGE);
+      } else if (is_new && checked.plate) {
+        accuse(*checked.plate, offence);
+      }
     }
     if (is_new && is_believed && is_in_time && checked.period &&
         record.kind() == v1::RECORD_KIND_PASSAGE)
@@ -94,6 +102,13 @@ class Intake {
     std::unique_ptr<Road::Writer> writer;
   };
 
+  // A conflict, or with no rival a blocked token.
+  struct Offence {
+    const Heard* heard;
+    Sighting sighting;
+    std::optional<Sighting> rival;
+  };
+
   struct Counts {
     std::int64_t passages = 0;
     std::int64_t sightings = 0;
@@ -102,8 +117,25 @@ class Intake {
 
   bool believes(const CheckedRecord& checked) const {
     const Seconds time = checked.record->time();
-    const bool is_early = checked.period && time > now_ + clock_tolerance(*checked.period) + 2;
+    const bool is_early =
+        checked.period != nullptr && time > now_ + clock_tolerance(*checked.period) + 2;
     return health_.quarantine().empty() && !is_early && !voids_.covers(health_.id(), time);
+  }
+
+  // A vehicle that paid in full has no use for a bad token, so another may have sent that in its
+  // name.
+  bool is_paid(const CheckedRecord& checked, const v1::RecordResult& result,
+               Seconds interval) const {
+    std::vector<const Broadcast*> clean;
+    for (int i = 0; i < result.verdicts_size(); ++i) {
+      const Broadcast& broadcast = checked.heard[i].broadcast;
+      if (result.verdicts(i) == v1::SIGHTING_VERDICT_ACCEPTED && broadcast.interval == interval)
+        clean.push_back(&broadcast);
+    }
+    const v1::Record& record = *checked.record;
+    return !clean.empty() && judge_passage(schedule_, record.time(), Place::of(record.position()),
+                                           record.seen_class(), clean)
+                                     .suspicion == v1::CASE_KIND_UNSPECIFIED;
   }
 
   // Null once the period takes no more uploads.
@@ -121,7 +153,8 @@ class Intake {
     return traffic_[{period.number(), time - time % hour}];
   }
 
-  v1::SightingVerdict sight(const CheckedRecord& checked, int index, bool is_new) {
+  v1::SightingVerdict sight(const CheckedRecord& checked, int index, bool is_new,
+                            std::vector<Offence>& offences) {
     const v1::Record& record = *checked.record;
     const Heard& heard = checked.heard[index];
     const v1::Period& period = *heard.period;
@@ -147,13 +180,14 @@ class Intake {
     if (is_new && !identifies) ++traffic(period, heard.broadcast.time).sightings;
     if (!rival && !is_blocked) return v1::SIGHTING_VERDICT_ACCEPTED;
 
-    if (is_new && checked.plate && (is_spot || identifies))
-      accuse(*checked.plate, heard, sighting, rival);
+    offences.push_back({&heard, sighting, rival ? std::optional(*rival) : std::nullopt});
     return rival ? v1::SIGHTING_VERDICT_CONFLICT : v1::SIGHTING_VERDICT_BLOCKED;
   }
 
-  void accuse(const std::string& plate, const Heard& heard, const Sighting& sighting,
-              const Sighting* rival) {
+  void accuse(const std::string& plate, const Offence& offence) {
+    const Heard& heard = *offence.heard;
+    const Sighting& sighting = offence.sighting;
+    const std::optional<Sighting>& rival = offence.rival;
     const v1::CaseKind kind = rival ? v1::CASE_KIND_CONFLICT : v1::CASE_KIND_BLOCKED_TOKEN;
     Accusation accusation{kind,
                           plate,
@@ -172,12 +206,12 @@ class Intake {
     Counts& counts = traffic(*checked.period, record.time());
     ++counts.passages;
     counts.suspicions += is_suspicious ? 1 : 0;
-    if (const auto range = health_.count_passage(record.time(), is_suspicious)) {
+    if (const auto range = health_.count_passage(record.time(), is_suspicious, checked.plate)) {
       void_results(books_, health_.id(), range->first, range->second, now_);
       voids_ = Voids(books_);
       return;
     }
-    if (!is_suspicious || !checked.plate) return;
+    if (!is_suspicious || !checked.plate || !health_.is_punctual()) return;
     Exhibit exhibit{health_.id(), record.time()};
     exhibit.evidence.set_kind(checked.judgement.suspicion);
     exhibit.evidence.set_time(record.time());
@@ -188,6 +222,7 @@ class Intake {
   }
 
   Site& site_;
+  const Schedule& schedule_;
   Books& books_;
   Seconds now_;
   ReaderHealth health_;
@@ -209,7 +244,7 @@ v1::UploadResponse upload(Site& site, const v1::UploadRequest& request) {
   v1::UploadResponse response;
   bool was_believed = false;
   const std::int64_t sightings = site.store.write([&](Books& books) {
-    Intake intake(site, books, request, now);
+    Intake intake(site, *schedule, books, request, now);
     was_believed = intake.health().quarantine().empty();
     if (const v1::Period* period = schedule->at(now) ? schedule->at(now) : schedule->newest())
       intake.health().check_clock(period->tariff().allowances().clock_seconds(), now);

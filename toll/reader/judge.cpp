@@ -217,10 +217,11 @@ bool Judge::judge_one(const Schedule& schedule, const Seen& seen, Findings& out)
   if (!is_spot && !passage.sources) return false;
 
   const std::vector<Sighting*> heard = fold(memory_.near(passage), passage.time);
+  // A vehicle's own flood must not excuse it, though that of the whole road does.
+  const bool is_whole = passage.sources || heard.size() <= max_record_broadcasts;
   // A passage from the future shows that the camera keeps another time.
   const bool is_fair = attendance_.covers(seen, allowances.reach_metres() / 2.0) &&
-                       passage.time <= seen.arrival + passage_window &&
-                       heard.size() <= max_record_broadcasts;
+                       passage.time <= seen.arrival + passage_window && is_whole;
   // The server would judge it.
   if (is_spot && !is_fair) return false;
 

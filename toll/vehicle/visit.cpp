@@ -124,10 +124,12 @@ void Visit::restore(OldUnit old_unit) {
   adopt(ask_for_unit<v1::GetUnitResponse>(registration_, request));
   reconcile();
   if (old_unit != OldUnit::destroyed) return;
+  // A new device's clock may be slow, and would take spent tokens for those still to come.
+  const Seconds now = std::max(clock_(), registration_.call<v1::GetUnitResponse>(request).time());
   for (const auto& [number, tally] : file_.tallies()) {
     if (tally.is_stopped) continue;
     const v1::Period& listed = *schedule_.find(number);
-    const std::uint64_t first = first_index_after(listed, clock_() + clock_tolerance(listed));
+    const std::uint64_t first = first_index_after(listed, now + clock_tolerance(listed));
     fetch_foreign(number, first);
     file_.trust_from(number, first);
   }

@@ -1,3 +1,4 @@
+#include "backend/clock_guard.hpp"
 #include "street.hpp"
 #include "support/eventually.hpp"
 
@@ -222,15 +223,93 @@ TEST_CASE("a reader whose clock is off is quarantined, and the operator is warne
 TEST_CASE("a reader that rejects most traffic is quarantined, and its accusations are withdrawn") {
   Street street;
   street.set_time(dawn + 2 * hour);
-  const auto [good_in_ten, count] = GENERATE(std::pair(0, 12), std::pair(4, 57));
+  // One vehicle cannot do it, however often it passes.
+  for (int i = 0; i < 40; ++i)
+    CHECK(street.upload({Street::silence("B1", dawn + 20 + i * 5)}).quarantine().empty());
+  const auto [good_in_ten, count] = GENERATE(std::pair(0, 11), std::pair(4, 56));
   for (int i = 0; i < count; ++i) {
-    const Seconds time = dawn + (i + 1) * minute;
-    const v1::Record record =
-        i % 10 < good_in_ten ? Street::record_at(time, ring) : Street::silence("B1", time);
+    const Seconds time = dawn + (i + 10) * minute;
+    const v1::Record record = i % 10 < good_in_ten ? Street::record_at(time, ring)
+                                                   : Street::silence("X" + std::to_string(i), time);
     CHECK(street.upload({record}).quarantine().empty() == (i < count - 1));
   }
   REQUIRE_FALSE(street.cases().empty());
   for (const v1::Case& each : street.cases()) CHECK(each.state() == v1::CASE_STATE_VOIDED);
+}
+
+TEST_CASE("a reader whose clock is a little slow suspects nobody, and the operator is warned") {
+  Street street;
+  street.set_time(dawn + hour);
+  const auto three_times = [&](const std::string& plate, Seconds clock_error) {
+    street.upload({Street::silence(plate, dawn + minute), Street::silence(plate, dawn + 2 * minute),
+                   Street::silence(plate, dawn + 3 * minute)},
+                  "gate-1", clock_error);
+    return street.cases().size();
+  };
+  CHECK(three_times("B1", -8) == 0);
+  CHECK(street.link()
+            .call<v1::GetStatusResponse>(v1::GetStatusRequest())
+            .warnings(0)
+            .starts_with("the reader \"gate-1\" was 8 s behind"));
+  CHECK(three_times("B2", -7) == 1);
+}
+
+TEST_CASE("a clock that jumps is believed only once it is back, or has held for an hour") {
+  backend::ClockGuard guard;
+  CHECK(guard.believes(dawn, 0));
+  CHECK_FALSE(guard.believes(dawn + 40 * day, 1));
+  CHECK(guard.believes(dawn + 2, 2));
+  CHECK_FALSE(guard.believes(dawn - day, 10));
+  CHECK_FALSE(guard.believes(dawn + day, 20));
+  CHECK_FALSE(guard.believes(dawn + day + hour - 1, 20 + hour - 1));
+  CHECK(guard.believes(dawn + day + hour, 20 + hour));
+}
+
+TEST_CASE("a cheat's token, sent in the name of a vehicle that paid in full, does not accuse it") {
+  Street street;
+  const Driver cheat = street.driver("B1", 1);
+  const Driver victim = street.driver("B2", 2);
+  street.set_time(dawn + hour);
+  street.upload({Street::passage(cheat, 0, dawn + 30)});
+  const Seconds time = dawn + 90;
+  v1::Record record = Street::passage(cheat, 0, time, centre);
+  record.add_broadcasts(Street::passage(victim, 0, time, centre).broadcasts(0));
+  CHECK(street.upload({record}).results(0).wants_plate());
+  record.add_broadcasts(Street::passage(victim, 1, time, centre).broadcasts(0));
+  CHECK_FALSE(street.upload({record}).results(0).wants_plate());
+  CHECK(street.verdict_on(Street::identified(record, "B2")) == conflict);
+  CHECK(street.cases().empty());
+}
+
+TEST_CASE("a sale that is recorded late takes the later cases from the seller") {
+  Street street;
+  const Driver seller = street.driver("B1", 1);
+  street.decide(reuse(street, seller), v1::CASE_STATE_UPHELD);
+  const Seconds sale = dawn + 10 * minute;
+  for (const int minutes : {8, 9, 11, 12, 13, 14})
+    street.upload({Street::silence("B1", dawn + minutes * minute)});
+  street.decide(2, v1::CASE_STATE_UPHELD);
+  street.decide(3, v1::CASE_STATE_UPHELD);
+
+  v1::EndVehicleRequest end;
+  end.set_vehicle(seller.vehicle.id());
+  end.set_time(sale);
+  street.link().call<v1::EndVehicleResponse>(end);
+  v1::VehicleRow row;
+  row.set_account("buyer");
+  row.set_start_time(sale);
+  street.import("B1", row);
+
+  const std::vector<v1::Case> cases = street.cases();
+  CHECK(std::tuple(cases[0].account(), cases[0].state()) ==
+        std::tuple("B1", v1::CASE_STATE_UPHELD));
+  CHECK(cases[1].state() == v1::CASE_STATE_VOIDED);
+  CHECK(std::tuple(cases[2].account(), cases[2].state()) ==
+        std::tuple("buyer", v1::CASE_STATE_OPEN));
+  v1::GetAccountRequest account;
+  account.set_account("B1");
+  CHECK(street.link().call<v1::GetAccountResponse>(account).statement().account().balance() ==
+        6000);
 }
 
 TEST_CASE("voiding a reader's results reverses the fines that rest on them") {

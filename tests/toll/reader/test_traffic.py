@@ -133,6 +133,19 @@ class OtherSchemesTest(ReaderCase):
             [each in self.line.sent for each in (b"HONEST1", b"FORGER1")], [False, True]
         )
 
+    def test_a_flood_of_its_own_does_not_excuse_a_vehicle_in_spot_record(self):
+        self.announce("--scheme", "spot-record")
+        model = self.vehicle("HONEST1")
+        self.launch().wait_for(periods=1)
+        for _ in range(3):
+            self.advance(60)
+            self.start()
+            own = self.broadcasts(model)[0]
+            flood = [forged(own[:27] + n.to_bytes(32, "big") + own[59:]) for n in range(257)]
+            self.drive_past("FLOOD1", flood)
+            self.finish(unjudged=0, backlog=0)
+        self.assertEqual(self.cases(), [("no_token", "FLOOD1")])
+
     def test_spot_record_leaves_the_judging_to_the_server(self):
         self.announce("--scheme", "spot-record")
         traced, untraced = self.vehicle("HONEST1"), self.vehicle("HONEST2")

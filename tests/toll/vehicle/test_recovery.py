@@ -71,6 +71,17 @@ class Restoring(GarageCase):
         self.restored("--old-unit-destroyed")
         self.assertEqual([row["unspent"] for row in self.vehicle("usage", unit=unit)], [0, 4])
 
+    def test_a_slow_clock_trusts_no_token_that_the_old_unit_could_have_spent(self):
+        self.announce("next", "--start", "2033-05-20", "--end", "2033-05-21")
+        self.vehicle("register", "--count", 4, "--period", "next")
+        seed = self.file("seed", self.vehicle("seed")[0]["seed"])
+        slow = self.file("slow-clock", self.clock.read_text())
+        self.set_time(DAWN + DAY + 900)
+        unit = self.folder / "new.db"
+        words = ["--unit", unit, "--seed-file", seed, "--old-unit-destroyed", "--clock-file", slow]
+        self.cli("vehicle", "restore", *words)
+        self.assertEqual([row["unspent"] for row in self.vehicle("usage", unit=unit)], [0, 0])
+
     def test_a_wrong_seed_is_refused(self):
         (row,) = self.vehicle("seed")
         wrong = row["seed"][:-1] + ("1" if row["seed"][-1] == "0" else "0")
