@@ -1,7 +1,10 @@
 """`period`, `tariff lower`, `tariff show` and `status`."""
 
+import subprocess
+
 from office import OfficeCase
-from toll_site import DAWN, DAY, SAMPLE_TARIFF
+from reader.roadside import eventually
+from toll_site import DAWN, DAY, PATIENCE, SAMPLE_TARIFF
 
 SAMPLE = SAMPLE_TARIFF.read_text()
 
@@ -42,6 +45,20 @@ class PeriodTest(OfficeCase):
         self.assertEqual(self.rows("tariff", "show", "may")[0]["classes"][0]["price"], 3)
         self.refused("raises the price", "tariff", "lower", "may", SAMPLE_TARIFF, status=3)
         self.assertIn(warning, self.announce("june", "--end", "2033-07-01", tariff=weak).stderr)
+
+    def test_status_fails_while_the_signer_is_down(self):
+        self.signer.kill()
+        argv = self.command("status")
+        eventually(
+            lambda: subprocess.run(argv, capture_output=True, timeout=PATIENCE).returncode,
+            lambda: "the server still says that it is ready",
+        )
+        self.assertIn(b"problem: pairgated", self.cli("status", status=1).stdout)
+
+    def test_an_unknown_time_zone_is_noticed(self):
+        tariff = self.file("typo.toml", SAMPLE.replace("Berlin", "Berln"))
+        self.assertIn(b'no time zone "Europe/Berln"', self.cli("tariff", "check", tariff).stderr)
+        self.announce("june", "--end", "2033-07-01", tariff=tariff, status=3)
 
     def test_closing_must_be_confirmed(self):
         self.cli("period", "close", "may", "--yes", status=3)
