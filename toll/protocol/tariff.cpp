@@ -227,9 +227,8 @@ std::vector<std::string> weak_fines(const v1::Tariff& tariff) {
   for (const v1::CaseKind kind : fined_kinds) {
     // What the cheat saves, on average, for each case that is opened.
     double gain = interval * tariff.allowances().suspicions();
-    if (kind == v1::CASE_KIND_FALSE_RETURN) gain = token;
-    if (kind == v1::CASE_KIND_CONFLICT) gain = interval / share;
-    if (kind == v1::CASE_KIND_BLOCKED_TOKEN) gain = interval;
+    if (kind == v1::CASE_KIND_FALSE_RETURN || kind == v1::CASE_KIND_BLOCKED_TOKEN) gain = token;
+    if (kind == v1::CASE_KIND_CONFLICT) gain = token / share;
     const auto least = static_cast<Money>(std::min(std::floor(gain + 1e-6), 1e18));
     if (price == 0 || fine_for(tariff, kind) > least) continue;
     warnings.push_back("the fine for " + name_of(kind) + " must exceed " +

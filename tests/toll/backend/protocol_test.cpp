@@ -148,12 +148,12 @@ TEST_CASE("plates match whatever their case, spaces or dashes") {
 TEST_CASE("a fine that lets its cheat gain is warned of") {
   v1::Tariff tariff = sample_tariff();
   CHECK(weak_fines(tariff).empty());
-  // A truck's token costs 10, a tenth are heard, and an interval costs up to three.
+  // A truck's token costs 10, and a tenth are heard.
   tariff.mutable_fines()->set_false_return(101);
-  tariff.mutable_fines()->set_conflict(3001);
+  tariff.mutable_fines()->set_conflict(1001);
   CHECK(weak_fines(tariff).empty());
   tariff.mutable_fines()->set_false_return(100);
-  tariff.mutable_fines()->set_conflict(3000);
+  tariff.mutable_fines()->set_conflict(1000);
   CHECK(weak_fines(tariff).size() == 2);
 }
 

@@ -136,7 +136,6 @@ class OtherSchemesTest(ReaderCase):
     def test_a_flood_of_its_own_does_not_excuse_a_vehicle_in_spot_record(self):
         self.announce("--scheme", "spot-record")
         model = self.vehicle("HONEST1")
-        self.launch().wait_for(periods=1)
         for _ in range(3):
             self.advance(60)
             self.start()
