@@ -25,23 +25,22 @@ struct Options {
 
 CLI::Option* add_path(Command* command, Text flag, Text kind, std::filesystem::path& path,
                       Text help) {
-  const auto take = [flag, &path](Text text) {
-    if (text.empty()) throw CLI::ValidationError(flag, "the value is empty");
-    path = text;
-  };
-  return add_parsed(command, flag, kind, take, help);
+  return add_parsed(
+             command, flag, kind, [&path](Text text) { path = text; }, help)
+      ->check([](Text text) { return text.empty() ? "the value is empty" : ""; });
 }
 
 template <class Take>
 CLI::Option* add_address(Command* command, Text flag, Take take, Text help) {
-  const auto parse = [flag, take](Text text) {
+  const auto parse = [take](Text text) { take(wire::parse_address(text)); };
+  return add_parsed(command, flag, "HOST:PORT", parse, help)->check([](Text text) {
     try {
-      take(wire::parse_address(text));
+      wire::parse_address(text);
+      return std::string();
     } catch (const std::invalid_argument& fault) {
-      throw CLI::ValidationError(flag, fault.what());
+      return std::string(fault.what());
     }
-  };
-  return add_parsed(command, flag, "HOST:PORT", parse, help);
+  });
 }
 
 std::set<std::string> roles_in(Text list) {
