@@ -83,6 +83,7 @@ class Cheat {
     if (!old_tokens_.empty()) {
       const Holder holder(seed_, unit_, previous_);
       std::vector<v1::ReturnedToken> old;
+      old.reserve(old_tokens_.size());
       for (const HeldToken& token : old_tokens_) old.push_back(holder.returned(token));
       hand_back(payment, previous_, by_message(old));
     }

@@ -94,12 +94,11 @@ class Office {
       pacer_.step(Work::bookkeeping);
       const Account& account = plan_.accounts[a];
       Money owed = account.prepaid ? -account.cover : 0;
-      for (const Driver& driver :
-           std::ranges::equal_range(plan_.drivers, a, {}, &Driver::account)) {
-        const auto i = static_cast<std::size_t>(&driver - plan_.drivers.data());
+      for (const std::size_t i : account.drivers) {
+        const Driver& driver = plan_.drivers[i];
         owed += true_bill(plan_, truth, i, receipts[i]);
         for (const v1::Case& each : found[i]) {
-          const bool is_upheld = !(leaves_some && i % 2 == 1) && decide(each, driver);
+          const bool is_upheld = (!leaves_some || i % 2 == 0) && decide(each, driver);
           books_.cases[i].push_back(
               {offence_of(each.kind()), each.proven(), each.count(), each.fine(), is_upheld});
           if (is_upheld) owed += each.fine();

@@ -6,7 +6,6 @@
 namespace pairgate::toll::simulator {
 namespace {
 
-constexpr Seconds period_end = 2'000'160'000;  // midnight UTC after Thursday 2033-05-19
 constexpr int legs_in_a_trip = 4;
 constexpr Seconds clear_of_edges = 12;  // of an interval, by anyone's clock
 constexpr double centre_share = 0.6;
@@ -125,6 +124,7 @@ class Planner {
     }
     --fleet_places_;
     driver.account = plan_.accounts.size() - 1;
+    plan_.accounts.back().drivers.push_back(plan_.drivers.size());
     plan_.accounts.back().cover += tokens_covered * plan_.price(driver.pays_as_truck);
   }
 
@@ -141,7 +141,6 @@ Plan::Plan(Options given, Terms sample)
     : options(std::move(given)),
       terms(std::move(sample)),
       interval(options.scheme == Scheme::time_bound ? 5 * minute : minute),
-      end(period_end),
       start(end - (options.scheme == Scheme::time_bound ? hour : day)),
       trips(options.scheme == Scheme::time_bound ? 2 : 4) {
   const std::vector<Conduct> cheats = deal_cheats(options);

@@ -83,6 +83,7 @@ struct Account {
   std::string name;
   bool prepaid = false;
   Money cover = 0;  // paid ahead, or else its credit limit
+  std::vector<std::size_t> drivers{};
 };
 
 struct Plan {
@@ -100,7 +101,7 @@ struct Plan {
   Options options;
   Terms terms;
   Seconds interval;
-  Seconds end;
+  Seconds end = 2'000'160'000;  // midnight UTC after Thursday 2033-05-19
   Seconds start;
   int trips;
   std::size_t honest = 0;  // the first drivers

@@ -226,14 +226,16 @@ void Servers::check_alive() {
   for (const auto& each : processes_) each->check_alive();
 }
 
+std::optional<Servers::Crash> Servers::await_crash() {
+  std::unique_lock lock(mutex_);
+  changed_.wait(lock, [this] { return is_ending_ || !pending_.empty(); });
+  return is_ending_ ? std::nullopt : std::optional(pending_.front());
+}
+
 // This thread is the parent of what it restarts, and so it lasts as long as they must.
 void Servers::run_crashes() {
-  std::unique_lock lock(mutex_);
-  for (;;) {
-    changed_.wait(lock, [this] { return is_ending_ || !pending_.empty(); });
-    if (is_ending_) return;
-    const auto [role, delay] = pending_.front();
-    lock.unlock();
+  while (const auto next = await_crash()) {
+    const auto [role, delay] = *next;
     std::exception_ptr failure;
     try {
       std::this_thread::sleep_for(delay);
@@ -241,7 +243,7 @@ void Servers::run_crashes() {
     } catch (const std::exception&) {
       failure = std::current_exception();
     }
-    lock.lock();
+    const std::scoped_lock lock(mutex_);
     if (!failure_) failure_ = failure;
     pending_.pop_front();
     ++crashes_;

@@ -40,10 +40,13 @@ class Servers {
 
  private:
   class Process;
+  using Crash = std::pair<Role, std::chrono::microseconds>;
 
   std::vector<std::string> signer_command() const;
   std::vector<std::string> toll_command(const std::string& signer) const;
   Process& process(Role role) const;
+  // Nothing once the run is ending.
+  std::optional<Crash> await_crash();
   void run_crashes();
 
   std::filesystem::path folder_;
@@ -52,7 +55,7 @@ class Servers {
 
   std::mutex mutex_;
   std::condition_variable changed_;
-  std::deque<std::pair<Role, std::chrono::microseconds>> pending_;
+  std::deque<Crash> pending_;
   std::size_t crashes_ = 0;
   bool is_ending_ = false;
   std::exception_ptr failure_;

@@ -21,7 +21,7 @@ std::uint32_t rate_of(const v1::Zone& zone, Seconds interval) {
   const std::chrono::sys_seconds local{std::chrono::seconds(interval + summer_in_berlin)};
   const auto date = std::chrono::floor<std::chrono::days>(local);
   const auto minutes = std::chrono::floor<std::chrono::minutes>(local - date).count();
-  const unsigned day_bit = 1U << (std::chrono::weekday(date).iso_encoding() - 1);
+  const unsigned day_bit = 1U << (std::chrono::weekday(date) - std::chrono::Monday).count() % 7;
   for (const v1::Rate& rate : zone.rates()) {
     if ((rate.days() & day_bit) != 0 && rate.from_minute() <= minutes &&
         minutes < rate.until_minute())

@@ -20,38 +20,38 @@ std::uint32_t Truth::tokens_asked(const Observation& observation) const {
   return std::min(cost(observation.time - doubt), cost(observation.time + doubt));
 }
 
+std::optional<Offence> Truth::suspicion_of(const Observation& observation,
+                                           const Senders& senders) const {
+  std::map<Seconds, std::set<Digest>> paid;
+  std::size_t most = 0;
+  bool is_sharing = false;
+  bool has_wrong_class = false;
+  for (const Label& label : observation.heard) {
+    if (!counts(label, observation.driver)) continue;
+    if (senders.at(label.token).size() > 1) {
+      is_sharing = true;
+    } else if (plan_.drivers[label.owner].pays_as_truck !=
+               plan_.drivers[observation.driver].is_truck) {
+      has_wrong_class = true;
+    } else {
+      paid[label.interval].insert(label.token);
+      most = std::max(most, paid[label.interval].size());
+    }
+  }
+  if (most >= tokens_asked(observation)) return std::nullopt;
+  if (is_sharing) return Offence::shared_token;
+  if (most > 0) return Offence::too_few;
+  return has_wrong_class ? Offence::wrong_class : Offence::no_token;
+}
+
 void Truth::suspect(std::vector<Observation>& together) const {
-  std::map<Digest, std::set<std::size_t>> senders;
+  Senders senders;
   for (const Observation& each : together) {
     for (const Label& label : each.heard) {
       if (counts(label, each.driver)) senders[label.token].insert(each.driver);
     }
   }
-  for (Observation& each : together) {
-    std::map<Seconds, std::set<Digest>> paid;
-    std::size_t most = 0;
-    bool is_sharing = false;
-    bool has_wrong_class = false;
-    for (const Label& label : each.heard) {
-      if (!counts(label, each.driver)) continue;
-      if (senders[label.token].size() > 1) {
-        is_sharing = true;
-      } else if (plan_.drivers[label.owner].pays_as_truck != plan_.drivers[each.driver].is_truck) {
-        has_wrong_class = true;
-      } else {
-        paid[label.interval].insert(label.token);
-        most = std::max(most, paid[label.interval].size());
-      }
-    }
-    if (most >= tokens_asked(each)) continue;
-    if (is_sharing) {
-      each.suspicion = Offence::shared_token;
-    } else if (most > 0) {
-      each.suspicion = Offence::too_few;
-    } else {
-      each.suspicion = has_wrong_class ? Offence::wrong_class : Offence::no_token;
-    }
-  }
+  for (Observation& each : together) each.suspicion = suspicion_of(each, senders);
 }
 
 void Truth::take(const Observation& observation) {
@@ -60,15 +60,20 @@ void Truth::take(const Observation& observation) {
     charges.suspicions.insert(plan_.interval_of(observation.time));
     charges.grounds.insert(*observation.suspicion);
   }
+  std::set<std::pair<Digest, Seconds>> clean;
+  std::set<std::pair<Digest, Seconds>> conflicting;
   for (const Label& label : observation.heard) {
     if (!counts(label, observation.driver)) continue;
     const Use& first =
         first_uses_.try_emplace(label.token, Use{label.interval, observation.site}).first->second;
-    if (first.interval != label.interval || first.site != observation.site)
-      charges.conflicts.emplace(label.token, label.interval);
+    const bool agrees = first.interval == label.interval && first.site == observation.site;
+    (agrees ? clean : conflicting).emplace(label.token, label.interval);
     if (plan_.drivers[label.owner].conduct == Conduct::false_return)
       charges_[label.owner].false_returns.insert(label.token);
   }
+  // A vehicle whose other tokens pay in full is not accused.
+  if (clean.empty() || clean.size() < tokens_asked(observation))
+    charges.conflicts.merge(conflicting);
 }
 
 bool Truth::is_observed(std::size_t driver) const {

@@ -66,8 +66,11 @@ class Truth {
     Site site;
   };
 
+  using Senders = std::map<Digest, std::set<std::size_t>>;  // by token
+
   bool counts(const Label& label, std::size_t sender) const;
   std::uint32_t tokens_asked(const Observation& observation) const;
+  std::optional<Offence> suspicion_of(const Observation& observation, const Senders& senders) const;
 
   const Plan& plan_;
   std::vector<Charges> charges_;

@@ -108,18 +108,19 @@ Row summary(const simulator::Options& options, const Report& report) {
       .set("ledger_imbalance", Cell::count(report.ledger_imbalance));
 }
 
+Cell list_of(const auto& items, const auto& to_cell) {
+  std::vector<Cell> cells(items.size());
+  std::ranges::transform(items, cells.begin(), to_cell);
+  return Cell::list(cells);
+}
+
 void print_json(Row row, const Report& report) {
-  std::vector<Cell> kinds;
-  std::vector<Cell> disagreements;
-  std::vector<Cell> commands;
-  for (const CheatTally& tally : report.cheats) kinds.push_back(describe(tally, report).as_cell());
-  for (const std::string& each : report.disagreements) disagreements.push_back(Cell::text(each));
-  for (const auto& words : report.console_commands)
-    commands.push_back(Cell::text(shell_line(words)));
+  const auto kind = [&](const CheatTally& tally) { return describe(tally, report).as_cell(); };
+  const auto command = [](const auto& words) { return Cell::text(shell_line(words)); };
   row.set("currency", report.currency)
-      .set("kinds", Cell::list(kinds))
-      .set("disagreements", Cell::list(disagreements))
-      .set("console_commands", Cell::list(commands))
+      .set("kinds", list_of(report.cheats, kind))
+      .set("disagreements", list_of(report.disagreements, Cell::text))
+      .set("console_commands", list_of(report.console_commands, command))
       .print(true);
 }
 
