@@ -24,17 +24,15 @@ constexpr std::size_t million = 1'000'000;
 constexpr std::size_t sightings_in_a_commit = 1000;
 // Enough for the write-ahead log to be folded into the file within each round.
 constexpr std::size_t commits_in_a_round = 40;
+// As if 35 million came in a month.
+constexpr std::size_t sightings_in_an_interval = 35 * million / (month / (5 * toll::minute));
 constexpr std::size_t rounds = 5;
 
 // A running toll whose road is filled with random sightings of the real size.
 class FilledRoad {
  public:
   FilledRoad(toll::v1::Scheme scheme, std::size_t millions)
-      : fleet_(scheme),
-        is_timed_(scheme == toll::v1::SCHEME_TIME_BOUND),
-        road_(file(), is_timed_),
-        // As if 35 million came in a month.
-        sightings_in_an_interval_(35 * million / (month / (5 * toll::minute))) {
+      : fleet_(scheme), is_timed_(scheme == toll::v1::SCHEME_TIME_BOUND), road_(file(), is_timed_) {
     for (std::size_t i = 0; i < millions; ++i) add(million, !is_timed_);
     sync();
     for (std::size_t i = 0; i <= rounds; ++i) tokens_ = fleet_.enrol(i);
@@ -73,7 +71,7 @@ class FilledRoad {
         .datagram = toll::Broadcast{.b = Bytes(32), .token_signature = Bytes(48)}.encode()};
     Road::Writer writer(road_);
     for (const Digest& message : messages) {
-      const auto intervals = static_cast<Seconds>(added_++ / sightings_in_an_interval_);
+      const auto intervals = static_cast<Seconds>(added_++ / sightings_in_an_interval);
       sighting.time = toll::test::dawn + intervals * 5 * toll::minute;
       sighting.message = message;
       if (!writer.find(message, sighting.time).empty())
@@ -88,7 +86,6 @@ class FilledRoad {
   TollFleet fleet_;
   bool is_timed_;
   Road road_;
-  std::size_t sightings_in_an_interval_;
   std::mt19937_64 random_{std::random_device()()};
   std::size_t added_ = 0;
   std::size_t settled_ = 0;
@@ -100,7 +97,7 @@ void compare(toll::v1::Scheme scheme, std::size_t millions) {
   FilledRoad small(scheme, 1);
   const std::string kernel(kernel_name());
   const auto race = [&](const char* name, double (FilledRoad::*work)(), const Target& target) {
-    const Round round{[&, work] { return (large.*work)(); }, [&, work] { return (small.*work)(); }};
+    Round round{[&, work] { return (large.*work)(); }, [&, work] { return (small.*work)(); }};
     return Race{name, kernel, [round] { return round; }, target};
   };
   const bool has_target = scheme == toll::v1::SCHEME_TIME_BOUND;

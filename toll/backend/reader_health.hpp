@@ -78,6 +78,7 @@ class ReaderHealth {
     recent_.push_back(passage);
 
     std::vector<Seconds> rejected;
+    rejected.reserve(recent_.size());
     for (const Passage& each : recent_) rejected.push_back(each.time);
     const auto run = std::find(rejected.rbegin(), rejected.rend(), 0) - rejected.rbegin();
     if (run >= longest_run) rejected.erase(rejected.begin(), rejected.end() - run);

@@ -116,7 +116,7 @@ runtime::Method method_for(Site& site, telemetry::AuditLog& audit, const Route& 
     check_counts(call.bytes, type);
     return runtime::simple_job(
         call, access.lane,
-        [=, &site, &audit, &type, bytes = files::SecretText(call.bytes.begin(), call.bytes.end()),
+        [=, &site, &audit, bytes = files::SecretText(call.bytes.begin(), call.bytes.end()),
          claim = call.claim, event = call.audit_event()] {
           const std::unique_ptr<Message, WipeUnitKey> request(route.prototype->New());
           runtime::decode(files::view(bytes), *request);

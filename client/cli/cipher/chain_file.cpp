@@ -55,7 +55,8 @@ timelock::Chain chain_in(const Json& info) {
                         member(holder, "beacon_id", "beaconID") != nullptr
                             ? text(holder, "beacon_id", "beaconID")
                             : "default"};
-  if (member(info, "chain_hash", "hash") && bytes(info, "chain_hash", "hash") != chain.hash())
+  if (member(info, "chain_hash", "hash") != nullptr &&
+      bytes(info, "chain_hash", "hash") != chain.hash())
     throw FileError("the chain's hash does not match its key, times, seed and id");
   return chain;
 }

@@ -77,6 +77,7 @@ TEST_CASE("a conflict is found in any order of uploads, and only a conflict") {
   std::size_t token = 0;
   do {
     std::vector<v1::SightingVerdict> verdicts;
+    verdicts.reserve(order.size());
     for (const int metres : order)
       verdicts.push_back(street.verdict_on(Street::passage(driver, token, dawn, north(metres))));
     CHECK(std::count(verdicts.begin(), verdicts.end(), conflict) == 1);
@@ -224,7 +225,7 @@ TEST_CASE("a reader that rejects most traffic is quarantined, and its accusation
   Street street;
   street.set_time(dawn + 2 * hour);
   // One vehicle cannot do it, however often it passes.
-  for (int i = 0; i < 40; ++i)
+  for (Seconds i = 0; i < 40; ++i)
     CHECK(street.upload({Street::silence("B1", dawn + 20 + i * 5)}).quarantine().empty());
   const auto [good_in_ten, count] = GENERATE(std::pair(0, 11), std::pair(4, 56));
   for (int i = 0; i < count; ++i) {
