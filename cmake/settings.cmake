@@ -13,6 +13,14 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
+# Most of a build's time would go to reading the same library headers again for each file.
+option(CMAKE_UNITY_BUILD "Compile a target's files in groups" ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 12)
+if(CMAKE_UNITY_BUILD)
+  # GCC takes a group's files for headers, in which this warning would be right.
+  add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
+endif()
+
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-Wconversion>")
 add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wno-sign-conversion>)
 if(PAIRGATE_WERROR)

@@ -1,5 +1,8 @@
 find_package(OpenSSL 3 REQUIRED COMPONENTS Crypto)
 
+# Code that handles secrets is optimised a file at a time, as it is reviewed.
+set(CMAKE_UNITY_BUILD OFF)
+
 foreach(part kernels field tower curve pairing hash files schemes storage)
   add_subdirectory(${part})
 endforeach()

@@ -12,15 +12,15 @@
 namespace pairgate::cli {
 namespace {
 
-enum Column : std::size_t { message_column, id_column };
+enum SignColumn : std::size_t { message_column, sign_id_column };
 
-constexpr auto fields = std::to_array<Field>({
+constexpr auto sign_fields = std::to_array<Field>({
     {"message", "msg", "message"},
     {.name = "id", .short_name = "", .needed_as = "", .marks_row = true},
 });
 
-constexpr std::size_t batch_rows = 8192;
-constexpr std::size_t batch_bytes = std::size_t{4} << 20;
+constexpr std::size_t sign_batch_rows = 8192;
+constexpr std::size_t sign_batch_bytes = std::size_t{4} << 20;
 // More than a request needs for the key's name and version, and to frame one message.
 constexpr std::size_t request_overhead = 256;
 
@@ -32,16 +32,16 @@ JsonObject& add_signature(JsonObject& object, std::uint32_t version, ByteView me
 }
 
 // One pass over a file of messages, all of which are signed by one version of the key.
-class Run {
+class SignRun {
  public:
-  Run(const Client& client, const SignOptions& options, bool json)
+  SignRun(const Client& client, const SignOptions& options, bool json)
       : client_(client),
         name_(options.name),
         version_(options.version),
         json_(json),
         source_(options.file),
         text_(source_),
-        records_(open_records(text_, fields)) {
+        records_(open_records(text_, sign_fields)) {
     if (!records_->next(record_)) throw FileError("there are no rows to sign");
     max_message_bytes_ = client.server_info().limits.max_request_bytes - request_overhead;
   }
@@ -52,7 +52,7 @@ class Run {
     try {
       do {
         add_row();
-        if (rows_.size() >= batch_rows || bytes_ >= batch_bytes) flush();
+        if (rows_.size() >= sign_batch_rows || bytes_ >= sign_batch_bytes) flush();
       } while (records_->next(record_));
     } catch (const FileError&) {
       flush();  // the rows before the fault are still signed
@@ -74,7 +74,7 @@ class Run {
  private:
   void add_row() {
     Row& row = rows_.emplace_back();
-    RowDecoder decoder(fields, record_, id_column, row);
+    RowDecoder decoder(sign_fields, record_, sign_id_column, row);
     decoder.need(message_column, message_column);
     Bytes message = decoder.bytes(message_column);
     if (message.size() > max_message_bytes_) {
@@ -142,7 +142,7 @@ class Run {
 
 ExitStatus sign_file(const GlobalOptions& global, const SignOptions& options) {
   const Client client(global.client);
-  Run run(client, options, global.json);
+  SignRun run(client, options, global.json);
   try {
     run.sign_all();
   } catch (...) {

@@ -4,7 +4,7 @@
 
 namespace pairgate {
 
-using Stub = v1::VerificationService::Stub;
+using VerifyStub = v1::VerificationService::Stub;
 
 Client::Client(const ClientOptions& options)
     : state_(std::make_shared<State>(State{
@@ -39,7 +39,7 @@ Verdict Client::verify(const VerifyItem& item) const {
   v1::VerifyRequest request;
   *request.mutable_item() = std::move(batch.take_items()[0]);
 
-  v1::VerifyResponse response = state_->call(state_->verification(), &Stub::Verify, request);
+  v1::VerifyResponse response = state_->call(state_->verification(), &VerifyStub::Verify, request);
 
   sdk::Batch::Verdicts answers;
   if (response.has_verdict()) answers.Add(std::move(*response.mutable_verdict()));
@@ -60,7 +60,7 @@ std::vector<Verdict> Client::verify_batch(std::span<const VerifyItem> items) con
     v1::BatchVerifyRequest request;
     *request.mutable_items() = batch.take_items();
 
-    const auto response = state_->call(state_->verification(), &Stub::BatchVerify, request);
+    const auto response = state_->call(state_->verification(), &VerifyStub::BatchVerify, request);
     for (Verdict& verdict : sdk::checked_verdicts(*state_, batch, response.verdicts()))
       verdicts.push_back(std::move(verdict));
   }

@@ -10,7 +10,7 @@
 namespace pairgate {
 namespace {
 
-using Stub = v1::TokenService::Stub;
+using TokenStub = v1::TokenService::Stub;
 using sdk::Connection;
 using token_list::KeyList;
 
@@ -20,7 +20,7 @@ constexpr std::size_t max_token_text = 8192;
 // With no credential, so that the server cannot choose a list for the caller.
 KeyList fetch_list(const Connection& connection, KeyList list) {
   const Connection stranger = connection.anonymous();
-  Stub stub(stranger.channel());
+  TokenStub stub(stranger.channel());
   while (true) {
     v1::ListTokenKeysRequest request;
     request.set_start(static_cast<std::uint32_t>(list.size()));
@@ -62,7 +62,7 @@ class ServerIssuer final : public sdk::Issuer {
     auto request = sdk::for_version<v1::IssueTokensRequest>(key.key_name, key.key_version);
     request.set_request_id(sdk::encode_bytes(request_id));
     for (const Bytes& message : blinded) request.add_blinded_messages(sdk::encode_bytes(message));
-    Stub stub(connection_.channel());
+    TokenStub stub(connection_.channel());
     v1::IssueTokensResponse response;
     const auto attempt = [&](grpc::ClientContext& context) {
       ++attempts;
@@ -83,7 +83,7 @@ class ServerIssuer final : public sdk::Issuer {
         all.push_back({each.key_name(), each.key_version(), sdk::decode_bytes(each.request_id()),
                        each.count()});
     };
-    sdk::for_each_page(connection_, &Stub::ListIssuances, v1::ListIssuancesRequest(), take);
+    sdk::for_each_page(connection_, &TokenStub::ListIssuances, v1::ListIssuancesRequest(), take);
     return all;
   }
 
@@ -127,7 +127,7 @@ Redemption Client::redeem(std::string_view name, std::string_view token,
   auto request = about_key<v1::RedeemRequest>(name);
   encode(token, context, *request.mutable_spend());
   return decode(*state_,
-                state_->call(&Stub::Redeem, request, Connection::Outage::retry).redemption());
+                state_->call(&TokenStub::Redeem, request, Connection::Outage::retry).redemption());
 }
 
 std::vector<Redemption> Client::redeem_batch(std::string_view name,
@@ -146,7 +146,7 @@ std::vector<Redemption> Client::redeem_batch(std::string_view name,
       bytes += sdk::field_bytes(encoded.ByteSizeLong());
       if (bytes + max_token_text > limits.max_request_bytes) break;
     }
-    const auto response = state_->call(&Stub::BatchRedeem, request, Connection::Outage::retry);
+    const auto response = state_->call(&TokenStub::BatchRedeem, request, Connection::Outage::retry);
     if (response.redemptions_size() != request.spends_size())
       throw state_->bad_response("gave the wrong number of outcomes");
     for (const v1::Redemption& result : response.redemptions())
@@ -174,8 +174,8 @@ std::vector<TokenUsage> Client::token_usage(std::string_view name) const {
     for (const v1::TokenUsage& each : page.usage())
       usage.push_back({each.key_version(), sdk::shown(each.caller()), each.issued()});
   };
-  sdk::for_each_page(*state_, &Stub::ListTokenUsage, about_key<v1::ListTokenUsageRequest>(name),
-                     take);
+  sdk::for_each_page(*state_, &TokenStub::ListTokenUsage,
+                     about_key<v1::ListTokenUsageRequest>(name), take);
   return usage;
 }
 
@@ -191,11 +191,11 @@ std::size_t Client::restore_token_keys(ByteView list) const {
   for (const token_list::EntryPtr& entry : std::span(copy.entries()).subspan(start))
     part.add_entries(sdk::encode_bytes(entry->encoding));
   part.set_signature(sdk::encode_bytes(copy.signature()));
-  return state_->call(&Stub::RestoreTokenKeys, request).added();
+  return state_->call(&TokenStub::RestoreTokenKeys, request).added();
 }
 
 std::size_t Client::resume_redemption(std::string_view name) const {
-  return state_->call(&Stub::ResumeRedemption, about_key<v1::ResumeRedemptionRequest>(name))
+  return state_->call(&TokenStub::ResumeRedemption, about_key<v1::ResumeRedemptionRequest>(name))
       .resumed();
 }
 

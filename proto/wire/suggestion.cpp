@@ -9,7 +9,7 @@
 namespace pairgate::wire {
 namespace {
 
-constexpr std::size_t max_name_bytes = 64;
+constexpr std::size_t max_compared_bytes = 64;
 
 int folded(char c) {
   return c == '-' || c == '.' ? '_' : std::tolower(static_cast<unsigned char>(c));
@@ -40,7 +40,7 @@ bool is_close(std::string_view given, std::string_view name) {
 }  // namespace
 
 std::string suggestion(std::string_view given, std::span<const std::string_view> known) {
-  given = given.substr(0, max_name_bytes);
+  given = given.substr(0, max_compared_bytes);
   const auto rank = [&](std::string_view name) {
     const std::size_t whole = distance(given, name);
     return std::pair(std::min(whole, distance(last_part(given), last_part(name))), whole);

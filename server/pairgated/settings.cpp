@@ -14,7 +14,7 @@ namespace {
 
 using Command = Invocation::Command;
 
-constexpr std::size_t max_shown_bytes = 300;
+constexpr std::size_t max_cause_bytes = 300;
 
 constexpr const char* footer = R"(Environment:
   PAIRGATE_WRAPPING_KEY       The wrapping key itself, in place of a file
@@ -37,7 +37,7 @@ struct Flags {
 };
 
 std::invalid_argument usage_error(const std::string& cause) {
-  return std::invalid_argument(wire::printable(cause, max_shown_bytes) + " (see pairgated --help)");
+  return std::invalid_argument(wire::printable(cause, max_cause_bytes) + " (see pairgated --help)");
 }
 
 // Either is likely to be a shell variable that was not set. That must not mean the default, nor put

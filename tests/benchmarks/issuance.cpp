@@ -14,7 +14,7 @@
 namespace pairgate::bench {
 namespace {
 
-constexpr const char* key_name = "bench";
+constexpr const char* issuing_key = "bench";
 
 enum class Clock { server_cpu, wall };
 
@@ -28,7 +28,7 @@ std::unique_ptr<v1::TokenService::Stub> stub_for(const std::string& address) {
 
 v1::IssueTokensRequest fresh_request(const std::vector<Bytes>& blinded) {
   v1::IssueTokensRequest request;
-  request.set_key_name(key_name);
+  request.set_key_name(issuing_key);
   request.set_key_version(1);
   const Bytes id = random_message();
   request.set_request_id(id.data(), id.size());
@@ -39,7 +39,7 @@ v1::IssueTokensRequest fresh_request(const std::vector<Bytes>& blinded) {
 class Issuers {
  public:
   Issuers() {
-    client_.import_key(key_name, bls::SecretKey::from_bytes(Suite::g1_basic, key_.secret()),
+    client_.import_key(issuing_key, bls::SecretKey::from_bytes(Suite::g1_basic, key_.secret()),
                        KeyPurpose::token);
     // A baseline that skipped its check would be fast and prove nothing.
     const Bytes stray = blst_.ask_bytes("point", "outside_subgroup", key_.blind(1).messages[0]);
@@ -75,7 +75,7 @@ class Issuers {
       signatures.emplace_back(each.begin(), each.end());
     if (signatures != due) throw std::runtime_error("Pairgate gave a wrong blind signature");
     issued_ += batch_size;
-    if (response.repeat() || client_.token_usage(key_name).at(0).issued != issued_)
+    if (response.repeat() || client_.token_usage(issuing_key).at(0).issued != issued_)
       throw std::runtime_error("Pairgate did not charge for a batch");
     return (clock == Clock::wall ? wall : cpu) / batch_size;
   }

@@ -8,7 +8,7 @@
 namespace pairgate::bench {
 namespace {
 
-constexpr std::size_t singles = 32;
+constexpr std::size_t single_calls = 32;
 
 struct Side {
   BlindKey key;
@@ -26,7 +26,7 @@ struct Side {
 // The analyser loses track of a std::function inside an aggregate.
 // NOLINTBEGIN(clang-analyzer-cplusplus.NewDeleteLeaks)
 Timed signing(const Side& side, std::size_t step) {
-  return [&side, step, blinded = side.key.blind(std::max(step, singles))] {
+  return [&side, step, blinded = side.key.blind(std::max(step, single_calls))] {
     std::vector<Bytes> replies;
     const auto call = [&](auto part) { return side.key.sign(part); };
     const double seconds =
@@ -37,7 +37,7 @@ Timed signing(const Side& side, std::size_t step) {
 }
 
 Timed verifying(const Side& side, std::size_t step) {
-  const Workload tokens = side.tokens(std::max(step, singles));
+  const Workload tokens = side.tokens(std::max(step, single_calls));
   // A side that skipped its check would be fast and prove nothing.
   const Workload spoiled = with_bad_signatures(tokens.first(1), 1);
   spoiled.check(side.verifier.verify_batch(spoiled.items));

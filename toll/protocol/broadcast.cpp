@@ -13,10 +13,10 @@ using schemes::put_bytes;
 using schemes::put_field;
 using schemes::put_number;
 
-constexpr std::string_view start = "PGB\x01";
+constexpr std::string_view magic = "PGB\x01";
 
 Bytes signed_part(const Broadcast& broadcast) {
-  Bytes out = bytes_of(start);
+  Bytes out = bytes_of(magic);
   put_number(out, broadcast.period, 4);
   put_number(out, broadcast.class_index, 1);
   put_number(out, broadcast.interval, 5);
@@ -43,10 +43,10 @@ Bytes Broadcast::encode() const {
 }
 
 std::optional<Broadcast> Broadcast::decode(ByteView datagram) {
-  if (datagram.size() > max_broadcast_bytes || datagram.size() < start.size() ||
-      field_of(datagram.first(start.size())) != start)
+  if (datagram.size() > max_broadcast_bytes || datagram.size() < magic.size() ||
+      field_of(datagram.first(magic.size())) != magic)
     return std::nullopt;
-  schemes::Unpacker in(datagram.subspan(start.size()), "");
+  schemes::Unpacker in(datagram.subspan(magic.size()), "");
   const auto fill = [&](auto& array) {
     std::copy_n(in.take(array.size()).begin(), array.size(), array.begin());
   };

@@ -8,7 +8,7 @@ namespace {
 namespace chrono = std::chrono;
 
 // Reads from the front of a text. Once anything is amiss, it is no longer sound.
-struct Scanner {
+struct TimeScanner {
   std::string_view rest;
   bool is_sound = true;
 
@@ -82,7 +82,7 @@ std::optional<chrono::seconds> parse_length(std::string_view text) {
 }
 
 std::optional<chrono::sys_seconds> parse_time(std::string_view text) {
-  Scanner in{trimmed(text)};
+  TimeScanner in{trimmed(text)};
   const chrono::year year(in.number(4, 9999));
   in.expect("-");
   const int month = in.number(2, 12);

@@ -12,9 +12,9 @@ constexpr std::size_t smallest_batch_rows = 64;
 constexpr std::size_t largest_batch_bytes = std::size_t{4} << 20;
 
 // One pass over a file. This thread reads it, while the pipeline's threads judge and print.
-class Run {
+class VerifyRun {
  public:
-  explicit Run(const VerifyOptions& options)
+  explicit VerifyRun(const VerifyOptions& options)
       : defaults_{options.suite, options.key, !options.local},
         source_(options.file),
         text_(source_),
@@ -75,7 +75,7 @@ class Run {
 ExitStatus verify_file(const GlobalOptions& global, const VerifyOptions& options) {
   std::optional<Client> client;
   if (!options.local) client.emplace(global.client);
-  Run run(options);
+  VerifyRun run(options);
   const Engine engine = client ? server_engine(*client) : local_engine();
   Report report(global.json);
   try {

@@ -86,7 +86,7 @@ auto naming(const fs::path& path, Action action) {
   }
 }
 
-storage::Database open(const fs::path& path, bool create) {
+storage::Database open_wallet(const fs::path& path, bool create) {
   static constexpr std::array migrations{version_1};
   return naming(path, [&] {
     if (!create && storage::is_blank(path))
@@ -114,7 +114,8 @@ auto File::in(storage::Transaction::Kind kind, Action action) {
 }
 
 File::File(const fs::path& path, bool create, const std::optional<Seed>& seed)
-    : database_(open(path, create)), path_(naming(path, [&] { return fs::canonical(path); })) {
+    : database_(open_wallet(path, create)),
+      path_(naming(path, [&] { return fs::canonical(path); })) {
   if (in(reading, [&] { return database_.integer("SELECT count(*) FROM wallet"); }) != 0) return;
   in(writing, [&] {
     database_.run(

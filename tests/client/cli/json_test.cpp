@@ -7,53 +7,54 @@
 namespace pairgate::test {
 namespace {
 
-const std::string first = R"({"id":"a","public_key":"ab01","message":"cd","signature":"ef"})";
-const std::string second = R"({"id":7,"public_key":"ab02","message":"","signature":"ee"})";
-const std::string clean = first + '\n' + second + '\n';
-const Lines clean_rows{"a|s|ab01|cd|ef", "7|s|ab02||ee"};
+const std::string first_object =
+    R"({"id":"a","public_key":"ab01","message":"cd","signature":"ef"})";
+const std::string second_object = R"({"id":7,"public_key":"ab02","message":"","signature":"ee"})";
+const std::string clean_json = first_object + '\n' + second_object + '\n';
+const Lines json_rows{"a|s|ab01|cd|ef", "7|s|ab02||ee"};
 
 std::string indented(const std::string& json) {
   return replaced(replaced(replaced(json, ",", ",\n\t"), "{", "{\n  "), ":", " : ");
 }
 
 TEST_CASE("JSON as people save it gives the clean file's rows") {
-  const std::string array = '[' + first + ',' + second + ']';
+  const std::string array = '[' + first_object + ',' + second_object + ']';
   const Lines files{
-      clean,
-      first + second,
+      clean_json,
+      first_object + second_object,
       array,
       indented(array),
-      indented(clean),
-      "[\n" + first + ",\n" + second + ",\n]\n",
-      '[' + first + "]\n[]\n[" + second + ']',
-      "\ufeff" + first + "\n\ufeff" + second,
+      indented(clean_json),
+      "[\n" + first_object + ",\n" + second_object + ",\n]\n",
+      '[' + first_object + "]\n[]\n[" + second_object + ']',
+      "\ufeff" + first_object + "\n\ufeff" + second_object,
       replaced(indented(array), "\n", "\r\n"),
-      replaced(clean, "\n", "\r"),
-      "\n  \n" + replaced(clean, "\n", "\n \n"),
-      "// exported\n# today\n```json\n" + clean + "```\n",
-      replaced(clean, "{", "{ /* a row */ "),
-      replaced(replaced(clean, "public_key", "publicKey"), "signature", " Signature"),
-      replaced(clean, "\"ab", R"(" 0x\u0041B)"),
-      replaced(clean, "{", R"({"suite":null,"dst":null,"public_keys":null,"messages":[],)"),
-      replaced(clean, "}", R"(,"_id":1,"more":{"id":"}","message":[{"sig":1e3}]},"n":-1.5})"),
+      replaced(clean_json, "\n", "\r"),
+      "\n  \n" + replaced(clean_json, "\n", "\n \n"),
+      "// exported\n# today\n```json\n" + clean_json + "```\n",
+      replaced(clean_json, "{", "{ /* a row */ "),
+      replaced(replaced(clean_json, "public_key", "publicKey"), "signature", " Signature"),
+      replaced(clean_json, "\"ab", R"(" 0x\u0041B)"),
+      replaced(clean_json, "{", R"({"suite":null,"dst":null,"public_keys":null,"messages":[],)"),
+      replaced(clean_json, "}", R"(,"_id":1,"more":{"id":"}","message":[{"sig":1e3}]},"n":-1.5})"),
       "\xff\xfe" + widened(indented(array), 2, false),
   };
   for (const std::string& file : files) {
     CAPTURE(file);
     const Reading reading = read_all(file);
     CHECK(reading.error.empty());
-    CHECK(reading.rows == clean_rows);
+    CHECK(reading.rows == json_rows);
   }
 }
 
 TEST_CASE("a JSON row carries the line of its opening brace") {
-  CHECK(read_all("[\n" + indented(first) + ",\n\n" + second + "]").lines ==
+  CHECK(read_all("[\n" + indented(first_object) + ",\n\n" + second_object + "]").lines ==
         std::vector<std::uint64_t>{2, 8});
 }
 
 TEST_CASE("an id keeps its spelling, however large a number it is") {
   for (const std::string id : {"0", "-3", "1.50", "123456789012345678901234567890", "true"})
-    CHECK(read_all(replaced(second, "7", id)).rows == Lines{id + "|s|ab02||ee"});
+    CHECK(read_all(replaced(second_object, "7", id)).rows == Lines{id + "|s|ab02||ee"});
 }
 
 TEST_CASE("JSON aggregates take lists") {
@@ -86,16 +87,19 @@ TEST_CASE("a JSON value of the wrong kind is that row's verdict") {
 
 TEST_CASE("JSON that cannot be understood names the line, and keeps the rows before it") {
   const std::vector<std::pair<std::string, std::string>> endings{
-      {first.substr(0, 25), "line 3: the row is not valid JSON: invalid string: missing closing"},
-      {first.substr(0, 25) + '\n' + second, "line 3: the row is not valid JSON: invalid string"},
-      {"{\"sig\":\"aa\"\n" + second,
+      {first_object.substr(0, 25),
+       "line 3: the row is not valid JSON: invalid string: missing closing"},
+      {first_object.substr(0, 25) + '\n' + second_object,
+       "line 3: the row is not valid JSON: invalid string"},
+      {"{\"sig\":\"aa\"\n" + second_object,
        "line 3: the row is not valid JSON: unexpected '{'; expected '}' on line 4"},
       {"{'id': 1}", "line 3: the row is not valid JSON: invalid literal"},
-      {replaced(first, "\"a\"", "\"caf\xe9\""),
+      {replaced(first_object, "\"a\"", "\"caf\xe9\""),
        "line 3: the row is not valid JSON: invalid string"},
-      {replaced(first, "{", R"({"sig":null,)"), "line 3: the row gives signature twice"},
-      {replaced(first, "{", R"({"dst":5,)"), "line 3: dst must be a string"},
-      {R"({"rows":[)" + first + "]}", "line 3: the object has none of the fields public_key, "},
+      {replaced(first_object, "{", R"({"sig":null,)"), "line 3: the row gives signature twice"},
+      {replaced(first_object, "{", R"({"dst":5,)"), "line 3: dst must be a string"},
+      {R"({"rows":[)" + first_object + "]}",
+       "line 3: the object has none of the fields public_key, "},
       {"null\n", R"(line 3: a row must be a JSON object, but found "null")"},
       {"]", "line 3: a row must be a JSON object"},
       {"[[", "line 3: a row must be a JSON object"},
@@ -104,8 +108,8 @@ TEST_CASE("JSON that cannot be understood names the line, and keeps the rows bef
   };
   for (const auto& [ending, error] : endings) {
     CAPTURE(ending.substr(0, 200));
-    const Reading reading = read_all(clean + ending);
-    CHECK(reading.rows == clean_rows);
+    const Reading reading = read_all(clean_json + ending);
+    CHECK(reading.rows == json_rows);
     CHECK(reading.error.substr(0, error.size()) == error);
   }
 }

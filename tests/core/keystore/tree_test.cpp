@@ -6,10 +6,10 @@
 namespace pairgate::test {
 namespace {
 
-const Bytes seed(32, 7);
+const Bytes master_seed(32, 7);
 
 std::string secret_at(std::string_view path) {
-  return to_hex(bls::derive_at_path(Suite::g2_pop, seed, path).bytes());
+  return to_hex(bls::derive_at_path(Suite::g2_pop, master_seed, path).bytes());
 }
 
 std::string refusal_at(std::string_view path) {
@@ -28,9 +28,9 @@ TEST_CASE("a path is followed level by level") {
 
 TEST_CASE("the master key is KeyGen's, and the suite does not change a secret") {
   for (const Suite suite : bls_suites()) {
-    CHECK(bls::derive_at_path(suite, seed, "m").public_key() ==
-          bls::SecretKey::derive(suite, seed).public_key());
-    const auto child = bls::derive_at_path(suite, seed, "m/1");
+    CHECK(bls::derive_at_path(suite, master_seed, "m").public_key() ==
+          bls::SecretKey::derive(suite, master_seed).public_key());
+    const auto child = bls::derive_at_path(suite, master_seed, "m/1");
     CHECK(child.suite() == suite);
     CHECK(to_hex(child.bytes()) == secret_at("m/1"));
   }

@@ -15,7 +15,7 @@ using namespace cli::options;
 
 constexpr std::uint32_t max_threads = 1024;
 
-struct Options {
+struct ServerOptions {
   backend::Settings settings;
   std::optional<ConsoleOptions> console;
   std::filesystem::path console_certificate;
@@ -56,7 +56,7 @@ std::set<std::string> roles_in(Text list) {
   return roles;
 }
 
-backend::Companion start_console(const Options& options, ConsoleOptions console,
+backend::Companion start_console(const ServerOptions& options, ConsoleOptions console,
                                  const ClientOptions& server) {
   console.server = server;
   console.password_file = options.settings.data / "console.password";
@@ -69,7 +69,7 @@ backend::Companion start_console(const Options& options, ConsoleOptions console,
   return {running, "console on " + running->url() + '\n'};
 }
 
-ExitStatus serve(const GlobalOptions& global, const Options& options) {
+ExitStatus serve(const GlobalOptions& global, const ServerOptions& options) {
   backend::Settings settings = options.settings;
   settings.insecure = global.client.insecure;
   if (!settings.clock_file.empty() && !settings.insecure)
@@ -87,12 +87,12 @@ ExitStatus serve(const GlobalOptions& global, const Options& options) {
   return ExitStatus::success;
 }
 
-ExitStatus back_up(const GlobalOptions& /*global*/, const Options& options) {
+ExitStatus back_up(const GlobalOptions& /*global*/, const ServerOptions& options) {
   backend::back_up(options.settings.data, options.target);
   return ExitStatus::success;
 }
 
-ExitStatus reset_admin(const GlobalOptions& /*global*/, const Options& options) {
+ExitStatus reset_admin(const GlobalOptions& /*global*/, const ServerOptions& options) {
   backend::reset_admin(options.settings);
   return ExitStatus::success;
 }
@@ -106,7 +106,7 @@ void add_own_certificate(Command* command, backend::Settings& settings) {
       ->needs(chain);
 }
 
-void add_serve_options(Command* command, Options& options) {
+void add_serve_options(Command* command, ServerOptions& options) {
   backend::Settings& settings = options.settings;
   settings.listen = {"127.0.0.1", 50061};
   settings.threads = std::max(1U, std::thread::hardware_concurrency());
@@ -151,7 +151,7 @@ void add_serve_options(Command* command, Options& options) {
 }  // namespace
 
 void add_server_commands(Program& program) {
-  static Options options;
+  static ServerOptions options;
   const auto add = [&](Text name, auto body, Text help) {
     Command* command = program.add(&program.app, name, body, options, help);
     add_path(command, "--data", "DIR", options.settings.data, "The toll's data folder")->required();

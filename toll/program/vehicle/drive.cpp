@@ -28,7 +28,7 @@ class Camera {
   Camera(std::string file, Enrolment vehicle)
       : file_(std::move(file)), vehicle_(std::move(vehicle)) {
     if (file_.empty()) return;
-    descriptor_ = open(file_.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600);
+    descriptor_ = ::open(file_.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600);
     require(descriptor_ >= 0);
   }
   Camera(const Camera&) = delete;
