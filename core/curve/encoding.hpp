@@ -18,6 +18,8 @@ using ByteView = std::span<const std::uint8_t>;
 
 enum class Form { compressed, uncompressed };
 
+enum class SubgroupCheck { now, by_caller };
+
 enum class PointFault { none, length, flags, unreduced, not_on_curve, not_in_subgroup };
 
 // Without a fault, `point` is a member of the subgroup. With one, it is the identity.
@@ -62,7 +64,8 @@ class Encoding {
 
   // Decodes and checks one point in each lane. A faulty lane goes on as the identity.
   template <class BytesAt>
-  static field::PerLane<F, Decoded<typename G::Stored>> decode_vartime(BytesAt bytes_at) {
+  static field::PerLane<F, Decoded<typename G::Stored>> decode_vartime(BytesAt bytes_at,
+                                                                       SubgroupCheck subgroup) {
     field::PerLane<F, Parsed> parsed;
     for (std::size_t lane = 0; lane < F::lanes; ++lane) parsed[lane] = parse(bytes_at(lane));
     const auto where = [&](bool Parsed::* flag) {
@@ -78,9 +81,11 @@ class Encoding {
                   field::select(root.is_high() ^ where(&Parsed::high), -root, root));
     }
     const auto finite = where(&Parsed::finite);
-    const auto on_curve = finite & field::equal(y.squared(), y_squared);
+    const auto on_curve = finite & field::equal(y.squared(), y_squared).revealed();
     Point<G> point = field::select(on_curve, Point<G>{x, y, Field::one()}, Point<G>::identity());
-    const auto member = on_curve.bits() != 0 ? on_curve & G::is_member(point) : on_curve;
+    auto member = on_curve;
+    if (subgroup == SubgroupCheck::now && on_curve.bits() != 0)
+      member = member & G::is_member(point).revealed();
     point.assign_if(~member, Point<G>::identity());
 
     const auto points = field::scatter<Point<typename G::Stored>>(point);
@@ -118,7 +123,9 @@ class Encoding {
     for (std::size_t i = 0; i < Field::degree; ++i) {
       const auto number =
           kernels::from_big_endian<wide_n>(bytes.subspan(i * element_size, element_size));
-      if (kernels::is_less_bit(number, kernels::resized<wide_n>(F::Modulus::p)) == 0) return false;
+      const field::Word fits =
+          kernels::is_less_bit(number, kernels::resized<wide_n>(F::Modulus::p));
+      if (kernels::revealed(fits) == 0) return false;
       out[Field::degree - 1 - i] = kernels::resized<n>(number);
     }
     return true;

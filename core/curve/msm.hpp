@@ -5,7 +5,7 @@
 
 #include <vector>
 
-#include "curve/point.hpp"
+#include "curve/buckets.hpp"
 #include "curve/scalar.hpp"
 
 namespace pairgate::curve {
@@ -31,67 +31,60 @@ Point<G> window_sums_vartime(std::span<const Point<typename G::Stored>> points,
                              std::size_t width) {
   using P = Point<G>;
   using F = typename P::Prime;
-  // Bucket 0 takes what a zero digit adds, and is never read.
-  std::vector<P> buckets((std::size_t{1} << (width - 1)) + 1, P::identity());
-  std::vector<bool> used(buckets.size());
+  const std::size_t last = std::size_t{1} << (width - 1);
+  Buckets<G> buckets(last + 1);
 
   for (std::size_t i = 0; i < points.size(); ++i) {
     field::PerLane<F, SignedDigit> digits;
     for (std::size_t lane = 0; lane < F::lanes; ++lane) {
       digits[lane] = booth_digit(numbers[i], first_window + lane, width);
     }
-    P term = field::broadcast<P>(points[i]);
+    P term = in_every_lane<G>(points[i]);
     term.negate_if(field::gather_mask<F>([&](std::size_t lane) { return digits[lane].negative; }));
-
-    if constexpr (F::lanes == 1) {
-      const std::size_t at = digits[0].magnitude;
-      if (at != 0) buckets[at] = used[at] ? buckets[at] + term : term;
-      used[at] = true;
-    } else {
-      P held = buckets[digits[0].magnitude];
-      for (std::size_t lane = 1; lane < F::lanes; ++lane) {
-        held.assign_if(F::Mask::only(lane), buckets[digits[lane].magnitude]);
-      }
-      const P sum = held + term;
-      for (std::size_t lane = 0; lane < F::lanes; ++lane) {
-        buckets[digits[lane].magnitude].assign_if(F::Mask::only(lane), sum);
-      }
-    }
+    buckets.add_vartime(term, [&](std::size_t lane) { return digits[lane].magnitude; });
   }
 
   // Bucket k is in k of the running sums.
-  P running = buckets.back();
+  P running = buckets[last];
   P total = running;
-  for (std::size_t k = buckets.size() - 2; k > 0; --k) {
+  for (std::size_t k = last - 1; k > 0; --k) {
     running = running + buckets[k];
     total = total + running;
   }
   return total;
 }
 
+// The sum of sums[i]·2^(i·width).
+template <class G>
+struct Windows {
+  std::vector<Point<G>> sums;
+  std::size_t width;
+};
+
 // The sum of numbers[i]·points[i], for signed numbers and any points on the curve. It leaks the
-// numbers.
+// numbers. Joining the windows is one chain, which is left for a kernel without lanes.
 template <class G, std::size_t N>
-Point<typename G::Stored> msm_vartime(std::span<const Point<typename G::Stored>> points,
-                                      std::span<const Limbs<N>> numbers) {
-  using P = Point<G>;
-  using StoredPoint = Point<typename G::Stored>;
-  constexpr std::size_t lanes = P::Prime::lanes;
-  const std::size_t width = msm_width(points.size(), 64 * N, lanes);
-  const std::size_t windows = kernels::divide_up(64 * N, width);
-
-  std::vector<StoredPoint> sums;
-  for (std::size_t first = 0; first < windows; first += lanes) {
-    const auto pass =
-        field::scatter<StoredPoint>(window_sums_vartime<G, N>(points, numbers, first, width));
-    sums.insert(sums.end(), pass.begin(), pass.end());
+Windows<typename G::Stored> msm_vartime(std::span<const Point<typename G::Stored>> points,
+                                        std::span<const Limbs<N>> numbers) {
+  constexpr std::size_t lanes = Point<G>::Prime::lanes;
+  Windows<typename G::Stored> out{{}, msm_width(points.size(), 64 * N, lanes)};
+  const std::size_t count = kernels::divide_up(64 * N, out.width);
+  for (std::size_t first = 0; first < count; first += lanes) {
+    const auto pass = field::scatter<Point<typename G::Stored>>(
+        window_sums_vartime<G, N>(points, numbers, first, out.width));
+    out.sums.insert(out.sums.end(), pass.begin(), pass.end());
   }
+  out.sums.resize(count);
+  return out;
+}
 
-  P total = field::broadcast<P>(sums[windows - 1]);
-  for (std::size_t i = windows - 1; i-- > 0;) {
-    total = total.doubled(width) + field::broadcast<P>(sums[i]);
+template <class G>
+Point<G> joined(const Windows<typename G::Stored>& windows) {
+  auto total = field::broadcast<Point<G>>(windows.sums.back());
+  for (std::size_t i = windows.sums.size() - 1; i-- > 0;) {
+    total = total.doubled(windows.width) + field::broadcast<Point<G>>(windows.sums[i]);
   }
-  return field::scatter<StoredPoint>(total)[0];
+  return total;
 }
 
 }  // namespace pairgate::curve

@@ -60,6 +60,12 @@ T multiply_member(const T& base, ScalarAt scalar_at) {
 
   kernels::Wiped<field::PerLane<F, typename Split<G>::Parts>> parts;
   for (std::size_t lane = 0; lane < F::lanes; ++lane) {
+    if constexpr (F::lanes > 1) {
+      if (lane > 0 && &scalar_at(lane) == &scalar_at(lane - 1)) {
+        parts.value[lane] = parts.value[lane - 1];
+        continue;
+      }
+    }
     kernels::Wiped<Scalar<typename G::Params>> scalar;
     scalar.value = scalar_at(lane);
     Split<G>::into(parts.value[lane], scalar.value);

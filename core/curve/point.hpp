@@ -9,9 +9,11 @@
 #include <vector>
 
 #include "field/inverse.hpp"
+#include "field/together.hpp"
 
 namespace pairgate::curve {
 
+using field::less_both;
 using field::times;
 
 // The identity is written (0, 0), which is not on the curve.
@@ -64,41 +66,49 @@ struct Point {
   //   Y3 = (Y1Y2 + 3b·Z1Z2)(Y1Y2 - 3b·Z1Z2) + 3·X1X2·3b·xz
   //   Z3 = yz·(Y1Y2 + 3b·Z1Z2) + 3·X1X2·xy
   [[gnu::noinline]] friend Point operator+(const Point& p, const Point& q) {
-    const Field xx = p.x * q.x;
-    const Field yy = p.y * q.y;
-    const Field zz = p.z * q.z;
-    const Field xy = (p.x + p.y) * (q.x + q.y) - xx - yy;
-    const Field yz = (p.y + p.z) * (q.y + q.z) - yy - zz;
-    const Field b3_xz = G::template times_b<3>((p.x + p.z) * (q.x + q.z) - xx - zz);
+    const auto [xx, yy, zz, x_and_y, y_and_z, x_and_z] = together(
+        Product{p.x, q.x}, Product{p.y, q.y}, Product{p.z, q.z}, Product{p.x + p.y, q.x + q.y},
+        Product{p.y + p.z, q.y + q.z}, Product{p.x + p.z, q.x + q.z});
+    const Field xy = less_both(x_and_y, xx, yy);
+    const Field yz = less_both(y_and_z, yy, zz);
+    const Field b3_xz = G::template times_b<3>(less_both(x_and_z, xx, zz));
     const Field b3_zz = G::template times_b<3>(zz);
     const Field plus = yy + b3_zz;
     const Field minus = yy - b3_zz;
     const Field xx3 = times<3>(xx);
-    return {Field::reduce(xy.times_wide(minus) - yz.times_wide(b3_xz)),
-            Field::reduce(plus.times_wide(minus) + xx3.times_wide(b3_xz)),
-            Field::reduce(yz.times_wide(plus) + xx3.times_wide(xy))};
+    return field::together_as<Point>(Sum{xy.times_wide(minus) - yz.times_wide(b3_xz)},
+                                     Sum{plus.times_wide(minus) + xx3.times_wide(b3_xz)},
+                                     Sum{yz.times_wide(plus) + xx3.times_wide(xy)});
   }
 
   // X3 = 2XY·(Y² - 9b·Z²)    Y3 = (Y² - 9b·Z²)(Y² + 3b·Z²) + 24b·Y²Z²    Z3 = 8Y³Z
   [[gnu::noinline]] Point doubled() const {
-    const Field yy = y.squared();
+    const auto [yy, zz, xy, yz] = together(Square{y}, Square{z}, Product{x, y}, Product{y, z});
     const Field yy8 = times<8>(yy);
-    const Field b3_zz = G::template times_b<3>(z.squared());
+    const Field b3_zz = G::template times_b<3>(zz);
     const Field minus = yy - times<3>(b3_zz);
-    return {times<2>(x * y) * minus,
-            Field::reduce(minus.times_wide(yy + b3_zz) + yy8.times_wide(b3_zz)), yy8 * (y * z)};
+    return field::together_as<Point>(Product{times<2>(xy), minus},
+                                     Sum{minus.times_wide(yy + b3_zz) + yy8.times_wide(b3_zz)},
+                                     Product{yy8, yz});
   }
 
   // 2^count times the point.
   Point doubled(std::size_t count) const {
-    constexpr std::size_t paying_run = 4;
-    if (count >= paying_run) return doubled_in_jacobian(count);
+    // Where reductions overlap, the shorter chain of doubled() matters more than its products.
+    if constexpr (!field::ReducesTogether<Field>) {
+      constexpr std::size_t paying_run = 4;
+      if (count >= paying_run) return doubled_in_jacobian(count);
+    }
     Point p = *this;
     for (std::size_t i = 0; i < count; ++i) p = p.doubled();
     return p;
   }
 
  private:
+  using Product = field::Product<Field>;
+  using Square = field::Square<Field>;
+  using Sum = field::Sum<Field>;
+
   // Doubling is cheaper in Jacobian coordinates, where (X, W, Z) stands for (X/Z², W/2Z³):
   //   X' = 9X⁴ - 2X·W²    W' = 6X²·(X·W² - X') - W⁴    Z' = W·Z
   // The identity is (0, W, 0) with W not zero, which the same formulas keep.
@@ -111,10 +121,8 @@ struct Point {
       const Field ww = jw.squared();
       Field s = jx * ww;
       jz *= jw;
-      Field next_x = slope.squared();
-      next_x -= s + s;
-      s -= next_x;
-      jx = next_x;
+      jx = less_both(slope.squared(), s, s);
+      s -= jx;
       jw = Field::reduce(slope.times_wide(s + s) - ww.squared_wide());
     }
     const Field z2 = times<2>(jz);
@@ -122,14 +130,30 @@ struct Point {
   }
 };
 
+// A stored point in every lane. Its coordinates keep the stored form's factor, which spares three
+// products and leaves the point as it is.
 template <class G>
-std::vector<Affine<G>> to_affine(std::span<const Point<G>> points) {
+Point<G> in_every_lane(const Point<typename G::Stored>& point) {
+  using F = typename Point<G>::Prime;
+  if constexpr (F::lanes == 1) {
+    return field::broadcast<Point<G>>(point);
+  } else {
+    using Stored = field::Coefficients<field::StoredOf<F>, Point<typename G::Stored>>;
+    const auto stored = std::bit_cast<Stored>(point);
+    field::Coefficients<F, Point<G>> out;
+    for (std::size_t i = 0; i < out.size(); ++i) F::Kernel::load_each(out[i].raw, stored[i].raw);
+    return std::bit_cast<Point<G>>(out);
+  }
+}
+
+template <class G>
+kernels::WipedVector<Affine<G>> to_affine(std::span<const Point<G>> points) {
   kernels::WipedVector<typename G::Field> inverses;
   inverses.reserve(points.size());
   for (const Point<G>& point : points) inverses.push_back(point.z);
   field::invert_all<typename G::Field>(inverses);
 
-  std::vector<Affine<G>> out;
+  kernels::WipedVector<Affine<G>> out;
   out.reserve(points.size());
   for (std::size_t i = 0; i < points.size(); ++i) {
     out.push_back({points[i].x * inverses[i], points[i].y * inverses[i]});

@@ -16,6 +16,7 @@ using kernels::Word;
 
 template <class K>
 struct WideFp {
+  using Kernel = K;
   using Wide = WideFp;
   using Prime = void;
   static constexpr std::size_t degree = 1;
@@ -157,19 +158,12 @@ struct Fp {
   }
 };
 
-// a·k for a small constant, by additions. It takes wide values too.
-template <int Factor, class T>
-[[gnu::always_inline]] inline T times(const T& a) {
-  static_assert(Factor >= 1);
-  if constexpr (Factor == 1) {
-    return a;
-  } else if constexpr (Factor == 2) {
-    return a + a;
-  } else if constexpr (Factor % 2 == 1) {
-    return times<Factor - 1>(a) + a;
-  } else {
-    return times<2>(times<Factor / 2>(a));
-  }
+// The T that fill(T&) writes, with no copy. GCC 12 copies a local that an inner block returns.
+template <class T, class Fill>
+[[gnu::always_inline]] inline T filled(Fill fill) {
+  T out;
+  fill(out);
+  return out;
 }
 
 template <class T>

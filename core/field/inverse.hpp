@@ -33,7 +33,7 @@ void invert_all(std::span<F> values) {
 template <class K>
 Fp<K> inverse(const Fp<K>& a) {
   using F = Fp<K>;
-  if constexpr (F::lanes == 1) {
+  if constexpr (has_stored_form<F>) {
     // The limbs hold a·R, so the divsteps give 1/(a·R²), and a product with R⁴ gives R/a.
     static const F r4{F::Modulus::power_of_two(4 * K::radix_bits)};
     return F{Divsteps<typename F::Params>::inverse_over_r(a.raw)} * r4;

@@ -6,7 +6,7 @@
 
 #include <bit>
 
-#include "field/fp.hpp"
+#include "field/linear.hpp"
 #include "kernels/portable.hpp"
 
 namespace pairgate::field {
@@ -16,6 +16,11 @@ using Stored = Fp<kernels::Portable<Params>>;
 
 template <class F>
 using StoredOf = Stored<typename F::Params>;
+
+// Whether the kernel works on values as they are stored.
+template <class F>
+inline constexpr bool has_stored_form =
+    std::is_same_v<typename F::Kernel::Element, typename StoredOf<F>::Kernel::Element>;
 
 // One T for each lane of the field F.
 template <class F, class T>
@@ -29,7 +34,7 @@ template <class T, class ItemAt>
 T gather(ItemAt item_at) {
   using F = typename T::Prime;
   using S = StoredOf<F>;
-  if constexpr (F::lanes == 1) {
+  if constexpr (has_stored_form<F>) {
     return std::bit_cast<T>(item_at(0));
   } else {
     using Item = std::remove_cvref_t<decltype(item_at(0))>;
@@ -58,7 +63,7 @@ template <class Item, class T>
 PerLane<typename T::Prime, Item> scatter(const T& value) {
   using F = typename T::Prime;
   using S = StoredOf<F>;
-  if constexpr (F::lanes == 1) {
+  if constexpr (has_stored_form<F>) {
     return {std::bit_cast<Item>(value)};
   } else {
     static const F stored_radix = F::from_integer(S::one().raw);

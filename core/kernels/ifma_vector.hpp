@@ -17,7 +17,7 @@ struct IfmaVector {
     static Bound either(Bound /*a*/, Bound /*b*/) { return {}; }
     static Bound sum(Bound /*a*/, Bound /*b*/) { return {}; }
     static Bound product(Bound /*a*/, Bound /*b*/) { return {}; }
-    static Bound after_reduction(Bound /*wide*/) { return {}; }
+    static Bound after_reduction(Bound /*wide*/, double /*added*/) { return {}; }
   };
 
   __m512i words;
@@ -30,6 +30,8 @@ struct IfmaVector {
     _mm512_storeu_si512(row.data(), words);
     return row;
   }
+
+  Word lane(std::size_t i) const { return static_cast<Word>(words[i]); }
 
   friend IfmaVector operator+(IfmaVector a, IfmaVector b) {
     return {_mm512_add_epi64(a.words, b.words)};
@@ -46,6 +48,18 @@ struct IfmaVector {
   // The signed value above the low 52 bits. GCC 12 warns falsely about the unmasked intrinsic.
   IfmaVector carry() const { return {_mm512_maskz_srai_epi64(0xff, words, 52)}; }
 
+  IfmaVector shifted_down(unsigned bits) const {
+    return {_mm512_maskz_srli_epi64(0xff, words, bits)};
+  }
+
+  // The sum of the lanes, in each.
+  IfmaVector total() const {
+    const auto two = *this + IfmaVector{_mm512_maskz_shuffle_epi32(0xffff, words, _MM_PERM_BADC)};
+    const auto four =
+        two + IfmaVector{_mm512_maskz_shuffle_i64x2(0xff, two.words, two.words, 0xb1)};
+    return four + IfmaVector{_mm512_maskz_shuffle_i64x2(0xff, four.words, four.words, 0x4e)};
+  }
+
   Mask<lanes> is_negative() const {
     return Mask<lanes>::from_bits(_mm512_cmplt_epi64_mask(words, _mm512_setzero_si512()));
   }
@@ -56,6 +70,11 @@ struct IfmaVector {
 
   static IfmaVector select(Mask<lanes> mask, IfmaVector if_set, IfmaVector otherwise) {
     return {_mm512_mask_mov_epi64(otherwise.words, native(mask), if_set.words)};
+  }
+
+  // Of unsigned words.
+  static IfmaVector minimum(IfmaVector a, IfmaVector b) {
+    return {_mm512_maskz_min_epu64(0xff, a.words, b.words)};
   }
 
   static IfmaVector subtract_if(Mask<lanes> mask, IfmaVector a, IfmaVector b) {

@@ -9,18 +9,13 @@
 // empty, and in the plain-array form it checks that nothing can overflow, whatever the data.
 #pragma once
 
+#include <functional>
+
 #include "kernels/mask.hpp"
 #include "kernels/modulus.hpp"
+#include "kernels/unrolling.hpp"
 
 namespace pairgate::kernels {
-
-// Unrolling keeps real vectors in registers. On plain arrays, or under the sanitizers, it would
-// only slow the compiler.
-#if defined(__AVX512IFMA__) && !defined(PAIRGATE_SANITIZE)
-constexpr int lane_unrolling = 32;
-#else
-constexpr int lane_unrolling = 1;
-#endif
 
 template <class Parameters, class V>
 struct Lanes {
@@ -30,7 +25,8 @@ struct Lanes {
   static constexpr std::size_t n = divide_up(M::bits + 4, 52);
   static constexpr std::size_t radix_bits = 52 * n;
   using Integers = std::array<typename M::Integer, lanes>;
-  using Bound = typename V::template Bound<n, radix_bits - M::bits>;
+  // A product or a reduction adds at most 2n + 2 numbers below 2^52 to a signed 64-bit limb.
+  using Bound = typename V::template Bound<2047 / (2 * n + 2) - 1, radix_bits - M::bits>;
 
   template <std::size_t Count>
   struct Number {
@@ -47,6 +43,14 @@ struct Lanes {
       for (std::size_t i = 0; i < n; ++i) rows[i][lane] = digits[i];
     }
     for (std::size_t i = 0; i < n; ++i) out.limbs[i] = V::load(rows[i]);
+    out.bound = Bound::reduced();
+  }
+
+  // As load(), with one integer for all the lanes.
+  static void load_each(Element& out, const typename M::Integer& integer) {
+    const Limbs<n> digits = repacked<64, 52, n>(integer);
+#pragma GCC unroll lane_unrolling
+    for (std::size_t i = 0; i < n; ++i) out.limbs[i] = V::splat(digits[i]);
     out.bound = Bound::reduced();
   }
 
@@ -76,8 +80,7 @@ struct Lanes {
   }
 
   [[gnu::noinline]] static void add(Element& out, const Element& a, const Element& b) {
-    carry_into(out, [&](std::size_t i) { return a.limbs[i] + b.limbs[i]; });
-    out.bound = Bound::sum(a.bound, b.bound);
+    add_inline(out, a, b);
   }
 
   static void add_loose(Element& out, const Element& a, const Element& b) { add(out, a, b); }
@@ -103,6 +106,64 @@ struct Lanes {
 #pragma GCC unroll lane_unrolling
     for (std::size_t i = 0; i < 2 * n; ++i) out.limbs[i] = out.limbs[i] - a.limbs[i] - b.limbs[i];
     out.bound = Bound::sum(out.bound, Bound::sum(a.bound, b.bound));
+  }
+
+  // The sum of each factor times its term, for elements or for wide values.
+  template <int... Factors, std::size_t Count, class... Terms>
+  [[gnu::noinline]] static void linear(Number<Count>& out, const Terms&... terms) {
+    static_assert(((Factors < 0 ? -Factors : Factors) + ...) < 1024, "a limb could overflow");
+    const auto limb_at = [&](std::size_t i) __attribute__((always_inline)) {
+      V sum = V::splat(0);
+      ((sum = Factors < 0 ? sum - multiple<Factors>(terms.limbs[i])
+                          : sum + multiple<Factors>(terms.limbs[i])),
+       ...);
+      return sum;
+    };
+    Bound bound{};
+    ((bound = Bound::sum(bound, multiple<Factors>(terms.bound, Bound::sum))), ...);
+    if constexpr (Count == n) {
+      carry_into(out, limb_at);
+    } else {
+#pragma GCC unroll lane_unrolling
+      for (std::size_t i = 0; i < Count; ++i) out.limbs[i] = limb_at(i);
+    }
+    out.bound = bound;
+  }
+
+  // (a0 + a1·i)(b0 + b1·i) by Karatsuba, with each difference taken while it is in registers.
+  [[gnu::noinline]] static void multiply_complex(Wide& real, Wide& imaginary, const Element& a0,
+                                                 const Element& a1, const Element& b0,
+                                                 const Element& b1) {
+    multiply_wide(real, a0, b0);
+    Wide t = product(a1, b1);
+#pragma GCC unroll lane_unrolling
+    for (std::size_t i = 0; i < 2 * n; ++i) {
+      const V first = real.limbs[i];
+      real.limbs[i] = first - t.limbs[i];
+      t.limbs[i] = V::splat(0) - first - t.limbs[i];
+    }
+    real.bound = t.bound = Bound::sum(real.bound, t.bound);
+    Element a;
+    Element b;
+    add_inline(a, a0, a1);
+    add_inline(b, b0, b1);
+    add_product(t, a, b);
+    copy(imaginary, t);
+  }
+
+  // (a0 + a1·i)² = (a0 + a1)(a0 - a1) + 2·a0·a1·i
+  [[gnu::noinline]] static void square_complex(Wide& real, Wide& imaginary, const Element& a0,
+                                               const Element& a1) {
+    const Wide t = product(a0, a1);
+#pragma GCC unroll lane_unrolling
+    for (std::size_t i = 0; i < 2 * n; ++i) imaginary.limbs[i] = t.limbs[i] + t.limbs[i];
+    imaginary.bound = Bound::sum(t.bound, t.bound);
+    Element sum;
+    Element difference;
+    add_inline(sum, a0, a1);
+    carry_into(difference, [&](std::size_t i) { return a0.limbs[i] - a1.limbs[i]; });
+    difference.bound = sum.bound;
+    copy(real, product(sum, difference));
   }
 
   [[gnu::noinline]] static void multiply_wide(Wide& out, const Element& a, const Element& b) {
@@ -146,6 +207,17 @@ struct Lanes {
     out.bound = t.bound;
   }
 
+  // |Factor|·a, by additions.
+  template <int Factor, class T, class Add = std::plus<>>
+  [[gnu::always_inline]] static T multiple(const T& a, Add plus = {}) {
+    if constexpr (Factor == 1 || Factor == -1) {
+      return a;
+    } else {
+      const T half = multiple<Factor / 2>(a, plus);
+      return Factor % 2 == 0 ? plus(half, half) : plus(plus(half, half), a);
+    }
+  }
+
   template <class LimbAt>
   [[gnu::always_inline]] static void carry_into(Element& out, LimbAt limb_at) {
     V limb = limb_at(0);
@@ -156,6 +228,11 @@ struct Lanes {
       limb = next;
     }
     out.limbs[n - 1] = limb;
+  }
+
+  [[gnu::always_inline]] static void add_inline(Element& out, const Element& a, const Element& b) {
+    carry_into(out, [&](std::size_t i) { return a.limbs[i] + b.limbs[i]; });
+    out.bound = Bound::sum(a.bound, b.bound);
   }
 
   [[gnu::always_inline]] static void accumulate(Wide& t, std::size_t at, const V& a, const V& b) {
@@ -184,14 +261,19 @@ struct Lanes {
     }
   }
 
-  [[gnu::always_inline]] static Wide product(const Element& a, const Element& b) {
-    Wide t = zero_wide(Bound::product(a.bound, b.bound));
+  [[gnu::always_inline]] static void add_product(Wide& t, const Element& a, const Element& b) {
 #pragma GCC unroll lane_unrolling
     for (std::size_t i = 0; i < n; ++i) {
 #pragma GCC unroll lane_unrolling
       for (std::size_t j = 0; j < n; ++j) accumulate(t, i + j, a.limbs[j], b.limbs[i]);
     }
     correct_signs(t, a, b);
+    t.bound = Bound::sum(t.bound, Bound::product(a.bound, b.bound));
+  }
+
+  [[gnu::always_inline]] static Wide product(const Element& a, const Element& b) {
+    Wide t = zero_wide({});
+    add_product(t, a, b);
     return t;
   }
 
@@ -223,7 +305,7 @@ struct Lanes {
       t.limbs[i + 1] = t.limbs[i + 1] + t.limbs[i].carry();  // limb i is a multiple of 2^52
     }
     carry_into(out, [&](std::size_t i) { return t.limbs[n + i]; });
-    out.bound = Bound::after_reduction(t.bound);
+    out.bound = Bound::after_reduction(t.bound, 1);
   }
 
   static Mask<lanes> equals(const Element& a, const Limbs<n>& constant) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/limbs.hpp"
+#include "kernels/reveal.hpp"
 
 namespace pairgate::kernels {
 
@@ -14,7 +14,9 @@ class Mask {
 
   // For kernels, which use it without branching.
   constexpr Word bits() const { return bits_; }
-  // Reveals the lane's condition.
+  // For a condition on a secret that is itself no secret.
+  Mask revealed() const { return Mask(kernels::revealed(bits_)); }
+  // Leaks the lane's condition.
   constexpr bool holds_vartime(std::size_t lane = 0) const { return ((bits_ >> lane) & 1) != 0; }
 
   friend constexpr Mask operator&(Mask a, Mask b) { return Mask(a.bits_ & b.bits_); }

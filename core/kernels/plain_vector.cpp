@@ -1,5 +1,7 @@
 #include "kernels/plain_vector.hpp"
 
+#include <numeric>
+
 namespace pairgate::kernels {
 namespace {
 
@@ -46,6 +48,14 @@ PlainVector PlainVector::carry() const {
       [&](std::size_t i) { return static_cast<Word>(static_cast<std::int64_t>(words[i]) >> 52); });
 }
 
+PlainVector PlainVector::shifted_down(int bits) const {
+  return each_lane([&](std::size_t i) { return words[i] >> bits; });
+}
+
+PlainVector PlainVector::total() const {
+  return splat(std::accumulate(words.begin(), words.end(), Word{0}));
+}
+
 Mask<lanes> PlainVector::is_negative() const {
   return each_bit([&](std::size_t i) { return words[i] >> 63; });
 }
@@ -61,18 +71,27 @@ PlainVector PlainVector::select(Mask<lanes> mask, const PlainVector& if_set,
   });
 }
 
+PlainVector PlainVector::minimum(const PlainVector& a, const PlainVector& b) {
+  return each_lane([&](std::size_t i) {
+    const auto is_less = static_cast<Word>((DoubleWord{a.words[i]} - b.words[i]) >> 127);
+    return b.words[i] ^ ((a.words[i] ^ b.words[i]) & spread_bit(is_less));
+  });
+}
+
 PlainVector PlainVector::subtract_if(Mask<lanes> mask, const PlainVector& a, const PlainVector& b) {
   return each_lane([&](std::size_t i) { return a.words[i] - (b.words[i] & spread_lane(mask, i)); });
 }
 
 PlainVector PlainVector::add_low_product(const PlainVector& sum, const PlainVector& a,
                                          const PlainVector& b) {
+  ++multiplications;
   return each_lane(
       [&](std::size_t i) { return sum.words[i] + ((a.words[i] * b.words[i]) & low_52); });
 }
 
 PlainVector PlainVector::add_high_product(const PlainVector& sum, const PlainVector& a,
                                           const PlainVector& b) {
+  ++multiplications;
   return each_lane([&](std::size_t i) {
     const DoubleWord product = DoubleWord{a.words[i] & low_52} * (b.words[i] & low_52);
     return sum.words[i] + static_cast<Word>(product >> 52);

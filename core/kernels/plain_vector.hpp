@@ -9,9 +9,9 @@
 
 namespace pairgate::kernels {
 
-// The worst case of a value in the lane kernel. It depends on the formula and not on the data, so
+// The worst case of a value in a vector kernel. It depends on the formula and not on the data, so
 // one run of a formula that does not throw shows that it never overflows.
-template <std::size_t LimbCount, std::size_t SpareBits>
+template <std::size_t MostProducts, std::size_t SpareBits>
 struct CheckedBound {
   double size;      // |value| is at most this many p, or for a wide value this many p²
   double products;  // how many products a wide value's limbs hold; zero for an element
@@ -28,14 +28,14 @@ struct CheckedBound {
 
   static CheckedBound product(CheckedBound a, CheckedBound b) { return {a.size * b.size, 1}; }
 
-  static CheckedBound after_reduction(CheckedBound wide) {
-    return checked({std::ldexp(wide.size, -static_cast<int>(SpareBits)) + 1, 0});
+  // The reduction divides by the radix, and adds up to this many p.
+  static CheckedBound after_reduction(CheckedBound wide, double added) {
+    return checked({std::ldexp(wide.size, -static_cast<int>(SpareBits)) + added, 0});
   }
 
  private:
   static CheckedBound checked(CheckedBound bound) {
-    // A product or a reduction adds at most 2n + 2 numbers below 2^52 to a signed 64-bit limb.
-    if ((bound.products + 1) * (2 * LimbCount + 2) >= 2048) {
+    if (bound.products > MostProducts) {
       throw std::overflow_error("too many products are summed before a reduction");
     }
     if (bound.products == 0 && bound.size >= std::ldexp(1.0, SpareBits - 1)) {
@@ -48,24 +48,31 @@ struct CheckedBound {
 struct PlainVector {
   static constexpr std::size_t lanes = 8;
 
-  template <std::size_t LimbCount, std::size_t SpareBits>
-  using Bound = CheckedBound<LimbCount, SpareBits>;
+  template <std::size_t MostProducts, std::size_t SpareBits>
+  using Bound = CheckedBound<MostProducts, SpareBits>;
+
+  // How many IFMA instructions this thread has stood in for.
+  static inline thread_local std::size_t multiplications = 0;
 
   Limbs<lanes> words;
 
   static PlainVector load(const Limbs<lanes>& row) { return {row}; }
   Limbs<lanes> store() const { return words; }
+  Word lane(std::size_t i) const { return words[i]; }
 
   static PlainVector splat(Word word);
   PlainVector operator+(const PlainVector& b) const;
   PlainVector operator-(const PlainVector& b) const;
   PlainVector operator&(const PlainVector& b) const;
   PlainVector carry() const;
+  PlainVector shifted_down(int bits) const;
+  PlainVector total() const;
   Mask<lanes> is_negative() const;
 
   static Mask<lanes> equal(const PlainVector& a, const PlainVector& b);
   static PlainVector select(Mask<lanes> mask, const PlainVector& if_set,
                             const PlainVector& otherwise);
+  static PlainVector minimum(const PlainVector& a, const PlainVector& b);
   static PlainVector subtract_if(Mask<lanes> mask, const PlainVector& a, const PlainVector& b);
   static PlainVector add_low_product(const PlainVector& sum, const PlainVector& a,
                                      const PlainVector& b);

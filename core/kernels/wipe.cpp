@@ -1,12 +1,13 @@
 #include "kernels/wipe.hpp"
 
-#include <openssl/crypto.h>
-
 #include <array>
+#include <cstring>
 
 namespace pairgate::kernels {
 
-void wipe(void* memory, std::size_t size) { OPENSSL_cleanse(memory, size); }
+void wipe(void* memory, std::size_t size) {
+  if (size > 0) explicit_bzero(memory, size);
+}
 
 // AddressSanitizer would pad the frame, and leave the padding as it was.
 [[gnu::noinline, gnu::no_sanitize_address]] void wipe_stack() {

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "curve/bls12_groups.hpp"
+#include "tower/schoolbook.hpp"
 
 namespace pairgate::pairing {
 
@@ -11,6 +12,7 @@ using curve::Affine;
 using curve::G1;
 using curve::G2;
 using curve::Point;
+using field::less_both;
 using field::times;
 using tower::Fp12;
 using tower::Fp2;
@@ -28,15 +30,18 @@ struct Line {
 //   X' = 2XY·(B - 3E)    Y' = (B + 3E)² - 12E²    Z' = 4B·H    line = (E - B, 3X², H)
 template <class F>
 [[gnu::noinline]] Line<F> doubling_step(Point<G2<F>>& t) {
-  const Fp2<F> xx = t.x.squared();
-  const Fp2<F> b = t.y.squared();
-  const Fp2<F> zz = t.z.squared();
+  using Product = field::Product<Fp2<F>>;
+  using Square = field::Square<Fp2<F>>;
+  const auto [xx, b, zz, x_and_y, y_and_z] =
+      together(Square{t.x}, Square{t.y}, Square{t.z}, Square{t.x + t.y}, Square{t.y + t.z});
   const Fp2<F> e = G2<F>::template times_b<3>(zz);
   const Fp2<F> e2 = times<2>(e);
   const Fp2<F> e3 = e2 + e;
-  const Fp2<F> h = (t.y + t.z).squared() - b - zz;
-  t = {((t.x + t.y).squared() - xx - b) * (b - e3),
-       Fp2<F>::reduce((b + e3).squared_wide() - times<3>(e2.squared_wide())), times<4>(b) * h};
+  const Fp2<F> h = less_both(y_and_z, b, zz);
+  t = field::together_as<Point<G2<F>>>(
+      Product{less_both(x_and_y, xx, b), b - e3},
+      field::Sum<Fp2<F>>{(b + e3).squared_wide() - times<3>(e2.squared_wide())},
+      Product{times<4>(b), h});
   return {e - b, times<3>(xx), h};
 }
 
@@ -57,25 +62,28 @@ template <class F>
   return {Fp2<F>::reduce(lambda.times_wide(q.y) - theta.times_wide(q.x)), theta, lambda};
 }
 
-// f times the line's value at (x, -minus_y). Only three of that value's six coefficients are not
-// zero, so the product takes 13 products in Fp2 instead of 18.
+// Multiplies f by the line's value at (x, -minus_y). Only three of that value's six coefficients
+// are not zero, so the product takes 13 products in Fp2 instead of 18.
 template <class F>
-[[gnu::noinline]] Fp12<F> times_line(const Fp12<F>& f, const Line<F>& line, const F& x,
-                                     const F& minus_y) {
+[[gnu::noinline]] void multiply_by_line(Fp12<F>& f, const Line<F>& line, const F& x,
+                                        const F& minus_y) {
   const Fp2<F> x_term = line.x_factor.scaled(x);
   const Fp2<F> y_term = line.y_factor.scaled(minus_y);
   const auto karatsuba = [](const auto& low, const auto& high, const auto& both) {
     return Fp12<F>{Fp6<F>::reduce(tower::CubicRoot::add_times(low, high)),
-                   Fp6<F>::reduce(both - low - high)};
+                   Fp6<F>::reduce(less_both(both, low, high))};
   };
-  if constexpr (F::Params::twist == curve::Twist::multiplicative) {
+  constexpr bool is_multiplicative = F::Params::twist == curve::Twist::multiplicative;
+  if constexpr (field::ReducesTogether<F> && is_multiplicative) {
+    tower::schoolbook_sparse<F>(f, line.constant, x_term, y_term);
+  } else if constexpr (is_multiplicative) {
     // (constant + x_term·v) + (y_term·v)·w
-    return karatsuba(f.c0.times_linear_wide(line.constant, x_term), f.c1.shifted_wide(y_term),
-                     (f.c0 + f.c1).times_linear_wide(line.constant, x_term + y_term));
+    f = karatsuba(f.c0.times_linear_wide(line.constant, x_term), f.c1.shifted_wide(y_term),
+                  (f.c0 + f.c1).times_linear_wide(line.constant, x_term + y_term));
   } else {
     // y_term + (x_term + constant·v)·w
-    return karatsuba(f.c0.scaled_wide(y_term), f.c1.times_linear_wide(x_term, line.constant),
-                     (f.c0 + f.c1).times_linear_wide(x_term + y_term, line.constant));
+    f = karatsuba(f.c0.scaled_wide(y_term), f.c1.times_linear_wide(x_term, line.constant),
+                  (f.c0 + f.c1).times_linear_wide(x_term + y_term, line.constant));
   }
 }
 

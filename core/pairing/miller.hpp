@@ -68,10 +68,12 @@ MillerValue<F> miller_loop(std::span<const MillerInput<F>> inputs) {
     if (!adds && step > 0) f.square_in_place();
     for (std::size_t i = 0; i < inputs.size(); ++i) {
       const auto next_line = [&] {
-        if (inputs[i].lines) return field::broadcast<Line<F>>((*inputs[i].lines)[step]);
+        // Where reductions overlap, making a line is quicker than converting a stored one.
+        if (!field::ReducesTogether<F> && inputs[i].lines)
+          return field::broadcast<Line<F>>((*inputs[i].lines)[step]);
         return adds ? addition_step<F>(states[i].t, inputs[i].q) : doubling_step<F>(states[i].t);
       };
-      f = times_line<F>(f, next_line(), inputs[i].p.x, states[i].minus_y);
+      multiply_by_line<F>(f, next_line(), inputs[i].p.x, states[i].minus_y);
     }
     ++step;
   });

@@ -9,7 +9,8 @@ namespace pairgate::schemes {
 // Whether it is a member of the subgroup, and not the identity.
 template <class G>
 bool is_sound(const curve::Decoded<G>& decoded) {
-  return decoded.fault == curve::PointFault::none && !decoded.point.is_identity().holds_vartime();
+  return decoded.fault == curve::PointFault::none &&
+         !decoded.point.is_identity().revealed().holds_vartime();
 }
 
 // Nothing unless the point is sound.
@@ -23,7 +24,7 @@ std::optional<curve::Point<G>> checked_point(curve::ByteView encoding) {
 inline bool product_is_one(const Pair& a, const Pair& b) {
   const std::array pairs{a, b};
   const std::array ends{pairs.size()};
-  return engine().pairing.products(pairs, ends)[0].is_one().holds_vartime();
+  return engine().pairing.products(pairs, ends)[0].is_one().revealed().holds_vartime();
 }
 
 }  // namespace pairgate::schemes

@@ -11,6 +11,7 @@
 
 #include "curve/bls12_381.hpp"
 #include "curve/encoding.hpp"
+#include "curve/msm.hpp"
 #include "hash/expand.hpp"
 #include "pairing/gt.hpp"
 
@@ -30,6 +31,10 @@ class GroupEngine {
   // its fault, and whether it is the identity.
   virtual kernels::WipedVector<curve::Decoded<G>> decode_vartime(
       std::span<const curve::ByteView> encodings) const = 0;
+  // The same for public points, and quicker for many. It takes a fresh random weight for each, and
+  // misses a point outside the subgroup for at most one value of its weight.
+  virtual kernels::WipedVector<curve::Decoded<G>> decode_many_vartime(
+      std::span<const curve::ByteView> encodings, std::span<const curve::Weight> weights) const = 0;
   virtual std::vector<std::vector<std::uint8_t>> encode(Points points, curve::Form form) const = 0;
 
   // clear_cofactor() of these is RFC 9380's hash_to_curve.
@@ -43,6 +48,7 @@ class GroupEngine {
 
   // The rest take any points on the curve.
   virtual Point sum(Points points) const = 0;
+  virtual Point join(const curve::Windows<G>& windows) const = 0;
   // Leaks the scalars.
   virtual Point msm_vartime(Points points, std::span<const Scalar> scalars) const = 0;
   // The sum of weights[i]·points[i] over each run. Leaks the weights.

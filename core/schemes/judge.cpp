@@ -6,6 +6,7 @@
 #include "schemes/batch.hpp"
 #include "schemes/faults.hpp"
 #include "schemes/numbering.hpp"
+#include "schemes/random.hpp"
 
 namespace pairgate::schemes {
 namespace {
@@ -43,7 +44,8 @@ class Hearing {
       signatures.push_back(claim.signature);
     }
     keys_ = cache.decode(engine, distinct_keys.values());
-    signatures_ = engine.group<S>().decode_vartime(signatures);
+    signatures_ =
+        engine.group<S>().decode_many_vartime(signatures, random_weights(signatures.size()));
   }
 
   std::vector<Verdict> verdicts() && {

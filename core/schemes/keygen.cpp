@@ -55,7 +55,7 @@ void derive_secret(Scalar& secret, ByteView ikm, ByteView salt, ByteView key_inf
     kernels::Wiped<kernels::Limbs<okm_limbs>> number;
     number.value = kernels::from_big_endian<okm_limbs>(okm.value);
     secret = kernels::divide_limbs(number.value, order);
-    if (kernels::is_zero_bit(secret) == 0) return;
+    if (kernels::revealed(kernels::is_zero_bit(secret)) == 0) return;
     next_salt = hash::Sha256().add(salt).finish();
     salt = next_salt;
   }

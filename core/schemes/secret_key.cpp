@@ -18,7 +18,7 @@ void read_secret(Scalar& scalar, ByteView bytes) {
   constexpr std::size_t limbs = std::tuple_size_v<Scalar>;
   scalar = kernels::from_big_endian<limbs>(bytes);
   const kernels::Word below_order = kernels::is_less_bit(scalar, Curve::r.limbs<limbs>());
-  if ((below_order & ~kernels::is_zero_bit(scalar)) == 0) {
+  if (kernels::revealed(below_order & ~kernels::is_zero_bit(scalar)) == 0) {
     throw std::invalid_argument("a secret key is a big-endian number from 1 to r - 1");
   }
 }

@@ -4,6 +4,7 @@
 // pairing-friendly fields" (2006), §4.
 #pragma once
 
+#include "field/together.hpp"
 #include "tower/non_residues.hpp"
 
 namespace pairgate::tower {
@@ -48,7 +49,11 @@ struct Cubic {
   friend Cubic operator*(const Cubic& a, const Cubic& b) { return reduce(a.times_wide(b)); }
 
   [[gnu::noinline]] static Cubic reduce(const Wide& wide) {
-    return {Base::reduce(wide.c0), Base::reduce(wide.c1), Base::reduce(wide.c2)};
+    if constexpr (field::ReducesTogether<Base>) {
+      return field::filled<Cubic>([&](Cubic& out) { field::reduce_into(&out, wide); });
+    } else {
+      return {Base::reduce(wide.c0), Base::reduce(wide.c1), Base::reduce(wide.c2)};
+    }
   }
 
   // Karatsuba, in six products.
@@ -56,9 +61,9 @@ struct Cubic {
     const auto v0 = c0.times_wide(b.c0);
     const auto v1 = c1.times_wide(b.c1);
     const auto v2 = c2.times_wide(b.c2);
-    return {Beta::add_times(v0, (c1 + c2).times_wide(b.c1 + b.c2) - v1 - v2),
-            Beta::add_times((c0 + c1).times_wide(b.c0 + b.c1) - v0 - v1, v2),
-            (c0 + c2).times_wide(b.c0 + b.c2) - v0 - v2 + v1};
+    return {Beta::add_times(v0, less_both((c1 + c2).times_wide(b.c1 + b.c2), v1, v2)),
+            Beta::add_times(less_both((c0 + c1).times_wide(b.c0 + b.c1), v0, v1), v2),
+            linear<1, -1, -1, 1>((c0 + c2).times_wide(b.c0 + b.c2), v0, v2, v1)};
   }
 
   Wide squared_wide() const { return times_wide(*this); }
@@ -67,8 +72,8 @@ struct Cubic {
   [[gnu::noinline]] Wide times_linear_wide(const Base& b0, const Base& b1) const {
     const auto v0 = c0.times_wide(b0);
     const auto v1 = c1.times_wide(b1);
-    return {Beta::add_times(v0, c2.times_wide(b1)), (c0 + c1).times_wide(b0 + b1) - v0 - v1,
-            c2.times_wide(b0) + v1};
+    return {Beta::add_times(v0, c2.times_wide(b1)),
+            less_both((c0 + c1).times_wide(b0 + b1), v0, v1), c2.times_wide(b0) + v1};
   }
 
   // The product with b0.

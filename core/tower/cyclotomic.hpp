@@ -10,19 +10,27 @@
 
 #include <vector>
 
-#include "tower/fp12.hpp"
+#include "tower/schoolbook.hpp"
 
 namespace pairgate::tower {
 
 // 3t - 2g and 3t + 2g.
 template <class T>
 T triple_minus_double(const T& t, const T& g) {
-  return times<2>(t - g) + t;
+  if constexpr (field::sums_in_one_pass<T>()) {
+    return linear<3, -2>(t, g);
+  } else {
+    return times<2>(t - g) + t;
+  }
 }
 
 template <class T>
 T triple_plus_double(const T& t, const T& g) {
-  return times<2>(t + g) + t;
+  if constexpr (field::sums_in_one_pass<T>()) {
+    return linear<3, 2>(t, g);
+  } else {
+    return times<2>(t + g) + t;
+  }
 }
 
 template <class F>
@@ -58,16 +66,25 @@ template <class F>
                                              triple_plus_double(a2.c1, a.c1.c1));
 }
 
+template <field::ReducesTogether F>
+Fp12<F> cyclotomic_square(const Fp12<F>& a) {
+  Fp12<F> out = a;
+  schoolbook_cyclotomic_square<F>(out);
+  return out;
+}
+
 // Squares a whole or a compressed element `count` times.
 template <class F, class T>
 void square_repeatedly(T& a, std::size_t count) {
   for (std::size_t i = 1; i <= count; ++i) {
     if constexpr (std::is_same_v<T, Compressed<F>>) {
       a = a.squared();
+    } else if constexpr (field::ReducesTogether<F>) {
+      schoolbook_cyclotomic_square<F>(a);
     } else {
       a = cyclotomic_square<F>(a);
     }
-    if (i % squarings_between_tightening == 0) a.tighten();
+    if (!field::ReducesTogether<F> && i % squarings_between_tightening == 0) a.tighten();
   }
 }
 
@@ -76,9 +93,11 @@ void square_repeatedly(T& a, std::size_t count) {
 //   g0 = ξ·(2g1² + g2·g5 - 3g3·g4) + 1
 // Only the element 1 has g2 = g3 = 0, and for it the inverse of zero being zero is right.
 template <class F>
-std::vector<Fp12<F>> decompress(const std::vector<Compressed<F>>& elements) {
-  std::vector<Fp2<F>> numerators;
-  std::vector<Fp2<F>> denominators;
+kernels::WipedVector<Fp12<F>> decompress(const kernels::WipedVector<Compressed<F>>& elements) {
+  kernels::WipedVector<Fp2<F>> numerators;
+  kernels::WipedVector<Fp2<F>> denominators;
+  numerators.reserve(elements.size());
+  denominators.reserve(elements.size());
   for (const auto& [b, c] : elements) {
     const auto no_g2 = b.c0.is_zero();
     const Fp2<F> usual =
@@ -88,7 +107,7 @@ std::vector<Fp12<F>> decompress(const std::vector<Compressed<F>>& elements) {
   }
   field::invert_all<Fp2<F>>(denominators);
 
-  std::vector<Fp12<F>> out;
+  kernels::WipedVector<Fp12<F>> out;
   out.reserve(elements.size());
   for (std::size_t i = 0; i < elements.size(); ++i) {
     const auto& [b, c] = elements[i];
@@ -103,7 +122,8 @@ std::vector<Fp12<F>> decompress(const std::vector<Compressed<F>>& elements) {
 // are far enough apart to pay for a decompression each.
 template <class F>
 Fp12<F> cyclotomic_power(const Fp12<F>& a, const field::Natural& exponent) {
-  constexpr std::size_t paying_gap = 5;
+  // Where reductions overlap, compression saves less than its inversion costs.
+  constexpr std::size_t paying_gap = field::ReducesTogether<F> ? SIZE_MAX : 5;
   std::vector<std::size_t> gaps;  // between set bits, from bit 0 up
   std::size_t compressed_count = 0;
   for (std::size_t bit = 0, last = 0; bit < exponent.bit_length(); ++bit) {
@@ -113,23 +133,28 @@ Fp12<F> cyclotomic_power(const Fp12<F>& a, const field::Natural& exponent) {
     last = bit;
   }
 
-  std::vector<Compressed<F>> compressed;
+  kernels::WipedVector<Compressed<F>> compressed;
+  compressed.reserve(compressed_count);
   Compressed<F> run = Compressed<F>::of(a);
   for (std::size_t i = 0; i < compressed_count; ++i) {
     square_repeatedly<F>(run, gaps[i]);
     run.tighten();
     compressed.push_back(run);
   }
-  std::vector<Fp12<F>> factors = decompress<F>(compressed);
-  for (std::size_t i = compressed_count; i < gaps.size(); ++i) {
-    Fp12<F> next = factors.empty() ? a : factors.back();
-    square_repeatedly<F>(next, gaps[i]);
-    if (i % 2 == 1) next.tighten();
-    factors.push_back(next);
-  }
+  const kernels::WipedVector<Fp12<F>> factors = decompress<F>(compressed);
 
-  Fp12<F> result = factors.front();
+  Fp12<F> last = factors.empty() ? a : factors.back();
+  Fp12<F> result = factors.empty() ? a : factors.front();
   for (std::size_t i = 1; i < factors.size(); ++i) result *= factors[i];
+  for (std::size_t i = compressed_count; i < gaps.size(); ++i) {
+    square_repeatedly<F>(last, gaps[i]);
+    if (!field::ReducesTogether<F> && i % 2 == 1) last.tighten();
+    if (i == 0) {
+      result = last;
+    } else {
+      result *= last;
+    }
+  }
   return result;
 }
 

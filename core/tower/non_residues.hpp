@@ -2,10 +2,12 @@
 // on reduced and on wide values.
 #pragma once
 
-#include "field/fp.hpp"
+#include "field/linear.hpp"
 
 namespace pairgate::tower {
 
+using field::less_both;
+using field::linear;
 using field::times;
 
 // β = -Magnitude.
@@ -35,7 +37,11 @@ struct ShiftedRoot {
 
   template <class T>
   static T add_times(const T& c, const T& a) {
-    return c + times_beta(a);
+    if constexpr (Shift == 1 && std::is_same_v<typename T::Beta, Negative<1>>) {
+      return {linear<1, 1, -1>(c.c0, a.c0, a.c1), linear<1, 1, 1>(c.c1, a.c0, a.c1)};
+    } else {
+      return c + times_beta(a);
+    }
   }
 };
 

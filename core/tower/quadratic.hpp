@@ -4,6 +4,7 @@
 #include <type_traits>
 
 #include "field/inverse.hpp"
+#include "field/together.hpp"
 #include "tower/non_residues.hpp"
 
 namespace pairgate::tower {
@@ -49,7 +50,13 @@ struct Quadratic {
   friend Quadratic operator-(const Quadratic& a) { return {-a.c0, -a.c1}; }
 
   friend Quadratic operator*(const Quadratic& a, const Quadratic& b) {
-    return reduce(a.times_wide(b));
+    if constexpr (is_schoolbook()) {
+      Quadratic out = a;
+      out *= b;
+      return out;
+    } else {
+      return reduce(a.times_wide(b));
+    }
   }
 
   void operator+=(const Quadratic& b) {
@@ -62,45 +69,68 @@ struct Quadratic {
     c1 -= b.c1;
   }
 
-  void operator*=(const Quadratic& b) { *this = *this * b; }
-  void square_in_place() { *this = squared(); }
+  void operator*=(const Quadratic& b) {
+    if constexpr (is_schoolbook()) {
+      schoolbook_multiply<Prime>(*this, b);
+    } else {
+      *this = *this * b;
+    }
+  }
+
+  void square_in_place() {
+    if constexpr (is_schoolbook()) {
+      schoolbook_square<Prime>(*this);
+    } else {
+      *this = squared();
+    }
+  }
 
   Quadratic conjugate() const { return {c0, -c1}; }
-  Quadratic scaled(const Base& k) const { return {c0 * k, c1 * k}; }
+  Quadratic scaled(const Base& k) const {
+    return field::together_as<Quadratic>(Product{c0, k}, Product{c1, k});
+  }
   Base norm() const {
     return Base::reduce(Beta::add_times(c0.squared_wide(), (-c1).times_wide(c1)));
   }
 
   static Quadratic reduce(const Wide& wide) {
-    return {Base::reduce(wide.c0), Base::reduce(wide.c1)};
+    if constexpr (field::ReducesTogether<Base>) {
+      return field::filled<Quadratic>([&](Quadratic& out) { field::reduce_into(&out, wide); });
+    } else {
+      return {Base::reduce(wide.c0), Base::reduce(wide.c1)};
+    }
   }
 
   // Karatsuba: (a0·b0 + β·a1·b1) + ((a0 + a1)(b0 + b1) - a0·b0 - a1·b1)·x.
   [[gnu::noinline]] Wide times_wide(const Quadratic& b) const {
-    const auto v0 = c0.times_wide(b.c0);
-    const auto v1 = c1.times_wide(b.c1);
-    if constexpr (degree == 2) {
-      Wide out{Beta::add_times(v0, v1),
-               Base::loose_sum(c0, c1).times_wide(Base::loose_sum(b.c0, b.c1))};
-      Base::Kernel::remove_wide(out.c1.raw, v0.raw, v1.raw);
-      return out;
+    if constexpr (is_complex && field::sums_in_one_pass<Base>()) {
+      return field::filled<Wide>([&](Wide& out) {
+        Base::Kernel::multiply_complex(out.c0.raw, out.c1.raw, c0.raw, c1.raw, b.c0.raw, b.c1.raw);
+      });
+    } else if constexpr (degree == 2) {
+      return times_wide_in_base(b);
     } else {
-      return {Beta::add_times(v0, v1), (c0 + c1).times_wide(b.c0 + b.c1) - v0 - v1};
+      const auto v0 = c0.times_wide(b.c0);
+      const auto v1 = c1.times_wide(b.c1);
+      return {Beta::add_times(v0, v1), less_both((c0 + c1).times_wide(b.c0 + b.c1), v0, v1)};
     }
   }
 
   [[gnu::noinline]] Wide squared_wide() const {
-    if constexpr (is_complex) {
+    if constexpr (is_complex && field::sums_in_one_pass<Base>()) {
+      return field::filled<Wide>(
+          [&](Wide& out) { Base::Kernel::square_complex(out.c0.raw, out.c1.raw, c0.raw, c1.raw); });
+    } else if constexpr (is_complex) {
       return {Base::loose_sum(c0, c1).times_wide(c0 - c1), Base::loose_sum(c0, c0).times_wide(c1)};
     } else {
       const auto v0 = c0.squared_wide();
       const auto v1 = c1.squared_wide();
-      return {Beta::add_times(v0, v1), (c0 + c1).squared_wide() - v0 - v1};
+      return {Beta::add_times(v0, v1), less_both((c0 + c1).squared_wide(), v0, v1)};
     }
   }
 
   [[gnu::noinline]] Quadratic squared() const {
-    if constexpr (is_complex) {
+    if constexpr (is_complex && !field::ReducesTogether<Base>) {
       return {Base::loose_sum(c0, c1) * (c0 - c1), Base::loose_sum(c0, c0) * c1};
     } else if constexpr (Base::degree <= 2) {
       return reduce(squared_wide());
@@ -114,7 +144,22 @@ struct Quadratic {
   friend Quadratic inverse(const Quadratic& a) { return a.conjugate().scaled(inverse(a.norm())); }
 
  private:
+  using Product = field::Product<Base>;
+
   static constexpr bool is_complex = std::is_same_v<Beta, Negative<1>>;
+
+  // Over the prime field, the sums need no reduction, and the cross term is never negative.
+  [[gnu::always_inline]] Wide times_wide_in_base(const Quadratic& b) const {
+    const auto v0 = c0.times_wide(b.c0);
+    const auto v1 = c1.times_wide(b.c1);
+    Wide out{Beta::add_times(v0, v1),
+             Base::loose_sum(c0, c1).times_wide(Base::loose_sum(b.c0, b.c1))};
+    Base::Kernel::remove_wide(out.c1.raw, v0.raw, v1.raw);
+    return out;
+  }
+
+  // See schoolbook.hpp.
+  static constexpr bool is_schoolbook() { return degree == 12 && field::ReducesTogether<Base>; }
 };
 
 }  // namespace pairgate::tower

@@ -13,6 +13,10 @@ add_library(pairgate_core_support STATIC support/engines.cpp support/plain_engin
 target_link_libraries(pairgate_core_support PUBLIC pairgate_blind pairgate_ibe pairgate_support
   ${GMPXX_LIBRARY} ${GMP_LIBRARY})
 target_include_directories(pairgate_core_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/..)
+if(CMAKE_CROSSCOMPILING_EMULATOR)
+  # The plain-array engines stand in for x86-64's vectors, and would take minutes there.
+  target_compile_definitions(pairgate_core_support PRIVATE PAIRGATE_EMULATED)
+endif()
 
 pairgate_test(core_vectors_test LABEL core USES pairgate_core_support
   SOURCES vectors/arithmetic_test.cpp vectors/blind_and_timelock_test.cpp vectors/hashing_test.cpp
@@ -23,11 +27,16 @@ pairgate_test(core_arithmetic_test LABEL core USES pairgate_core_support
           tower/tower_test.cpp)
 
 pairgate_test(core_groups_test LABEL core USES pairgate_core_support
-  SOURCES curve/encoding_test.cpp curve/group_test.cpp hash/hash_test.cpp pairing/laws_test.cpp)
+  SOURCES curve/encoding_test.cpp curve/group_test.cpp curve/membership_test.cpp
+          hash/hash_test.cpp pairing/laws_test.cpp)
 
 pairgate_test(core_schemes_test LABEL core USES pairgate_core_support
   SOURCES schemes/batch_test.cpp schemes/blind_test.cpp schemes/ibe_test.cpp schemes/key_test.cpp
           schemes/verify_test.cpp schemes/wiping_test.cpp)
+# The longest starts first.
+set_tests_properties(core_schemes_test PROPERTIES COST 100)
+
+pairgate_test(core_heap_test LABEL core USES pairgate_core_support SOURCES schemes/heap_test.cpp)
 
 add_executable(core_exit_test schemes/exit_test.cpp)
 target_link_libraries(core_exit_test PRIVATE pairgate_schemes)

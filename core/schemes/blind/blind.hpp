@@ -34,13 +34,12 @@ class Scheme {
   virtual std::vector<Bytes> blind(const PublicKey& key, const Drafts& drafts) const = 0;
   // Takes a reply to each draft. Throws BadValue unless every signature verifies.
   std::vector<Bytes> finish(const PublicKey& key, const Drafts& drafts, Views replies) const;
+  // The first half of finish(), whose signatures are not yet checked.
+  virtual std::vector<Bytes> unblind(const PublicKey& key, const Drafts& drafts,
+                                     Views replies) const = 0;
 
  protected:
   ~Scheme() = default;
-
- private:
-  virtual std::vector<Bytes> unblind(const PublicKey& key, const Drafts& drafts,
-                                     Views replies) const = 0;
 };
 
 // Throws std::invalid_argument for any other suite.

@@ -1,7 +1,7 @@
 // GroupEngine for a group G over one kernel's field.
 #pragma once
 
-#include "curve/msm.hpp"
+#include "curve/membership.hpp"
 #include "hash/to_curve.hpp"
 #include "schemes/engine.hpp"
 #include "schemes/engines/packs.hpp"
@@ -15,21 +15,40 @@ class KernelGroupEngine final : public GroupEngine<typename G::Stored> {
   using typename Interface::Point;
   using typename Interface::Points;
   using typename Interface::Scalar;
+  using Decoded = curve::Decoded<typename G::Stored>;
+  using Encodings = std::span<const curve::ByteView>;
   using Weights = std::span<const curve::Weight>;
 
-  // A kernel with lanes passes what would not fill them to `scalar`. Others pass null.
+  // A vector kernel passes to `scalar` what would not fill its lanes, or repay a change of form.
+  // Others pass null.
   explicit KernelGroupEngine(const Interface* scalar) : scalar_(scalar) {}
 
-  kernels::WipedVector<curve::Decoded<typename G::Stored>> decode_vartime(
-      std::span<const curve::ByteView> encodings) const override {
-    return map_packs<F>(
-        encodings.size(),
-        [&](Pack pack) { return curve::Encoding<G>::decode_vartime(pack.of(encodings)); },
-        [&](std::size_t first) { return scalar_->decode_vartime(encodings.subspan(first)); });
+  kernels::WipedVector<Decoded> decode_vartime(Encodings encodings) const override {
+    return decode(encodings, curve::SubgroupCheck::now);
+  }
+
+  kernels::WipedVector<Decoded> decode_many_vartime(Encodings encodings,
+                                                    Weights weights) const override {
+    if (encodings.size() < curve::fewest_for_rounds) return decode_vartime(encodings);
+    kernels::WipedVector<Decoded> out = decode(encodings, curve::SubgroupCheck::by_caller);
+    std::vector<Point> points;
+    points.reserve(out.size());
+    for (const Decoded& each : out) points.push_back(each.point);
+    if (curve::are_members_vartime<G>(points, weights)) return out;
+
+    for (std::size_t first = 0; first < out.size(); first += F::lanes) {
+      const Pack pack{first, std::min(out.size() - first, F::lanes)};
+      const auto is_member = G::is_member(load(points, pack));
+      for (std::size_t lane = 0; lane < pack.count; ++lane) {
+        if (!is_member.holds_vartime(lane))
+          out[first + lane] = {Point::identity(), curve::PointFault::not_in_subgroup};
+      }
+    }
+    return out;
   }
 
   std::vector<std::vector<std::uint8_t>> encode(Points points, curve::Form form) const override {
-    if constexpr (F::lanes > 1) {
+    if constexpr (!field::has_stored_form<F>) {
       return scalar_->encode(points, form);
     } else {
       kernels::WipedVector<Working> working;
@@ -75,7 +94,7 @@ class KernelGroupEngine final : public GroupEngine<typename G::Stored> {
   }
 
   Point sum(Points points) const override {
-    if constexpr (F::lanes > 1) {
+    if constexpr (!field::has_stored_form<F>) {
       return scalar_->sum(points);
     } else {
       if (points.empty()) return Point::identity();
@@ -85,8 +104,16 @@ class KernelGroupEngine final : public GroupEngine<typename G::Stored> {
     }
   }
 
+  Point join(const curve::Windows<typename G::Stored>& windows) const override {
+    if constexpr (F::lanes > 1) {
+      return scalar_->join(windows);
+    } else {
+      return store(curve::joined<G>(windows))[0];
+    }
+  }
+
   Point msm_vartime(Points points, std::span<const Scalar> scalars) const override {
-    return curve::msm_vartime<G>(points, scalars);
+    return join(curve::msm_vartime<G>(points, scalars));
   }
 
   std::vector<Point> weighted_sums_vartime(Points points, Weights weights,
@@ -114,8 +141,8 @@ class KernelGroupEngine final : public GroupEngine<typename G::Stored> {
         sums.push_back(sum(rest.first(count)));
         rest = rest.subspan(count);
       } else {
-        sums.push_back(
-            curve::msm_vartime<G>(points.subspan(begin, count), weights.subspan(begin, count)));
+        sums.push_back(join(
+            curve::msm_vartime<G>(points.subspan(begin, count), weights.subspan(begin, count))));
       }
       begin = end;
     }
@@ -131,6 +158,13 @@ class KernelGroupEngine final : public GroupEngine<typename G::Stored> {
 
   static Working load(Points points, Pack pack) { return field::gather<Working>(pack.of(points)); }
   static auto store(const Working& point) { return field::scatter<Point>(point); }
+
+  kernels::WipedVector<Decoded> decode(Encodings encodings, curve::SubgroupCheck subgroup) const {
+    return map_packs<F>(
+        encodings.size(),
+        [&](Pack pack) { return curve::Encoding<G>::decode_vartime(pack.of(encodings), subgroup); },
+        [&](std::size_t first) { return scalar_->decode_vartime(encodings.subspan(first)); });
+  }
 
   std::vector<Point> weigh(Points points, Weights weights) const {
     return map_packs<F>(

@@ -2,12 +2,15 @@
 // constructors. The entry point is the only symbol that other files can reach.
 #include "kernels/ifma_vector.hpp"
 #include "kernels/lanes.hpp"
+#include "kernels/residues.hpp"
 #include "schemes/engines/kernel_engine.hpp"
 
 namespace pairgate::schemes {
 
 const Engine* pairgate_ifma_engine() {
-  return &kernel_engine<kernels::Lanes<Curve, kernels::IfmaVector>>("ifma", &adx_engine());
+  using kernels::IfmaVector;
+  const Engine& single = kernel_engine<kernels::Residues<Curve, IfmaVector>>("ifma", &adx_engine());
+  return &kernel_engine<kernels::Lanes<Curve, IfmaVector>>("ifma", &single);
 }
 
 }  // namespace pairgate::schemes

@@ -7,7 +7,7 @@
 
 namespace pairgate::schemes {
 
-// The engine on kernel K. One with lanes needs a `scalar` engine, itself made by this function.
+// The engine on kernel K. A vector kernel needs a `scalar` engine, itself made by this function.
 template <class K>
 const EngineOn<typename K::Params>& kernel_engine(
     std::string_view name, const EngineOn<typename K::Params>* scalar = nullptr) {

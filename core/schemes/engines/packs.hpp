@@ -8,8 +8,10 @@
 
 namespace pairgate::schemes {
 
-// Eight lanes take about as long as three items on a scalar kernel, so fewer are left to that.
+// Eight lanes take about as long as three single items, or in pairings as seven, so fewer are left
+// to the kernel for single items.
 inline constexpr std::size_t longest_tail = 2;
+inline constexpr std::size_t longest_pairing_tail = 6;
 
 // The items in one vector. Lanes past `count` repeat the last item.
 struct Pack {
@@ -27,12 +29,12 @@ struct Pack {
 // The results for `count` items. in_lanes(pack) gives an array with a result for each lane.
 // On a kernel with lanes, tail(first) gives the results for the last few items.
 template <class F, class InLanes, class Tail>
-auto map_packs(std::size_t count, InLanes in_lanes, Tail tail) {
+auto map_packs(std::size_t count, InLanes in_lanes, Tail tail, std::size_t longest = longest_tail) {
   decltype(tail(count)) out;
   out.reserve(count);
   while (out.size() < count) {
     const Pack pack{out.size(), std::min(count - out.size(), F::lanes)};
-    if (F::lanes > 1 && pack.count <= longest_tail) {
+    if (F::lanes > 1 && pack.count <= longest) {
       const auto results = tail(pack.first);
       out.insert(out.end(), results.begin(), results.end());
     } else {

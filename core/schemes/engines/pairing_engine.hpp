@@ -12,7 +12,7 @@
 
 namespace pairgate::schemes {
 
-// What a kernel with lanes needs from a scalar one, beyond the interface.
+// What a vector kernel needs from a scalar one, beyond the interface.
 template <class Params>
 class PairingSteps : public PairingEngine<Params> {
  public:
@@ -42,11 +42,12 @@ class KernelPairingEngine final : public PairingSteps<typename F::Params> {
   using typename Steps::Stored;
   using Strand = std::span<const Input>;
 
-  // A kernel with lanes passes what would not fill them to `scalar`. Others pass null.
+  // A vector kernel passes to `scalar` what would not fill its lanes, or repay a change of form.
+  // Others pass null.
   explicit KernelPairingEngine(const Steps* scalar) : scalar_(scalar) {}
 
   Lines prepare(const curve::Point<curve::G2<Stored>>& q) const override {
-    if constexpr (F::lanes > 1) {
+    if constexpr (!field::has_stored_form<F>) {
       return scalar_->prepare(q);
     } else {
       const std::array working{field::broadcast<curve::Point<curve::G2<F>>>(q)};
@@ -61,7 +62,7 @@ class KernelPairingEngine final : public PairingSteps<typename F::Params> {
 
   kernels::WipedVector<Miller> miller_products(std::span<const Pair> pairs,
                                                Ends ends) const override {
-    if (F::lanes > 1 && pairs.size() <= longest_tail + 1)
+    if (F::lanes > 1 && pairs.size() <= longest_pairing_tail)
       return scalar_->miller_products(pairs, ends);
 
     kernels::WipedVector<Pair> kept;
@@ -70,7 +71,7 @@ class KernelPairingEngine final : public PairingSteps<typename F::Params> {
     for (const std::size_t end : ends) {
       for (; next < end; ++next) {
         const auto trivial = pairs[next].p.is_identity() | pairs[next].q.is_identity();
-        if (!trivial.holds_vartime()) kept.push_back(pairs[next]);
+        if (!trivial.revealed().holds_vartime()) kept.push_back(pairs[next]);
       }
       kept_ends.push_back(kept.size());
     }
@@ -88,11 +89,12 @@ class KernelPairingEngine final : public PairingSteps<typename F::Params> {
         },
         [&](std::size_t first) {
           return scalar_->power(bases.subspan(first), exponents.subspan(first));
-        });
+        },
+        longest_pairing_tail);
   }
 
   kernels::WipedVector<Input> to_inputs(std::span<const Pair> pairs) const override {
-    if constexpr (F::lanes > 1) {
+    if constexpr (!field::has_stored_form<F>) {
       return scalar_->to_inputs(pairs);
     } else {
       // One inversion serves both groups: 1/Z is its conjugate over its norm.
@@ -129,11 +131,12 @@ class KernelPairingEngine final : public PairingSteps<typename F::Params> {
           }
           return field::scatter<Miller>(pairing::miller_loop<F>(inputs));
         },
-        [&](std::size_t first) { return scalar_->miller_loops(strands.subspan(first)); });
+        [&](std::size_t first) { return scalar_->miller_loops(strands.subspan(first)); },
+        longest_pairing_tail);
   }
 
   Miller join(const Miller& a, const Miller& b) const override {
-    if constexpr (F::lanes > 1) {
+    if constexpr (!field::has_stored_form<F>) {
       return scalar_->join(a, b);
     } else {
       using Working = tower::Fp12<F>;
@@ -148,7 +151,8 @@ class KernelPairingEngine final : public PairingSteps<typename F::Params> {
           const auto miller = field::gather<pairing::MillerValue<F>>(pack.of(values));
           return field::scatter<Gt>(pairing::final_exponentiation<F>(miller));
         },
-        [&](std::size_t first) { return scalar_->finish(values.subspan(first)); });
+        [&](std::size_t first) { return scalar_->finish(values.subspan(first)); },
+        longest_pairing_tail);
   }
 
  private:

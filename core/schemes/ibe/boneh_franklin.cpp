@@ -38,9 +38,9 @@ Sha256::Digest h3(ByteView sigma, ByteView message) {
     const std::array counter{static_cast<std::uint8_t>(i), static_cast<std::uint8_t>(i >> 8)};
     Sha256::Digest r = sha.add(counter).add(seed).finish();
     r[0] >>= 1;
-    if (kernels::is_less_bit(kernels::from_big_endian<limbs>(r),
-                             schemes::Curve::r.limbs<limbs>()) != 0)
-      return r;
+    const kernels::Word fits =
+        kernels::is_less_bit(kernels::from_big_endian<limbs>(r), schemes::Curve::r.limbs<limbs>());
+    if (kernels::revealed(fits) != 0) return r;
   }
   throw std::runtime_error("no candidate for H3 was below the group's order");
 }
@@ -108,7 +108,8 @@ std::optional<SecretBytes> unwrap(Suite suite, ByteView identity_key, ByteView w
                                      h2(pairing_of(Sides::pair(*d, *u))[0]));
     SecretBytes message = masked(wrapped.last(message_size), h4(sigma));
     const Bytes expected = times_generator<Sides>(h3(sigma, message));
-    if (CRYPTO_memcmp(expected.data(), u_bytes.data(), u_bytes.size()) != 0) return std::nullopt;
+    const int difference = CRYPTO_memcmp(expected.data(), u_bytes.data(), u_bytes.size());
+    if (kernels::revealed(kernels::is_zero_bit(difference)) == 0) return std::nullopt;
     return message;
   });
 }

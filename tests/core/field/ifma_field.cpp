@@ -6,4 +6,5 @@
 extern "C" void pairgate_check_ifma_field() {
   using namespace pairgate;
   test::AgainstGmp<field::Fp<kernels::Lanes<curve::Bls12_381, kernels::IfmaVector>>>().run();
+  test::AgainstGmp<field::Fp<kernels::Residues<curve::Bls12_381, kernels::IfmaVector>>>().run();
 }

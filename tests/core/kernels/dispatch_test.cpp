@@ -34,6 +34,7 @@ TEST_CASE("dispatch reaches the chosen kernel") {
   CHECK(kernel_name() == kernels::name_of(kernels::chosen()));
 }
 
+#ifdef PAIRGATE_X86_64
 TEST_CASE("the CPU's features are the ones that the system reports") {
   std::ifstream file("/proc/cpuinfo");
   const std::set<std::string> words(std::istream_iterator<std::string>(file), {});
@@ -45,5 +46,8 @@ TEST_CASE("the CPU's features are the ones that the system reports") {
   CHECK((fastest >= Kernel::adx) == (words.contains("adx") && words.contains("bmi2")));
   CHECK((fastest == Kernel::ifma) == words.contains("avx512ifma"));
 }
+#else
+TEST_CASE("other CPUs get the portable kernel") { CHECK(kernel_name() == "portable"); }
+#endif
 
 }  // namespace pairgate::test

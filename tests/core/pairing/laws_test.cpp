@@ -30,7 +30,7 @@ TEST_CASE("the pairing is bilinear: e(aP, bQ) = e(P, Q)^ab") {
   std::vector<Pair> pairs;
   std::vector<schemes::Scalar> exponents;
   for (const mpz_class& a : std::vector<mpz_class>{0, 1, r - 1, random_below(random, r)}) {
-    for (const mpz_class& b : std::vector<mpz_class>{0, 1, random_below(random, r)}) {
+    for (const mpz_class& b : std::vector<mpz_class>{0, 1, r - 2, random_below(random, r)}) {
       pairs.push_back({P1::times(P1::generator(), a), P2::times(P2::generator(), b)});
       exponents.push_back(to_limbs<schemes::Scalar>(a * b % r));
     }
@@ -85,7 +85,7 @@ TEST_CASE("prepared lines give the same pairing, in all lanes or in some") {
     const std::array lines{engine->pairing.prepare(qs[0]), engine->pairing.prepare(qs[1])};
     std::vector<Pair> plain;
     std::vector<Pair> prepared;
-    for (std::size_t i = 0; i < 14; ++i) {
+    for (std::size_t i = 0; i < 16; ++i) {
       const std::size_t which = i == 11 ? 1 : 0;
       plain.push_back({P1::random_member(random), qs[which]});
       prepared.push_back({plain.back().p, qs[which], i == 12 ? nullptr : &lines[which]});

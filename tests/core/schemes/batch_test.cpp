@@ -3,6 +3,7 @@
 
 #include "core/schemes/items.hpp"
 #include "core/support/engines.hpp"
+#include "curve/membership.hpp"
 #include "schemes/random.hpp"
 #include "schemes/verifier.hpp"
 
@@ -212,6 +213,19 @@ TEST_CASE("any mix of items gets the verdicts of one-by-one verification, cached
     CHECK(verifier.verify(std::span(items).first(30)) ==
           std::vector(expected.begin(), expected.begin() + 30));
   }
+}
+
+TEST_CASE("in a large batch, signatures that are off by opposite points of order 3 are refused") {
+  using P = Points<schemes::G1>;
+  Seeded random;
+  Items items(curve::fewest_for_rounds, signed_items(random, Suite::g1_basic, 1, 1, 1)[0]);
+  const auto signature = P::decoded(items[0].signature);
+  const auto small = P::of_order(random, 3);
+  items[3].signature = P::encoded(signature + small);
+  items[40].signature = P::encoded(signature - small);
+  // The pairing ignores that part, so only the subgroup check can refuse them.
+  check_on_every_kernel(items, {3, 40});
+  CHECK(bls::Verifier().verify_batch(items)[40].reason == Reason::signature_not_in_subgroup);
 }
 
 TEST_CASE("verdicts keep their places in a batch that is judged in parts") {

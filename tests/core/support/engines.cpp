@@ -5,7 +5,10 @@
 namespace pairgate::test {
 
 std::vector<const schemes::Engine*> engines() {
-  std::vector all{&schemes::portable_engine(), &plain_lanes_engine()};
+  std::vector all{&schemes::portable_engine()};
+#ifndef PAIRGATE_EMULATED
+  all.insert(all.end(), {&plain_lanes_engine(), &plain_residues_engine()});
+#endif
 #ifdef PAIRGATE_X86_64
   const kernels::Kernel fastest = kernels::fastest_supported();
   if (fastest >= kernels::Kernel::adx) all.push_back(&schemes::adx_engine());

@@ -5,11 +5,15 @@
 #include "field/stored.hpp"
 #include "kernels/lanes.hpp"
 #include "kernels/plain_vector.hpp"
+#include "kernels/residues.hpp"
 
 namespace pairgate::test {
 
 template <class Params>
 using PlainLanes = field::Fp<kernels::Lanes<Params, kernels::PlainVector>>;
+
+template <class Params>
+using PlainResidues = field::Fp<kernels::Residues<Params, kernels::PlainVector>>;
 
 // The coefficients of a value made of field elements, in one lane.
 template <class T>

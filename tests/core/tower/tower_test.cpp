@@ -12,6 +12,7 @@ using tower::Fp12;
 using tower::Fp2;
 using Scalar381 = field::Stored<curve::Bls12_381>;
 using Lanes381 = PlainLanes<curve::Bls12_381>;
+using Residues381 = PlainResidues<curve::Bls12_381>;
 using ScalarSmall = field::Stored<SmallCurve>;
 using Numbers = std::vector<mpz_class>;
 
@@ -68,7 +69,7 @@ tower::Compressed<F> with_no_g2(Seeded& random) {
 }  // namespace
 
 TEMPLATE_TEST_CASE("products in Fp12 agree with schoolbook products on GMP", "", Scalar381,
-                   Lanes381, ScalarSmall) {
+                   Lanes381, Residues381, ScalarSmall) {
   using F = TestType;
   Seeded random;
   for (int round = 0; round < 40; ++round) {
@@ -90,7 +91,7 @@ TEMPLATE_TEST_CASE("Frobenius is the p-th power", "", Scalar381, ScalarSmall) {
 }
 
 TEMPLATE_TEST_CASE("cyclotomic and compressed squaring agree with plain squaring", "", Scalar381,
-                   Lanes381, ScalarSmall) {
+                   Lanes381, Residues381, ScalarSmall) {
   using F = TestType;
   Seeded random;
   const Fp12<F> a = random_cyclotomic<F>(random);
