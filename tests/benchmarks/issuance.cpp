@@ -101,7 +101,7 @@ class Issuers {
 std::vector<Race> issuance_races() {
   const auto issuers = std::make_shared<Issuers>();
   const auto by = [&](const char* name, Clock clock) {
-    return Race{name, issuers->kernel(), [=] { return issuers->round(clock); }, {3, "ifma"}};
+    return Race{name, issuers->kernel(), [=] { return issuers->round(clock); }, {4.5, "ifma"}};
   };
   return {by("by the server's CPU time", Clock::server_cpu),
           by("by wall clock, with the sync", Clock::wall)};

@@ -10,6 +10,7 @@
 #include "races.hpp"
 #include "redemption.hpp"
 #include "report.hpp"
+#include "stages.hpp"
 #include "startup.hpp"
 #include "thesis_table.hpp"
 #include "toll_month.hpp"
@@ -32,8 +33,9 @@ std::size_t number(std::span<const std::string> words, std::size_t usual, std::s
   if (const auto value = load::parse_whole(words[0], 1, most); value && words.size() == 1)
     return *value;
   throw std::invalid_argument(
-      "usage: bench [ROUNDS] | rows [ROUNDS] | tokens [ROUNDS] | start [KEYS] | "
-      "overload [SECONDS] | toll [VEHICLES] | sightings [MILLIONS], with a number from 1 to " +
+      "usage: bench [ROUNDS] | rows [ROUNDS] | scaling [ROUNDS] | stages | tokens [ROUNDS] | "
+      "start [KEYS] | overload [SECONDS] | toll [VEHICLES] | sightings [MILLIONS], with a number "
+      "from 1 to " +
       std::to_string(most));
 }
 
@@ -49,9 +51,17 @@ void run_rows(std::size_t rounds) {
   Races races;
   const std::vector<Race> speed = races.against_blst();
   print_speed(speed, run(speed, rounds));
+  const std::vector<Race> mcl = races.against_mcl();
+  print_rates("Speed against mcl", "Pairgate", "mcl", mcl, run(mcl, rounds));
   const std::vector<Race> cost = races.against_clean_batches();
   print_cost(cost, run(cost, rounds));
   print_memory(idle_server_bytes(), races.server_bytes());
+}
+
+void run_scaling(std::size_t rounds) {
+  Races races;
+  const std::vector<Race> scaling = races.scaling();
+  print_rates("Scaling, one key in G1", "first", "second", scaling, run(scaling, rounds));
 }
 
 void run_tokens(std::size_t rounds) {
@@ -68,6 +78,10 @@ void run_parts(std::span<const std::string> words) {
   const std::string part = words.empty() ? "" : words[0];
   if (part == "rows") {
     run_rows(number(words.subspan(1), default_rounds, 100));
+  } else if (part == "scaling") {
+    run_scaling(number(words.subspan(1), default_rounds, 100));
+  } else if (part == "stages" && words.size() == 1) {
+    run_stages();
   } else if (part == "tokens") {
     run_tokens(number(words.subspan(1), default_token_rounds, 100));
   } else if (part == "start") {
@@ -80,6 +94,8 @@ void run_parts(std::span<const std::string> words) {
     run_toll_store(number(words.subspan(1), default_millions, 1000));
   } else {
     run_rows(number(words, default_rounds, 100));
+    run_scaling(default_rounds);
+    run_stages();
     run_tokens(default_token_rounds);
     run_startup(default_keys);
     run_overload(std::chrono::seconds(default_seconds));

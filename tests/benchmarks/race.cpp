@@ -33,7 +33,7 @@ std::vector<Result> run(const std::vector<Race>& races, std::size_t rounds) {
 double seconds_each(const std::string& reply, std::size_t count) {
   constexpr std::string_view valid = "valid ";
   if (!reply.starts_with(valid))
-    throw std::runtime_error("blst refused valid input, or signed it otherwise");
+    throw std::runtime_error("a peer refused valid input, or signed it otherwise");
   return std::stod(reply.substr(valid.size())) * 1e-9 / static_cast<double>(count);
 }
 

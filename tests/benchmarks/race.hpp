@@ -18,10 +18,11 @@ struct Round {
   Timed rival;
 };
 
-// The ratio that a row must reach, and the kernel that this is asked of.
+// The ratio that a row must reach or stay under, and the kernel that this is asked of.
 struct Target {
   double ratio = 0;
   std::string kernel;
+  bool is_ceiling = false;
 };
 
 struct Race {

@@ -1,9 +1,14 @@
 #include "races.hpp"
 
+#include <sys/resource.h>
+
+#include <fstream>
 #include <stdexcept>
 
-#include "pairing.hpp"
+#include "in_process.hpp"
 
+// The analyser loses track of a std::function inside an aggregate.
+// NOLINTBEGIN(clang-analyzer-cplusplus.NewDeleteLeaks)
 namespace pairgate::bench {
 namespace {
 
@@ -11,6 +16,36 @@ constexpr std::size_t singles = 64;
 constexpr std::size_t pairings = 200;
 constexpr std::size_t callers = 256;
 constexpr std::size_t calls_each = 16;
+constexpr std::size_t small_batch = 64;
+// The first multiple of the usual batch above 100,000.
+constexpr std::size_t large_batch = 98 * batch_size;
+
+Timed on_peer(test::BlstPeer& peer, const char* work, const Workload& workload) {
+  // A baseline that skipped its check would be fast and prove nothing.
+  if (!time_on(peer, work, with_bad_signatures(workload.first(8), 1)).starts_with("invalid"))
+    throw std::runtime_error("a peer's baseline accepted a bad signature");
+  return [&peer, work, workload] {
+    return seconds_each(time_on(peer, work, workload), workload.items.size());
+  };
+}
+
+Race pairing_race(const schemes::Engine& engine, test::BlstPeer& peer, std::size_t step,
+                  const Target& target) {
+  const auto ours = [&engine, step] { return time_pairings(engine, pairings, step); };
+  const auto rival = [&peer] {
+    return seconds_each(peer.ask("time pairings", std::to_string(pairings)), pairings);
+  };
+  return {step == 1 ? "one pairing" : "many independent pairings", std::string(engine.kernel),
+          [=] { return Round{ours, rival}; }, target};
+}
+
+// Of this process's children that have ended.
+double children_cpu_seconds() {
+  rusage usage{};
+  getrusage(RUSAGE_CHILDREN, &usage);
+  return static_cast<double>(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+         static_cast<double>(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
+}
 
 }  // namespace
 
@@ -26,63 +61,136 @@ std::string time_on(test::BlstPeer& blst, const char* work, const Workload& work
   return blst.ask("time", work, keys, messages, signatures);
 }
 
-// The analyser loses track of a std::function inside an aggregate.
-// NOLINTBEGIN(clang-analyzer-cplusplus.NewDeleteLeaks)
 std::vector<Race> Races::against_blst() {
-  const auto known_keys = [this] {
-    // Other rows may have pushed these keys out of the server's cache.
-    on_server(fresh_signatures(known_keys_))();
-    return batch_round("checked_keys", fresh_signatures(known_keys_));
+  const auto row = [this](const char* name, double target, const std::function<Round()>& prepare) {
+    return Race{name, usual_.kernel, prepare, target > 0 ? Target{target, "ifma"} : Target()};
   };
-  const auto unseen_keys = [this] {
-    return batch_round("new_keys", fresh_signatures(new_keys(Suite::g2_basic, batch_size)));
-  };
-  const auto one_key = [this] { return batch_round("one_key", fresh_signatures(one_key_)); };
-  return {
-      {"one key, signatures in G1", kernel_, one_key, {3, "ifma"}},
-      {"distinct keys, already checked, G2", kernel_, known_keys, {2, "ifma"}},
-      {"distinct keys, never seen, G2", kernel_, unseen_keys, {}},
-      {"256 callers, single calls, G1", kernel_, [this] { return callers_round(); }, {8, "ifma"}},
-      {"batch signing, G1", kernel_, [this] { return signing_round(); }, {}},
-      {"one verification in process, G1", kernel_, [this] { return single_round(); }, {}},
-      {"one pairing in process",
-       std::string(pairing_kernel()),
-       [this] { return pairing_round(); },
-       {0.75, "adx"}}};
+  std::vector<Race> races{
+      one_key_race(usual_, blst_, {5, "ifma"}),
+      row("one key, G1, batches of 64", 3.5, [this] { return small_batches_round(); }),
+      row("distinct keys, G2", 3.5,
+          [this] { return known_keys_round("checked_keys", fresh_signatures(g2_signers_)); }),
+      row("distinct keys, G1", 3.5,
+          [this] { return known_keys_round("checked_keys_g1", fresh_signatures(g1_signers_)); }),
+      row("distinct keys, never seen, G2", 0,
+          [this] {
+            const Workload workload = fresh_signatures(new_keys(Suite::g2_basic, batch_size));
+            return Round{usual_.verifying(workload), on_peer(blst_, "new_keys", workload)};
+          }),
+      row("one message, distinct keys, G2", 3,
+          [this] { return known_keys_round("one_message", fresh_attestations(g2_signers_)); }),
+      row("one key, G1, all bad", 3,
+          [this] {
+            const Workload workload = fresh_signatures(one_key_);
+            return Round{usual_.verifying(with_bad_signatures(workload, batch_size)),
+                         on_peer(blst_, "one_by_one", workload.first(callers))};
+          }),
+      row("256 callers, single calls, G1", 8, [this] { return callers_round(); }),
+      row("batch signing, G1", 4.5, [this] { return signing_round(); }),
+      pairing_race(schemes::engine(), blst_, pairings, {3.5, "ifma"}),
+      pairing_race(schemes::engine(), blst_, 1, {2.5, "ifma"}),
+      single_race(schemes::engine(), blst_, {2, "ifma"})};
+
+  const schemes::Engine* adx = spare_adx_engine();
+  if (!adx && usual_.kernel != "adx") return races;
+  Server& server = adx ? on_adx_.emplace(std::vector<std::string>{"PAIRGATE_KERNEL=adx"}) : usual_;
+  if (!adx) adx = &schemes::engine();
+  races.push_back(one_key_race(server, blst_, {1.3, "adx"}));
+  races.push_back(pairing_race(*adx, blst_, 1, {0.95, "adx"}));
+  races.push_back(single_race(*adx, blst_, {0.95, "adx"}));
+  return races;
+}
+
+std::vector<Race> Races::against_mcl() {
+  return {one_key_race(usual_, mcl_, {5, "ifma"}),
+          pairing_race(schemes::engine(), mcl_, 1, {2.5, "ifma"}),
+          single_race(schemes::engine(), mcl_, {2, "ifma"})};
 }
 
 std::vector<Race> Races::against_clean_batches() {
-  const auto with_bad = [this](std::size_t count) {
-    return [this, count] {
-      return Round{on_server(with_bad_signatures(fresh_signatures(one_key_), count)),
-                   on_server(fresh_signatures(one_key_))};
+  const auto row = [this](const char* name, double most, const std::function<Workload()>& spoiled) {
+    const auto prepare = [this, spoiled] {
+      return Round{usual_.verifying(spoiled()), usual_.verifying(fresh_signatures(one_key_))};
     };
+    return Race{name, usual_.kernel, prepare, {most, usual_.kernel, true}};
   };
-  return {{"one key, G1, 1 bad signature", kernel_, with_bad(1), {}},
-          {"one key, G1, 1% bad signatures", kernel_, with_bad(batch_size / 100), {}}};
+  const auto with_bad = [this](std::size_t count) {
+    return [this, count] { return with_bad_signatures(fresh_signatures(one_key_), count); };
+  };
+  const auto with_outsider = [this] {
+    Workload workload = fresh_signatures(one_key_);
+    Bytes& signature = workload.items[0].signature;
+    signature = blst_.ask_bytes("point outside_subgroup", signature);
+    workload.valid[0] = false;
+    return workload;
+  };
+  return {row("1 bad signature", 1.5, with_bad(1)),
+          row("1 signature outside the subgroup", 1.5, with_outsider),
+          row("1% bad signatures", 4, with_bad(batch_size / 100))};
 }
 
-Timed Races::on_server(const Workload& workload) {
-  return [this, workload] {
-    const double start = server_.cpu_seconds();
-    const std::vector<Verdict> verdicts = client_.verify_batch(workload.items);
-    const double seconds = server_.cpu_seconds() - start;
+std::vector<Race> Races::scaling() {
+  const auto threads = [this] {
+    const Workload workload = fresh_signatures(one_key_);
+    return Round{[=] { return time_threads(workload, 2); },
+                 [=] { return time_threads(workload, 1); }};
+  };
+  const auto sizes = [this] {
+    const Workload workload = fresh_signatures(one_key_, large_batch);
+    return Round{[=] { return time_batches(workload, large_batch); },
+                 [=] { return time_batches(workload, batch_size); }};
+  };
+  const std::string& kernel = usual_.kernel;
+  return {{"two threads; one", kernel, threads, {1.8, kernel}},
+          {"a batch of 100,352; of 1,024", kernel, sizes, {1, kernel}},
+          {"pairgate verify; its server", kernel, [this] { return command_round(); }, {5, kernel}}};
+}
+
+Timed Races::Server::verifying(const Workload& workload, std::size_t step) {
+  return [this, workload, step] {
+    const double start = process.cpu_seconds();
+    const std::vector<Verdict> verdicts =
+        in_steps(workload.items, step, [this](auto batch) { return client.verify_batch(batch); });
+    const double seconds = process.cpu_seconds() - start;
     workload.check(verdicts);
     return seconds / static_cast<double>(verdicts.size());
   };
 }
 
-Timed Races::on_blst(const char* work, const Workload& workload) {
-  // A baseline that skipped its check would be fast and prove nothing.
-  if (!time_on(blst_, work, with_bad_signatures(workload.first(8), 1)).starts_with("invalid"))
-    throw std::runtime_error("blst's baseline accepted a bad signature");
-  return [this, work, workload] {
-    return seconds_each(time_on(blst_, work, workload), workload.items.size());
+Race Races::one_key_race(Server& server, Peer& peer, const Target& target) {
+  const auto prepare = [this, &server, &peer] {
+    const Workload workload = fresh_signatures(one_key_);
+    return Round{server.verifying(workload), on_peer(peer, "one_key", workload)};
   };
+  return {"one key, G1", server.kernel, prepare, target};
 }
 
-Round Races::batch_round(const char* work, const Workload& workload) {
-  return {on_server(workload), on_blst(work, workload)};
+Race Races::single_race(const schemes::Engine& engine, Peer& peer, const Target& target) {
+  const auto prepare = [this, &engine, &peer] {
+    const Workload workload = fresh_signatures(one_key_, singles);
+    return Round{[&engine, workload] { return time_singles(engine, workload); },
+                 on_peer(peer, "one_by_one", workload)};
+  };
+  return {"one verification, G1", std::string(engine.kernel), prepare, target};
+}
+
+Round Races::known_keys_round(const char* work, const Workload& workload) {
+  // Other rows may have pushed these keys out of the server's cache.
+  const bool is_in_g1 = parse_suite(workload.items[0].suite) == Suite::g1_basic;
+  usual_.verifying(fresh_signatures(is_in_g1 ? g1_signers_ : g2_signers_))();
+  return {usual_.verifying(workload), on_peer(blst_, work, workload)};
+}
+
+Round Races::small_batches_round() {
+  std::vector<Timed> batches;
+  while (batches.size() < batch_size / small_batch)
+    batches.push_back(on_peer(blst_, "one_key", fresh_signatures(one_key_, small_batch)));
+  const auto rival = [batches] {
+    double seconds = 0;
+    for (const Timed& batch : batches) seconds += batch();
+    return seconds / static_cast<double>(batches.size());
+  };
+  return {usual_.verifying(fresh_signatures(one_key_), small_batch), rival};
 }
 
 Round Races::callers_round() {
@@ -96,15 +204,15 @@ Round Races::callers_round() {
                           .duration = std::chrono::minutes(5),
                           .timeout = std::chrono::minutes(1),
                           .max_calls = requests.size()};
-    const double start = server_.cpu_seconds();
+    const double start = usual_.process.cpu_seconds();
     const load::Result result = callers_.run(requests, step);
-    const double seconds = server_.cpu_seconds() - start;
+    const double seconds = usual_.process.cpu_seconds() - start;
     if (result.wrong_verdicts > 0) throw std::runtime_error("Pairgate gave a wrong verdict");
     if (result.answered_calls() != requests.size())
       throw std::runtime_error("some calls got no verdict: " + result.last_failure);
     return seconds / static_cast<double>(requests.size());
   };
-  return {ours, on_blst("one_by_one", workload.first(callers))};
+  return {ours, on_peer(blst_, "one_by_one", workload.first(callers))};
 }
 
 Round Races::signing_round() {
@@ -115,9 +223,9 @@ Round Races::signing_round() {
     signatures.push_back(item.signature);
   }
   const auto ours = [this, messages, signatures] {
-    const double start = server_.cpu_seconds();
-    const SignedBatch batch = client_.sign_batch(stored_key_.name, messages);
-    const double seconds = server_.cpu_seconds() - start;
+    const double start = usual_.process.cpu_seconds();
+    const SignedBatch batch = usual_.client.sign_batch(stored_key_.name, messages);
+    const double seconds = usual_.process.cpu_seconds() - start;
     if (batch.signatures != signatures) throw std::runtime_error("Pairgate gave a wrong signature");
     return seconds / batch_size;
   };
@@ -129,25 +237,27 @@ Round Races::signing_round() {
   return {ours, rival};
 }
 
-Round Races::single_round() {
-  const Workload workload = fresh_signatures(one_key_, singles);
-  const auto ours = [workload] {
-    std::vector<Verdict> verdicts;
-    const double seconds = cpu_seconds_of([&] {
-      for (const VerifyItem& item : workload.items) verdicts.push_back(bls::verify(item));
-    });
-    workload.check(verdicts);
-    return seconds / singles;
-  };
-  return {ours, on_blst("one_by_one", workload)};
-}
+// One run gives both sides' times, so it is made here.
+Round Races::command_round() {
+  const test::ScratchFolder folder;
+  const std::string file = folder.path() / "rows.csv";
+  std::ofstream rows(file);
+  rows << "public_key,message,signature\n";
+  for (const VerifyItem& item : fresh_signatures(one_key_, large_batch).items) {
+    rows << test::to_hex(item.public_key) << ',' << test::to_hex(item.message.value_or(Bytes()))
+         << ',' << test::to_hex(item.signature) << '\n';
+  }
+  rows.close();
 
-Round Races::pairing_round() {
-  const auto rival = [this] {
-    return seconds_each(blst_.ask("time pairings", std::to_string(pairings)), pairings);
-  };
-  return {[] { return time_pairings(pairings); }, rival};
+  double command = -children_cpu_seconds();
+  double server = -usual_.process.cpu_seconds();
+  test::ChildProcess verify({PAIRGATE_PROGRAM, "--server", usual_.process.address(), "--insecure",
+                             "--json", "verify", file, "--suite", "g1-basic"});
+  if (verify.wait() != 0) throw std::runtime_error("pairgate failed: " + verify.standard_error());
+  command += children_cpu_seconds();
+  server += usual_.process.cpu_seconds();
+  return {[command] { return command / large_batch; }, [server] { return server / large_batch; }};
 }
-// NOLINTEND(clang-analyzer-cplusplus.NewDeleteLeaks)
 
 }  // namespace pairgate::bench
+// NOLINTEND(clang-analyzer-cplusplus.NewDeleteLeaks)

@@ -7,6 +7,7 @@
 #include "pairgate/client.hpp"
 #include "peers/blst_peer.hpp"
 #include "race.hpp"
+#include "schemes/engine.hpp"
 #include "server_process/server_process.hpp"
 #include "workload.hpp"
 
@@ -19,29 +20,48 @@ std::string time_on(test::BlstPeer& blst, const char* work, const Workload& work
 class Races {
  public:
   std::vector<Race> against_blst();
+  std::vector<Race> against_mcl();
   // Here the rival is Pairgate itself, on a batch with no bad signature.
   std::vector<Race> against_clean_batches();
+  // And here on one thread, on smaller batches, or as the server behind the command.
+  std::vector<Race> scaling();
 
-  std::size_t server_bytes() const { return server_.resident_bytes(); }
+  std::size_t server_bytes() const { return usual_.process.resident_bytes(); }
 
  private:
-  Timed on_server(const Workload& workload);
-  Timed on_blst(const char* work, const Workload& workload);
-  Round batch_round(const char* work, const Workload& workload);
+  using Peer = test::BlstPeer;
+  using Keys = std::vector<bls::SecretKey>;
+
+  // One worker, as a peer has one thread. It also keeps every checked key in one cache.
+  struct Server {
+    explicit Server(const std::vector<std::string>& environment = {})
+        : process({"--threads", "1"}, environment) {}
+
+    // With `step` items to a call.
+    Timed verifying(const Workload& workload, std::size_t step = batch_size);
+
+    test::ServerProcess process;
+    Client client{{.server = process.address(), .insecure = true}};
+    std::string kernel = client.server_info().kernel;
+  };
+
+  Race one_key_race(Server& server, Peer& peer, const Target& target);
+  Race single_race(const schemes::Engine& engine, Peer& peer, const Target& target);
+  Round known_keys_round(const char* work, const Workload& workload);
+  Round small_batches_round();
   Round callers_round();
   Round signing_round();
-  Round single_round();
-  Round pairing_round();
+  Round command_round();
 
-  test::BlstPeer blst_;
-  // One worker, as blst has one thread. It also keeps every checked key in one cache.
-  test::ServerProcess server_{{"--threads", "1"}};
-  Client client_{{.server = server_.address(), .insecure = true}};
-  load::Generator callers_{{.server = server_.address(), .insecure = true}, 1};
-  std::string kernel_ = client_.server_info().kernel;
-  std::vector<bls::SecretKey> one_key_ = new_keys(Suite::g1_basic, 1);
-  StoredKey stored_key_ = client_.import_key("bench", one_key_.front());
-  std::vector<bls::SecretKey> known_keys_ = new_keys(Suite::g2_basic, batch_size);
+  Peer blst_;
+  Peer mcl_{"mcl-peer"};
+  Server usual_;
+  std::optional<Server> on_adx_;
+  load::Generator callers_{{.server = usual_.process.address(), .insecure = true}, 1};
+  Keys one_key_ = new_keys(Suite::g1_basic, 1);
+  StoredKey stored_key_ = usual_.client.import_key("bench", one_key_.front());
+  Keys g1_signers_ = new_keys(Suite::g1_basic, batch_size);
+  Keys g2_signers_ = new_keys(Suite::g2_basic, batch_size);
 };
 
 }  // namespace pairgate::bench

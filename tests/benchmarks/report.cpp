@@ -40,7 +40,9 @@ std::string against_target(const Race& race, double ratio) {
   std::ostringstream text;
   text << "  " << race.target.ratio << " on " << race.target.kernel << ": ";
   if (race.kernel != race.target.kernel) return text.str() + "unmeasured";
-  return text.str() + (ratio >= race.target.ratio ? "met" : "MISSED");
+  const bool is_met =
+      race.target.is_ceiling ? ratio <= race.target.ratio : ratio >= race.target.ratio;
+  return text.str() + (is_met ? "met" : "MISSED");
 }
 
 void print_row(const Race& race, const Result& result, const std::vector<double>& ratio) {
@@ -86,7 +88,7 @@ void print_speed(const std::vector<Race>& races, const std::vector<Result>& resu
 
 void print_cost(const std::vector<Race>& races, const std::vector<Result>& results) {
   std::printf("\n%-35s %-8s %8s %8s %6s  %s\n", "Cost of naming bad signatures", "kernel",
-              "spoiled", "clean", "ratio", "range");
+              "spoiled", "clean", "ratio", "range      at most");
   for (std::size_t i = 0; i < races.size(); ++i)
     print_row(races[i], results[i], ratios(results[i].ours, results[i].rival));
 }

@@ -52,6 +52,16 @@ Workload fresh_signatures(std::span<const bls::SecretKey> keys, std::size_t coun
   return workload;
 }
 
+Workload fresh_attestations(std::span<const bls::SecretKey> keys) {
+  Workload workload{{}, std::vector(keys.size(), true)};
+  const Bytes message = random_message();
+  for (const bls::SecretKey& key : keys) {
+    workload.items.push_back(
+        {std::string(suite_alias(key.suite())), key.public_key(), message, key.sign(message)});
+  }
+  return workload;
+}
+
 Workload with_bad_signatures(Workload workload, std::size_t count) {
   std::fill_n(workload.valid.begin(), count, false);
   std::shuffle(workload.valid.begin(), workload.valid.end(), generator());

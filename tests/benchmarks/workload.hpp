@@ -26,6 +26,9 @@ std::vector<bls::SecretKey> new_keys(Suite suite, std::size_t count);
 // The keys take turns to sign `count` random 32-byte messages.
 Workload fresh_signatures(std::span<const bls::SecretKey> keys, std::size_t count = batch_size);
 
+// Each key signs the same random message.
+Workload fresh_attestations(std::span<const bls::SecretKey> keys);
+
 // Changes the message of `count` items at random places. The signatures stay well formed, so only a
 // search by pairings can find them.
 Workload with_bad_signatures(Workload workload, std::size_t count);

@@ -12,7 +12,7 @@
 
 namespace pairgate::test {
 
-BlstPeer::BlstPeer() {
+BlstPeer::BlstPeer(const std::string& program) {
   std::array<int, 2> ends{};
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
     throw std::system_error(errno, std::generic_category(), "socketpair");
@@ -21,7 +21,7 @@ BlstPeer::BlstPeer() {
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_adddup2(&actions, ends[1], STDIN_FILENO);
   posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
-  std::string path = PAIRGATE_BLST_PEER;
+  std::string path = PAIRGATE_PEERS + program;
   const std::array<char*, 2> arguments{path.data(), nullptr};
   const int error =
       posix_spawn(&process_, path.c_str(), &actions, nullptr, arguments.data(), environ);

@@ -30,8 +30,8 @@ namespace pairgate::test {
 
 class BlstPeer {
  public:
-  // Throws if the peer has not been built.
-  BlstPeer();
+  // Throws if the peer has not been built. mcl-peer answers some of the `time` requests too.
+  explicit BlstPeer(const std::string& program = "blst-peer");
   BlstPeer(const BlstPeer&) = delete;
   BlstPeer& operator=(const BlstPeer&) = delete;
   ~BlstPeer();

@@ -5,6 +5,7 @@
 //! A request that makes no sense is a fault in the test, and panics.
 
 mod blind;
+mod clock;
 mod points;
 mod request;
 mod scheme;

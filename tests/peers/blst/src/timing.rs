@@ -2,41 +2,12 @@
 //! The clock starts once the request is parsed, so the peer pays nothing for transport.
 
 use crate::blind;
+use crate::clock::{random_weights, timed, WEIGHT_BITS};
 use crate::request::Request;
 use crate::scheme::{refs, slices, Suite};
 use blst::*;
 use std::hint::black_box;
-use std::io::Read;
 use std::ptr::null;
-
-const WEIGHT_BITS: usize = 64;
-
-fn cpu_nanoseconds() -> i64 {
-    let mut now = libc::timespec {
-        tv_sec: 0,
-        tv_nsec: 0,
-    };
-    // SAFETY: `now` outlives the call.
-    let status = unsafe { libc::clock_gettime(libc::CLOCK_PROCESS_CPUTIME_ID, &mut now) };
-    assert_eq!(status, 0);
-    now.tv_sec * 1_000_000_000 + now.tv_nsec
-}
-
-/// `work` gives `None` for a malformed input, and otherwise whether the signatures hold.
-fn timed(work: impl FnOnce() -> Option<bool>) -> String {
-    let start = cpu_nanoseconds();
-    let valid = work() == Some(true);
-    let spent = cpu_nanoseconds() - start;
-    format!("{} {spent}", if valid { "valid" } else { "invalid" })
-}
-
-fn random_weights(count: usize) -> Vec<u8> {
-    let mut weights = vec![0; count * WEIGHT_BITS / 8];
-    std::fs::File::open("/dev/urandom")
-        .and_then(|mut source| source.read_exact(&mut weights))
-        .expect("no random bytes");
-    weights
-}
 
 fn hash_to_g1(message: &[u8], tag: &[u8]) -> blst_p1 {
     let mut point = blst_p1::default();
@@ -54,6 +25,45 @@ fn hash_to_g1(message: &[u8], tag: &[u8]) -> blst_p1 {
         )
     };
     point
+}
+
+/// blst's batch verification, with the keys decoded and checked before or on the clock.
+macro_rules! distinct_keys {
+    ($name:ident, $layout:ident, $suite:literal) => {
+        fn $name(&self, checked_before: bool) -> String {
+            let tag = Suite::parse($suite).tag("SIG");
+            let check_keys = || {
+                let check = |bytes: &Vec<u8>| $layout::PublicKey::key_validate(bytes).ok();
+                self.keys.iter().map(check).collect::<Option<Vec<_>>>()
+            };
+            let checked = checked_before.then(check_keys);
+            timed(|| {
+                let keys = checked.unwrap_or_else(check_keys)?;
+                let decode = |bytes: &Vec<u8>| $layout::Signature::from_bytes(bytes).ok();
+                let signatures = self.signatures.iter().map(decode);
+                let signatures = signatures.collect::<Option<Vec<_>>>()?;
+                let weights: Vec<_> = random_weights(signatures.len())
+                    .chunks(WEIGHT_BITS / 8)
+                    .map(|weight| {
+                        let mut scalar = blst_scalar::default();
+                        scalar.b[..weight.len()].copy_from_slice(weight);
+                        scalar
+                    })
+                    .collect();
+                let result = $layout::Signature::verify_multiple_aggregate_signatures(
+                    &slices(&self.messages),
+                    &tag,
+                    &refs(&keys),
+                    false,
+                    &refs(&signatures),
+                    true,
+                    &weights,
+                    WEIGHT_BITS,
+                );
+                Some(result == BLST_ERROR::BLST_SUCCESS)
+            })
+        }
+    };
 }
 
 struct Batch {
@@ -96,38 +106,26 @@ impl Batch {
         })
     }
 
-    /// blst's batch verification, with the keys decoded and checked before or on the clock.
-    fn distinct_keys(&self, checked_before: bool) -> String {
+    distinct_keys!(distinct_keys, min_pk, "g2-basic");
+    distinct_keys!(distinct_keys_g1, min_sig, "g1-basic");
+
+    /// Checks e(Σ wᵢ·keyᵢ, H(m)) · e(-P, Σ wᵢ·σᵢ) = 1, with the keys checked beforehand.
+    fn one_message(&self) -> String {
         let tag = Suite::parse("g2-basic").tag("SIG");
-        let check_keys = || {
-            let check = |bytes: &Vec<u8>| min_pk::PublicKey::key_validate(bytes).ok();
-            self.keys.iter().map(check).collect::<Option<Vec<_>>>()
-        };
-        let checked = checked_before.then(check_keys);
+        let check_key = |bytes: &Vec<u8>| min_pk::PublicKey::key_validate(bytes).unwrap();
+        let keys: Vec<_> = self.keys.iter().map(check_key).collect();
         timed(|| {
-            let keys = checked.unwrap_or_else(check_keys)?;
-            let decode = |bytes: &Vec<u8>| min_pk::Signature::from_bytes(bytes).ok();
-            let signatures = self.signatures.iter().map(decode);
+            let message = &self.messages[0];
+            if self.messages.iter().any(|other| other != message) {
+                return None;
+            }
+            let check = |bytes: &Vec<u8>| min_pk::Signature::sig_validate(bytes, false).ok();
+            let signatures = self.signatures.iter().map(check);
             let signatures = signatures.collect::<Option<Vec<_>>>()?;
-            let weights: Vec<_> = random_weights(signatures.len())
-                .chunks(WEIGHT_BITS / 8)
-                .map(|weight| {
-                    let mut scalar = blst_scalar::default();
-                    scalar.b[..weight.len()].copy_from_slice(weight);
-                    scalar
-                })
-                .collect();
-            let result = min_pk::Signature::verify_multiple_aggregate_signatures(
-                &slices(&self.messages),
-                &tag,
-                &refs(&keys),
-                false,
-                &refs(&signatures),
-                true,
-                &weights,
-                WEIGHT_BITS,
-            );
-            Some(result == BLST_ERROR::BLST_SUCCESS)
+            let weights = random_weights(signatures.len());
+            let key = keys.mult(&weights, WEIGHT_BITS).to_public_key();
+            let sum = signatures.mult(&weights, WEIGHT_BITS).to_signature();
+            Some(sum.verify(false, message, &tag, &[], &key, false) == BLST_ERROR::BLST_SUCCESS)
         })
     }
 
@@ -175,6 +173,8 @@ pub fn answer(mut request: Request) -> String {
     match request.word() {
         "one_key" => Batch::read(request).one_key(),
         "checked_keys" => Batch::read(request).distinct_keys(true),
+        "checked_keys_g1" => Batch::read(request).distinct_keys_g1(true),
+        "one_message" => Batch::read(request).one_message(),
         "new_keys" => Batch::read(request).distinct_keys(false),
         "one_by_one" => Batch::read(request).one_by_one(),
         "signing" => Batch::read(request).signing(),

@@ -2,6 +2,7 @@
 //! `time pairings`, `time one_by_one` and `time one_key`.
 //! A request that makes no sense is a fault in the benchmark, and panics.
 
+#[path = "../../blst/src/clock.rs"]
 mod clock;
 mod curve;
 #[allow(dead_code)] // No request here has a field of plain bytes.

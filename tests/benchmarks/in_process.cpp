@@ -1,0 +1,72 @@
+#include "in_process.hpp"
+
+#include <future>
+#include <numeric>
+#include <stdexcept>
+
+#include "kernels/cpu.hpp"
+#include "race.hpp"
+#include "schemes/verifier.hpp"
+
+namespace pairgate::bench {
+
+const schemes::Engine* spare_adx_engine() {
+#ifdef PAIRGATE_X86_64
+  if (kernels::chosen() == kernels::Kernel::ifma) return &schemes::adx_engine();
+#endif
+  return nullptr;
+}
+
+double time_pairings(const schemes::Engine& engine, std::size_t count, std::size_t step) {
+  using schemes::G1;
+  using schemes::G2;
+  const std::vector pairs(step, schemes::Pair{curve::Point<G1>::from(G1::generator()),
+                                              curve::Point<G2>::from(G2::generator())});
+  std::vector<std::size_t> ends(step);
+  std::iota(ends.begin(), ends.end(), 1);
+  const double seconds = cpu_seconds_of([&] {
+    for (std::size_t done = 0; done < count; done += step) {
+      for (const schemes::Gt& value : engine.pairing.products(pairs, ends)) {
+        if (value.is_one().holds_vartime()) throw std::runtime_error("the pairing is degenerate");
+      }
+    }
+  });
+  return seconds / static_cast<double>(count);
+}
+
+double time_singles(const schemes::Engine& engine, const Workload& workload) {
+  std::vector<Verdict> verdicts;
+  const double seconds = cpu_seconds_of([&] {
+    verdicts = in_steps(workload.items, 1,
+                        [&](auto item) { return schemes::EngineVerifier(engine).verify(item); });
+  });
+  workload.check(verdicts);
+  return seconds / static_cast<double>(verdicts.size());
+}
+
+double time_batches(const Workload& workload, std::size_t step) {
+  const bls::Verifier verifier;
+  std::vector<Verdict> verdicts;
+  const double seconds = cpu_seconds_of([&] {
+    verdicts =
+        in_steps(workload.items, step, [&](auto batch) { return verifier.verify_batch(batch); });
+  });
+  workload.check(verdicts);
+  return seconds / static_cast<double>(verdicts.size());
+}
+
+double time_threads(const Workload& workload, std::size_t threads) {
+  constexpr std::size_t repeats = 16;
+  const bls::Verifier verifier;
+  const auto work = [&] {
+    for (std::size_t i = 0; i < repeats; ++i) workload.check(verifier.verify_batch(workload.items));
+  };
+  const double seconds = wall_seconds_of([&] {
+    std::vector<std::future<void>> running(threads);
+    for (auto& each : running) each = std::async(std::launch::async, work);
+    for (auto& each : running) each.get();
+  });
+  return seconds / static_cast<double>(threads * repeats * workload.items.size());
+}
+
+}  // namespace pairgate::bench
