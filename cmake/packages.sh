@@ -7,6 +7,8 @@ core_packages=(g++ cmake ninja-build libssl-dev libgmp-dev catch2 nlohmann-json3
 service_packages=(pkg-config libgrpc++-dev libprotobuf-dev protobuf-compiler protobuf-compiler-grpc
   libboost-dev libcli11-dev libspdlog-dev libtomlplusplus-dev prometheus-cpp-dev python3-dev
   pybind11-dev tzdata)
+aarch64_packages=(libssl-dev libssl3 libgmp-dev libgmp10 libgmpxx4ldbl catch2 nlohmann-json3-dev
+  libsqlite3-dev libsqlite3-0 libutf8proc-dev libutf8proc2)
 
 need_core() { need_packages "${core_packages[@]}"; }
 need_build() { need_packages "${core_packages[@]}" "${service_packages[@]}"; }
@@ -26,11 +28,28 @@ need_venv() {
 }
 
 need_linters() {
-  need_packages git clang-format-19 clang-tidy-22 shellcheck
+  need_packages git clang-format-19 clang-tidy-22 shellcheck valgrind
   need_cargo
   need_program rustfmt "rustfmt-web | rustfmt"
   need_go
   need_venv
+}
+
+# need_emulators FOLDER: aarch64's libraries are unpacked there, so the system's stay as they are.
+need_emulators() {
+  need_packages qemu-user g++-aarch64-linux-gnu
+  [[ ! -d $1/usr ]] || return 0
+  local work=$PWD/$1/apt archive
+  say "Unpacking the core's libraries for aarch64 into $1/"
+  mkdir -p "$work/lists/partial"
+  local apt=(apt-get -qq -o APT::Architecture=arm64 -o APT::Architectures::=arm64
+    -o "Dir::State::Lists=$work/lists" -o "Dir::Cache=$work" -o Dir::State::status=/dev/null
+    -o "APT::Sandbox::User=$(id -un)")
+  "${apt[@]}" update || say "Some package lists could not be updated; trying with the rest"
+  (cd "$work" && "${apt[@]}" download "${aarch64_packages[@]}") ||
+    fail "apt-get could not fetch for arm64: ${aarch64_packages[*]}"
+  for archive in "$work"/*.deb; do dpkg-deb --extract "$archive" "$work/root"; done
+  mv "$work/root/usr" "$1" && rm -rf "$work"
 }
 
 # need_program PROGRAM PACKAGE...: a toolchain from another source, such as rustup, is left alone.

@@ -13,6 +13,7 @@ function(pairgate_test name)
 endfunction()
 
 add_subdirectory(core)
+add_subdirectory(secrecy)
 
 if(NOT PAIRGATE_CORE_ONLY)
   add_subdirectory(e2e)
