@@ -102,9 +102,14 @@ std::vector<Race> Races::against_blst() {
 }
 
 std::vector<Race> Races::against_mcl() {
-  return {one_key_race(usual_, mcl_, {5, "ifma"}),
-          pairing_race(schemes::engine(), mcl_, 1, {2.5, "ifma"}),
-          single_race(schemes::engine(), mcl_, {2, "ifma"})};
+  std::vector<Race> races{one_key_race(usual_, mcl_, {5, "ifma"}),
+                          pairing_race(schemes::engine(), mcl_, 1, {2.5, "ifma"}),
+                          single_race(schemes::engine(), mcl_, {2, "ifma"})};
+  const schemes::Engine* adx = usual_.kernel == "adx" ? &schemes::engine() : spare_adx_engine();
+  if (!adx) return races;
+  races.push_back(pairing_race(*adx, mcl_, 1, {0.95, "adx"}));
+  races.push_back(single_race(*adx, mcl_, {0.95, "adx"}));
+  return races;
 }
 
 std::vector<Race> Races::against_clean_batches() {
