@@ -87,29 +87,27 @@ std::vector<Race> Races::against_blst() {
           }),
       row("256 callers, single calls, G1", 8, [this] { return callers_round(); }),
       row("batch signing, G1", 4.5, [this] { return signing_round(); }),
-      pairing_race(schemes::engine(), blst_, pairings, {3.5, "ifma"}),
-      pairing_race(schemes::engine(), blst_, 1, {2.5, "ifma"}),
-      single_race(schemes::engine(), blst_, {2, "ifma"})};
-
-  const schemes::Engine* adx = spare_adx_engine();
-  if (!adx && usual_.kernel != "adx") return races;
-  Server& server = adx ? on_adx_.emplace(std::vector<std::string>{"PAIRGATE_KERNEL=adx"}) : usual_;
-  if (!adx) adx = &schemes::engine();
-  races.push_back(one_key_race(server, blst_, {1.3, "adx"}));
-  races.push_back(pairing_race(*adx, blst_, 1, {0.95, "adx"}));
-  races.push_back(single_race(*adx, blst_, {0.95, "adx"}));
+      pairing_race(schemes::engine(), blst_, pairings, {3.5, "ifma"})};
+  add_single_races(races, blst_);
+  if (spare_adx_engine()) on_adx_.emplace(std::vector<std::string>{"PAIRGATE_KERNEL=adx"});
+  Server& server = on_adx_ ? *on_adx_ : usual_;
+  if (server.kernel == "adx") races.push_back(one_key_race(server, blst_, {1.3, "adx"}));
   return races;
 }
 
 std::vector<Race> Races::against_mcl() {
-  std::vector<Race> races{one_key_race(usual_, mcl_, {5, "ifma"}),
-                          pairing_race(schemes::engine(), mcl_, 1, {2.5, "ifma"}),
-                          single_race(schemes::engine(), mcl_, {2, "ifma"})};
-  const schemes::Engine* adx = usual_.kernel == "adx" ? &schemes::engine() : spare_adx_engine();
-  if (!adx) return races;
-  races.push_back(pairing_race(*adx, mcl_, 1, {0.95, "adx"}));
-  races.push_back(single_race(*adx, mcl_, {0.95, "adx"}));
+  std::vector<Race> races{one_key_race(usual_, mcl_, {5, "ifma"})};
+  add_single_races(races, mcl_);
   return races;
+}
+
+void Races::add_single_races(std::vector<Race>& races, Peer& peer) {
+  races.push_back(pairing_race(schemes::engine(), peer, 1, {2.5, "ifma"}));
+  races.push_back(single_race(schemes::engine(), peer, {2, "ifma"}));
+  const schemes::Engine* adx = usual_.kernel == "adx" ? &schemes::engine() : spare_adx_engine();
+  if (!adx) return;
+  races.push_back(pairing_race(*adx, peer, 1, {0.95, "adx"}));
+  races.push_back(single_race(*adx, peer, {0.95, "adx"}));
 }
 
 std::vector<Race> Races::against_clean_batches() {
