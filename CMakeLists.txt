@@ -6,13 +6,18 @@ option(PAIRGATE_CORE_ONLY "Build the core alone, which needs no gRPC" OFF)
 option(PAIRGATE_LIBRARY_CURVES "Build the nine curves that are not served" ON)
 option(PAIRGATE_WERROR "Treat compiler warnings as errors" OFF)
 option(PAIRGATE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(PAIRGATE_RACES "Build with ThreadSanitizer" OFF)
 
 include(cmake/settings.cmake)
 include(cmake/parts.cmake)
 
+add_subdirectory(common/base)
 add_subdirectory(core)
 if(NOT PAIRGATE_CORE_ONLY)
   add_subdirectory(proto)
+endif()
+add_subdirectory(common)
+if(NOT PAIRGATE_CORE_ONLY)
   # pip sets this, and builds the Python module alone.
   if(NOT SKBUILD)
     add_subdirectory(server)

@@ -3,9 +3,12 @@ find_package(OpenSSL 3 REQUIRED COMPONENTS Crypto)
 # Code that handles secrets is optimised a file at a time, as it is reviewed.
 set(CMAKE_UNITY_BUILD OFF)
 
-foreach(part kernels field tower curve pairing hash files schemes storage)
+foreach(part openssl kernels field tower curve pairing hash bls blind groups ibe)
   add_subdirectory(${part})
 endforeach()
+if(PAIRGATE_LIBRARY_CURVES)
+  add_subdirectory(library)
+endif()
 if(NOT SKBUILD)
   add_subdirectory(keystore)
   add_subdirectory(lab)

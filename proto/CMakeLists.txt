@@ -17,15 +17,13 @@ foreach(name callers group ibe info keys signing tokens verification)
     VERBATIM)
   list(APPEND generated_sources ${stem}.pb.cc ${stem}.grpc.pb.cc)
   # Every file of messages uses the same local names, so they cannot be grouped.
-  set_source_files_properties(${stem}.pb.cc PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O2>
-                              SKIP_UNITY_BUILD_INCLUSION ON)
+  set_source_files_properties(${stem}.pb.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endforeach()
 
 add_library(pairgate_proto STATIC ${generated_sources})
 target_include_directories(pairgate_proto SYSTEM PUBLIC ${generated_root})
 target_link_libraries(pairgate_proto PUBLIC gRPC::grpc++ protobuf::libprotobuf)
-# The stubs run once a call, and take several times as long to compile when optimised.
-target_compile_options(pairgate_proto PRIVATE -w -O0)
+target_compile_options(pairgate_proto PRIVATE -w)
 
 # The toll's calls are made by name, so it needs no stubs.
 set(generated_sources)
@@ -40,13 +38,9 @@ foreach(name accounts operator payment registration schedule verify)
     VERBATIM)
   list(APPEND generated_sources ${stem}.pb.cc)
 endforeach()
-set_source_files_properties(${generated_root}/pairgate/toll/v1/operator.pb.cc PROPERTIES COMPILE_OPTIONS -O0)
 
 add_library(pairgate_toll_proto STATIC ${generated_sources})
 target_include_directories(pairgate_toll_proto SYSTEM PUBLIC ${generated_root})
 target_link_libraries(pairgate_toll_proto PUBLIC protobuf::libprotobuf)
-target_compile_options(pairgate_toll_proto PRIVATE -w -O1)
+target_compile_options(pairgate_toll_proto PRIVATE -w)
 set_target_properties(pairgate_toll_proto PROPERTIES UNITY_BUILD OFF)
-
-add_subdirectory(token_list)
-add_subdirectory(wire)

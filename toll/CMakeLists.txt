@@ -3,9 +3,6 @@ find_package(Boost 1.74 CONFIG REQUIRED)
 find_package(CLI11 2 CONFIG REQUIRED)
 find_package(OpenSSL 3 REQUIRED)
 
-# The time goes to the core, OpenSSL and SQLite, and protobuf's headers are slow to optimise.
-add_compile_options($<$<CONFIG:Release>:-Og>)
-
 foreach(part protocol vehicle reader backend console simulator program)
   add_subdirectory(${part})
 endforeach()

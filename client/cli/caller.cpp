@@ -1,11 +1,12 @@
 // `pairgate caller`.
 #include <algorithm>
 
+#include "base/text.hpp"
+#include "base/time.hpp"
 #include "cli/commands.hpp"
-#include "cli/input/secret_file.hpp"
-#include "cli/output/json.hpp"
-#include "cli/output/stream.hpp"
-#include "cli/text.hpp"
+#include "cmdline/input/secret_file.hpp"
+#include "cmdline/output/json.hpp"
+#include "cmdline/output/stream.hpp"
 #include "pairgate/admin.hpp"
 
 namespace pairgate::cli {
@@ -163,8 +164,8 @@ ExitStatus add_credential(const GlobalOptions& global, const CallerOptions& opti
   const Admin admin(global.client);
   if (!options.certificate_file.empty()) {
     // The file may hold the private key too.
-    const files::SecretText pem = read_secret_text(options.certificate_file);
-    return show(global, admin.add_certificate(options.name, files::view(pem)));
+    const SecretText pem = read_secret_text(options.certificate_file);
+    return show(global, admin.add_certificate(options.name, view(pem)));
   }
   if (options.out_file.empty())
     throw std::invalid_argument(

@@ -1,11 +1,12 @@
 // `pairgate combine`.
 #include <array>
 
+#include "base/hex.hpp"
+#include "base/text.hpp"
 #include "cli/commands.hpp"
-#include "cli/input/row.hpp"
-#include "cli/output/json.hpp"
-#include "cli/output/stream.hpp"
-#include "cli/text.hpp"
+#include "cli/row.hpp"
+#include "cmdline/output/json.hpp"
+#include "cmdline/output/stream.hpp"
 
 namespace pairgate::cli {
 namespace {
@@ -68,11 +69,11 @@ ExitStatus combine(const GlobalOptions& /*global*/, const CombineOptions& option
       naming_file(options.file, [&] { return combine_file(options.file, options.suite); });
   std::vector<std::string> messages;
   messages.reserve(whole.messages.size());
-  for (const Bytes& message : whole.messages) messages.push_back(hex_of(message));
+  for (const Bytes& message : whole.messages) messages.push_back(to_hex(message));
   JsonObject object;
   object.add("suite", suite_alias(options.suite))
       .add("messages", messages)
-      .add("signature", hex_of(whole.signature));
+      .add("signature", to_hex(whole.signature));
   Stream::standard_output().write(object.line());
   return ExitStatus::success;
 }

@@ -6,13 +6,13 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 
+#include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/options/ciphers.hpp"
 #include "cli/options/lab.hpp"
 #include "cli/options/program.hpp"
 #include "cli/options/tokens.hpp"
-#include "cli/output/stream.hpp"
-#include "cli/text.hpp"
+#include "cmdline/output/stream.hpp"
 #include "load/command.hpp"
 
 namespace pairgate::cli {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cli/errors.hpp"
+#include "cmdline/errors.hpp"
 
 namespace pairgate::cli {
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "cli/errors.hpp"
+#include "cmdline/errors.hpp"
 #include "pairgate/client.hpp"
 
 namespace pairgate::cli {

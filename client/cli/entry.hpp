@@ -3,10 +3,10 @@
 
 #include <iostream>
 
-#include "cli/errors.hpp"
-#include "cli/text.hpp"
-#include "files/private_files.hpp"
-#include "files/standard_streams.hpp"
+#include "base/files.hpp"
+#include "base/standard_streams.hpp"
+#include "base/text.hpp"
+#include "cmdline/errors.hpp"
 #include "pairgate/agreement.hpp"
 #include "pairgate/client.hpp"
 #include "sdk/grpc_log.hpp"
@@ -15,8 +15,8 @@
 namespace pairgate::cli {
 
 // gRPC opens descriptors as it is loaded, so main() would be too late.
-[[gnu::used, gnu::section(".preinit_array")]] void (*const before_libraries)() =
-    files::prepare_standard_streams;
+[[gnu::used,
+  gnu::section(".preinit_array")]] void (*const before_libraries)() = prepare_standard_streams;
 
 // Turns what `run` throws into a message and an exit status.
 template <class Run>
@@ -26,7 +26,7 @@ int enter(const std::string& program, Run run) {
     return static_cast<int>(status);
   };
   try {
-    files::forbid_core_dumps();  // any command may read a profile
+    forbid_core_dumps();  // any command may read a profile
     sdk::silence_grpc_log();
     wire::tune_grpc();
     return static_cast<int>(run());

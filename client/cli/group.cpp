@@ -1,10 +1,11 @@
 // `pairgate group`.
 #include <array>
 
+#include "base/hex.hpp"
+#include "base/text.hpp"
 #include "cli/commands.hpp"
-#include "cli/output/json.hpp"
 #include "cli/row_run.hpp"
-#include "cli/text.hpp"
+#include "cmdline/output/json.hpp"
 
 namespace pairgate::cli {
 namespace {
@@ -67,7 +68,7 @@ class GroupRun final : public RowRun {
         const group::Result& result = *next++;
         if (result.fault != group::Fault::none) row.reason = group::fault_name(result.fault);
         row.detail = result.detail;
-        output = hex_of(result.output);
+        output = to_hex(result.output);
       }
       JsonObject object;
       object.add("index", index++).add_unless_empty("id", row.id);

@@ -1,10 +1,10 @@
 #include <array>
 #include <utility>
 
+#include "base/text.hpp"
 #include "cli/commands.hpp"
-#include "cli/output/json.hpp"
-#include "cli/output/stream.hpp"
-#include "cli/text.hpp"
+#include "cmdline/output/json.hpp"
+#include "cmdline/output/stream.hpp"
 
 namespace pairgate::cli {
 namespace {

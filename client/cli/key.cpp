@@ -1,12 +1,14 @@
 // `pairgate key`.
 #include <algorithm>
 
+#include "base/hex.hpp"
+#include "base/text.hpp"
+#include "base/time.hpp"
 #include "cli/commands.hpp"
-#include "cli/input/secret_file.hpp"
-#include "cli/output/json.hpp"
-#include "cli/output/stream.hpp"
-#include "cli/text.hpp"
 #include "cli/token/terms.hpp"
+#include "cmdline/input/secret_file.hpp"
+#include "cmdline/output/json.hpp"
+#include "cmdline/output/stream.hpp"
 #include "pairgate/curve.hpp"
 #include "pairgate/keystore.hpp"
 
@@ -16,7 +18,7 @@ namespace {
 JsonObject& add_version(JsonObject& object, const KeyVersion& version) {
   object.add("version", version.version)
       .add("state", state_name(version.state))
-      .add("public_key", hex_of(version.public_key));
+      .add("public_key", to_hex(version.public_key));
   return version.token_key ? add_terms(object, *version.token_key) : object;
 }
 
@@ -46,7 +48,7 @@ std::string as_text(const StoredKey& key) {
   for (const KeyVersion& version : key.versions) {
     out += "version " + std::to_string(version.version) + ": " +
            std::string(state_name(version.state)) + ", created " + utc_time(version.create_time) +
-           "\n  public_key: " + hex_of(version.public_key) + '\n';
+           "\n  public_key: " + to_hex(version.public_key) + '\n';
     if (version.token_key) out += terms_as_text(*version.token_key);
   }
   return out;
@@ -95,11 +97,10 @@ bls::SecretKey opened_from(const std::string& path, const Open& open) {
 bls::SecretKey from_keystore(const KeyOptions& options) {
   if (options.keystore_file == "-" && options.password_file == "-")
     throw std::invalid_argument("standard input cannot give both the keystore and its password");
-  const files::SecretText keystore = read_secret_text(options.keystore_file);
-  const files::SecretText password = read_secret_text(options.password_file);
-  bls::SecretKey key = opened_from(options.keystore_file, [&] {
-    return bls::open_keystore(files::view(keystore), files::view(password));
-  });
+  const SecretText keystore = read_secret_text(options.keystore_file);
+  const SecretText password = read_secret_text(options.password_file);
+  bls::SecretKey key = opened_from(
+      options.keystore_file, [&] { return bls::open_keystore(view(keystore), view(password)); });
   if (options.suite) return bls::SecretKey::from_bytes(*options.suite, key.bytes());
   return key;
 }
@@ -192,9 +193,9 @@ ExitStatus prove_possession(const GlobalOptions& global, const KeyOptions& optio
   JsonObject object;
   object.add("key_name", options.name)
       .add("key_version", version)
-      .add("public_key", hex_of(public_key))
-      .add("proof", hex_of(proof));
-  Stream::standard_output().write(global.json ? object.line() : hex_of(proof) + '\n');
+      .add("public_key", to_hex(public_key))
+      .add("proof", to_hex(proof));
+  Stream::standard_output().write(global.json ? object.line() : to_hex(proof) + '\n');
   return ExitStatus::success;
 }
 

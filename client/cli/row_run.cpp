@@ -1,7 +1,7 @@
 #include "cli/row_run.hpp"
 
-#include "cli/output/stream.hpp"
-#include "cli/text.hpp"
+#include "base/text.hpp"
+#include "cmdline/output/stream.hpp"
 
 namespace pairgate::cli {
 namespace {

@@ -3,9 +3,9 @@
 #include <string>
 #include <vector>
 
-#include "cli/errors.hpp"
-#include "cli/input/row.hpp"
-#include "cli/output/progress.hpp"
+#include "cli/row.hpp"
+#include "cmdline/errors.hpp"
+#include "cmdline/output/progress.hpp"
 
 namespace pairgate::cli {
 

@@ -2,11 +2,12 @@
 #include <array>
 #include <utility>
 
+#include "base/hex.hpp"
+#include "base/text.hpp"
 #include "cli/commands.hpp"
-#include "cli/input/hex.hpp"
-#include "cli/output/json.hpp"
 #include "cli/row_run.hpp"
-#include "cli/text.hpp"
+#include "cmdline/input/hex.hpp"
+#include "cmdline/output/json.hpp"
 
 namespace pairgate::cli {
 namespace {
@@ -24,8 +25,8 @@ constexpr std::size_t request_overhead = 256;
 JsonObject& add_signature(JsonObject& object, std::uint32_t version, ByteView message,
                           ByteView signature) {
   return object.add("key_version", version)
-      .add("message", hex_of(message))
-      .add("signature", hex_of(signature));
+      .add("message", to_hex(message))
+      .add("signature", to_hex(signature));
 }
 
 // All the file's messages are signed by one version of the key.
@@ -63,7 +64,7 @@ class SignRun final : public RowRun {
       if (row.reason.empty()) {
         const Bytes& signature = result.signatures[next];
         lines += json_ ? add_signature(object, version_, messages_[next], signature).line()
-                       : hex_of(signature) + '\n';
+                       : to_hex(signature) + '\n';
         ++next;
       } else {
         object.add("reason", row.reason).add("line", row.line).add("detail", row.detail);
@@ -96,13 +97,13 @@ ExitStatus sign(const GlobalOptions& global, const SignOptions& options) {
     throw std::invalid_argument("give --message or --messages; see pairgate sign --help");
 
   Bytes message;
-  if (const std::string fault = decode_hex(*options.message, message); !fault.empty())
+  if (const std::string fault = read_hex_field(*options.message, message); !fault.empty())
     throw std::invalid_argument("--message " + fault);
   const auto [signature, version] =
       Client(global.client).sign(options.name, message, options.version);
   JsonObject object;
   add_signature(object.add("key_name", options.name), version, message, signature);
-  Stream::standard_output().write(global.json ? object.line() : hex_of(signature) + '\n');
+  Stream::standard_output().write(global.json ? object.line() : to_hex(signature) + '\n');
   return ExitStatus::success;
 }
 

@@ -4,11 +4,8 @@ find_package(OpenSSL 3 REQUIRED)
 # `pairgate load`, less the parsing of its flags. The benchmark uses it too.
 pairgate_part(load
   SOURCES command.cpp corpus.cpp corpus_file.cpp generator.cpp histogram.cpp html.cpp json.cpp
-          line.cpp markup.cpp numbers.cpp plan.cpp plots.cpp report.cpp requests.cpp result.cpp
+          line.cpp numbers.cpp plan.cpp plots.cpp report.cpp requests.cpp result.cpp
           table.cpp tally.cpp
-  USES pairgate_cli pairgate_sdk)
+  USES pairgate_cli pairgate_html pairgate_sdk)
 target_link_libraries(pairgate_load PRIVATE
-  pairgate_files pairgate_proto pairgate_wire nlohmann_json::nlohmann_json OpenSSL::Crypto)
-# These run once a step, and compile several times as fast unoptimised.
-set_source_files_properties(command.cpp html.cpp json.cpp plan.cpp plots.cpp report.cpp table.cpp
-                            PROPERTIES COMPILE_OPTIONS -O0)
+  pairgate_base pairgate_proto pairgate_wire nlohmann_json::nlohmann_json OpenSSL::Crypto)

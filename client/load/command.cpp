@@ -7,7 +7,7 @@
 #include <iostream>
 #include <system_error>
 
-#include "cli/text.hpp"
+#include "base/text.hpp"
 #include "load/generator.hpp"
 #include "load/numbers.hpp"
 #include "load/plan.hpp"
@@ -90,7 +90,7 @@ void check_request_size(const Requests& requests, const Step& largest, const Ser
   if (bytes <= server.limits.max_request_bytes) return;
   throw std::invalid_argument("--batch-sizes: " + counted(largest.batch_size, "item") + " take " +
                               counted(bytes, "byte") + ", past the server's limit of " +
-                              cli::with_commas(server.limits.max_request_bytes));
+                              with_commas(server.limits.max_request_bytes));
 }
 
 void sweep(Generator& generator, const Requests& requests, std::span<const Step> steps,

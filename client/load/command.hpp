@@ -4,7 +4,7 @@
 #include <functional>
 #include <string_view>
 
-#include "cli/errors.hpp"
+#include "cmdline/errors.hpp"
 #include "load/options.hpp"
 #include "pairgate/client.hpp"
 

@@ -2,11 +2,11 @@
 // the version and the recipe, and each has a check that ties it to the recipe and to its place.
 #include <array>
 
-#include "cli/errors.hpp"
-#include "cli/input/hex.hpp"
-#include "cli/input/json_reader.hpp"
-#include "cli/text.hpp"
-#include "files/private_files.hpp"
+#include "base/files.hpp"
+#include "base/text.hpp"
+#include "cmdline/errors.hpp"
+#include "cmdline/input/hex.hpp"
+#include "cmdline/input/json_reader.hpp"
 #include "load/corpus.hpp"
 #include "load/digest.hpp"
 #include "load/numbers.hpp"
@@ -72,7 +72,7 @@ FileError damaged(std::uint64_t line, const std::string& cause) {
 }
 
 std::string_view text_of(const cli::Record& row, Column column) {
-  return cli::trimmed(row.values[column].text);
+  return trimmed(row.values[column].text);
 }
 
 template <class T>
@@ -83,7 +83,7 @@ T required(const cli::Record& row, Column column, const std::optional<T>& value)
 
 Bytes bytes_of(const cli::Record& row, Column column) {
   Bytes bytes;
-  const bool is_hex = cli::decode_hex(text_of(row, column), bytes).empty() && !bytes.empty();
+  const bool is_hex = cli::read_hex_field(text_of(row, column), bytes).empty() && !bytes.empty();
   return required(row, column, is_hex ? std::optional(bytes) : std::nullopt);
 }
 
@@ -94,7 +94,7 @@ Recipe recipe_of(const cli::Record& row) {
                     "saved it; name a new file to have one made");
   }
   if (text_of(row, version) != format_version) {
-    throw FileError(row.line, "the corpus has version " + cli::excerpt(text_of(row, version)) +
+    throw FileError(row.line, "the corpus has version " + excerpt(text_of(row, version)) +
                                   ", but this release reads only " + std::string(format_version));
   }
   return {required(row, shape, parse_shape(text_of(row, shape))),
@@ -108,7 +108,7 @@ Corpus read_rows(cli::RecordReader& rows) {
   cli::Record row;
   if (!rows.next(row)) throw FileError("the file is empty; delete it to have a corpus made");
   Corpus corpus{recipe_of(row), {}};
-  const std::string all = cli::with_commas(corpus.recipe.size) + " rows";
+  const std::string all = with_commas(corpus.recipe.size) + " rows";
   do {
     if (corpus.items.size() == corpus.recipe.size)
       throw damaged(row.line, "it goes on after its " + all);
@@ -119,8 +119,7 @@ Corpus read_rows(cli::RecordReader& rows) {
     corpus.items.push_back(std::move(item));
   } while (rows.next(row));
   if (corpus.items.size() < corpus.recipe.size) {
-    throw damaged(row.line,
-                  "it ends after " + cli::with_commas(corpus.items.size()) + " of its " + all);
+    throw damaged(row.line, "it ends after " + with_commas(corpus.items.size()) + " of its " + all);
   }
   return corpus;
 }
@@ -142,7 +141,7 @@ void save_corpus(const Corpus& corpus, const std::string& path) {
             text_member(signature, hex(item.signature)) + ',' +
             text_member(check, hex(check_of(recipe, i, item))) + "}\n";
   }
-  files::write_private(path, text, files::Existing::refuse);
+  write_private(path, text, Existing::refuse);
 }
 
 Corpus read_corpus(const std::string& path) {

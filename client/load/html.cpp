@@ -1,4 +1,4 @@
-#include "cli/text.hpp"
+#include "base/text.hpp"
 #include "load/plots.hpp"
 #include "load/report.hpp"
 
@@ -74,7 +74,7 @@ Markup table(const Report& report) {
 Markup note_list(const Report& report) {
   Markup entries;
   for (const Result& result : report.results) {
-    const std::string batch = "Batch " + cli::with_commas(result.step.batch_size) + ": ";
+    const std::string batch = "Batch " + with_commas(result.step.batch_size) + ": ";
     for (const std::string& note : notes(result))
       entries += element("li", {}, element("b", {}, batch) + note) + "\n";
   }
@@ -86,7 +86,7 @@ Markup legend(const Report& report) {
   for (std::size_t i = 0; i < report.results.size(); ++i) {
     entries += element("span", {},
                        element("i", {{"class", series_class(i)}}, {}) +
-                           cli::with_commas(report.results[i].step.batch_size));
+                           with_commas(report.results[i].step.batch_size));
   }
   return element("div", {{"class", "legend"}}, entries);
 }

@@ -8,7 +8,7 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-constexpr int format_version = 1;
+constexpr int report_version = 1;
 
 double rounded(double value) { return std::round(value * 1e3) / 1e3; }
 double in_milliseconds(Duration time) { return rounded(in_seconds(time) * 1e3); }
@@ -43,7 +43,7 @@ Json timeline(const Result& result) {
 
 std::string json_line(const Report& report, const Result& result) {
   const Step& step = result.step;
-  const Json line{{"report_version", format_version},
+  const Json line{{"report_version", report_version},
                   {"batch_size", step.batch_size},
                   {"signatures_per_second", rounded(result.signatures_per_second())},
                   {"calls_per_second", rounded(result.calls_per_second())},

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <utility>
 
-#include "cli/text.hpp"
+#include "base/text.hpp"
 
 namespace pairgate::load {
 namespace {
@@ -22,13 +22,13 @@ std::optional<Number> parse(std::string_view text, Number least, Number most) {
 
 std::optional<std::uint64_t> parse_whole(std::string_view text, std::uint64_t least,
                                          std::uint64_t most) {
-  text = cli::trimmed(text);
+  text = trimmed(text);
   if (text.size() > 1 && text.front() == '0') return std::nullopt;
   return parse(text, least, most);
 }
 
 std::optional<double> parse_decimal(std::string_view text, double least, double most) {
-  return parse(cli::trimmed(text), least, most);
+  return parse(trimmed(text), least, most);
 }
 
 std::optional<double> parse_share(std::string_view text) {
@@ -50,7 +50,7 @@ std::optional<Duration> parse_time(std::string_view text, Duration least, Durati
 }
 
 std::string figure(double value) {
-  if (value >= 99.95) return cli::with_commas(std::llround(value));
+  if (value >= 99.95) return with_commas(std::llround(value));
   std::array<char, 32> text{};
   char* end = std::to_chars(text.begin(), text.end(), value, std::chars_format::general, 3).ptr;
   return {text.data(), end};
@@ -62,7 +62,7 @@ std::string time_text(Duration time) {
 }
 
 std::string counted(std::uint64_t count, std::string_view noun) {
-  return cli::with_commas(count) + ' ' + std::string(noun) + (count == 1 ? "" : "s");
+  return with_commas(count) + ' ' + std::string(noun) + (count == 1 ? "" : "s");
 }
 
 }  // namespace pairgate::load

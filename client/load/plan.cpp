@@ -4,14 +4,13 @@
 #include <cmath>
 #include <set>
 
-#include "cli/text.hpp"
+#include "base/text.hpp"
 #include "load/numbers.hpp"
 
 namespace pairgate::load {
 namespace {
 
 using namespace std::chrono_literals;
-using cli::with_commas;
 using std::invalid_argument;
 
 constexpr std::size_t default_corpus_size = 8192;
@@ -26,7 +25,7 @@ template <class T>
 std::optional<T> given(const char* flag, const std::string& text, const std::optional<T>& value,
                        const std::string& expected) {
   if (text.empty()) return std::nullopt;
-  if (!value) throw invalid_argument(flag + (" takes " + expected + ", not " + cli::excerpt(text)));
+  if (!value) throw invalid_argument(flag + (" takes " + expected + ", not " + excerpt(text)));
   return value;
 }
 

@@ -4,8 +4,8 @@
 #include <array>
 #include <cmath>
 
-#include "cli/text.hpp"
-#include "load/axis.hpp"
+#include "base/text.hpp"
+#include "html/axis.hpp"
 #include "load/numbers.hpp"
 #include "load/report.hpp"
 
@@ -53,7 +53,7 @@ Markup y_tick(double up, const std::string& text) {
          label(left - 6, y_at(up) + 4, "end", text);
 }
 
-Markup ticks(const Axis& axis, Markup (*tick)(double, const std::string&)) {
+Markup ticks(const html::Axis& axis, Markup (*tick)(double, const std::string&)) {
   Markup all;
   for (const double value : axis.ticks()) all += tick(axis.share(value), figure(value));
   return all;
@@ -82,7 +82,7 @@ Markup plot(const char* description, const char* x_title, const Markup& content)
 }
 
 std::string tip(const Result& result, const std::string& value) {
-  return "batch " + cli::with_commas(result.step.batch_size) + ": " + value;
+  return "batch " + with_commas(result.step.batch_size) + ": " + value;
 }
 
 }  // namespace
@@ -94,7 +94,7 @@ std::string series_class(std::size_t step) {
 Markup throughput_plot(std::span<const Result> results) {
   double most = 0;
   for (const Result& result : results) most = std::max(most, result.signatures_per_second());
-  const Axis axis(most);
+  const html::Axis axis(most);
   Markup content = ticks(axis, y_tick);
   const std::size_t count = results.size();
   const std::size_t label_every = (count + most_bar_labels - 1) / most_bar_labels;
@@ -111,8 +111,7 @@ Markup throughput_plot(std::span<const Result> results) {
                         {"height", pixels(bottom - y)}},
                        element("title", {}, tip(results[i], figure(rate))));
     if (label_every == 1) content += label(x_at(across), y - 5, "middle", figure(rate));
-    if (i % label_every == 0)
-      content += x_tick(across, cli::with_commas(results[i].step.batch_size));
+    if (i % label_every == 0) content += x_tick(across, with_commas(results[i].step.batch_size));
   }
   return plot("Signatures a second at each batch size", "batch size", content);
 }
@@ -157,8 +156,8 @@ Markup timeline_plot(std::span<const Result> results) {
     longest = std::max(longest, result.measured);
     for (const double rate : result.signatures_per_second_over_time()) most = std::max(most, rate);
   }
-  const Axis rates(most);
-  const Axis times(in_seconds(longest));
+  const html::Axis rates(most);
+  const html::Axis times(in_seconds(longest));
   Markup content = ticks(rates, y_tick) + ticks(times, x_tick);
   for (std::size_t i = 0; i < results.size(); ++i) {
     std::vector<Point> points;

@@ -4,10 +4,13 @@
 #include <span>
 #include <string>
 
-#include "load/markup.hpp"
+#include "html/markup.hpp"
 #include "load/result.hpp"
 
 namespace pairgate::load {
+
+using html::element;
+using html::Markup;
 
 // The CSS classes that give a step the same look in every plot.
 std::string series_class(std::size_t step);

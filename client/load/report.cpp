@@ -2,13 +2,12 @@
 
 #include <algorithm>
 
-#include "cli/text.hpp"
+#include "base/text.hpp"
 #include "load/numbers.hpp"
 
 namespace pairgate::load {
 namespace {
 
-using cli::with_commas;
 using Lines = std::vector<std::string>;
 
 // Below this, one call more or less moves the throughput by over 5%.
@@ -86,8 +85,8 @@ std::vector<std::pair<std::string, std::string>> settings(const Report& report) 
   const Recipe& corpus = report.corpus;
   const Step& step = report.common;
   return {
-      {"Server", cli::printable(report.address + ", version " + server.version + ", " +
-                                server.kernel + " kernel, " + counted(server.threads, "thread"))},
+      {"Server", printable(report.address + ", version " + server.version + ", " + server.kernel +
+                           " kernel, " + counted(server.threads, "thread"))},
       {"Corpus", counted(corpus.size, "signature") + ", " + std::string(shape_name(corpus.shape)) +
                      ", " + std::string(suite_alias(corpus.suite)) + ", seed " +
                      std::to_string(corpus.seed) + ", " +
@@ -133,7 +132,7 @@ Lines notes(const Result& result) {
   note_failures(result, lines);
   note_generator(result, lines);
   note_samples(result, lines);
-  for (std::string& line : lines) line = cli::printable(line);
+  for (std::string& line : lines) line = printable(line);
   return lines;
 }
 

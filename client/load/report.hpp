@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "cli/errors.hpp"
+#include "cmdline/errors.hpp"
 #include "load/corpus.hpp"
 #include "load/result.hpp"
 #include "pairgate/client.hpp"

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "cli/text.hpp"
+#include "base/text.hpp"
 #include "load/report.hpp"
 
 namespace pairgate::load {
@@ -34,7 +34,7 @@ std::string table_foot(const Report& report) {
   std::string text = "\n";
   for (const Result& result : report.results) {
     for (const std::string& note : notes(result))
-      text += "Batch " + cli::with_commas(result.step.batch_size) + ": " + note + '\n';
+      text += "Batch " + with_commas(result.step.batch_size) + ": " + note + '\n';
   }
   return text + conclusion(report) + '\n';
 }

@@ -6,8 +6,6 @@ pybind11_add_module(pairgate_python NO_EXTRAS native/module.cpp)
 target_link_libraries(pairgate_python PRIVATE pairgate_sdk)
 target_compile_definitions(pairgate_python PRIVATE PAIRGATE_VERSION="${PROJECT_VERSION}")
 target_link_options(pairgate_python PRIVATE LINKER:--exclude-libs,ALL LINKER:--as-needed)
-# It only converts values, and pybind11 is slow to optimise.
-target_compile_options(pairgate_python PRIVATE -Og)
 set_target_properties(pairgate_python PROPERTIES OUTPUT_NAME _native)
 
 if(SKBUILD)

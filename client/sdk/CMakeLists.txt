@@ -6,8 +6,6 @@ pairgate_part(sdk
           client.cpp connection.cpp credentials.cpp endpoint.cpp group.cpp ibe.cpp keys.cpp
           resolver.cpp stream.cpp stream_call.cpp tokens.cpp
           wallet/file.cpp wallet/issuing.cpp wallet/lock.cpp wallet/seed.cpp wallet/wallet.cpp
-  USES pairgate_blind pairgate_groups pairgate_ibe pairgate_schemes pairgate_token_list)
-target_link_libraries(pairgate_sdk PRIVATE pairgate_files pairgate_proto
-                      pairgate_storage pairgate_wire OpenSSL::Crypto)
-# These only copy fields, and gRPC's headers are slow to optimise.
-set_source_files_properties(admin.cpp group.cpp ibe.cpp keys.cpp PROPERTIES COMPILE_OPTIONS -O0)
+  USES pairgate_blind pairgate_groups pairgate_ibe pairgate_bls pairgate_token_list)
+target_link_libraries(pairgate_sdk PRIVATE pairgate_base pairgate_proto
+                      pairgate_sql pairgate_wire OpenSSL::Crypto)

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "files/private_files.hpp"
-#include "hash/sha256.hpp"
+#include "base/files.hpp"
 #include "ibe/identity.hpp"
+#include "openssl/sha256.hpp"
 #include "pairgate/v1/callers.grpc.pb.h"
 #include "sdk/credentials.hpp"
 #include "sdk/fields.hpp"
@@ -72,7 +72,7 @@ Credential issue(const sdk::Connection& connection, std::string_view name, Crede
   if (kind == CredentialKind::api_key) {
     holder.api_key = sdk::random_token("pgk_");
     request.set_api_key_sha256(
-        sdk::encode_bytes(hash::Sha256().add(hash::bytes_of(holder.api_key)).finish()));
+        sdk::encode_bytes(openssl::Sha256().add(view_of(holder.api_key)).finish()));
   } else {
     request.set_public_key(sdk::make_key_pair(holder.private_key));
   }
@@ -100,7 +100,7 @@ std::optional<Response> remove_known(const sdk::Connection& connection,
 class Reservation {
  public:
   explicit Reservation(std::filesystem::path file) : file_(std::move(file)) {
-    files::write_private(file_, {}, files::Existing::refuse);
+    write_private(file_, {}, Existing::refuse);
   }
   Reservation(const Reservation&) = delete;
   Reservation& operator=(const Reservation&) = delete;

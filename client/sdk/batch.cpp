@@ -4,8 +4,9 @@
 
 #include <string>
 
+#include "base/text.hpp"
 #include "sdk/fields.hpp"
-#include "wire/text.hpp"
+#include "wire/limits.hpp"
 
 namespace pairgate::sdk {
 namespace {
@@ -15,7 +16,7 @@ constexpr std::size_t max_detail_bytes = 1024;
 v1::VerifyItem encode(const VerifyItem& item) {
   v1::VerifyItem encoded;
   // A suite that is not UTF-8 would spoil the whole request, when it should be one item's verdict.
-  encoded.set_suite(wire::printable(item.suite, wire::max_suite_bytes));
+  encoded.set_suite(ascii_prefix(item.suite, wire::max_suite_bytes));
   if (!item.public_key.empty()) encoded.set_public_key(encode_bytes(item.public_key));
   if (item.message) encoded.set_message(encode_bytes(*item.message));
   encoded.set_signature(encode_bytes(item.signature));
@@ -32,7 +33,7 @@ Verdict decode(const v1::Verdict& verdict) {
   const bool known = v1::Reason_IsValid(verdict.reason());
   return {.valid = false,
           .reason = known ? static_cast<Reason>(verdict.reason()) : Reason::unspecified,
-          .detail = wire::printable(verdict.detail(), max_detail_bytes)};
+          .detail = ascii_prefix(verdict.detail(), max_detail_bytes)};
 }
 
 }  // namespace

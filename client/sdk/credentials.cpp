@@ -11,8 +11,8 @@
 #include <memory>
 #include <stdexcept>
 
-#include "files/secret_digits.hpp"
-#include "kernels/wipe.hpp"
+#include "base/hex.hpp"
+#include "base/wipe.hpp"
 
 namespace pairgate::sdk {
 namespace {
@@ -51,19 +51,16 @@ Certificate next_certificate(const Buffer& text) {
 }  // namespace
 
 void erase_secret(std::string& text) {
-  kernels::wipe(text.data(), text.size());
+  wipe(text.data(), text.size());
   text.clear();
 }
 
 std::string random_token(std::string_view prefix) {
-  kernels::Wiped<std::array<std::uint8_t, 32>> bytes;
+  Wiped<std::array<std::uint8_t, 32>> bytes;
   require(RAND_priv_bytes(bytes.value.data(), sizeof bytes.value) == 1, "give random bytes");
   std::string token(prefix);
-  token.reserve(prefix.size() + 2 * bytes.value.size());
-  for (const std::uint8_t byte : bytes.value) {
-    token += files::hex_digit(byte >> 4);
-    token += files::hex_digit(byte & 15);
-  }
+  token.resize(prefix.size() + 2 * bytes.value.size());
+  encode_hex(bytes.value, &token[prefix.size()]);
   return token;
 }
 

@@ -5,8 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "base/text.hpp"
 #include "pairgate/types.hpp"
-#include "wire/text.hpp"
 
 namespace pairgate::sdk {
 
@@ -18,7 +18,7 @@ inline Bytes decode_bytes(std::string_view field) { return {field.begin(), field
 
 // Text that is not UTF-8 would spoil its whole request. This changes only what is no name, and
 // makes no name of it.
-inline std::string encode_name(std::string_view name) { return wire::printable(name, 512); }
+inline std::string encode_name(std::string_view name) { return ascii_prefix(name, 512); }
 
 template <class Request>
 Request for_version(std::string_view key_name, std::uint32_t key_version) {
@@ -29,7 +29,7 @@ Request for_version(std::string_view key_name, std::uint32_t key_version) {
 }
 
 // The server's text, made safe for a terminal.
-inline std::string shown(std::string_view text) { return wire::printable(text, 400); }
+inline std::string shown(std::string_view text) { return ascii_prefix(text, 400); }
 
 template <class Timestamp>
 std::chrono::sys_seconds decode_time(const Timestamp& time) {

@@ -1,5 +1,5 @@
 // Client's calls on tokens, and the server's side of a wallet.
-#include "files/secret_digits.hpp"
+#include "base/hex.hpp"
 #include "pairgate/v1/tokens.grpc.pb.h"
 #include "pairgate/wallet.hpp"
 #include "sdk/calls.hpp"
@@ -94,8 +94,7 @@ class ServerIssuer final : public sdk::Issuer {
 };
 
 void encode(std::string_view token, const SpendContext& context, v1::Spend& out) {
-  if (token.size() <= max_token_text)
-    out.set_token(sdk::encode_bytes(files::from_hex<Bytes>(token)));
+  if (token.size() <= max_token_text) out.set_token(sdk::encode_bytes(from_hex<Bytes>(token)));
   out.set_context(sdk::encode_bytes(context.bytes));
 }
 
@@ -107,7 +106,7 @@ Redemption decode(const Connection& connection, const v1::Redemption& result) {
 }
 
 template <class Request>
-Request about_key(std::string_view name) {
+Request about_token_key(std::string_view name) {
   Request request;
   request.set_key_name(sdk::encode_name(name));
   return request;
@@ -121,7 +120,7 @@ std::unique_ptr<sdk::Issuer> Wallet::issuer_of(const Client& client) {
 
 Redemption Client::redeem(std::string_view name, std::string_view token,
                           const SpendContext& context) const {
-  auto request = about_key<v1::RedeemRequest>(name);
+  auto request = about_token_key<v1::RedeemRequest>(name);
   encode(token, context, *request.mutable_spend());
   return decode(*state_,
                 state_->call(&TokenStub::Redeem, request, Connection::Outage::retry).redemption());
@@ -134,7 +133,7 @@ std::vector<Redemption> Client::redeem_batch(std::string_view name,
   std::vector<Redemption> results;
   results.reserve(spends.size());
   while (!spends.empty()) {
-    auto request = about_key<v1::BatchRedeemRequest>(name);
+    auto request = about_token_key<v1::BatchRedeemRequest>(name);
     // It stops while any spend would still fit.
     for (std::size_t bytes = request.ByteSizeLong();
          const Spend& spend : spends.first(std::min(spends.size(), limits.max_batch_items))) {
@@ -172,7 +171,7 @@ std::vector<TokenUsage> Client::token_usage(std::string_view name) const {
       usage.push_back({each.key_version(), sdk::shown(each.caller()), each.issued()});
   };
   sdk::for_each_page(*state_, &TokenStub::ListTokenUsage,
-                     about_key<v1::ListTokenUsageRequest>(name), take);
+                     about_token_key<v1::ListTokenUsageRequest>(name), take);
   return usage;
 }
 
@@ -192,7 +191,8 @@ std::size_t Client::restore_token_keys(ByteView list) const {
 }
 
 std::size_t Client::resume_redemption(std::string_view name) const {
-  return state_->call(&TokenStub::ResumeRedemption, about_key<v1::ResumeRedemptionRequest>(name))
+  return state_
+      ->call(&TokenStub::ResumeRedemption, about_token_key<v1::ResumeRedemptionRequest>(name))
       .resumed();
 }
 

@@ -5,8 +5,8 @@
 #include <cstdlib>
 #include <optional>
 
+#include "base/wipe.hpp"
 #include "curve/families.hpp"
-#include "kernels/wipe.hpp"
 
 namespace pairgate::curve {
 
@@ -43,7 +43,7 @@ class SmallMultiples {
   bool has(int factor) const { return place_of(factor) < factors_.size(); }
 
   std::vector<int> factors_;
-  kernels::WipedVector<T> multiples_;
+  WipedVector<T> multiples_;
 };
 
 // The smallest first.

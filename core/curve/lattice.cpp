@@ -1,6 +1,6 @@
 #include "curve/lattice.hpp"
 
-#include "kernels/wipe.hpp"
+#include "base/wipe.hpp"
 
 namespace pairgate::curve {
 namespace {
@@ -87,7 +87,7 @@ void Lattice::split(std::span<Part> parts, std::span<const Word> scalar) const {
   std::fill(parts.begin(), parts.end(), Part{});
   std::copy_n(scalar.begin(), std::min(scalar.size(), parts[0].size()), parts[0].begin());
   for (std::size_t i = 0; i < parts.size(); ++i) {
-    kernels::Wiped<Limbs<2 * most_scalar_limbs + 1>> whole;
+    Wiped<Limbs<2 * most_scalar_limbs + 1>> whole;
     const auto product = std::span(whole.value).first(fraction_limbs_ + scalar.size());
     product[fraction_limbs_ - 1] = Word{1} << 63;
     add_product(product, scalar, inverse_[i]);

@@ -3,10 +3,10 @@
 // T is a group element in additive notation: a Point, or an element of GT in that guise.
 #pragma once
 
+#include "base/wipe.hpp"
 #include "curve/groups.hpp"
 #include "curve/scalar.hpp"
 #include "field/stored.hpp"
-#include "kernels/wipe.hpp"
 
 namespace pairgate::curve {
 
@@ -39,12 +39,12 @@ class Multiples {
       out.assign_if(field::gather_mask<F>(is_i), table_[i]);
     }
     out.negate_if(field::gather_mask<F>([&](std::size_t lane) { return digits[lane].negative; }));
-    kernels::wipe(digits.data(), sizeof digits);
+    wipe(digits.data(), sizeof digits);
     return out;
   }
 
  private:
-  kernels::WipedVector<T> table_;
+  WipedVector<T> table_;
 };
 
 // scalar_at(lane)·base, for a member of the order-r subgroup only. The scalar's parts
@@ -56,7 +56,7 @@ T multiply_member(const T& base, ScalarAt scalar_at) {
   constexpr std::size_t width = 5;
 
   const Lattice& splitter = lattice<typename F::Params, G::dimension>();
-  kernels::Wiped<field::PerLane<F, std::array<Lattice::Part, G::dimension>>> parts;
+  Wiped<field::PerLane<F, std::array<Lattice::Part, G::dimension>>> parts;
   for (std::size_t lane = 0; lane < F::lanes; ++lane) {
     if constexpr (F::lanes > 1) {
       if (lane > 0 && &scalar_at(lane) == &scalar_at(lane - 1)) {

@@ -148,13 +148,13 @@ Point<G> in_every_lane(const Point<typename G::Stored>& point) {
 }
 
 template <class G>
-kernels::WipedVector<Affine<G>> to_affine(std::span<const Point<G>> points) {
-  kernels::WipedVector<typename G::Field> inverses;
+WipedVector<Affine<G>> to_affine(std::span<const Point<G>> points) {
+  WipedVector<typename G::Field> inverses;
   inverses.reserve(points.size());
   for (const Point<G>& point : points) inverses.push_back(point.z);
   field::invert_all<typename G::Field>(inverses);
 
-  kernels::WipedVector<Affine<G>> out;
+  WipedVector<Affine<G>> out;
   out.reserve(points.size());
   for (std::size_t i = 0; i < points.size(); ++i) {
     out.push_back({points[i].x * inverses[i], points[i].y * inverses[i]});

@@ -3,9 +3,9 @@
 
 #include <span>
 
+#include "base/wipe.hpp"
 #include "field/divsteps.hpp"
 #include "field/stored.hpp"
-#include "kernels/wipe.hpp"
 
 namespace pairgate::field {
 
@@ -14,7 +14,7 @@ template <class F>
 void invert_all(std::span<F> values) {
   if (values.empty()) return;
   const auto not_zero = [](const F& value) { return select(value.is_zero(), F::one(), value); };
-  kernels::WipedVector<F> products;  // of the first value, the first two, and so on
+  WipedVector<F> products;  // of the first value, the first two, and so on
   products.reserve(values.size());
   products.push_back(not_zero(values[0]));
   for (const F& value : values.subspan(1)) products.push_back(products.back() * not_zero(value));

@@ -17,7 +17,7 @@ std::array<std::uint8_t, 1> low_byte(std::size_t number) {
 std::string fitting_tag(std::string_view tag, Function function) {
   if (tag.size() <= longest_tag) return std::string(tag);
   const auto hasher = Hasher::of(function);
-  const auto digest = hasher->add(bytes_of("H2C-OVERSIZE-DST-")).add(bytes_of(tag)).finish();
+  const auto digest = hasher->add(view_of("H2C-OVERSIZE-DST-")).add(view_of(tag)).finish();
   return {digest.data(), digest.data() + hasher->digest_size()};
 }
 
@@ -32,7 +32,7 @@ void Expander::expand(const Message& message, std::span<std::uint8_t> out) {
 
   const std::string short_tag =
       message.tag.size() > longest_tag ? fitting_tag(message.tag, message.function) : "";
-  const ByteView tag = bytes_of(short_tag.empty() ? message.tag : short_tag);
+  const ByteView tag = view_of(short_tag.empty() ? message.tag : short_tag);
   const auto finish_block = [&](std::size_t index) {
     return hasher.add(low_byte(index)).add(tag).add(low_byte(tag.size())).finish();
   };

@@ -5,7 +5,7 @@
 
 #include <stdexcept>
 
-#include "kernels/wipe.hpp"
+#include "base/wipe.hpp"
 
 namespace pairgate::hash {
 namespace {
@@ -75,7 +75,7 @@ class Keccak256 final : public Hasher {
     state_.value.a[place / 8] ^= byte << (8 * (place % 8));
   }
 
-  kernels::Wiped<sha3_state> state_;
+  Wiped<sha3_state> state_;
   std::size_t used_ = 0;
 };
 

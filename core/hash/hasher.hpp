@@ -1,7 +1,7 @@
 // The hash functions that suites name, behind one interface.
 #pragma once
 
-#include "hash/sha256.hpp"
+#include "openssl/sha256.hpp"
 
 namespace pairgate::hash {
 

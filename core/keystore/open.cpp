@@ -2,10 +2,10 @@
 #include <openssl/crypto.h>
 #include <openssl/evp.h>
 
-#include "hash/sha256.hpp"
-#include "kernels/wipe.hpp"
+#include "base/wipe.hpp"
 #include "keystore/document.hpp"
 #include "keystore/password.hpp"
+#include "openssl/sha256.hpp"
 #include "pairgate/keystore.hpp"
 
 namespace pairgate::keystore {
@@ -16,7 +16,7 @@ using Secret = std::array<std::uint8_t, secret_size>;
 // The first half of the key decrypts, and the second half shows that the password is right.
 bool is_right(const DecryptionKey& key, const Document& document) {
   const auto checksum =
-      hash::Sha256().add(std::span(key).last<16>()).add(document.ciphertext).finish();
+      openssl::Sha256().add(std::span(key).last<16>()).add(document.ciphertext).finish();
   return CRYPTO_memcmp(checksum.data(), document.checksum.data(), checksum.size()) == 0;
 }
 
@@ -43,7 +43,7 @@ bls::SecretKey key_of(const Secret& secret) {
 }
 
 bls::SecretKey unlock(const Document& document, std::string_view password) {
-  kernels::Wiped<DecryptionKey> key;
+  Wiped<DecryptionKey> key;
   const auto prepared = prepare_password(password);
   derive_key(key.value, document.kdf, prepared);
   if (!is_right(key.value, document)) {
@@ -51,7 +51,7 @@ bls::SecretKey unlock(const Document& document, std::string_view password) {
         std::string("wrong password, or a damaged keystore: the checksum does not match (") +
         (prepared.empty() ? "the password is empty)" : "any spaces round a password count)"));
   }
-  kernels::Wiped<Secret> secret;
+  Wiped<Secret> secret;
   decrypt(secret.value, document, key.value);
   return key_of(secret.value);
 }
@@ -63,7 +63,7 @@ namespace pairgate::bls {
 
 SecretKey open_keystore(std::string_view json, std::string_view password) {
   const keystore::Document document = keystore::read_document(json);
-  SecretKey key = kernels::with_stack_wiped([&] { return keystore::unlock(document, password); });
+  SecretKey key = with_stack_wiped([&] { return keystore::unlock(document, password); });
   // The checksum does not cover the IV, so only this shows that a damaged one gave another secret.
   if (document.public_key && *document.public_key != key.public_key()) {
     throw std::invalid_argument(

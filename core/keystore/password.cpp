@@ -4,8 +4,8 @@
 
 #include <array>
 
-#include "hash/sha256.hpp"
 #include "keystore/text.hpp"
+#include "openssl/sha256.hpp"
 
 namespace pairgate::keystore {
 namespace {
@@ -13,11 +13,11 @@ namespace {
 // Putting accents in order takes time that grows with the square of their number.
 constexpr std::size_t most_bytes = 4096;
 
-using CodePoints = kernels::WipedVector<utf8proc_int32_t>;
+using CodePoints = WipedVector<utf8proc_int32_t>;
 
 // Returns how many code points the result has, whether or not they fit. utf8proc's simpler calls
 // would allocate for themselves, and free without wiping.
-std::size_t decompose(hash::ByteView text, CodePoints& out) {
+std::size_t decompose(ByteView text, CodePoints& out) {
   // NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange): the options are flags
   constexpr auto nfkd = static_cast<utf8proc_option_t>(UTF8PROC_DECOMPOSE | UTF8PROC_COMPAT);
   const utf8proc_ssize_t count =
@@ -31,17 +31,17 @@ bool is_control(utf8proc_int32_t code) { return code < 0x20 || (code >= 0x7f && 
 
 }  // namespace
 
-kernels::WipedVector<char> prepare_password(std::string_view password) {
+WipedVector<char> prepare_password(std::string_view password) {
   if (password.size() > most_bytes) {
     throw std::invalid_argument("the password is longer than the limit of 4,096 bytes");
   }
-  const hash::ByteView text = hash::bytes_of(without_byte_order_mark(password, "the password"));
+  const ByteView text = view_of(without_byte_order_mark(password, "the password"));
   CodePoints codes;
   codes.resize(decompose(text, codes));
   decompose(text, codes);
 
-  kernels::WipedVector<char> prepared;
-  kernels::Wiped<std::array<utf8proc_uint8_t, 4>> encoded;
+  WipedVector<char> prepared;
+  Wiped<std::array<utf8proc_uint8_t, 4>> encoded;
   for (const utf8proc_int32_t code : codes) {
     if (is_control(code)) continue;
     const utf8proc_ssize_t size = utf8proc_encode_char(code, encoded.value.data());

@@ -14,14 +14,14 @@ template <class T>
 void invert_nonzero(std::span<T> values) {
   if (values.empty()) return;
   if constexpr (T::degree % 2 == 0) {
-    kernels::WipedVector<typename T::Base> norms;
+    WipedVector<typename T::Base> norms;
     norms.reserve(values.size());
     for (const T& value : values) norms.push_back(value.norm());
     invert_nonzero<typename T::Base>(norms);
     for (std::size_t i = 0; i < values.size(); ++i)
       values[i] = values[i].conjugate().scaled(norms[i]);
   } else {
-    kernels::WipedVector<T> products;
+    WipedVector<T> products;
     products.reserve(values.size());
     products.push_back(values[0]);
     for (const T& value : values.subspan(1)) products.push_back(products.back() * value);
@@ -71,11 +71,11 @@ struct AffineWalk {
 // After the final exponentiation, its value is miller_loop()'s. It takes no prepared lines.
 template <class F>
 MillerValue<F> affine_miller_loop(std::span<const MillerInput<F>> inputs) {
-  kernels::WipedVector<F> over_y;
+  WipedVector<F> over_y;
   over_y.reserve(inputs.size());
   for (const auto& input : inputs) over_y.push_back(input.p.y);
   field::invert_all<F>(over_y);  // an identity gives zero, and so lines in a subfield
-  kernels::WipedVector<AffineWalk<F>> walks;
+  WipedVector<AffineWalk<F>> walks;
   walks.reserve(inputs.size());
   for (std::size_t i = 0; const auto& [p, q, lines] : inputs) {
     walks.push_back({q, &q, over_y[i], -p.x * over_y[i]});
@@ -84,7 +84,7 @@ MillerValue<F> affine_miller_loop(std::span<const MillerInput<F>> inputs) {
 
   constexpr std::size_t period = field::Narrow<F> ? 1 : 8;
   Fq6<F> f = Fq6<F>::one();
-  kernels::WipedVector<Fq<F>> inverses(inputs.size());
+  WipedVector<Fq<F>> inverses(inputs.size());
   for (std::size_t done = 0; const int step : loop_steps<typename F::Params>()) {
     if (step == 0 && done > 0) f.square_in_place();
     for (std::size_t i = 0; i < walks.size(); ++i) inverses[i] = walks[i].denominator(step);

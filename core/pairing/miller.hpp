@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "kernels/wipe.hpp"
+#include "base/wipe.hpp"
 #include "pairing/lines.hpp"
 
 namespace pairgate::pairing {
@@ -145,7 +145,7 @@ MillerValue<F> miller_loop(std::span<const MillerInput<F>> inputs) {
     Point<G2<F>> t;
     F minus_y;
   };
-  kernels::WipedVector<State> states;
+  WipedVector<State> states;
   states.reserve(inputs.size());
   for (const auto& [p, q, lines] : inputs) states.push_back({{q.x, q.y, Fq<F>::one()}, -p.y});
 

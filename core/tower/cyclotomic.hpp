@@ -93,9 +93,9 @@ void square_repeatedly(T& a, std::size_t count) {
 //   g0 = ξ·(2g1² + g2·g5 - 3g3·g4) + 1
 // Only the element 1 has g2 = g3 = 0, and for it the inverse of zero being zero is right.
 template <class F>
-kernels::WipedVector<Fq6<F>> decompress(const kernels::WipedVector<Compressed<F>>& elements) {
-  kernels::WipedVector<Fq<F>> numerators;
-  kernels::WipedVector<Fq<F>> denominators;
+WipedVector<Fq6<F>> decompress(const WipedVector<Compressed<F>>& elements) {
+  WipedVector<Fq<F>> numerators;
+  WipedVector<Fq<F>> denominators;
   numerators.reserve(elements.size());
   denominators.reserve(elements.size());
   for (const auto& [b, c] : elements) {
@@ -109,7 +109,7 @@ kernels::WipedVector<Fq6<F>> decompress(const kernels::WipedVector<Compressed<F>
   }
   field::invert_all<Fq<F>>(denominators);
 
-  kernels::WipedVector<Fq6<F>> out;
+  WipedVector<Fq6<F>> out;
   out.reserve(elements.size());
   for (std::size_t i = 0; i < elements.size(); ++i) {
     const auto& [b, c] = elements[i];
@@ -136,7 +136,7 @@ Fq6<F> power_by_sparse_digits(const Fq6<F>& a, std::span<const kernels::Digit> d
     if (gap(i) >= paying_gap) end = i + 1;
   }
 
-  kernels::WipedVector<Compressed<F>> compressed;
+  WipedVector<Compressed<F>> compressed;
   compressed.reserve(end);
   Compressed<F> run = Compressed<F>::of(a);
   for (std::size_t i = first; i < end; ++i) {
@@ -144,7 +144,7 @@ Fq6<F> power_by_sparse_digits(const Fq6<F>& a, std::span<const kernels::Digit> d
     run.tighten();
     compressed.push_back(run);
   }
-  const kernels::WipedVector<Fq6<F>> factors = decompress<F>(compressed);
+  const WipedVector<Fq6<F>> factors = decompress<F>(compressed);
 
   Fq6<F> power = a;
   Fq6<F> result = a;
@@ -169,7 +169,7 @@ Fq6<F> power_by_sparse_digits(const Fq6<F>& a, std::span<const kernels::Digit> d
 // From the highest digit down. Each is ±1, ±3, ±5 or ±7.
 template <class F>
 Fq6<F> power_by_windows(const Fq6<F>& a, std::span<const kernels::Digit> digits) {
-  kernels::WipedVector<Fq6<F>> odd_powers(4, a);
+  WipedVector<Fq6<F>> odd_powers(4, a);
   const Fq6<F> square = cyclotomic_square<F>(a);
   for (std::size_t i = 1; i < odd_powers.size(); ++i) odd_powers[i] = odd_powers[i - 1] * square;
 

@@ -3,9 +3,9 @@
 #include <mutex>
 #include <utility>
 
+#include "bls/suites.hpp"
 #include "keys/listing.hpp"
 #include "refusal/refusal.hpp"
-#include "schemes/suites.hpp"
 
 namespace pairgate::keys {
 namespace {
@@ -96,7 +96,7 @@ struct KeyRing::State {
       throw Refusal(Code::unavailable, "STORAGE_FAILED",
                     "the stored keys are not loaded, so nothing was changed: repeat it later");
     }
-    return kernels::with_stack_wiped(action);
+    return with_stack_wiped(action);
   }
 
   KeyPtr save(StoredKey key, Numbers changed, const Listing& listing = {}) {
@@ -170,7 +170,7 @@ struct KeyRing::State {
     if (contents.seal != sealer->seal())
       sealer = std::make_shared<Sealer>(wrapping_key, contents.seal);
     KeyIndex loaded;
-    kernels::with_stack_wiped([&] {
+    with_stack_wiped([&] {
       for (KeyRecord& record : contents.keys)
         loaded.put(std::make_shared<const StoredKey>(std::move(record), sealer));
       load_list(loaded, contents.list, sealer);
@@ -192,7 +192,7 @@ struct KeyRing::State {
       return false;
     }
     std::vector<Entry> entries;
-    kernels::with_stack_wiped([&] {
+    with_stack_wiped([&] {
       for (KeyRecord& record : changed->keys)
         entries.push_back(std::make_shared<const StoredKey>(std::move(record), sealer));
     });
@@ -210,8 +210,7 @@ KeyRing::KeyRing(KeyStore& store, WrappingKey wrapping_key)
   } else {
     state_->sealer = std::make_shared<Sealer>(state_->wrapping_key);
     // Made now, so that every backup has it.
-    const StoredKey list_key =
-        kernels::with_stack_wiped([&] { return new_list_key(state_->sealer); });
+    const StoredKey list_key = with_stack_wiped([&] { return new_list_key(state_->sealer); });
     store.replace_keys({state_->sealer->seal(), {list_key.record()}});
   }
 }
@@ -404,16 +403,16 @@ KeyRing::Possession KeyRing::prove_possession(std::string_view name, std::uint32
 }
 
 // A BLS signature is deterministic, and no caller can get one from the list's key under this tag.
-kernels::SecretBytes KeyRing::secret_for(std::string_view label) const {
+SecretBytes KeyRing::secret_for(std::string_view label) const {
   const Entry signer = [&] {
     const std::lock_guard lock(state_->reading);
     return state_->index.find(list_key_name);
   }();
   if (!signer || signer->version(1).state != KeyState::enabled) throw list_corrupt();
-  const ByteView message = hash::bytes_of(label);
+  const ByteView message = view_of(label);
   std::vector<Bytes> made = signer->sign(signer->version(1), {&message, 1}, "PAIRGATE-SECRET-V1");
-  kernels::SecretBytes secret(made[0].begin(), made[0].end());
-  kernels::wipe(made[0].data(), made[0].size());
+  SecretBytes secret(made[0].begin(), made[0].end());
+  wipe(made[0].data(), made[0].size());
   return secret;
 }
 

@@ -97,7 +97,7 @@ class KeyRing {
   Possession prove_possession(std::string_view name, std::uint32_t version) const;
 
   // The same for the same label, in every process that has this store and its wrapping key.
-  kernels::SecretBytes secret_for(std::string_view label) const;
+  SecretBytes secret_for(std::string_view label) const;
 
  private:
   struct State;

@@ -35,7 +35,7 @@ struct Charge {
   token_list::EntryPtr key;
   std::string caller{};
   Bytes request_id{};
-  hash::Sha256::Digest digest{};  // of the key and the messages
+  openssl::Sha256::Digest digest{};  // of the key and the messages
   std::uint64_t count = 0;
   std::uint64_t quota = 0;  // 0 for none
   bool is_in_window = false;

@@ -16,7 +16,7 @@ bool is_same(const WrappingKey& a, const WrappingKey& b) {
 
 std::vector<KeyRing::Fault> find_faults(const Contents& contents,
                                         const StoredKey::SealerPtr& sealer) {
-  return kernels::with_stack_wiped([&] {
+  return with_stack_wiped([&] {
     std::vector<KeyRing::Fault> faults;
     for (const KeyRecord& record : contents.keys) {
       const StoredKey stored(record, sealer);
@@ -30,7 +30,7 @@ std::vector<KeyRing::Fault> find_faults(const Contents& contents,
 
 Contents resealed(Contents contents, const StoredKey::SealerPtr& from, const Sealer& to) {
   contents.seal = to.seal();
-  kernels::with_stack_wiped([&] {
+  with_stack_wiped([&] {
     for (KeyRecord& record : contents.keys) {
       record = StoredKey(std::move(record), from).resealed(to);
     }

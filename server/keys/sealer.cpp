@@ -6,16 +6,14 @@
 #include <algorithm>
 #include <memory>
 
-#include "hash/sha256.hpp"
 #include "keystore/kdf.hpp"
-#include "schemes/hkdf.hpp"
-#include "schemes/openssl.hpp"
-#include "schemes/random.hpp"
+#include "openssl/hkdf.hpp"
+#include "openssl/objects.hpp"
+#include "openssl/random.hpp"
+#include "openssl/sha256.hpp"
 
 namespace pairgate::keys {
 namespace {
-
-using hash::bytes_of;
 
 constexpr std::int64_t format = 1;
 // 128 MiB. The most, 1 GiB, is there so that a damaged seal cannot ask for more.
@@ -100,7 +98,7 @@ const Seal& well_formed(const std::optional<Seal>& seal) {
 
 Sealer::Sealer(const WrappingKey& wrapping_key)
     : seal_{format, wrapping_key.is_passphrase() ? scrypt_cost : 0, Bytes(salt_size), {}} {
-  schemes::fill_random(seal_.salt);
+  openssl::fill_random(seal_.salt);
   seal_.check = derive(wrapping_key);
 }
 
@@ -121,18 +119,18 @@ Sealer::Sealer(const WrappingKey& wrapping_key, const std::optional<Seal>& seal)
 }
 
 Bytes Sealer::derive(const WrappingKey& wrapping_key) {
-  return kernels::with_stack_wiped([&] {
+  return with_stack_wiped([&] {
     ByteView root = wrapping_key.bytes();
-    kernels::Wiped<keystore::DecryptionKey> stretched;
+    Wiped<keystore::DecryptionKey> stretched;
     if (wrapping_key.is_passphrase()) {
       const keystore::Scrypt cost{.n = std::uint64_t{1} << seal_.scrypt_cost, .r = 8, .p = 1};
       keystore::derive_key(stretched.value, {cost, seal_.salt},
                            {reinterpret_cast<const char*>(root.data()), root.size()});
       root = stretched.value;
     }
-    schemes::hkdf_sha256(key_.value, root, seal_.salt, bytes_of("pairgate sealing key 1"));
+    openssl::hkdf_sha256(key_.value, root, seal_.salt, bytes_of("pairgate sealing key 1"));
     Bytes check(check_size);
-    schemes::hkdf_sha256(check, root, seal_.salt, bytes_of("pairgate seal check 1"));
+    openssl::hkdf_sha256(check, root, seal_.salt, bytes_of("pairgate seal check 1"));
     return check;
   });
 }
@@ -140,7 +138,7 @@ Bytes Sealer::derive(const WrappingKey& wrapping_key) {
 void Sealer::lock(const KeyRecord& key, VersionRecord& version, ByteView secret) const {
   const std::size_t tag_start = nonce_size + secret.size();
   Bytes sealed(tag_start + tag_size);
-  schemes::fill_random({sealed.data(), nonce_size});
+  openssl::fill_random({sealed.data(), nonce_size});
   Gcm gcm(Gcm::Direction::encrypt, key_.value, sealed.data(), associated_data(key, version));
   gcm.update(&sealed[nonce_size], secret);
   require(gcm.finish());
@@ -166,7 +164,8 @@ bool Sealer::unlock(const KeyRecord& key, const VersionRecord& version, Secret& 
 }
 
 Bytes fingerprint(ByteView secret) {
-  const auto digest = hash::Sha256().add(bytes_of("pairgate fingerprint 1")).add(secret).finish();
+  const auto digest =
+      openssl::Sha256().add(bytes_of("pairgate fingerprint 1")).add(secret).finish();
   return {digest.begin(), digest.end()};
 }
 

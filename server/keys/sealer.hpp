@@ -4,13 +4,13 @@
 #include <array>
 #include <cstdint>
 
-#include "kernels/wipe.hpp"
+#include "base/wipe.hpp"
 #include "keys/key_store.hpp"
 #include "keys/wrapping_key.hpp"
 
 namespace pairgate::keys {
 
-using Secret = kernels::SecretBytes;
+using Secret = SecretBytes;
 
 // The wrapping key is not the one that made a seal.
 class WrongWrappingKey : public std::invalid_argument {
@@ -42,7 +42,7 @@ class Sealer {
   Bytes derive(const WrappingKey& wrapping_key);
 
   Seal seal_;
-  kernels::Wiped<std::array<std::uint8_t, 32>> key_;
+  Wiped<std::array<std::uint8_t, 32>> key_;
 };
 
 // Recognises a secret, and tells no more about it than its public key does.

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <optional>
 
+#include "bls/rsa.hpp"
+#include "bls/signing.hpp"
 #include "refusal/refusal.hpp"
-#include "schemes/rsa.hpp"
-#include "schemes/signing.hpp"
 #include "token_list/key_list.hpp"
 
 namespace pairgate::keys {
@@ -181,7 +181,7 @@ KeyRecord StoredKey::resealed(const Sealer& sealer) const {
 
 void StoredKey::use(const Version& version, const std::function<void(ByteView)>& action) const {
   if (version.state != KeyState::enabled) refuse(version);
-  kernels::with_stack_wiped([&] {
+  with_stack_wiped([&] {
     Secret secret;
     open(version, secret);
     action(secret);

@@ -6,19 +6,17 @@
 #include <cstring>
 #include <optional>
 
-#include "files/private_files.hpp"
-#include "files/secret_digits.hpp"
+#include "base/branchless.hpp"
+#include "base/files.hpp"
+#include "base/hex.hpp"
 #include "keystore/password.hpp"
 #include "keystore/text.hpp"
-#include "schemes/random.hpp"
+#include "openssl/random.hpp"
 
 namespace pairgate::keys {
 namespace {
 
 namespace fs = std::filesystem;
-using files::digit_value;
-using files::quoted;
-using files::within;
 
 constexpr std::size_t key_size = 32;
 constexpr std::size_t max_file_bytes = 4096;
@@ -33,12 +31,12 @@ bool is_text(std::string_view bytes) {
 }
 
 // NOLINTBEGIN(concurrency-mt-unsafe): there are no other threads yet
-std::optional<files::SecretText> take_variable(const char* name) {
+std::optional<SecretText> take_variable(const char* name) {
   char* value = std::getenv(name);
   if (!value) return std::nullopt;
-  files::SecretText text(value, value + std::strlen(value));
+  SecretText text(value, value + std::strlen(value));
   // Unsetting alone would leave it in /proc/PID/environ.
-  kernels::wipe(value, text.size());
+  wipe(value, text.size());
   unsetenv(name);
   return text;
 }
@@ -53,21 +51,15 @@ bool is_inside(const fs::path& file, const fs::path& folder) {
 }  // namespace
 
 WrappingKey WrappingKey::from_hex(std::string_view text, std::string source) {
-  text = keystore::trimmed(keystore::without_byte_order_mark(text, source));
-  text = files::without_hex_prefix(text);
+  text = hex_digits(keystore::without_byte_order_mark(text, source));
   const std::string rule = source + " must hold a wrapping key of 64 hex digits, but has ";
   if (text.size() != 2 * key_size) {
     throw std::invalid_argument(rule + std::to_string(text.size()) + " characters");
   }
   WrappingKey key;
-  int all_digits = 0;
-  for (std::size_t i = 0; i < text.size(); i += 2) {
-    const int high = digit_value(text[i]);
-    const int low = digit_value(text[i + 1]);
-    all_digits |= high | low;
-    key.bytes_.push_back(static_cast<std::uint8_t>(high * 16 + low));
-  }
-  if (all_digits < 0) throw std::invalid_argument(rule + "a character that is not a hex digit");
+  key.bytes_.resize(key_size);
+  if (!decode_hex(text, key.bytes_))
+    throw std::invalid_argument(rule + "a character that is not a hex digit");
   key.source_ = std::move(source);
   return key;
 }
@@ -75,7 +67,7 @@ WrappingKey WrappingKey::from_hex(std::string_view text, std::string source) {
 WrappingKey WrappingKey::from_passphrase(std::string_view text, std::string source) {
   WrappingKey key;
   try {
-    const files::SecretText prepared = keystore::prepare_password(text);
+    const SecretText prepared = keystore::prepare_password(text);
     key.bytes_.assign(prepared.begin(), prepared.end());
   } catch (const std::invalid_argument& error) {
     throw std::invalid_argument("cannot use " + source + ": " + error.what());
@@ -88,12 +80,11 @@ WrappingKey WrappingKey::from_passphrase(std::string_view text, std::string sour
 
 WrappingKey WrappingKey::from_file(const fs::path& key_file, const fs::path& passphrase_file) {
   const fs::path& file = key_file.empty() ? passphrase_file : key_file;
-  const files::SecretText text = files::read_private(file, max_file_bytes);
+  const SecretText text = read_private(file, max_file_bytes);
   // Keys may be about to depend on it.
-  files::sync_if_possible(file);
-  if (key_file.empty()) return from_passphrase(files::view(text), quoted(file));
-  if (text.size() != key_size || is_text(files::view(text)))
-    return from_hex(files::view(text), quoted(file));
+  sync_if_possible(file);
+  if (key_file.empty()) return from_passphrase(view(text), quoted(file));
+  if (text.size() != key_size || is_text(view(text))) return from_hex(view(text), quoted(file));
   WrappingKey key;
   key.bytes_.assign(text.begin(), text.end());
   key.source_ = quoted(file);
@@ -101,11 +92,11 @@ WrappingKey WrappingKey::from_file(const fs::path& key_file, const fs::path& pas
 }
 
 void make_key_file(const fs::path& file) {
-  kernels::Wiped<std::array<std::uint8_t, key_size>> key;
-  schemes::fill_random(key.value);
-  auto text = files::to_hex<files::SecretText>(key.value);
+  Wiped<std::array<std::uint8_t, key_size>> key;
+  openssl::fill_random(key.value);
+  auto text = to_hex<SecretText>(key.value);
   text.push_back('\n');
-  files::write_private(file, files::view(text), files::Existing::refuse);
+  write_private(file, view(text), Existing::refuse);
 }
 
 fs::path default_key_file(const fs::path& data_folder) { return data_folder / "wrapping.key"; }
@@ -120,9 +111,9 @@ WrappingKey find_wrapping_key(const fs::path& key_file, const fs::path& passphra
   const std::string choices = std::string("--wrapping-key-file, --passphrase-file, ") +
                               key_variable + " and " + passphrase_variable;
   if (sources > 1) throw std::invalid_argument("set only one of " + choices);
-  if (key_text) return WrappingKey::from_hex(files::view(*key_text), key_variable);
+  if (key_text) return WrappingKey::from_hex(view(*key_text), key_variable);
   if (passphrase_text) {
-    return WrappingKey::from_passphrase(files::view(*passphrase_text), passphrase_variable);
+    return WrappingKey::from_passphrase(view(*passphrase_text), passphrase_variable);
   }
 
   const fs::path file = sources == 0 ? default_key_file(data_folder) : key_file;

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "kernels/wipe.hpp"
+#include "base/wipe.hpp"
 #include "pairgate/types.hpp"
 
 namespace pairgate::keys {
@@ -34,7 +34,7 @@ class WrappingKey {
                                        const std::filesystem::path& data_folder, bool may_create);
   WrappingKey() = default;
 
-  kernels::WipedVector<std::uint8_t> bytes_;
+  WipedVector<std::uint8_t> bytes_;
   std::string source_;
   bool is_passphrase_ = false;
   bool is_in_data_folder_ = false;

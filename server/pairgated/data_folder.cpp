@@ -7,7 +7,7 @@
 #include <cerrno>
 #include <system_error>
 
-#include "files/private_files.hpp"
+#include "base/files.hpp"
 #include "postgres/deployment.hpp"
 #include "postgres/url.hpp"
 #include "store/schema.hpp"
@@ -15,7 +15,6 @@
 namespace pairgate::server {
 
 namespace fs = std::filesystem;
-using files::quoted;
 
 DataLock::DataLock(const fs::path& data_folder)
     : descriptor_(open((data_folder / "lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600)) {
@@ -36,7 +35,7 @@ std::unique_ptr<store::Store> open_store_of(const Settings& settings) {
   const fs::path mark = postgres::database_mark(settings.data);
   const fs::path database = store::database_file(settings.database, settings.data);
   const bool is_marked = fs::exists(mark);
-  if (is_marked && storage::is_blank(database)) {
+  if (is_marked && sql::is_blank(database)) {
     throw std::invalid_argument(
         "the database " + quoted(database) +
         " is missing or empty: put it back, or restore a backup; to begin again with no keys, "
@@ -44,7 +43,7 @@ std::unique_ptr<store::Store> open_store_of(const Settings& settings) {
         quoted(mark));
   }
   auto store = store::open_store(settings.database, settings.data);
-  if (!is_marked) files::write_private(mark, "", files::Existing::replace);
+  if (!is_marked) write_private(mark, "", Existing::replace);
   return store;
 }
 

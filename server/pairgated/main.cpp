@@ -1,11 +1,11 @@
 #include <iostream>
 #include <stdexcept>
 
-#include "files/private_files.hpp"
-#include "files/standard_streams.hpp"
+#include "base/files.hpp"
+#include "base/standard_streams.hpp"
 #include "maintenance.hpp"
+#include "openssl/objects.hpp"
 #include "refusal/refusal.hpp"
-#include "schemes/openssl.hpp"
 #include "serve.hpp"
 #include "settings.hpp"
 #include "wire/tuning.hpp"
@@ -44,8 +44,8 @@ void run(const Invocation& invocation) {
 }
 
 // gRPC opens descriptors as it is loaded, so main() would be too late.
-[[gnu::used, gnu::section(".preinit_array")]] void (*const before_libraries)() =
-    files::prepare_standard_streams;
+[[gnu::used,
+  gnu::section(".preinit_array")]] void (*const before_libraries)() = prepare_standard_streams;
 
 int fail(const std::exception& error, int status) {
   telemetry::flush_log();
@@ -64,7 +64,7 @@ int main(int argc, char** argv) {
   using namespace pairgate::server;
   try {
     pairgate::openssl::wipe_what_it_frees();
-    pairgate::files::forbid_core_dumps();
+    pairgate::forbid_core_dumps();
     pairgate::wire::tune_grpc();
     if (const auto invocation = parse_invocation(argc, argv)) run(*invocation);
     pairgate::telemetry::flush_log();

@@ -4,12 +4,12 @@
 #include <optional>
 #include <system_error>
 
+#include "base/files.hpp"
 #include "data_folder.hpp"
-#include "files/private_files.hpp"
 #include "keys/reseal.hpp"
 #include "postgres/url.hpp"
 #include "refusal/refusal.hpp"
-#include "runtime/system.hpp"
+#include "service/system.hpp"
 #include "store/backup.hpp"
 #include "store/schema.hpp"
 #include "store/store.hpp"
@@ -18,7 +18,6 @@ namespace pairgate::server {
 namespace {
 
 namespace fs = std::filesystem;
-using files::quoted;
 using keys::WrappingKey;
 
 std::string counted(std::size_t count, const char* noun) {
@@ -39,7 +38,7 @@ bool is_shared(const Settings& settings) { return postgres::is_url(settings.data
 void require_database(const Settings& settings) {
   if (is_shared(settings)) {
     store::require_postgres_database(settings.database);
-    runtime::prepare_data_folder(settings.data);
+    service::prepare_data_folder(settings.data);
   } else if (!fs::exists(database_of(settings))) {
     throw std::invalid_argument("there is no database at " + quoted(database_of(settings)));
   }

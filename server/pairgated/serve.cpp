@@ -6,10 +6,10 @@
 #include <stdexcept>
 
 #include "admin/admin_profile.hpp"
+#include "base/hex.hpp"
 #include "data_folder.hpp"
-#include "files/secret_digits.hpp"
-#include "runtime/host.hpp"
-#include "runtime/system.hpp"
+#include "service/host.hpp"
+#include "service/system.hpp"
 #include "services/limits.hpp"
 #include "services/operations.hpp"
 #include "services/services.hpp"
@@ -40,7 +40,7 @@ std::unique_ptr<tls::Certificates> certificates_for(const Settings& settings,
   if (shared) {
     shared->share_authority([&](const std::string& root) {
       keys.load();
-      return files::to_hex<files::SecretText>(keys.secret_for(root));
+      return to_hex<SecretText>(keys.secret_for(root));
     });
   }
   return std::make_unique<tls::Certificates>(settings.data / "tls", settings.tls,
@@ -67,7 +67,7 @@ class Server {
     if (settings.metrics_listen)
       http_.emplace(*settings.metrics_listen, metrics_, resources_.problems);
     // It listens before the keys are loaded, so that health checks can say so.
-    host_ = std::make_unique<runtime::Host>(
+    host_ = std::make_unique<service::Host>(
         settings.listen, certificates_.get(), dispatcher_,
         std::vector{services::caller_service(resources_), services::group_service(resources_),
                     services::ibe_service(resources_), services::info_service(resources_),
@@ -77,7 +77,7 @@ class Server {
         services::max_request_bytes);
   }
 
-  void run(runtime::StopSignal& stop) {
+  void run(service::StopSignal& stop) {
     host_->report_serving("pairgate.v1.InfoService", true);
     if (http_) log(Level::info, "metrics", {{"address", http_->address().text()}});
     if (certificates_) {
@@ -108,7 +108,7 @@ class Server {
     const bool ready = upkeep_.check();
     // Verifying needs neither the disk nor, for most callers, a stored key.
     for (const char* service :
-         {runtime::replica_health, "pairgate.v1.GroupService", "pairgate.v1.VerificationService"})
+         {service::replica_health, "pairgate.v1.GroupService", "pairgate.v1.VerificationService"})
       host_->report_serving(service, shared_ == nullptr || upkeep_.is_in_step());
     if (std::exchange(ready_, ready) == ready) return;
     for (const char* service :
@@ -159,11 +159,11 @@ class Server {
       .count_issued = metrics_.counter("pairgate_tokens_issued_total", "Tokens that were charged."),
       .count_redeemed = redemption_counter(metrics_)};
   TokenUpkeep token_upkeep_{resources_, ClockWatch(!settings_.clock_file.empty())};
-  std::unique_ptr<runtime::Freshness> freshness_ =
-      shared_ ? std::make_unique<runtime::Freshness>([this] { upkeep_.confirm(*shared_); })
+  std::unique_ptr<service::Freshness> freshness_ =
+      shared_ ? std::make_unique<service::Freshness>([this] { upkeep_.confirm(*shared_); })
               : nullptr;
-  runtime::WorkerPool pool_{settings_.threads};
-  runtime::Dispatcher dispatcher_{
+  service::WorkerPool pool_{settings_.threads};
+  service::Dispatcher dispatcher_{
       pool_,
       {settings_.limits.quick_queue_bytes, settings_.limits.bulk_queue_bytes,
        settings_.limits.stream_queue_bytes, settings_.limits.caller_rate},
@@ -172,7 +172,7 @@ class Server {
       audit_,
       freshness_.get()};
   std::optional<telemetry::HttpEndpoint> http_;
-  std::unique_ptr<runtime::Host> host_;
+  std::unique_ptr<service::Host> host_;
   bool ready_ = false;
 };
 
@@ -180,7 +180,7 @@ class Server {
 
 void serve(const Settings& settings) {
   const std::string_view kernel = checked_kernel();
-  runtime::prepare_data_folder(settings.data);
+  service::prepare_data_folder(settings.data);
   const DataLock lock(settings.data);
   const auto store = open_store_of(settings);
   keys::WrappingKey wrapping_key =
@@ -189,7 +189,7 @@ void serve(const Settings& settings) {
   const bool key_is_exposed = wrapping_key.is_in_data_folder();
 
   telemetry::start_log(settings.log_level, settings.log_format);
-  runtime::StopSignal stop;
+  service::StopSignal stop;
   Server server(settings, *store, std::move(wrapping_key));
   log(Level::info, "starting",
       {{"version", PAIRGATE_VERSION}, {"kernel", kernel}, {"threads", settings.threads}});

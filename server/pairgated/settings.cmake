@@ -4,5 +4,3 @@ target_link_libraries(pairgate_settings
   PUBLIC pairgate_admin pairgate_callers pairgate_telemetry pairgate_tls pairgate_wire
   PRIVATE CLI11::CLI11)
 target_compile_definitions(pairgate_settings PRIVATE PAIRGATE_VERSION="${PROJECT_VERSION}")
-# CLI11 is slow to optimise, and all of this runs once.
-target_compile_options(pairgate_settings PRIVATE -O0)

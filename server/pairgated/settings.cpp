@@ -5,9 +5,9 @@
 #include <stdexcept>
 #include <thread>
 
+#include "base/suggestion.hpp"
+#include "base/text.hpp"
 #include "settings_file.hpp"
-#include "wire/suggestion.hpp"
-#include "wire/text.hpp"
 
 namespace pairgate::server {
 namespace {
@@ -37,7 +37,7 @@ struct Flags {
 };
 
 std::invalid_argument usage_error(const std::string& cause) {
-  return std::invalid_argument(wire::printable(cause, max_cause_bytes) + " (see pairgated --help)");
+  return std::invalid_argument(ascii_prefix(cause, max_cause_bytes) + " (see pairgated --help)");
 }
 
 // Either is likely to be a shell variable that was not set. That must not mean the default, nor put
@@ -132,7 +132,7 @@ void refuse_extras(const CLI::App& app) {
   std::erase(names, word);
   const std::vector<std::string_view> known(names.begin(), names.end());
   throw usage_error('"' + word + (word == extras.front() ? "" : "...") + "\" was not expected" +
-                    wire::suggestion(word, known));
+                    suggestion(word, known));
 }
 
 bool is_set(const WrappingFiles& files) {

@@ -4,14 +4,12 @@
 #include <array>
 #include <limits>
 
+#include "base/text.hpp"
+#include "base/toml_file.hpp"
 #include "tls/names.hpp"
-#include "wire/text.hpp"
-#include "wire/toml_file.hpp"
 
 namespace pairgate::server {
 namespace {
-
-using wire::TomlFile;
 
 constexpr int format_version = 1;
 constexpr std::int64_t max_queue_mib = 65'536;
@@ -98,7 +96,7 @@ void read_tls(const TomlFile& file, tls::Settings& tls) {
     throw file.error("tls.names", "is for a generated certificate, but \"tls.certificate\" is set");
   for (const std::string& name : tls.names) {
     if (tls::canonical_name(name)) continue;
-    throw file.error("tls.names", "has \"" + wire::printable(name, max_shown_bytes) +
+    throw file.error("tls.names", "has \"" + ascii_prefix(name, max_shown_bytes) +
                                       "\", which is neither a DNS name nor an IP address");
   }
 }

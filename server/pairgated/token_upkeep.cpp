@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "files/clock_file.hpp"
+#include "base/clock_file.hpp"
 #include "refusal/refusal.hpp"
 #include "telemetry/log.hpp"
 
@@ -23,7 +23,7 @@ constexpr std::chrono::minutes retry_delay{10};
 
 std::function<sys_seconds()> token_clock(const std::filesystem::path& file) {
   if (file.empty()) return [] { return keys::Occasion().now; };
-  return [clock = files::clock_in(file)] { return sys_seconds(std::chrono::seconds(clock())); };
+  return [clock = clock_in(file)] { return sys_seconds(std::chrono::seconds(clock())); };
 }
 
 void TokenUpkeep::run() {

@@ -4,12 +4,12 @@
 #include <filesystem>
 #include <map>
 
-#include "runtime/clock_watch.hpp"
+#include "service/clock_watch.hpp"
 #include "services/services.hpp"
 
 namespace pairgate::server {
 
-using runtime::ClockWatch;
+using service::ClockWatch;
 
 // The system's clock, or if `file` is not empty the seconds since 1970 that it holds at each call.
 // Throws std::invalid_argument if it holds no such number at first.

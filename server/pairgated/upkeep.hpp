@@ -30,7 +30,7 @@ class Upkeep {
 
   // Takes up what another process has written, such as a restore, and then runs the action.
   void up_to_date(const std::function<void()>& action);
-  // For runtime::Freshness, and so from one thread.
+  // For service::Freshness, and so from one thread.
   void confirm(store::SharedStore& store);
   // Whether the last check could read the database.
   bool is_in_step() const { return is_in_step_; }

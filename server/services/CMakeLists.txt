@@ -3,8 +3,5 @@ pairgate_part(services
           info_service.cpp issue_job.cpp key_service.cpp redeem_job.cpp sign_job.cpp
           signing_service.cpp slicing.cpp token_service.cpp verification_service.cpp verify_job.cpp
           version_search.cpp
-  USES pairgate_groups pairgate_ibe pairgate_keys pairgate_proto pairgate_runtime pairgate_schemes)
+  USES pairgate_groups pairgate_ibe pairgate_keys pairgate_proto pairgate_service pairgate_bls)
 target_compile_definitions(pairgate_services PUBLIC PAIRGATE_VERSION="${PROJECT_VERSION}")
-# These calls wait on the disk or the core, and are slow to optimise.
-set_source_files_properties(caller_service.cpp ibe_service.cpp key_service.cpp token_service.cpp
-                            PROPERTIES COMPILE_OPTIONS -O0)

@@ -2,8 +2,8 @@
 
 #include <utility>
 
-#include "runtime/auditing.hpp"
-#include "runtime/simple_job.hpp"
+#include "service/auditing.hpp"
+#include "service/simple_job.hpp"
 
 namespace pairgate::services {
 namespace {
@@ -25,7 +25,7 @@ std::string run_change(const Resources& resources, telemetry::AuditEvent event,
     error = std::current_exception();
   }
 
-  event.outcome = runtime::outcome_of(error);
+  event.outcome = service::outcome_of(error);
   try {
     resources.audit.record({&event, 1}, Durability::written);
   } catch (const Refusal&) {
@@ -38,13 +38,13 @@ std::string run_change(const Resources& resources, telemetry::AuditEvent event,
 
 }  // namespace
 
-std::string_view within_admin_limit(const runtime::Request& request) {
+std::string_view within_admin_limit(const service::Request& request) {
   if (request.bytes.size() > max_admin_request_bytes)
     throw Refusal::invalid_field("a request about keys or callers has at most 64 KiB");
   return request.bytes;
 }
 
-std::unique_ptr<runtime::Job> change_job(const runtime::Request& request,
+std::unique_ptr<service::Job> change_job(const service::Request& request,
                                          const Resources& resources, telemetry::AuditEvent event,
                                          Change change) {
   // Its caller may have been revoked while it waited, by the change before it or by reset-admin.
@@ -55,7 +55,7 @@ std::unique_ptr<runtime::Job> change_job(const runtime::Request& request,
     if (!outcome.key.empty()) callers::require(*caller, operation, outcome.key);
     return change(outcome);
   };
-  return runtime::simple_job(request, runtime::Lane::admin,
+  return service::simple_job(request, service::Lane::admin,
                              [&resources, event = std::move(event), guarded] {
                                return run_change(resources, event, guarded);
                              });

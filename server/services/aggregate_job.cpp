@@ -47,7 +47,7 @@ void AggregateJob::run(std::size_t slice) {
   const std::size_t begin = slicing_.bounds[slice];
   std::vector<Bytes> signatures(slicing_.bounds[slice + 1] - begin);
   for (std::size_t i = 0; i < signatures.size(); ++i)
-    signatures[i] = to_bytes(request_->signatures(static_cast<int>(begin + i)));
+    signatures[i] = bytes_of(request_->signatures(static_cast<int>(begin + i)));
 
   try {
     sums_[slice] = bls::aggregate(suite_, signatures);

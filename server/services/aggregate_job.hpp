@@ -6,14 +6,14 @@
 
 #include "pairgate/types.hpp"
 #include "pairgate/v1/verification.pb.h"
-#include "runtime/job.hpp"
-#include "runtime/messages.hpp"
+#include "service/job.hpp"
+#include "service/messages.hpp"
 #include "services/slicing.hpp"
 
 namespace pairgate::services {
 
 // Adds signatures up: each slice its own, and then the slices' sums.
-class AggregateJob final : public runtime::Job {
+class AggregateJob final : public service::Job {
  public:
   AggregateJob(std::string_view request, std::size_t threads);
 
@@ -27,7 +27,7 @@ class AggregateJob final : public runtime::Job {
     Reason reason;
   };
 
-  runtime::Decoded<v1::AggregateRequest> request_;
+  service::Decoded<v1::AggregateRequest> request_;
   Suite suite_;
   Slicing slicing_{};
   // For each slice. Faults are kept until the end, so that the first is the one reported.

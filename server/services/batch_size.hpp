@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "refusal/refusal.hpp"
-#include "runtime/messages.hpp"
+#include "service/messages.hpp"
 #include "services/limits.hpp"
 
 namespace pairgate::services {
@@ -21,7 +21,7 @@ inline Refusal too_many_items(std::size_t most) {
 // empty items fit one request, and would take hundreds of megabytes to decode.
 inline std::string_view within_item_limit(std::string_view request, int field,
                                           std::size_t most = max_batch_items) {
-  if (runtime::field_count_exceeds(request, field, most)) throw too_many_items(most);
+  if (service::field_count_exceeds(request, field, most)) throw too_many_items(most);
   return request;
 }
 

@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "pairgate/v1/callers.pb.h"
-#include "runtime/simple_job.hpp"
+#include "service/simple_job.hpp"
 #include "services/administration.hpp"
 #include "services/fields.hpp"
 #include "services/operations.hpp"
@@ -9,9 +9,9 @@
 namespace pairgate::services {
 namespace {
 
-using JobPtr = std::unique_ptr<runtime::Job>;
+using JobPtr = std::unique_ptr<service::Job>;
 using Kind = callers::Credential::Kind;
-using runtime::Request;
+using service::Request;
 using telemetry::AuditEvent;
 
 constexpr std::size_t max_pem_bytes = 16 << 10;
@@ -155,14 +155,14 @@ std::string revoke(const Resources& resources, const v1::RevokeCredentialRequest
 
 JobPtr get(const Request& request, const Resources& resources) {
   const auto fields = admin_request<v1::GetCallerRequest>(request);
-  return runtime::simple_job(request, runtime::Lane::admin, [&resources, fields] {
+  return service::simple_job(request, service::Lane::admin, [&resources, fields] {
     return response_with<v1::GetCallerResponse>(*resources.callers.get(fields->name()));
   });
 }
 
 JobPtr list(const Request& request, const Resources& resources) {
   const auto fields = admin_request<v1::ListCallersRequest>(request);
-  return runtime::simple_job(request, runtime::Lane::admin, [&resources, fields] {
+  return service::simple_job(request, service::Lane::admin, [&resources, fields] {
     const std::size_t size = page_size_of(fields->page_size());
     v1::ListCallersResponse page;
     std::size_t bytes = 0;
@@ -180,9 +180,9 @@ JobPtr list(const Request& request, const Resources& resources) {
 
 }  // namespace
 
-runtime::Service caller_service(const Resources& resources) {
+service::Service caller_service(const Resources& resources) {
   const auto method = [&](const char* name, auto make_job) {
-    return runtime::Method{name, operation::manage_callers, with(resources, make_job)};
+    return service::Method{name, operation::manage_callers, with(resources, make_job)};
   };
   return {
       "pairgate.v1.CallerService",

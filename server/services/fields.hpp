@@ -6,29 +6,18 @@
 #include <cstdint>
 #include <string>
 
+#include "base/bytes.hpp"
+#include "base/text.hpp"
 #include "pairgate/types.hpp"
 #include "refusal/refusal.hpp"
-#include "wire/text.hpp"
+#include "wire/limits.hpp"
 
 namespace pairgate::services {
-
-inline ByteView view_of(const std::string& field) {
-  return {reinterpret_cast<const std::uint8_t*>(field.data()), field.size()};
-}
-
-inline Bytes to_bytes(const std::string& field) {
-  const ByteView view = view_of(field);
-  return {view.begin(), view.end()};
-}
-
-inline std::string to_field(ByteView bytes) {
-  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
-}
 
 inline Suite required_suite(const std::string& name) {
   if (const auto suite = parse_suite(name)) return *suite;
   throw Refusal(Refusal::Code::invalid_argument, "UNKNOWN_SUITE",
-                '"' + wire::printable(name, wire::max_suite_bytes) +
+                '"' + ascii_prefix(name, wire::max_suite_bytes) +
                     "\" is not a suite; GetServerInfo lists them");
 }
 

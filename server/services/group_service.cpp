@@ -27,7 +27,7 @@ group::Operation operation_of(const v1::GroupTask& task) {
              : group::Operation::unknown;
 }
 
-class ComputeJob final : public runtime::Job {
+class ComputeJob final : public service::Job {
  public:
   ComputeJob(std::string_view request, std::size_t threads)
       : request_(within_item_limit(request, v1::ComputeRequest::kTasksFieldNumber,
@@ -64,7 +64,7 @@ class ComputeJob final : public runtime::Job {
     for (std::size_t i = slicing_.bounds[slice]; i < slicing_.bounds[slice + 1]; ++i) {
       if (results_[i].fault != group::Fault::none) continue;
       const v1::GroupTask& task = request_->tasks(static_cast<int>(i));
-      tasks.push_back({task.curve(), operation_of(task), to_bytes(task.input()), encoding_of(task),
+      tasks.push_back({task.curve(), operation_of(task), bytes_of(task.input()), encoding_of(task),
                        task.dst()});
       places.push_back(i);
     }
@@ -76,23 +76,23 @@ class ComputeJob final : public runtime::Job {
     v1::ComputeResponse response;
     for (const group::Result& result : results_) {
       v1::GroupResult& out = *response.add_results();
-      out.set_output(to_field(result.output));
+      out.set_output(text_of(result.output));
       out.set_fault(static_cast<v1::GroupFault>(result.fault));
-      out.set_detail(wire::printable(result.detail, max_detail_bytes));
+      out.set_detail(ascii_prefix(result.detail, max_detail_bytes));
     }
     return response.SerializeAsString();
   }
 
  private:
-  runtime::Decoded<v1::ComputeRequest> request_;
+  service::Decoded<v1::ComputeRequest> request_;
   std::vector<group::Result> results_;
   Slicing slicing_{};
 };
 
 }  // namespace
 
-runtime::Service group_service(const Resources& resources) {
-  const auto make_job = [&resources](const runtime::Request& request) {
+service::Service group_service(const Resources& resources) {
+  const auto make_job = [&resources](const service::Request& request) {
     return std::make_unique<ComputeJob>(request.bytes, resources.threads);
   };
   return {"pairgate.v1.GroupService", {{"Compute", operation::compute, make_job}}};

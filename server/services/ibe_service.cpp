@@ -1,8 +1,8 @@
+#include "bls/signing.hpp"
 #include "ibe/identity.hpp"
 #include "pairgate/v1/ibe.pb.h"
-#include "runtime/auditing.hpp"
-#include "runtime/simple_job.hpp"
-#include "schemes/signing.hpp"
+#include "service/auditing.hpp"
+#include "service/simple_job.hpp"
 #include "services/administration.hpp"
 #include "services/fields.hpp"
 #include "services/key_access.hpp"
@@ -13,8 +13,8 @@
 namespace pairgate::services {
 namespace {
 
-using JobPtr = std::unique_ptr<runtime::Job>;
-using runtime::Request;
+using JobPtr = std::unique_ptr<service::Job>;
+using service::Request;
 using telemetry::AuditEvent;
 
 constexpr std::size_t max_quick_bytes = 256 << 10;
@@ -23,7 +23,7 @@ constexpr std::size_t max_quick_bytes = 256 << 10;
 template <class Buffer>
 struct WipedAfter {
   Buffer& buffer;
-  ~WipedAfter() { kernels::wipe(buffer.data(), buffer.size()); }
+  ~WipedAfter() { wipe(buffer.data(), buffer.size()); }
 };
 template <class Buffer>
 WipedAfter(Buffer&) -> WipedAfter<Buffer>;
@@ -33,7 +33,7 @@ JobPtr job_under(const Request& request, const Resources& resources, const std::
   const auto key = resources.keys.find(name);
   const bool is_quick = request.bytes.size() <= max_quick_bytes &&
                         (!key || suite_curve(key->spec.suite) != "bls24-509");
-  return runtime::simple_job(request, is_quick ? runtime::Lane::quick : runtime::Lane::bulk,
+  return service::simple_job(request, is_quick ? service::Lane::quick : service::Lane::bulk,
                              std::move(work), key ? weight_of(key->spec.suite) : 1);
 }
 
@@ -75,7 +75,7 @@ void write(const ibe::MasterKey& key, v1::MasterKey& out) {
   out.set_key_version(key.key_version);
   out.set_suite(std::string(suite_id(key.suite)));
   out.set_dst(key.dst);
-  out.set_public_key(to_field(key.public_key));
+  out.set_public_key(text_of(key.public_key));
 }
 
 // Gives the key to `answer`, and returns its response once the use is on record.
@@ -97,14 +97,14 @@ std::string with_identity_key(const Resources& resources, AuditEvent use, KeyPur
     refusal = std::current_exception();
   }
   const WipedAfter unsent{response};
-  runtime::record_use(resources.audit, std::move(use), refusal);
+  service::record_use(resources.audit, std::move(use), refusal);
   return std::exchange(response, {});
 }
 
 JobPtr get_master_key(const Request& request, const Resources& resources) {
   const auto fields = admin_request<v1::GetMasterKeyRequest>(request);
   require_key(request, fields->key_name());
-  return runtime::simple_job(request, runtime::Lane::quick, [&resources, fields] {
+  return service::simple_job(request, service::Lane::quick, [&resources, fields] {
     v1::GetMasterKeyResponse response;
     write(master_key(resources, fields->key_name(), fields->key_version(),
                      either_purpose(resources, fields->key_name())),
@@ -136,7 +136,7 @@ JobPtr encrypt(const Request& request, const Resources& resources) {
         const std::unique_ptr<v1::EncryptRequest> owner(spent);
         const WipedAfter wiped{*spent->mutable_plaintext()};
       });
-  runtime::decode(request.bytes, *fields);
+  service::decode(request.bytes, *fields);
   require_key(request, fields->key_name());
   require_identity(fields->identity());
   if (fields->plaintext().size() + fields->associated_data().size() > max_plaintext_bytes) {
@@ -148,8 +148,8 @@ JobPtr encrypt(const Request& request, const Resources& resources) {
         master_key(resources, fields->key_name(), fields->key_version(), KeyPurpose::ibe);
     v1::EncryptResponse response;
     response.set_ciphertext(
-        to_field(ibe::encrypt(master, fields->identity(), view_of(fields->plaintext()),
-                              view_of(fields->associated_data()))));
+        text_of(ibe::encrypt(master, fields->identity(), view_of(fields->plaintext()),
+                             view_of(fields->associated_data()))));
     response.set_key_version(master.key_version);
     return response.SerializeAsString();
   });
@@ -170,7 +170,7 @@ std::string decrypt_response(const ibe::IdentityKey& key, const v1::DecryptReque
   });
   const WipedAfter wiped{plaintext};
   v1::DecryptResponse response;
-  response.set_plaintext(to_field(plaintext));
+  response.set_plaintext(text_of(plaintext));
   response.set_key_version(key.master().key_version);
   const WipedAfter copy{*response.mutable_plaintext()};
   return response.SerializeAsString();
@@ -178,7 +178,7 @@ std::string decrypt_response(const ibe::IdentityKey& key, const v1::DecryptReque
 
 JobPtr decrypt(const Request& request, const Resources& resources) {
   const auto fields = std::make_shared<v1::DecryptRequest>();
-  runtime::decode(request.bytes, *fields);
+  service::decode(request.bytes, *fields);
   AuditEvent use = granted_use(request, fields->key_name(), fields->identity());
   use.key_version =
       opening([&] { return ibe::recipient_of(view_of(fields->ciphertext())); }).key_version;
@@ -191,9 +191,9 @@ JobPtr decrypt(const Request& request, const Resources& resources) {
 
 }  // namespace
 
-runtime::Service ibe_service(const Resources& resources) {
+service::Service ibe_service(const Resources& resources) {
   const auto secret = [&](const char* name, std::string_view granted, MakeJob make_job) {
-    return runtime::Method{.name = name,
+    return service::Method{.name = name,
                            .operation = granted,
                            .make_job = with(resources, make_job),
                            .holds_secret = true};

@@ -25,16 +25,16 @@ v1::GetServerInfoResponse lasting_facts(std::size_t threads) {
 
 }  // namespace
 
-runtime::Service info_service(const Resources& resources) {
+service::Service info_service(const Resources& resources) {
   const auto answer = [&resources,
-                       facts = lasting_facts(resources.threads)](const runtime::Request& request) {
+                       facts = lasting_facts(resources.threads)](const service::Request& request) {
     v1::GetServerInfoResponse info = facts;
     info.set_caller(request.caller->name);
     for (const std::string& problem : resources.problems()) info.add_problems(problem);
     return info.SerializeAsString();
   };
   return {"pairgate.v1.InfoService",
-          {{.name = "GetServerInfo", .operation = runtime::any_known_caller, .answer = answer}}};
+          {{.name = "GetServerInfo", .operation = service::any_known_caller, .answer = answer}}};
 }
 
 }  // namespace pairgate::services

@@ -2,10 +2,10 @@
 // before its charge is on disk.
 #include <mutex>
 
+#include "base/packing.hpp"
 #include "blind/blind.hpp"
 #include "pairgate/v1/tokens.pb.h"
-#include "runtime/auditing.hpp"
-#include "schemes/packing.hpp"
+#include "service/auditing.hpp"
 #include "services/batch_size.hpp"
 #include "services/fields.hpp"
 #include "services/ledger_job.hpp"
@@ -29,7 +29,7 @@ constexpr std::chrono::minutes longest_wait{5};
 
 class IssueJob final : public LedgerJob {
  public:
-  IssueJob(const runtime::Request& request, const Resources& resources)
+  IssueJob(const service::Request& request, const Resources& resources)
       : LedgerJob(resources),
         request_(within_item_limit(request.bytes,
                                    v1::IssueTokensRequest::kBlindedMessagesFieldNumber,
@@ -52,7 +52,7 @@ class IssueJob final : public LedgerJob {
     refusals_.resize(slicing_.slices());
 
     charge_.caller = request.caller->name;
-    charge_.request_id = to_bytes(request_->request_id());
+    charge_.request_id = bytes_of(request_->request_id());
     charge_.count = messages_.size();
     charge_.quota = request.caller->token_quota != 0 ? request.caller->token_quota : key().quota;
     use_.key = key().key_name;
@@ -77,10 +77,10 @@ class IssueJob final : public LedgerJob {
     if (!refusal_ && charge_.result == Result::charged)
       resources().count_issued(static_cast<double>(charge_.count));
     if (!refusal_ && charge_.result == Result::repeat) use_.detail = "repeat";
-    runtime::record_use(resources().audit, use_, refusal_);
+    service::record_use(resources().audit, use_, refusal_);
 
     v1::IssueTokensResponse response;
-    for (const Bytes& signature : signatures_) response.add_blind_signatures(to_field(signature));
+    for (const Bytes& signature : signatures_) response.add_blind_signatures(text_of(signature));
     response.set_key_version(key().key_version);
     response.set_repeat(charge_.result == Result::repeat);
     return response.SerializeAsString();
@@ -111,19 +111,19 @@ class IssueJob final : public LedgerJob {
     if (held->versions[key().key_version - 1].public_key != key().public_key) throw reloading();
     charge_.is_in_window = now_ >= key().start_time && now_ < key().end_time;
 
-    hash::Sha256 sha;
+    openssl::Sha256 sha;
     Bytes field;
-    schemes::put_field(field, charge_.key->encoding);
+    put_field(field, charge_.key->encoding);
     sha.add(field);
     for (const ByteView message : messages_) {
       field.clear();
-      schemes::put_number(field, message.size(), 8);
+      put_number(field, message.size(), 8);
       sha.add(field).add(message);
     }
     charge_.digest = sha.finish();
 
     // A caller who is past a limit must not get much work for nothing.
-    if (slicing_.lane == runtime::Lane::quick) return;
+    if (slicing_.lane == service::Lane::quick) return;
     resources().ledger.preview(charge_);
     check_result();
   }
@@ -207,7 +207,7 @@ class IssueJob final : public LedgerJob {
             {{"remaining", remaining}}};
   }
 
-  runtime::Decoded<v1::IssueTokensRequest> request_;
+  service::Decoded<v1::IssueTokensRequest> request_;
   telemetry::AuditEvent use_;
   keys::Charge charge_;
   Suite suite_ = Suite::g1_basic;
@@ -222,7 +222,7 @@ class IssueJob final : public LedgerJob {
 
 }  // namespace
 
-std::unique_ptr<runtime::Job> issue_job(const runtime::Request& request,
+std::unique_ptr<service::Job> issue_job(const service::Request& request,
                                         const Resources& resources) {
   return std::make_unique<IssueJob>(request, resources);
 }

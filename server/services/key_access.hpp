@@ -5,13 +5,13 @@
 #include "callers/grants.hpp"
 #include "keys/key_ring.hpp"
 #include "refusal/refusal.hpp"
-#include "runtime/method.hpp"
+#include "service/method.hpp"
 
 namespace pairgate::services {
 
 // Throws unless this is a key's name, and the caller is granted the request's operation on it. That
 // comes before any lookup, so that a refusal never tells which keys exist.
-inline void require_key(const runtime::Request& request, const std::string& name) {
+inline void require_key(const service::Request& request, const std::string& name) {
   if (!keys::is_key_name(name)) {
     throw Refusal::invalid_field(
         "a key's name is 1 to 128 letters, digits and . _ - /, starting with a letter or digit");

@@ -1,6 +1,6 @@
-#include "kernels/wipe.hpp"
+#include "base/wipe.hpp"
 #include "pairgate/v1/keys.pb.h"
-#include "runtime/simple_job.hpp"
+#include "service/simple_job.hpp"
 #include "services/administration.hpp"
 #include "services/fields.hpp"
 #include "services/key_access.hpp"
@@ -9,14 +9,14 @@
 namespace pairgate::services {
 namespace {
 
-using JobPtr = std::unique_ptr<runtime::Job>;
+using JobPtr = std::unique_ptr<service::Job>;
 using keys::KeyRing;
-using runtime::Request;
+using service::Request;
 using telemetry::AuditEvent;
 
 void write(const KeyRing& ring, const keys::Key& key, v1::Key& out) {
   const KeyRing::ListPtr list = ring.token_keys();
-  out.set_name(wire::printable(key.spec.name, keys::max_name_bytes));
+  out.set_name(ascii_prefix(key.spec.name, keys::max_name_bytes));
   out.set_purpose(static_cast<v1::KeyPurpose>(key.spec.purpose));
   out.set_suite(std::string(suite_id(key.spec.suite)));
   out.set_dst(key.spec.dst);
@@ -27,7 +27,7 @@ void write(const KeyRing& ring, const keys::Key& key, v1::Key& out) {
     v1::KeyVersion& entry = *out.add_versions();
     entry.set_version(version.number);
     entry.set_state(static_cast<v1::KeyState>(version.state));
-    entry.set_public_key(to_field(version.public_key));
+    entry.set_public_key(text_of(version.public_key));
     entry.mutable_create_time()->set_seconds(version.create_time);
     if (const auto listed = list ? list->find(key.spec.name, version.number) : nullptr)
       token_list::write(listed->key, *entry.mutable_token_key());
@@ -90,10 +90,10 @@ JobPtr import_key(const Request& request, const Resources& resources) {
   const std::shared_ptr<v1::ImportKeyRequest> fields(
       new v1::ImportKeyRequest, [](v1::ImportKeyRequest* spent) {
         std::string& secret = *spent->mutable_secret();
-        kernels::wipe(secret.data(), secret.size());
+        wipe(secret.data(), secret.size());
         delete spent;
       });
-  runtime::decode(within_admin_limit(request), *fields);
+  service::decode(within_admin_limit(request), *fields);
   AuditEvent event = event_on(request, fields->name(), 1);
   const keys::KeySpec spec = spec_of(*fields, required_suite(fields->suite()));
   event.detail = described(spec);
@@ -131,7 +131,7 @@ JobPtr change_state(const Request& request, const Resources& resources) {
 JobPtr get_key(const Request& request, const Resources& resources) {
   const std::string name = admin_request<v1::GetKeyRequest>(request)->name();
   require_key(request, name);
-  return runtime::simple_job(request, runtime::Lane::quick, [&resources, name] {
+  return service::simple_job(request, service::Lane::quick, [&resources, name] {
     return response_with<v1::GetKeyResponse>(resources, *existing_key(resources.keys, name));
   });
 }
@@ -161,7 +161,7 @@ v1::ListKeysResponse page_of(const KeyRing& ring, const callers::Caller& caller,
 // In the admin lane, since a caller with narrow grants makes it pass over every key.
 JobPtr list_keys(const Request& request, const Resources& resources) {
   const auto fields = admin_request<v1::ListKeysRequest>(request);
-  return runtime::simple_job(request, runtime::Lane::admin,
+  return service::simple_job(request, service::Lane::admin,
                              [&resources, caller = request.caller, fields] {
                                return page_of(resources.keys, *caller, *fields).SerializeAsString();
                              });
@@ -169,7 +169,7 @@ JobPtr list_keys(const Request& request, const Resources& resources) {
 
 }  // namespace
 
-runtime::Service key_service(const Resources& resources) {
+service::Service key_service(const Resources& resources) {
   const auto on = [&](auto make_job) { return with(resources, make_job); };
   const auto disable =
       change_state<v1::DisableKeyRequest, v1::DisableKeyResponse, &KeyRing::disable>;

@@ -7,7 +7,7 @@ namespace pairgate::services {
 
 // A job that ends with a write to the ledger, in a commit that it shares with the others of its
 // time.
-class LedgerJob : public runtime::Job {
+class LedgerJob : public service::Job {
  protected:
   struct Writes {
     std::vector<keys::Charge*> charges;
@@ -37,7 +37,7 @@ class LedgerJob : public runtime::Job {
 };
 
 // The list, which has this name. Throws unless the caller is granted the request's operation on it.
-inline keys::KeyRing::ListPtr list_with(const runtime::Request& request, const Resources& resources,
+inline keys::KeyRing::ListPtr list_with(const service::Request& request, const Resources& resources,
                                         const std::string& name) {
   require_key(request, name);
   auto list = keys::sound(resources.keys.token_keys());
@@ -48,11 +48,11 @@ inline keys::KeyRing::ListPtr list_with(const runtime::Request& request, const R
                        : "there is no key named \"" + name + '"');
 }
 
-std::unique_ptr<runtime::Job> issue_job(const runtime::Request& request,
+std::unique_ptr<service::Job> issue_job(const service::Request& request,
                                         const Resources& resources);
-std::unique_ptr<runtime::Job> redeem_job(const runtime::Request& request,
+std::unique_ptr<service::Job> redeem_job(const service::Request& request,
                                          const Resources& resources);
-std::unique_ptr<runtime::Job> batch_redeem_job(const runtime::Request& request,
+std::unique_ptr<service::Job> batch_redeem_job(const service::Request& request,
                                                const Resources& resources);
 
 }  // namespace pairgate::services

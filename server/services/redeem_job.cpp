@@ -16,7 +16,7 @@ namespace {
 // No token is longer.
 constexpr std::size_t max_token_bytes = 2048;
 
-keys::Mark::Digest shortened(const hash::Sha256::Digest& digest) {
+keys::Mark::Digest shortened(const openssl::Sha256::Digest& digest) {
   keys::Mark::Digest out;
   std::copy_n(digest.begin(), out.size(), out.begin());
   return out;
@@ -50,7 +50,7 @@ class RedeemJob : public LedgerJob {
   using LedgerJob::LedgerJob;
 
   // The spends must last as long as the job.
-  void prepare(const runtime::Request& request, const std::string& key_name,
+  void prepare(const service::Request& request, const std::string& key_name,
                const std::vector<const v1::Spend*>& spends, std::size_t request_memory) {
     list_ = list_with(request, resources(), key_name);
     key_ = existing_key(resources().keys, key_name);
@@ -101,7 +101,7 @@ class RedeemJob : public LedgerJob {
   struct Docket {
     std::vector<Case*> cases;
     std::vector<VerifyItem> items;
-    hash::Sha256 sha;
+    openssl::Sha256 sha;
   };
 
   void enter(std::size_t slice, Docket& docket) {
@@ -201,7 +201,7 @@ class RedeemJob : public LedgerJob {
 
 class RedeemOne final : public RedeemJob {
  public:
-  RedeemOne(const runtime::Request& request, const Resources& resources)
+  RedeemOne(const service::Request& request, const Resources& resources)
       : RedeemJob(resources), request_(request.bytes) {
     prepare(request, request_->key_name(), {&request_->spend()}, request_.memory());
   }
@@ -213,12 +213,12 @@ class RedeemOne final : public RedeemJob {
   }
 
  private:
-  runtime::Decoded<v1::RedeemRequest> request_;
+  service::Decoded<v1::RedeemRequest> request_;
 };
 
 class RedeemMany final : public RedeemJob {
  public:
-  RedeemMany(const runtime::Request& request, const Resources& resources)
+  RedeemMany(const service::Request& request, const Resources& resources)
       : RedeemJob(resources),
         request_(within_item_limit(request.bytes, v1::BatchRedeemRequest::kSpendsFieldNumber)) {
     require_items(request_->spends_size());
@@ -234,17 +234,17 @@ class RedeemMany final : public RedeemJob {
   }
 
  private:
-  runtime::Decoded<v1::BatchRedeemRequest> request_;
+  service::Decoded<v1::BatchRedeemRequest> request_;
 };
 
 }  // namespace
 
-std::unique_ptr<runtime::Job> redeem_job(const runtime::Request& request,
+std::unique_ptr<service::Job> redeem_job(const service::Request& request,
                                          const Resources& resources) {
   return std::make_unique<RedeemOne>(request, resources);
 }
 
-std::unique_ptr<runtime::Job> batch_redeem_job(const runtime::Request& request,
+std::unique_ptr<service::Job> batch_redeem_job(const service::Request& request,
                                                const Resources& resources) {
   return std::make_unique<RedeemMany>(request, resources);
 }

@@ -10,7 +10,7 @@
 #include "keys/key_ring.hpp"
 #include "keys/ledger.hpp"
 #include "pairgate/bls.hpp"
-#include "runtime/method.hpp"
+#include "service/method.hpp"
 #include "telemetry/audit_log.hpp"
 #include "tls/certificates.hpp"
 
@@ -36,13 +36,13 @@ struct Resources {
   bls::Verifier verifier{};
 };
 
-runtime::Service caller_service(const Resources& resources);
-runtime::Service group_service(const Resources& resources);
-runtime::Service ibe_service(const Resources& resources);
-runtime::Service info_service(const Resources& resources);
-runtime::Service key_service(const Resources& resources);
-runtime::Service signing_service(const Resources& resources);
-runtime::Service token_service(const Resources& resources);
-runtime::Service verification_service(const Resources& resources);
+service::Service caller_service(const Resources& resources);
+service::Service group_service(const Resources& resources);
+service::Service ibe_service(const Resources& resources);
+service::Service info_service(const Resources& resources);
+service::Service key_service(const Resources& resources);
+service::Service signing_service(const Resources& resources);
+service::Service token_service(const Resources& resources);
+service::Service verification_service(const Resources& resources);
 
 }  // namespace pairgate::services

@@ -4,7 +4,7 @@
 #include <map>
 #include <utility>
 
-#include "runtime/auditing.hpp"
+#include "service/auditing.hpp"
 #include "services/batch_size.hpp"
 #include "services/key_access.hpp"
 #include "services/weights.hpp"
@@ -22,7 +22,7 @@ constexpr std::size_t max_long_signatures = 8192;
 
 }  // namespace
 
-void SignJob::prepare(const runtime::Request& request, const std::string& key_name,
+void SignJob::prepare(const service::Request& request, const std::string& key_name,
                       std::uint32_t key_version, std::vector<ByteView> messages,
                       std::size_t request_memory) {
   require_key(request, key_name);
@@ -47,7 +47,7 @@ void SignJob::prepare(const runtime::Request& request, const std::string& key_na
   refusals_.resize(slicing_.slices());
 }
 
-runtime::Job::Plan SignJob::plan() const {
+service::Job::Plan SignJob::plan() const {
   return slicing_.plan(memory_, weight_ * messages_.size(), run_merged);
 }
 
@@ -96,7 +96,7 @@ void SignJob::run_merged(std::span<Job* const> jobs) {
   for (const auto& [key, group] : by_key) {
     sign_together(group);
     for (SignJob* job : group) {
-      uses.emplace_back(job->use_).outcome = runtime::outcome_of(job->refusals_[0]);
+      uses.emplace_back(job->use_).outcome = service::outcome_of(job->refusals_[0]);
       job->audited_ = true;
     }
   }
@@ -108,7 +108,7 @@ std::string SignJob::respond() {
   const auto refused = std::find_if(refusals_.begin(), refusals_.end(),
                                     [](const std::exception_ptr& each) { return each != nullptr; });
   const std::exception_ptr refusal = refused == refusals_.end() ? nullptr : *refused;
-  if (!audited_) runtime::record_use(resources_.audit, use_, refusal);
+  if (!audited_) service::record_use(resources_.audit, use_, refusal);
   if (refusal) std::rethrow_exception(refusal);
   return encode_response(signatures_, use_.key_version);
 }

@@ -13,18 +13,18 @@ namespace pairgate::services {
 
 // Signs a list of messages with one version of a key. No signature leaves before its audit record
 // is written. A subclass owns the request, and shapes the response.
-class SignJob : public runtime::Job {
+class SignJob : public service::Job {
  public:
   Plan plan() const final;
   void run(std::size_t slice) final;
   std::string respond() final;
 
  protected:
-  SignJob(const runtime::Request& request, const Resources& resources)
+  SignJob(const service::Request& request, const Resources& resources)
       : resources_(resources), use_(request.audit_event()) {}
 
   // Takes one or more messages, which must last as long as the job.
-  void prepare(const runtime::Request& request, const std::string& key_name,
+  void prepare(const service::Request& request, const std::string& key_name,
                std::uint32_t key_version, std::vector<ByteView> messages,
                std::size_t request_memory);
 

@@ -1,6 +1,6 @@
 #include "pairgate/v1/signing.pb.h"
-#include "runtime/auditing.hpp"
-#include "runtime/simple_job.hpp"
+#include "service/auditing.hpp"
+#include "service/simple_job.hpp"
 #include "services/batch_size.hpp"
 #include "services/fields.hpp"
 #include "services/key_access.hpp"
@@ -12,7 +12,7 @@ namespace {
 
 class SignOne final : public SignJob {
  public:
-  SignOne(const runtime::Request& request, const Resources& resources)
+  SignOne(const service::Request& request, const Resources& resources)
       : SignJob(request, resources), request_(request.bytes) {
     prepare(request, request_->key_name(), request_->key_version(), {view_of(request_->message())},
             request_.memory());
@@ -22,17 +22,17 @@ class SignOne final : public SignJob {
   std::string encode_response(std::span<const Bytes> signatures,
                               std::uint32_t key_version) const override {
     v1::SignResponse response;
-    response.set_signature(to_field(signatures.front()));
+    response.set_signature(text_of(signatures.front()));
     response.set_key_version(key_version);
     return response.SerializeAsString();
   }
 
-  runtime::Decoded<v1::SignRequest> request_;
+  service::Decoded<v1::SignRequest> request_;
 };
 
 class SignMany final : public SignJob {
  public:
-  SignMany(const runtime::Request& request, const Resources& resources)
+  SignMany(const service::Request& request, const Resources& resources)
       : SignJob(request, resources),
         request_(within_item_limit(request.bytes, v1::BatchSignRequest::kMessagesFieldNumber)) {
     require_items(request_->messages_size());
@@ -46,12 +46,12 @@ class SignMany final : public SignJob {
   std::string encode_response(std::span<const Bytes> signatures,
                               std::uint32_t key_version) const override {
     v1::BatchSignResponse response;
-    for (const Bytes& signature : signatures) response.add_signatures(to_field(signature));
+    for (const Bytes& signature : signatures) response.add_signatures(text_of(signature));
     response.set_key_version(key_version);
     return response.SerializeAsString();
   }
 
-  runtime::Decoded<v1::BatchSignRequest> request_;
+  service::Decoded<v1::BatchSignRequest> request_;
 };
 
 std::string prove_possession(const Resources& resources, telemetry::AuditEvent use) {
@@ -63,31 +63,31 @@ std::string prove_possession(const Resources& resources, telemetry::AuditEvent u
   } catch (const Refusal&) {
     refusal = std::current_exception();
   }
-  runtime::record_use(resources.audit, std::move(use), refusal);
+  service::record_use(resources.audit, std::move(use), refusal);
 
   v1::ProvePossessionResponse response;
-  response.set_proof(to_field(possession.proof));
+  response.set_proof(text_of(possession.proof));
   response.set_key_version(possession.version);
-  response.set_public_key(to_field(possession.public_key));
+  response.set_public_key(text_of(possession.public_key));
   return response.SerializeAsString();
 }
 
 }  // namespace
 
-runtime::Service signing_service(const Resources& resources) {
-  const auto one = [&resources](const runtime::Request& request) {
+service::Service signing_service(const Resources& resources) {
+  const auto one = [&resources](const service::Request& request) {
     return std::make_unique<SignOne>(request, resources);
   };
-  const auto many = [&resources](const runtime::Request& request) {
+  const auto many = [&resources](const service::Request& request) {
     return std::make_unique<SignMany>(request, resources);
   };
-  const auto prove = [&resources](const runtime::Request& request) {
-    const runtime::Decoded<v1::ProvePossessionRequest> fields(request.bytes);
+  const auto prove = [&resources](const service::Request& request) {
+    const service::Decoded<v1::ProvePossessionRequest> fields(request.bytes);
     require_key(request, fields->key_name());
     telemetry::AuditEvent use = request.audit_event();
     use.key = fields->key_name();
     use.key_version = fields->key_version();
-    return runtime::simple_job(request, runtime::Lane::quick,
+    return service::simple_job(request, service::Lane::quick,
                                [&resources, use] { return prove_possession(resources, use); });
   };
   return {"pairgate.v1.SigningService",

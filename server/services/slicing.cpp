@@ -26,7 +26,7 @@ std::size_t slice_count(std::size_t cost, std::size_t threads) {
 }  // namespace
 
 Slicing slice_by_cost(std::span<const std::size_t> costs, std::size_t threads) {
-  using Lane = runtime::Lane;
+  using Lane = service::Lane;
   const std::size_t total = std::accumulate(costs.begin(), costs.end(), std::size_t{0});
   const std::size_t count = slice_count(total, threads);
 

@@ -4,13 +4,13 @@
 #include <span>
 #include <vector>
 
-#include "runtime/job.hpp"
+#include "service/job.hpp"
 
 namespace pairgate::services {
 
 // How a request's items are shared among the workers.
 struct Slicing {
-  runtime::Lane lane;
+  service::Lane lane;
   // Slice i is the items from bounds[i] up to bounds[i + 1]. None is empty.
   std::vector<std::size_t> bounds;
 
@@ -19,9 +19,9 @@ struct Slicing {
   std::size_t slices() const { return bounds.size() - 1; }
 
   // Only work in the quick lane is merged: the rest is a batch already.
-  runtime::Job::Plan plan(std::size_t memory, std::size_t items,
-                          runtime::Job::Merger merger = nullptr) const {
-    return {lane, slices(), memory, items, lane == runtime::Lane::quick ? merger : nullptr, cost};
+  service::Job::Plan plan(std::size_t memory, std::size_t items,
+                          service::Job::Merger merger = nullptr) const {
+    return {lane, slices(), memory, items, lane == service::Lane::quick ? merger : nullptr, cost};
   }
 };
 

@@ -1,8 +1,8 @@
 #include <charconv>
 
-#include "files/secret_digits.hpp"
+#include "base/hex.hpp"
 #include "pairgate/v1/tokens.pb.h"
-#include "runtime/simple_job.hpp"
+#include "service/simple_job.hpp"
 #include "services/administration.hpp"
 #include "services/batch_size.hpp"
 #include "services/fields.hpp"
@@ -12,8 +12,8 @@
 namespace pairgate::services {
 namespace {
 
-using JobPtr = std::unique_ptr<runtime::Job>;
-using runtime::Request;
+using JobPtr = std::unique_ptr<service::Job>;
+using service::Request;
 using telemetry::AuditEvent;
 
 constexpr std::size_t list_page_entries = 128;
@@ -33,41 +33,40 @@ std::string list_token_keys(const Request& request, const Resources& resources) 
   v1::ListTokenKeysResponse response;
   response.set_size(static_cast<std::uint32_t>(list->size()));
   v1::TokenKeyList& page = *response.mutable_page();
-  page.set_list_key(to_field(list->list_key()));
+  page.set_list_key(text_of(list->list_key()));
   page.set_start(static_cast<std::uint32_t>(std::min(start, list->size())));
   const std::size_t end = std::min(start + list_page_entries, list->size());
-  for (std::size_t i = start; i < end; ++i)
-    page.add_entries(to_field(list->entries()[i]->encoding));
-  if (end == list->size()) page.set_signature(to_field(list->signature()));
+  for (std::size_t i = start; i < end; ++i) page.add_entries(text_of(list->entries()[i]->encoding));
+  if (end == list->size()) page.set_signature(text_of(list->signature()));
   return response.SerializeAsString();
 }
 
 JobPtr list_issuances(const Request& request, const Resources& resources) {
   const auto fields = admin_request<v1::ListIssuancesRequest>(request);
-  const auto after = files::from_hex<Bytes>(fields->page_token());
+  const auto after = from_hex<Bytes>(fields->page_token());
   if (after.empty() && !fields->page_token().empty()) throw bad_page_token();
   const std::size_t size = page_size_of(fields->page_size());
-  return runtime::simple_job(
-      request, runtime::Lane::admin, [&resources, caller = request.caller, after, size] {
-        v1::ListIssuancesResponse page;
-        // So that the ledger's positions are those of the list in memory.
-        resources.up_to_date([&] {
-          const auto list = keys::sound(resources.keys.token_keys());
-          const std::vector<keys::Issuance> found =
-              resources.ledger.issuances(caller->name, after, size);
-          for (const keys::Issuance& each : found) {
-            const TokenKey& key = list->entries().at(each.key)->key;
-            v1::Issuance& out = *page.add_issuances();
-            out.set_key_name(key.key_name);
-            out.set_key_version(key.key_version);
-            out.set_request_id(to_field(each.request_id));
-            out.set_count(each.count);
-          }
-          if (found.size() == size)
-            page.set_next_page_token(files::to_hex<std::string>(found.back().request_id));
-        });
-        return page.SerializeAsString();
-      });
+  return service::simple_job(request, service::Lane::admin,
+                             [&resources, caller = request.caller, after, size] {
+                               v1::ListIssuancesResponse page;
+                               // So that the ledger's positions are those of the list in memory.
+                               resources.up_to_date([&] {
+                                 const auto list = keys::sound(resources.keys.token_keys());
+                                 const std::vector<keys::Issuance> found =
+                                     resources.ledger.issuances(caller->name, after, size);
+                                 for (const keys::Issuance& each : found) {
+                                   const TokenKey& key = list->entries().at(each.key)->key;
+                                   v1::Issuance& out = *page.add_issuances();
+                                   out.set_key_name(key.key_name);
+                                   out.set_key_version(key.key_version);
+                                   out.set_request_id(text_of(each.request_id));
+                                   out.set_count(each.count);
+                                 }
+                                 if (found.size() == size)
+                                   page.set_next_page_token(to_hex(found.back().request_id));
+                               });
+                               return page.SerializeAsString();
+                             });
 }
 
 // A page token is "VERSION:CALLER", of the last meter that was given.
@@ -100,7 +99,7 @@ v1::ListTokenUsageResponse usage_page(keys::Ledger& ledger, const token_list::Ke
 JobPtr list_token_usage(const Request& request, const Resources& resources) {
   const auto fields = admin_request<v1::ListTokenUsageRequest>(request);
   const auto list = list_with(request, resources, fields->key_name());
-  return runtime::simple_job(request, runtime::Lane::admin, [&resources, fields, list] {
+  return service::simple_job(request, service::Lane::admin, [&resources, fields, list] {
     return usage_page(resources.ledger, *list, *fields).SerializeAsString();
   });
 }
@@ -109,14 +108,14 @@ JobPtr restore_token_keys(const Request& request, const Resources& resources) {
   // Decoded on a worker, since it may be long.
   const auto restore = [&resources, bytes = std::string(request.bytes)](AuditEvent& event) {
     v1::RestoreTokenKeysRequest fields;
-    runtime::decode(bytes, fields);
+    service::decode(bytes, fields);
     if (!fields.has_list()) throw Refusal::invalid_field("list is required");
     const v1::TokenKeyList& copy = fields.list();
-    if (to_bytes(copy.list_key()) != keys::sound(resources.keys.token_keys())->list_key())
+    if (bytes_of(copy.list_key()) != keys::sound(resources.keys.token_keys())->list_key())
       throw Refusal(Refusal::Code::failed_precondition, "LIST_MISMATCH",
                     "the list is another server's");
-    keys::ListRecords records{copy.start(), {}, to_bytes(copy.signature())};
-    for (const std::string& entry : copy.entries()) records.entries.push_back(to_bytes(entry));
+    keys::ListRecords records{copy.start(), {}, bytes_of(copy.signature())};
+    for (const std::string& entry : copy.entries()) records.entries.push_back(bytes_of(entry));
     event.items = resources.keys.take_back(records);
     v1::RestoreTokenKeysResponse response;
     response.set_added(static_cast<std::uint32_t>(event.items));
@@ -140,11 +139,11 @@ JobPtr resume_redemption(const Request& request, const Resources& resources) {
 
 }  // namespace
 
-runtime::Service token_service(const Resources& resources) {
+service::Service token_service(const Resources& resources) {
   const auto on = [&](auto make_job) { return with(resources, make_job); };
   const auto list = [&](const Request& request) { return list_token_keys(request, resources); };
   return {"pairgate.v1.TokenService",
-          {{.name = "ListTokenKeys", .operation = runtime::anyone, .answer = list},
+          {{.name = "ListTokenKeys", .operation = service::anyone, .answer = list},
            {"IssueTokens", operation::issue_tokens, on(issue_job)},
            {"ListIssuances", operation::issue_tokens, on(list_issuances)},
            {"Redeem", operation::redeem_tokens, on(redeem_job)},

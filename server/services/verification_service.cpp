@@ -7,23 +7,23 @@ namespace pairgate::services {
 namespace {
 
 template <class Job>
-runtime::Method verifying(const char* name, const Resources& resources) {
-  return {name, operation::verify, [&resources](const runtime::Request& request) {
+service::Method verifying(const char* name, const Resources& resources) {
+  return {name, operation::verify, [&resources](const service::Request& request) {
             return std::make_unique<Job>(request, resources);
           }};
 }
 
 }  // namespace
 
-runtime::Service verification_service(const Resources& resources) {
+service::Service verification_service(const Resources& resources) {
   using Verify = SingleJob<v1::VerifyRequest, v1::VerifyResponse>;
   using BatchVerify = BatchJob<v1::BatchVerifyRequest, v1::BatchVerifyResponse>;
   using VerifyStream = BatchJob<v1::VerifyStreamRequest, v1::VerifyStreamResponse>;
   using AggregateVerify = SingleJob<v1::AggregateVerifyRequest, v1::AggregateVerifyResponse>;
 
-  runtime::Method stream = verifying<VerifyStream>("VerifyStream", resources);
+  service::Method stream = verifying<VerifyStream>("VerifyStream", resources);
   stream.streaming = true;
-  const auto aggregate = [&resources](const runtime::Request& request) {
+  const auto aggregate = [&resources](const service::Request& request) {
     return std::make_unique<AggregateJob>(request.bytes, resources.threads);
   };
   return {"pairgate.v1.VerificationService",

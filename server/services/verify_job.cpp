@@ -4,12 +4,13 @@
 #include <optional>
 #include <utility>
 
+#include "base/text.hpp"
 #include "callers/grants.hpp"
 #include "services/fields.hpp"
 #include "services/limits.hpp"
 #include "services/version_search.hpp"
 #include "services/weights.hpp"
-#include "wire/text.hpp"
+#include "wire/limits.hpp"
 
 namespace pairgate::services {
 namespace {
@@ -58,15 +59,15 @@ std::size_t cost_of(const v1::VerifyItem& item, bool new_key) {
 std::vector<Bytes> to_list(const google::protobuf::RepeatedPtrField<std::string>& fields) {
   std::vector<Bytes> list;
   list.reserve(fields.size());
-  for (const std::string& field : fields) list.push_back(to_bytes(field));
+  for (const std::string& field : fields) list.push_back(bytes_of(field));
   return list;
 }
 
 VerifyItem decode(const v1::VerifyItem& item, const std::string& default_suite) {
   return {.suite = item.suite().empty() ? default_suite : item.suite(),
-          .public_key = to_bytes(item.public_key()),
-          .message = item.has_message() ? std::optional(to_bytes(item.message())) : std::nullopt,
-          .signature = to_bytes(item.signature()),
+          .public_key = bytes_of(item.public_key()),
+          .message = item.has_message() ? std::optional(bytes_of(item.message())) : std::nullopt,
+          .signature = bytes_of(item.signature()),
           .dst = item.dst(),
           .public_keys = to_list(item.public_keys()),
           .messages = to_list(item.messages()),
@@ -136,11 +137,11 @@ class VerifyJob::Batch {
   std::vector<VerifyItem> items_;
 };
 
-void VerifyJob::prepare(const runtime::Request& request, std::vector<const v1::VerifyItem*> items,
+void VerifyJob::prepare(const service::Request& request, std::vector<const v1::VerifyItem*> items,
                         std::size_t request_memory, const std::string& default_suite) {
   items_ = std::move(items);
   // Cut short, since every item may get a copy.
-  default_suite_ = wire::printable(default_suite, wire::max_suite_bytes);
+  default_suite_ = ascii_prefix(default_suite, wire::max_suite_bytes);
   verdicts_.resize(items_.size());
   memory_ = request_memory + items_.size() * sizeof(Verdict);
 
@@ -164,7 +165,7 @@ void VerifyJob::prepare(const runtime::Request& request, std::vector<const v1::V
   doubts_.resize(slicing_.slices());
 }
 
-void VerifyJob::find_key(const runtime::Request& request, const std::string& name) {
+void VerifyJob::find_key(const service::Request& request, const std::string& name) {
   if (name.empty() || keys_.contains(name)) return;
   // Text that is no key's name tells nothing of any key, and is one item's verdict.
   if (keys::is_key_name(name)) callers::require(*request.caller, request.operation, name);
@@ -180,7 +181,7 @@ Suite VerifyJob::suite_of(const v1::VerifyItem& item) const {
   return key ? key->spec.suite : Suite::g1_basic;
 }
 
-runtime::Job::Plan VerifyJob::plan() const { return slicing_.plan(memory_, signers_, run_merged); }
+service::Job::Plan VerifyJob::plan() const { return slicing_.plan(memory_, signers_, run_merged); }
 
 void VerifyJob::run(std::size_t slice) {
   Batch batch;
@@ -211,7 +212,7 @@ void VerifyJob::write_verdict(std::size_t index, v1::Verdict& out) const {
   if (verdict.valid) return;
   out.set_reason(static_cast<v1::Reason>(verdict.reason));
   // A detail may quote the caller, and a string that is not UTF-8 would spoil the whole response.
-  out.set_detail(wire::printable(verdict.detail, max_detail_bytes));
+  out.set_detail(ascii_prefix(verdict.detail, max_detail_bytes));
 }
 
 }  // namespace pairgate::services

@@ -15,7 +15,7 @@
 namespace pairgate::services {
 
 // Judges a list of items. A subclass owns the request that holds them, and shapes the response.
-class VerifyJob : public runtime::Job {
+class VerifyJob : public service::Job {
  public:
   Plan plan() const final;
   void run(std::size_t slice) final;
@@ -25,7 +25,7 @@ class VerifyJob : public runtime::Job {
   explicit VerifyJob(const Resources& resources) : resources_(resources) {}
 
   // Takes one or more items, which must last as long as the job.
-  void prepare(const runtime::Request& request, std::vector<const v1::VerifyItem*> items,
+  void prepare(const service::Request& request, std::vector<const v1::VerifyItem*> items,
                std::size_t request_memory, const std::string& default_suite = {});
 
   std::size_t item_count() const { return items_.size(); }
@@ -35,7 +35,7 @@ class VerifyJob : public runtime::Job {
   class Batch;
 
   virtual std::string encode_response() const = 0;
-  void find_key(const runtime::Request& request, const std::string& name);
+  void find_key(const service::Request& request, const std::string& name);
   Suite suite_of(const v1::VerifyItem& item) const;
   static void run_merged(std::span<Job* const> jobs);
 

@@ -4,7 +4,7 @@
 #include <utility>
 #include <vector>
 
-#include "runtime/messages.hpp"
+#include "service/messages.hpp"
 #include "services/batch_size.hpp"
 #include "services/verify_job.hpp"
 
@@ -13,7 +13,7 @@ namespace pairgate::services {
 template <class Request, class Response>
 class BatchJob final : public VerifyJob {
  public:
-  BatchJob(const runtime::Request& request, const Resources& resources)
+  BatchJob(const service::Request& request, const Resources& resources)
       : VerifyJob(resources),
         request_(within_item_limit(request.bytes, Request::kItemsFieldNumber)) {
     const auto& items = request_->items();
@@ -30,7 +30,7 @@ class BatchJob final : public VerifyJob {
     return response.SerializeAsString();
   }
 
-  runtime::Decoded<Request> request_;
+  service::Decoded<Request> request_;
 };
 
 inline const v1::VerifyItem& take_item(v1::VerifyRequest& request) { return request.item(); }
@@ -50,7 +50,7 @@ inline const v1::VerifyItem& take_item(v1::AggregateVerifyRequest& request) {
 template <class Request, class Response>
 class SingleJob final : public VerifyJob {
  public:
-  SingleJob(const runtime::Request& request, const Resources& resources)
+  SingleJob(const service::Request& request, const Resources& resources)
       : VerifyJob(resources), request_(request.bytes) {
     prepare(request, {&take_item(*request_)}, request_.memory());
   }
@@ -62,7 +62,7 @@ class SingleJob final : public VerifyJob {
     return response.SerializeAsString();
   }
 
-  runtime::Decoded<Request> request_;
+  service::Decoded<Request> request_;
 };
 
 }  // namespace pairgate::services

@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-#include "schemes/suites.hpp"
+#include "bls/suites.hpp"
 
 namespace pairgate::services {
 

@@ -4,7 +4,7 @@
 #include <ctime>
 #include <functional>
 
-#include "files/private_files.hpp"
+#include "base/files.hpp"
 #include "keys/listing.hpp"
 #include "keys/reseal.hpp"
 #include "postgres/deployment.hpp"
@@ -16,12 +16,12 @@ namespace pairgate::store {
 namespace {
 
 namespace fs = std::filesystem;
-using storage::Database;
+using sql::Database;
 
 Database open_existing(const fs::path& file) {
-  if (!fs::is_regular_file(file)) throw storage::WrongSchema("there is no such file");
+  if (!fs::is_regular_file(file)) throw sql::WrongSchema("there is no such file");
   Database database(file);
-  if (storage::schema_version(database, schema()) == 0) throw storage::WrongSchema("it is empty");
+  if (sql::schema_version(database, schema()) == 0) throw sql::WrongSchema("it is empty");
   return database;
 }
 
@@ -34,11 +34,11 @@ Tally tally_of(Database& database) {
 bool is_damaged(const fs::path& file) {
   try {
     Database database(file);
-    storage::schema_version(database, schema());
+    sql::schema_version(database, schema());
     database.check_integrity();
     return false;
-  } catch (const storage::Error& error) {
-    if (error.kind() != storage::Error::Kind::corrupt) throw;
+  } catch (const sql::Error& error) {
+    if (error.kind() != sql::Error::Kind::corrupt) throw;
     return true;
   }
 }
@@ -58,12 +58,12 @@ fs::path dated_name(const fs::path& file) {
 // The copy that is kept is made under the write lock, so it misses no acknowledged change.
 fs::path overwrite(const fs::path& file, Database& contents,
                    const std::function<void(Database&)>& check) {
-  Database target = storage::open_database(file, schema());
+  Database target = sql::open_database(file, schema());
   fs::path kept = dated_name(file);
   target.copy_from(contents, [&] {
     Database current(file);
     check(current);
-    storage::back_up(current, kept, suspend_redemption);
+    sql::back_up(current, kept, suspend_redemption);
   });
   return kept;
 }
@@ -74,8 +74,7 @@ void keep_token_secrets(Database& replaced, Database& contents,
                         const keys::StoredKey::SealerPtr& sealer, const token_list::KeyList& list) {
   for (keys::KeyRecord& record : read_keys(replaced).keys) {
     if (list.versions(record.name).empty()) continue;
-    const keys::StoredKey key =
-        kernels::with_stack_wiped([&] { return keys::StoredKey(record, sealer); });
+    const keys::StoredKey key = with_stack_wiped([&] { return keys::StoredKey(record, sealer); });
     std::vector<std::uint32_t> newer;
     const std::int64_t held = contents.integer(
         "SELECT coalesce(max(version_count), 0) FROM keys WHERE name = ?", record.name);
@@ -104,7 +103,7 @@ Tally back_up(const fs::path& database, const fs::path& backup) {
   Database source = naming_file("read", database, [&] { return open_existing(database); });
   const std::string verb = "copy \"" + database.string() + "\" to";
   return naming_file(verb.c_str(), backup, [&] {
-    storage::back_up(source, backup, suspend_redemption);
+    sql::back_up(source, backup, suspend_redemption);
     Database copy(backup);
     return tally_of(copy);
   });
@@ -113,10 +112,10 @@ Tally back_up(const fs::path& database, const fs::path& backup) {
 Tally back_up_postgres(const std::string& url, const fs::path& backup) {
   require_new(backup);
   Database empty = Database::in_memory();
-  storage::migrate(empty, schema());
+  sql::migrate(empty, schema());
   Tally tally;
   postgres::naming_database("back up", [&] {
-    storage::back_up(empty, backup, [&](Database& copy) {
+    sql::back_up(empty, backup, [&](Database& copy) {
       copy_from_postgres(url, copy);
       suspend_redemption(copy);
       tally = tally_of(copy);
@@ -130,7 +129,7 @@ std::uint64_t move_to_postgres(const fs::path& database, const std::string& url,
   Database source = naming_file("read", database, [&] {
     Database opened = open_existing(database);
     opened.check_integrity();
-    storage::migrate(opened, schema());
+    sql::migrate(opened, schema());
     return opened;
   });
   std::uint64_t rows = 0;
@@ -143,7 +142,7 @@ Backup::Backup(const fs::path& file) : contents_(Database::in_memory()) {
     Database source = open_existing(file);
     source.check_integrity();
     contents_.copy_from(source);
-    storage::migrate(contents_, schema());
+    sql::migrate(contents_, schema());
     suspend_redemption(contents_);
     read_callers(contents_);  // the server could not start if this fails
   });
@@ -157,7 +156,7 @@ Tally Backup::tally() {
 }
 
 void Backup::keep_list_of(Database& replaced) {
-  storage::Statement list_key(contents_, "SELECT public_key FROM versions WHERE name = ?");
+  sql::Statement list_key(contents_, "SELECT public_key FROM versions WHERE name = ?");
   if (!list_key.bind(keys::list_key_name).next()) return;
   const token_list::KeyList empty(list_key.bytes(0));
   list_key.bind(keys::list_key_name);  // ends the read
@@ -177,7 +176,7 @@ std::size_t Backup::unlock(const keys::WrappingKey& key) {
 
 void Backup::reseal(const keys::WrappingKey& key) {
   const auto sealer = std::make_shared<const keys::Sealer>(key);
-  storage::Transaction change(contents_, storage::Transaction::Kind::write);
+  sql::Transaction change(contents_, sql::Transaction::Kind::write);
   write_keys(contents_, keys::resealed(read_keys(contents_), sealer_, *sealer));
   change.commit();
   sealer_ = sealer;
@@ -189,15 +188,15 @@ void Backup::restore_to_postgres(const std::string& url, const fs::path& data_fo
 
 fs::path Backup::restore_online(const fs::path& database, const keys::WrappingKey& key) {
   return naming_file("restore over", database, [&] {
-    if (storage::is_blank(database) || is_damaged(database)) {
-      throw storage::WrongSchema("it is missing or damaged, so stop the server first");
+    if (sql::is_blank(database) || is_damaged(database)) {
+      throw sql::WrongSchema("it is missing or damaged, so stop the server first");
     }
     return overwrite(database, contents_, [&](Database& current) {
       try {
         const keys::Sealer opens(key, read_seal(current));
       } catch (const std::invalid_argument&) {
-        throw storage::WrongSchema("the running server has another wrapping key than the one in " +
-                                   key.source() + ": give the server's, or stop it first");
+        throw sql::WrongSchema("the running server has another wrapping key than the one in " +
+                               key.source() + ": give the server's, or stop it first");
       }
       keep_list_of(current);
     });
@@ -207,24 +206,24 @@ fs::path Backup::restore_online(const fs::path& database, const keys::WrappingKe
 fs::path Backup::restore_offline(const fs::path& database) {
   return naming_file("restore over", database, [&] {
     const fs::path file = fs::weakly_canonical(database);
-    if (!storage::is_blank(file) && !is_damaged(file))
+    if (!sql::is_blank(file) && !is_damaged(file))
       return overwrite(file, contents_, [&](Database& current) { keep_list_of(current); });
 
     // The new file is made first, so that a full disk changes nothing.
     const fs::path fresh = file.string() + ".restoring";
     fs::remove(fresh);
-    storage::back_up(contents_, fresh);
+    sql::back_up(contents_, fresh);
     fs::path kept;
     const fs::path aside = dated_name(file);
     // A log that stayed would be taken for the new file's.
-    for (const char* suffix : storage::file_suffixes) {
+    for (const char* suffix : sql::file_suffixes) {
       if (!fs::exists(file.string() + suffix)) continue;
       fs::rename(file.string() + suffix, aside.string() + suffix);
       if (kept.empty()) kept = aside.string() + suffix;
     }
-    files::sync_folder(file.parent_path());
+    sync_folder(file.parent_path());
     fs::rename(fresh, file);
-    files::sync_folder(file.parent_path());
+    sync_folder(file.parent_path());
     return kept;
   });
 }

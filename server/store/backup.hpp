@@ -6,7 +6,7 @@
 #include <memory>
 
 #include "keys/sealer.hpp"
-#include "storage/database.hpp"
+#include "sql/database.hpp"
 
 namespace pairgate::store {
 
@@ -53,9 +53,9 @@ class Backup {
   void restore_to_postgres(const std::string& url, const std::filesystem::path& data_folder);
 
  private:
-  void keep_list_of(storage::Database& replaced);
+  void keep_list_of(sql::Database& replaced);
 
-  storage::Database contents_;
+  sql::Database contents_;
   std::shared_ptr<const keys::Sealer> sealer_;
 };
 

@@ -7,8 +7,8 @@ namespace pairgate::store {
 namespace {
 
 using callers::Credential;
-using storage::Database;
-using storage::Statement;
+using sql::Database;
+using sql::Statement;
 
 constexpr std::string_view operation_field = "operation";
 constexpr std::string_view key_field = "key";
@@ -35,7 +35,7 @@ void read_grants(Database& database, CallersByName& all) {
 callers::Digest digest_of(const Bytes& bytes) {
   callers::Digest digest{};
   if (bytes.size() != digest.size()) {
-    throw storage::Error(storage::Error::Kind::corrupt, "a credential's digest has the wrong size");
+    throw sql::Error(sql::Error::Kind::corrupt, "a credential's digest has the wrong size");
   }
   std::copy(bytes.begin(), bytes.end(), digest.begin());
   return digest;

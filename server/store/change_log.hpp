@@ -1,5 +1,5 @@
 // The table `changes`, which says what replicas have written to keys and callers. Calls throw
-// storage::Error.
+// sql::Error.
 #pragma once
 
 #include "postgres/deployment.hpp"
@@ -18,16 +18,16 @@ struct Revision {
 };
 
 // One statement, so it needs no transaction.
-inline Revision latest_revision(storage::Database& database) {
-  storage::Statement row(database,
-                         "SELECT number, stamp, (SELECT max(version) FROM schema_version)"
-                         " FROM changes ORDER BY number DESC LIMIT 1");
-  if (!row.next()) throw storage::Error(storage::Error::Kind::corrupt, "it has no revision");
+inline Revision latest_revision(sql::Database& database) {
+  sql::Statement row(database,
+                     "SELECT number, stamp, (SELECT max(version) FROM schema_version)"
+                     " FROM changes ORDER BY number DESC LIMIT 1");
+  if (!row.next()) throw sql::Error(sql::Error::Kind::corrupt, "it has no revision");
   postgres::require_version(row.integer(2), postgres_schema());
   return {row.integer(0), row.integer(1)};
 }
 
-inline Revision log_change(storage::Database& database, const Revision& latest, Subject subject,
+inline Revision log_change(sql::Database& database, const Revision& latest, Subject subject,
                            const std::string& name) {
   constexpr std::int64_t changes_kept = 10'000;
   const std::int64_t number = latest.number + 1;
@@ -37,13 +37,13 @@ inline Revision log_change(storage::Database& database, const Revision& latest, 
 }
 
 // Of those that have changed since. Nothing if that may be all of them.
-inline std::optional<std::vector<std::string>> changed_names(storage::Database& database,
+inline std::optional<std::vector<std::string>> changed_names(sql::Database& database,
                                                              Subject subject,
                                                              const Revision& since) {
   if (database.integer("SELECT count(*) FROM changes WHERE number = ? AND stamp = ?", since.number,
                        since.stamp) == 0)
     return std::nullopt;
-  storage::Statement row(
+  sql::Statement row(
       database,
       "SELECT DISTINCT subject, name FROM changes WHERE number > ? AND subject IN (0, ?)");
   std::vector<std::string> names;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "refusal/refusal.hpp"
-#include "storage/driver.hpp"
+#include "sql/driver.hpp"
 
 namespace pairgate::store {
 
@@ -22,8 +22,8 @@ class Stale : public Refusal {
                    "another process has written to the database", short_wait)) {}
 };
 
-inline Refusal refusal_for(const storage::Error& error) {
-  using enum storage::Error::Kind;
+inline Refusal refusal_for(const sql::Error& error) {
+  using enum sql::Error::Kind;
   switch (error.kind()) {
     case full:
       return {Refusal::Code::unavailable,

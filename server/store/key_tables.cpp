@@ -1,15 +1,14 @@
 #include <map>
 
-#include "hash/sha256.hpp"
+#include "openssl/sha256.hpp"
 #include "postgres/array.hpp"
 #include "store/schema.hpp"
 
 namespace pairgate::store {
 namespace {
 
-using hash::bytes_of;
-using storage::Database;
-using storage::Statement;
+using sql::Database;
+using sql::Statement;
 
 class KeyWriter {
  public:

@@ -8,8 +8,8 @@ namespace {
 
 using keys::Charge;
 using keys::Standing;
-using storage::Database;
-using storage::Statement;
+using sql::Database;
+using sql::Statement;
 
 std::int64_t stored(std::uint64_t number) { return static_cast<std::int64_t>(number); }
 

@@ -6,15 +6,15 @@ namespace pairgate::store {
 namespace {
 
 using keys::Standing;
-using storage::Database;
-using storage::Statement;
+using sql::Database;
+using sql::Statement;
 
 constexpr std::int64_t rows_in_a_purge = 10'000;
 
 constexpr std::int64_t stored(Standing standing) { return static_cast<std::int64_t>(standing); }
 
 bool has_partitions(const Database& database) {
-  return database.dialect() == storage::Dialect::postgres;
+  return database.dialect() == sql::Dialect::postgres;
 }
 
 // Returns whether none is left.
@@ -57,7 +57,7 @@ void append_to_list(Database& database, const keys::ListRecords& listed, Standin
 }
 
 std::size_t suspend_redemption(Database& database) {
-  if (database.dialect() == storage::Dialect::sqlite &&
+  if (database.dialect() == sql::Dialect::sqlite &&
       database.integer("SELECT count(*) FROM sqlite_schema WHERE name = 'token_keys'") == 0)
     return 0;
   database.run("UPDATE token_keys SET standing = ? WHERE standing = ?", stored(Standing::suspended),

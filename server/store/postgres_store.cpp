@@ -11,8 +11,8 @@ namespace pairgate::store {
 namespace {
 
 using postgres::Purpose;
-using storage::Access;
-using storage::Database;
+using sql::Access;
+using sql::Database;
 
 constexpr std::size_t request_connections = 4;
 constexpr std::size_t check_connections = 2;
@@ -144,7 +144,7 @@ class PostgresStore final : public SharedStore {
             "DELETE FROM probe;"
             "INSERT INTO probe SELECT uuid_send(gen_random_uuid()) FROM generate_series(1, 2048)");
       });
-    } catch (const storage::Error& error) {
+    } catch (const sql::Error& error) {
       return error.what();
     }
     was_full_ = false;
@@ -156,8 +156,8 @@ class PostgresStore final : public SharedStore {
   auto run(Access access, const Action& action) -> std::invoke_result_t<Action, Database&> {
     try {
       return requests_.transact(access, action);
-    } catch (const storage::Error& error) {
-      if (error.kind() == storage::Error::Kind::full) was_full_ = true;
+    } catch (const sql::Error& error) {
+      if (error.kind() == sql::Error::Kind::full) was_full_ = true;
       throw refusal_for(error);
     }
   }
@@ -166,7 +166,7 @@ class PostgresStore final : public SharedStore {
     try {
       Database database = checks_.borrow();
       return latest_revision(database);
-    } catch (const storage::Error& error) {
+    } catch (const sql::Error& error) {
       throw refusal_for(error);
     }
   }

@@ -129,9 +129,9 @@ CREATE TABLE spent (
 
 }  // namespace
 
-const storage::Schema& schema() {
+const sql::Schema& schema() {
   static constexpr std::array migrations{version_1, version_2};
-  static constexpr storage::Schema whole{application_id, migrations};
+  static constexpr sql::Schema whole{application_id, migrations};
   return whole;
 }
 

@@ -9,11 +9,11 @@
 #include "keys/key_store.hpp"
 #include "keys/ledger.hpp"
 #include "postgres/pool.hpp"
-#include "storage/durable.hpp"
+#include "sql/durable.hpp"
 
 namespace pairgate::store {
 
-const storage::Schema& schema();
+const sql::Schema& schema();
 const postgres::Schema& postgres_schema();
 
 // As open_store() finds it. Throws std::invalid_argument, without repeating the URL.
@@ -27,30 +27,29 @@ auto naming_file(const char* verb, const std::filesystem::path& file, Action act
   const std::string start = std::string("cannot ") + verb + " \"" + file.string() + "\": ";
   try {
     return action();
-  } catch (const storage::WrongSchema& error) {
+  } catch (const sql::WrongSchema& error) {
     throw std::invalid_argument(start + error.what());
-  } catch (const storage::Error& error) {
-    if (error.kind() != storage::Error::Kind::corrupt)
-      throw std::runtime_error(start + error.what());
+  } catch (const sql::Error& error) {
+    if (error.kind() != sql::Error::Kind::corrupt) throw std::runtime_error(start + error.what());
     throw std::invalid_argument(start + "it is damaged, or not a database: " + error.what());
   }
 }
 
-bool has_seal_or_keys(storage::Database& database);
-std::optional<keys::Seal> read_seal(storage::Database& database);
-keys::Contents read_keys(storage::Database& database);
+bool has_seal_or_keys(sql::Database& database);
+std::optional<keys::Seal> read_seal(sql::Database& database);
+keys::Contents read_keys(sql::Database& database);
 // For PostgreSQL alone.
-std::vector<keys::KeyRecord> read_named_keys(storage::Database& database,
+std::vector<keys::KeyRecord> read_named_keys(sql::Database& database,
                                              std::span<const std::string> names);
-void write_key(storage::Database& database, const keys::KeyRecord& key,
+void write_key(sql::Database& database, const keys::KeyRecord& key,
                std::span<const std::uint32_t> numbers);
-void write_keys(storage::Database& database, const keys::Contents& contents);
+void write_keys(sql::Database& database, const keys::Contents& contents);
 
-keys::ListRecords read_list(storage::Database& database, std::size_t start = 0);
-void append_to_list(storage::Database& database, const keys::ListRecords& listed,
+keys::ListRecords read_list(sql::Database& database, std::size_t start = 0);
+void append_to_list(sql::Database& database, const keys::ListRecords& listed,
                     keys::Standing standing);
 // Does nothing to a database from before tokens.
-std::size_t suspend_redemption(storage::Database& database);
+std::size_t suspend_redemption(sql::Database& database);
 
 struct KeyRow {
   keys::Standing standing;
@@ -62,23 +61,22 @@ struct KeyRow {
 };
 
 // Nothing if a restore has come between the keys in memory and the database.
-std::optional<KeyRow> row_of(storage::Database& database, const token_list::Entry& key);
+std::optional<KeyRow> row_of(sql::Database& database, const token_list::Entry& key);
 
 // As keys::Ledger's calls.
-keys::Charge::Result judge_charge(storage::Database& database, keys::Charge& charge);
-void write_charges(storage::Database& database, std::span<keys::Charge* const> charges);
-void write_marks(storage::Database& database, std::span<keys::Mark* const> marks);
-std::vector<keys::Issuance> read_issuances(storage::Database& database, const std::string& caller,
+keys::Charge::Result judge_charge(sql::Database& database, keys::Charge& charge);
+void write_charges(sql::Database& database, std::span<keys::Charge* const> charges);
+void write_marks(sql::Database& database, std::span<keys::Mark* const> marks);
+std::vector<keys::Issuance> read_issuances(sql::Database& database, const std::string& caller,
                                            ByteView after, std::size_t limit);
-std::vector<keys::Meter> read_meters(storage::Database& database, std::size_t key,
+std::vector<keys::Meter> read_meters(sql::Database& database, std::size_t key,
                                      const std::optional<std::string>& after, std::size_t limit);
-keys::Standings read_standings(storage::Database& database);
-std::size_t resume_redemption(storage::Database& database,
-                              std::span<const token_list::EntryPtr> keys);
-bool purge_some(storage::Database& database, const token_list::Entry& key);
+keys::Standings read_standings(sql::Database& database);
+std::size_t resume_redemption(sql::Database& database, std::span<const token_list::EntryPtr> keys);
+bool purge_some(sql::Database& database, const token_list::Entry& key);
 
-std::vector<callers::Caller> read_callers(storage::Database& database);
-void write_caller(storage::Database& database, const callers::Caller& caller);
-void erase_caller(storage::Database& database, const std::string& name);
+std::vector<callers::Caller> read_callers(sql::Database& database);
+void write_caller(sql::Database& database, const callers::Caller& caller);
+void erase_caller(sql::Database& database, const std::string& name);
 
 }  // namespace pairgate::store

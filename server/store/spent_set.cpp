@@ -11,8 +11,8 @@ namespace {
 
 using keys::Mark;
 using keys::Standing;
-using storage::Database;
-using storage::Statement;
+using sql::Database;
+using sql::Statement;
 // Under one key, and in the order of their tokens.
 using Marks = std::span<Mark* const>;
 
@@ -119,7 +119,7 @@ void spend(Database& database, const token_list::Entry& key, std::vector<Mark*>&
     return std::tie(a.first->token, a.second) < std::tie(b.first->token, b.second);
   });
   for (std::size_t i = 0; i < marks.size(); ++i) marks[i] = arrivals[i].first;
-  (database.dialect() == storage::Dialect::sqlite ? spend_singly : spend_together)(
+  (database.dialect() == sql::Dialect::sqlite ? spend_singly : spend_together)(
       database, static_cast<std::int64_t>(key.position), marks, row->standing == Standing::open);
 }
 

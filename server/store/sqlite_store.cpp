@@ -11,8 +11,8 @@ namespace pairgate::store {
 namespace {
 
 namespace fs = std::filesystem;
-using storage::Error;
-using storage::Transaction;
+using sql::Error;
+using sql::Transaction;
 
 // More than a change to a key writes.
 constexpr std::int64_t probe_bytes = std::int64_t{64} * 1024;
@@ -21,7 +21,7 @@ constexpr const char* replaced = "the database's file was deleted or replaced: r
 class SqliteStore final : public Store {
  public:
   explicit SqliteStore(const fs::path& file)
-      : database_(storage::open_database(file, schema())),
+      : database_(sql::open_database(file, schema())),
         reported_(generation()),
         keys_loaded_(reported_),
         callers_loaded_(reported_),
@@ -155,14 +155,14 @@ class SqliteStore final : public Store {
   // Another release may have migrated it, or restored over it.
   void check_schema() {
     try {
-      storage::schema_version(database_, schema());
-    } catch (const storage::WrongSchema& error) {
+      sql::schema_version(database_, schema());
+    } catch (const sql::WrongSchema& error) {
       throw Error(Error::Kind::other, error.what());
     }
   }
 
   template <class Result>
-  Result read(Result (*reader)(storage::Database&), std::int64_t* loaded = nullptr) {
+  Result read(Result (*reader)(sql::Database&), std::int64_t* loaded = nullptr) {
     return guarded([&] {
       const bool failed_before = std::exchange(load_failed_, true);
       const Transaction snapshot(database_, Transaction::Kind::read);
@@ -214,7 +214,7 @@ class SqliteStore final : public Store {
   }
 
   std::mutex mutex_;
-  storage::Database database_;
+  sql::Database database_;
   // The generation that was last reported, and those that the records in memory are from.
   std::int64_t reported_;
   std::int64_t keys_loaded_;

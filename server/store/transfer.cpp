@@ -7,8 +7,8 @@
 namespace pairgate::store {
 namespace {
 
-using storage::Access;
-using storage::Database;
+using sql::Access;
+using sql::Database;
 
 std::uint64_t copy_tables(Database& from, Database& to, Database& sqlite) {
   std::uint64_t rows = 0;
@@ -24,7 +24,7 @@ std::uint64_t copy_tables(Database& from, Database& to, Database& sqlite) {
 
 std::uint64_t copy_to_postgres(Database& sqlite, const std::string& url,
                                const std::filesystem::path& data_folder) {
-  const storage::Transaction still(sqlite, Access::write);
+  const sql::Transaction still(sqlite, Access::write);
   std::uint64_t rows = 0;
   postgres::fill_new(url, postgres_schema(), data_folder, [&](Database& target) {
     for (const auto& [key, standing] : read_standings(sqlite))
@@ -36,7 +36,7 @@ std::uint64_t copy_to_postgres(Database& sqlite, const std::string& url,
 
 void copy_from_postgres(const std::string& url, Database& sqlite) {
   Database source = postgres::open_existing(url, postgres_schema());
-  const storage::Transaction moment(source, Access::read);
+  const sql::Transaction moment(source, Access::read);
   // Else a partition that is dropped meanwhile would be missing from this moment.
   source.execute("LOCK TABLE spent IN ACCESS SHARE MODE");
   latest_revision(source);

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "schemes/rsa.hpp"
+#include "bls/rsa.hpp"
 
 namespace pairgate::bench {
 namespace {

@@ -26,7 +26,7 @@ class BlindKey {
 
  private:
   const blind::Scheme& scheme_;
-  kernels::SecretBytes secret_;
+  SecretBytes secret_;
   blind::PublicKey key_;
 };
 

@@ -38,7 +38,7 @@ class Meters {
     const std::string log = site.server().standard_error();
     const std::size_t colon = log.find("127.0.0.1:", log.find("\"metrics\"")) + 9;
     port_ = std::to_string(std::stoi(log.substr(colon + 1)));
-    storage::Database books = site.books();
+    sql::Database books = site.books();
     std::ifstream stat("/proc/" + std::to_string(books.integer("SELECT pg_backend_pid()")) +
                        "/stat");
     for (int field = 1; field <= 4; ++field) stat >> postgres_;
@@ -123,18 +123,18 @@ class Steps {
       record.set_sequence(records_.size());
       record.set_time(fleet_.time_of(i++));
       toll::test::ring.write(*record.mutable_position());
-      record.add_broadcasts(toll::field_of(beacon.datagrams.at(0)));
+      record.add_broadcasts(text_of(beacon.datagrams.at(0)));
     }
   }
 
   // With random rows of the real size. Returns the bytes that each takes.
   double fill_road() const {
-    storage::Database books = fleet_.site.books();
+    sql::Database books = fleet_.site.books();
     books.run(
         "INSERT INTO sightings_1 (period, slot, tag, reader, time, message, plate, datagram)"
         " SELECT 1, 0, hashint8extended(i, 0), 1, 0, sha256(int8send(i)), '', ?"
         " FROM generate_series(1, ?) i",
-        toll::view_of(records_.at(0).broadcasts(0)), earlier_sightings);
+        view_of(records_.at(0).broadcasts(0)), earlier_sightings);
     books.execute("VACUUM ANALYZE sightings_1");
     return static_cast<double>(books.integer("SELECT pg_total_relation_size('sightings_1')")) /
            earlier_sightings;

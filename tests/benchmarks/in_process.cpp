@@ -4,9 +4,9 @@
 #include <numeric>
 #include <stdexcept>
 
+#include "bls/verifier.hpp"
 #include "kernels/cpu.hpp"
 #include "race.hpp"
-#include "schemes/verifier.hpp"
 
 namespace pairgate::bench {
 

@@ -4,7 +4,7 @@
 #include <memory>
 #include <stdexcept>
 
-#include "hash/sha256.hpp"
+#include "openssl/sha256.hpp"
 #include "pairgate/client.hpp"
 #include "server_process/server_process.hpp"
 #include "server_process/test_database.hpp"
@@ -28,11 +28,11 @@ Spend spend_of(const VerifyItem& item) {
 
 // Marks `count` tokens spent under the one key: that of `message`, and random ones. They go in
 // unsorted, which leaves the pages as full as real spends would.
-void fill(storage::Database database, std::int64_t count, const Bytes& message) {
-  const bool is_sqlite = database.dialect() == storage::Dialect::sqlite;
+void fill(sql::Database database, std::int64_t count, const Bytes& message) {
+  const bool is_sqlite = database.dialect() == sql::Dialect::sqlite;
   if (is_sqlite) database.execute("PRAGMA cache_size = -131072");
   const std::string random = database.either("randomblob(16)", "uuid_send(gen_random_uuid())");
-  const auto digest = hash::Sha256().add(message).finish();
+  const auto digest = openssl::Sha256().add(message).finish();
   database.run(("INSERT INTO spent VALUES (0, ?, " + random + ')').c_str(),
                ByteView(digest).first(16));
   database.run(("WITH RECURSIVE n(i) AS (SELECT 2 UNION ALL SELECT i + 1 FROM n WHERE i < ?)"

@@ -3,10 +3,10 @@
 #include <cstdio>
 #include <numeric>
 
+#include "bls/random.hpp"
 #include "core/support/engines.hpp"
 #include "kernels/plain_vector.hpp"
 #include "race.hpp"
-#include "schemes/random.hpp"
 #include "workload.hpp"
 
 namespace pairgate::bench {

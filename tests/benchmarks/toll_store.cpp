@@ -71,7 +71,7 @@ class FilledRoad {
     toll::backend::Sighting sighting{
         .reader = 1,
         .datagram = toll::Broadcast{.b = Bytes(32), .token_signature = Bytes(48)}.encode()};
-    storage::Database books = storage::Database::in_memory();
+    sql::Database books = sql::Database::in_memory();
     const auto writer = road_->writer(books, messages);
     for (const Digest& message : messages) {
       const auto intervals = static_cast<Seconds>(added_++ / sightings_in_an_interval);

@@ -48,7 +48,7 @@ pairgate_test(core_suites_test LABEL core USES pairgate_core_support
 pairgate_test(core_heap_test LABEL core USES pairgate_core_support SOURCES schemes/heap_test.cpp)
 
 add_executable(core_exit_test schemes/exit_test.cpp)
-target_link_libraries(core_exit_test PRIVATE pairgate_schemes)
+target_link_libraries(core_exit_test PRIVATE pairgate_bls)
 add_test(NAME core_exit_test COMMAND core_exit_test)
 set_tests_properties(core_exit_test PROPERTIES LABELS core)
 
@@ -63,11 +63,10 @@ if(PAIRGATE_X86_64)
   pairgate_isolate(core_arithmetic_test ifma_field pairgate_check_ifma_field)
 
   add_test(NAME core_isolation_test COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/kernels/isolation_test.sh
-    $<TARGET_PROPERTY:pairgate_schemes,BINARY_DIR> $<TARGET_FILE:pairgate_curve>
-    $<TARGET_FILE:pairgate_schemes> $<TARGET_FILE:pairgate_hash> $<TARGET_FILE:pairgate_kernels>)
+    $<TARGET_PROPERTY:pairgate_bls,BINARY_DIR> $<TARGET_FILE:pairgate_curve>
+    $<TARGET_FILE:pairgate_bls> $<TARGET_FILE:pairgate_hash> $<TARGET_FILE:pairgate_kernels>)
   set_tests_properties(core_isolation_test PROPERTIES LABELS core)
 endif()
 
 add_subdirectory(keystore)
 add_subdirectory(lab)
-add_subdirectory(storage)

@@ -37,8 +37,8 @@ std::vector<std::string> TestDatabase::with(std::vector<std::string> flags) cons
   return flags;
 }
 
-storage::Database TestDatabase::open(const std::filesystem::path& file, const char* schema) const {
-  return url_.empty() ? storage::Database(file) : postgres::open_alone(url_, {schema, 0, {}});
+sql::Database TestDatabase::open(const std::filesystem::path& file, const char* schema) const {
+  return url_.empty() ? sql::Database(file) : postgres::open_alone(url_, {schema, 0, {}});
 }
 
 }  // namespace pairgate::test

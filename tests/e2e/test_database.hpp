@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "storage/database.hpp"
+#include "sql/database.hpp"
 
 namespace pairgate::test {
 
@@ -21,7 +21,7 @@ class TestDatabase {
   // A server's flags, with the one that leads it here.
   std::vector<std::string> with(std::vector<std::string> flags) const;
   // For looking behind a server's back, at that file or that schema.
-  storage::Database open(const std::filesystem::path& file, const char* schema = "pairgate") const;
+  sql::Database open(const std::filesystem::path& file, const char* schema = "pairgate") const;
 
  private:
   std::string url_;

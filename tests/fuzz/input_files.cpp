@@ -1,10 +1,10 @@
 #include "../client/cli/reading.hpp"
-#include "cli/input/hex.hpp"
-#include "cli/input/json_object.hpp"
-#include "cli/input/secret_file.hpp"
-#include "cli/input/times.hpp"
-#include "cli/text.hpp"
+#include "base/text.hpp"
+#include "base/time.hpp"
 #include "cli/verify/rows.hpp"
+#include "cmdline/input/hex.hpp"
+#include "cmdline/input/json_object.hpp"
+#include "cmdline/input/secret_file.hpp"
 #include "harness.hpp"
 #include "program/operator/cells.hpp"
 #include "protocol/names.hpp"
@@ -39,7 +39,7 @@ FileReading read_in_steps(std::string_view file, std::size_t step) {
       batch.add(record, {"g1-basic"});
       std::string fault;
       cli::append_fault(fault, batch.rows.back());
-      require(cli::is_utf8(fault) && fault.find_first_of("\n\r\x1b") == fault.size() - 1,
+      require(is_utf8(fault) && fault.find_first_of("\n\r\x1b") == fault.size() - 1,
               "a row's fault is one line, and safe on a terminal");
     }
     require(batch.rows.size() == reading.records.size(), "each record is a row");
@@ -73,23 +73,23 @@ bool check_shortcut(ByteView bytes) {
 bool check_quoting(ByteView input) {
   const std::string_view text = text_in(input);
   std::string row = R"({"message":"","id":)";
-  cli::append_json_string(row, text);
-  require(cli::is_utf8(row) && cli::is_utf8(cli::excerpt(text)), "what is printed is UTF-8");
+  append_json_string(row, text);
+  require(is_utf8(row) && is_utf8(excerpt(text)), "what is printed is UTF-8");
   row += '}';
   test::MemorySource source(row);
   cli::TextInput window(source);
   cli::Record record;
   cli::parse_object(window, cli::verify_schema(), record);
   const std::size_t id = cli::find_field(cli::verify_schema(), "id").value_or(0);
-  require((record.values[id].text == text) == cli::is_utf8(text), "JSON output reads back");
+  require((record.values[id].text == text) == is_utf8(text), "JSON output reads back");
   return true;
 }
 
 bool check_secret_file(ByteView input) {
-  cli::SecretBytes secret;
+  SecretBytes secret;
   if (refuses<cli::FileError>([&] { secret = cli::read_secret_hex(saved(input)); })) return false;
   Bytes again;
-  require(!secret.empty() && cli::decode_hex(cli::hex_of(secret), again).empty() &&
+  require(!secret.empty() && read_hex_field(to_hex(secret), again).empty() &&
               text_in(again) == text_in(secret),
           "hex survives being written");
   return true;
@@ -108,18 +108,18 @@ bool check_cell(ByteView input) {
     }) && again == amount,
             "an amount survives being printed");
   });
-  const auto time = cli::parse_time(text);
+  const auto time = parse_time(text);
   toll::Seconds date = 0;
   const bool is_date = !refuses<std::invalid_argument>([&] { date = office::parse_date(text); });
   if (is_date && date < toll::year_10000) {
     const std::chrono::sys_seconds moment{std::chrono::seconds(date)};
-    require(cli::parse_time(cli::utc_time(moment)) == moment && time.value_or(moment) == moment,
+    require(parse_time(utc_time(moment)) == moment && time.value_or(moment) == moment,
             "a time survives being printed");
   }
   const auto plate = toll::plate_key(text);
   require(!plate || toll::plate_key(*plate) == plate, "a plate's key is its own key");
   refuses<std::invalid_argument>([&] { office::refuse_mangled(office::composed(text)); });
-  return is_money || is_date || plate || cli::parse_length(text);
+  return is_money || is_date || plate || parse_length(text);
 }
 
 std::vector<Bytes> each_after(std::uint8_t first, std::initializer_list<std::string_view> texts) {

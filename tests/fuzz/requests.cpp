@@ -1,14 +1,14 @@
 // What is read round a call: profiles, addresses, a request's fields, errors, and the console's
 // forms.
-#include "cli/text.hpp"
+#include "base/text.hpp"
+#include "base/toml_file.hpp"
 #include "console/http.hpp"
 #include "harness.hpp"
 #include "pairgate/toll/v1/schedule.pb.h"
-#include "runtime/messages.hpp"
+#include "service/messages.hpp"
 #include "wire/address.hpp"
 #include "wire/error_info.hpp"
 #include "wire/profile.hpp"
-#include "wire/toml_file.hpp"
 
 namespace pairgate::fuzz {
 namespace {
@@ -18,7 +18,7 @@ bool names_only_own_files(const std::filesystem::path& file) {
   constexpr auto names = std::to_array<std::string_view>(
       {"version", "server", "server_name", "ca", "ca_file", "certificate", "certificate_file",
        "private_key", "private_key_file", "api_key", "api_key_file"});
-  const wire::TomlFile toml(file, names, 1);
+  const TomlFile toml(file, names, 1);
   return std::all_of(names.begin(), names.end(), [&](std::string_view name) {
     return !name.ends_with("_file") || toml.text(name).value_or("").find('/') == std::string::npos;
   });
@@ -63,10 +63,10 @@ bool check_field_count(ByteView input) {
   // The decoder makes an item before it finds that item malformed.
   const int made = page.entries_size() - (parses ? 0 : 1);
   require(made <= 0 ||
-              runtime::field_count_exceeds(text_in(input), Page::kEntriesFieldNumber, made - 1),
+              service::field_count_exceeds(text_in(input), Page::kEntriesFieldNumber, made - 1),
           "the count misses no item");
   require(
-      !runtime::field_count_exceeds(text_in(input), Page::kEntriesFieldNumber, input.size() / 2),
+      !service::field_count_exceeds(text_in(input), Page::kEntriesFieldNumber, input.size() / 2),
       "the count invents no item");
   return parses;
 }
@@ -86,14 +86,14 @@ bool check_form(ByteView input) {
   const std::string_view text = text_in(input);
   const std::string url = console::url_of("/", {{"a", std::string(text)}, {"b", "1"}});
   const console::Form written(std::string_view(url).substr(2));
-  require(console::is_local_url(url) && files::view(written.secret("a")) == text &&
-              written.number("b") == 1,
-          "any value survives a link");
+  require(
+      console::is_local_url(url) && view(written.secret("a")) == text && written.number("b") == 1,
+      "any value survives a link");
   console::Request request;
   request.cookies = text;
   require(request.cookie("a").find(';') == std::string_view::npos, "a cookie ends at its end");
   return !refuses<console::BadRequest>([&] {
-    require(cli::is_utf8(console::Form(text).text("a")), "a form's text is UTF-8");
+    require(is_utf8(console::Form(text).text("a")), "a form's text is UTF-8");
     require(console::Form(text).number("b", 1000) <= 1000, "a form's number is in range");
   });
 }

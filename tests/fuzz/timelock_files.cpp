@@ -1,9 +1,9 @@
+#include "base/text.hpp"
 #include "cli/cipher/chain_file.hpp"
-#include "cli/errors.hpp"
-#include "cli/text.hpp"
-#include "hash/sha256.hpp"
+#include "cmdline/errors.hpp"
 #include "ibe/age.hpp"
 #include "ibe/armor.hpp"
+#include "openssl/sha256.hpp"
 #include "pairgate/bls.hpp"
 #include "streams.hpp"
 
@@ -28,14 +28,14 @@ void lock_file(const ByteReader& in, const ByteWriter& out) {
 
 void unlock_file(const ByteReader& in, const ByteWriter& out) {
   static const Bytes beacon =
-      network_key().sign(hash::Sha256().add(Bytes{0, 0, 0, 0, 0, 0, 0, 7}).finish());
+      network_key().sign(openssl::Sha256().add(Bytes{0, 0, 0, 0, 0, 0, 0, 7}).finish());
   timelock::decrypt(beacon, in, out);
 }
 
 // With a key that needs no pairing, the syntax gets many more tries.
 void open_with_known_key(const ByteReader& in, const ByteWriter& out) {
   const auto unwrap = [](std::span<const age::Stanza>) {
-    return ibe::SecretBytes(age::file_key_size, 3);
+    return SecretBytes(age::file_key_size, 3);
   };
   age::read(ibe::unarmored(in), unwrap, out);
 }
@@ -69,12 +69,12 @@ bool check_chain(ByteView input) {
 
 std::vector<Bytes> chain_seeds() {
   const timelock::Chain& chain = timelock::quicknet();
-  const std::string shared = R"({"period":3,"genesis_time":1692803367,"public_key":")" +
-                             cli::hex_of(chain.public_key) + "\",";
-  const std::string seed = cli::hex_of(chain.genesis_seed);
+  const std::string shared =
+      R"({"period":3,"genesis_time":1692803367,"public_key":")" + to_hex(chain.public_key) + "\",";
+  const std::string seed = to_hex(chain.genesis_seed);
   return {to_bytes(shared + R"("scheme":"bls-unchained-on-g1","genesis_seed":")" + seed + "\"}"),
           to_bytes(shared + R"("schemeID":")" + chain.scheme + R"(","groupHash":")" + seed +
-                   R"(","hash":")" + cli::hex_of(chain.hash()) +
+                   R"(","hash":")" + to_hex(chain.hash()) +
                    R"(","metadata":{"beaconID":"quicknet"}})")};
 }
 

@@ -3,9 +3,9 @@
 #include <utility>
 
 #include "arithmetic.hpp"
+#include "bls/verifier.hpp"
 #include "harness.hpp"
 #include "pairgate/bls.hpp"
-#include "schemes/verifier.hpp"
 #include "support/ietf_suites.hpp"
 
 namespace pairgate::fuzz {

@@ -51,7 +51,7 @@ const Bytes& known_wallet() {
       }
     }
     // Small pages leave less empty room to mutate.
-    storage::Database(scratch_file()).execute("PRAGMA page_size = 512; VACUUM");
+    sql::Database(scratch_file()).execute("PRAGMA page_size = 512; VACUUM");
     return content_of(scratch_file());
   }();
   return content;
@@ -99,7 +99,7 @@ bool check_wallet_cells(ByteView input) {
       {"keys", {"position", "name", "version", "warn_time", "expire_time", "entry"}},
       {"tokens", {"id", "key", "number", "state", "message", "signature"}}};
   {
-    storage::Database database(saved_wallet(known_wallet()));
+    sql::Database database(saved_wallet(known_wallet()));
     database.execute("PRAGMA foreign_keys = OFF; PRAGMA ignore_check_constraints = ON");
     for (int edits = 0; edits < 4 && !input.empty(); ++edits) {
       const auto& [table, columns] = tables[take_number(input) % tables.size()];
@@ -109,8 +109,8 @@ bool check_wallet_cells(ByteView input) {
       ByteView value = take_field(input);
       std::string sql = (kind == 0 ? "DELETE FROM " : "UPDATE ") + table;
       sql.append(kind == 0 ? " WHERE ?1 NOT NULL AND" : " SET " + column + " = ?1 WHERE");
-      refuses<storage::Error>([&] {
-        storage::Statement edit(database, (sql + " rowid = ?2").c_str());
+      refuses<sql::Error>([&] {
+        sql::Statement edit(database, (sql + " rowid = ?2").c_str());
         if (kind <= 1) edit.run(value, row);
         if (kind == 2) edit.run(text_in(value), row);
         if (kind == 3) edit.run(static_cast<std::int64_t>(take_number(value, 8)), row);

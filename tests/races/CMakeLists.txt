@@ -55,13 +55,13 @@ target_link_options(planted_race PRIVATE -fsanitize=thread)
 set_target_properties(races_support planted_race PROPERTIES EXPORT_COMPILE_COMMANDS ON)
 add_dependencies(races planted_race)
 
-foreach(part backend callers cli keys postgres reader runtime services simulator storage store
+foreach(part backend callers cli keys postgres reader service services simulator sql store
              telemetry tls token_list vehicle)
   instrumented(pairgate_${part})
 endforeach()
 set_target_properties(races_pairgate_backend PROPERTIES UNITY_BUILD_BATCH_SIZE 12)
 # These hold the caches of keys.
-instrumented(pairgate_schemes ONLY judge.cpp rsa.cpp tuple_verifier.cpp verifier.cpp)
+instrumented(pairgate_bls ONLY judge.cpp rsa.cpp tuple_verifier.cpp verifier.cpp)
 instrumented(pairgate_sdk EXCEPT admin.cpp group.cpp ibe.cpp keys.cpp)
 instrumented(pairgate_load EXCEPT command.cpp html.cpp json.cpp plan.cpp plots.cpp report.cpp table.cpp)
 instrumented(pairgate_protocol EXCEPT tariff_file.cpp)
@@ -71,8 +71,8 @@ instrumented(pairgated)
 instrumented(pairgate-toll ONLY reader/camera.cpp reader/run.cpp)
 instrumented(tokens_test ONLY async_test.cpp redeeming_test.cpp)
 
-set(everywhere schemes storage token_list)
-set(serving callers postgres runtime telemetry tls)
+set(everywhere bls sql token_list)
+set(serving callers postgres service telemetry tls)
 relinked(pairgated ${everywhere} ${serving} keys services store)
 relinked(pairgate ${everywhere} cli load proto sdk)
 relinked(pairgate-toll ${everywhere} ${serving} backend protocol reader sdk simulator vehicle)

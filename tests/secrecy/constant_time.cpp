@@ -7,14 +7,14 @@
 #include <iostream>
 
 #include "blind/blind.hpp"
+#include "bls/engines/packs.hpp"
+#include "bls/served.hpp"
+#include "bls/signing.hpp"
 #include "core/support/curves.hpp"
 #include "core/support/engines.hpp"
 #include "ibe/boneh_franklin.hpp"
 #include "kernels/reveal.hpp"
 #include "pairgate/bls.hpp"
-#include "schemes/engines/packs.hpp"
-#include "schemes/served.hpp"
-#include "schemes/signing.hpp"
 
 namespace {
 

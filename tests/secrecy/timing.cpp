@@ -9,7 +9,7 @@
 #include <functional>
 #include <random>
 
-#include "schemes/random.hpp"
+#include "bls/random.hpp"
 #include "support/default_curve.hpp"
 
 namespace pairgate::test {

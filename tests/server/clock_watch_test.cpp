@@ -1,4 +1,4 @@
-#include "runtime/clock_watch.hpp"
+#include "service/clock_watch.hpp"
 
 #include "support/catch.hpp"
 
@@ -6,7 +6,7 @@ namespace pairgate::test {
 
 TEST_CASE("a clock is trusted only an hour after the start, or after a jump") {
   using namespace std::chrono_literals;
-  runtime::ClockWatch watch(false);
+  service::ClockWatch watch(false);
   std::chrono::sys_seconds now{2'000'000'000s};
   std::chrono::steady_clock::time_point steady{50h};
   const auto after = [&](std::chrono::seconds time) {

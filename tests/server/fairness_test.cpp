@@ -1,28 +1,28 @@
 #include <memory>
 #include <string>
 
-#include "runtime/budget.hpp"
-#include "runtime/pace.hpp"
-#include "runtime/rate_limiter.hpp"
-#include "runtime/turn_queue.hpp"
+#include "service/budget.hpp"
+#include "service/pace.hpp"
+#include "service/rate_limiter.hpp"
+#include "service/turn_queue.hpp"
 #include "support/catch.hpp"
 
 namespace pairgate::test {
 namespace {
 
 using namespace std::chrono_literals;
-using runtime::Clock;
-using runtime::TaskPtr;
-using runtime::TurnQueue;
+using service::Clock;
+using service::TaskPtr;
+using service::TurnQueue;
 
 constexpr Clock::time_point start{};
 
-void merge_one_way(std::span<runtime::Job* const> /*jobs*/) { FAIL("a queue runs nothing"); }
-void merge_another_way(std::span<runtime::Job* const> /*jobs*/) { FAIL("nor does it run this"); }
+void merge_one_way(std::span<service::Job* const> /*jobs*/) { FAIL("a queue runs nothing"); }
+void merge_another_way(std::span<service::Job* const> /*jobs*/) { FAIL("nor does it run this"); }
 
-TaskPtr add(TurnQueue& queue, const std::string& caller, runtime::Job::Plan plan = {},
+TaskPtr add(TurnQueue& queue, const std::string& caller, service::Job::Plan plan = {},
             Clock::duration arrival = {}, Clock::duration time = 1h) {
-  auto task = std::make_shared<runtime::Task>();
+  auto task = std::make_shared<service::Task>();
   task->plan = plan;
   task->caller = caller;
   task->arrival = start + arrival;
@@ -58,7 +58,7 @@ TEST_CASE("a started task does not go to the back of a long queue") {
 
 TEST_CASE("a merged turn has a bounded cost, one kind of task, and room for every caller") {
   TurnQueue queue;
-  const runtime::Job::Plan plan{.merger = merge_one_way, .cost = TurnQueue::max_merged_cost / 5};
+  const service::Job::Plan plan{.merger = merge_one_way, .cost = TurnQueue::max_merged_cost / 5};
   for (int i = 0; i < 50; ++i) add(queue, "a", plan);
   add(queue, "b", {.merger = merge_another_way});
   add(queue, "b", plan);
@@ -71,7 +71,7 @@ TEST_CASE("a merged turn has a bounded cost, one kind of task, and room for ever
 }
 
 TEST_CASE("a task that has used half its time gives way only to a fresher one") {
-  const runtime::Job::Plan plan{.merger = GENERATE(runtime::Job::Merger{}, &merge_one_way)};
+  const service::Job::Plan plan{.merger = GENERATE(service::Job::Merger{}, &merge_one_way)};
   TurnQueue queue;
   const TaskPtr stale = add(queue, "a", plan, 0s, 10s);
 
@@ -117,7 +117,7 @@ TEST_CASE("offered twice its capacity with short deadlines, merged work still en
   constexpr int calls = 20'000;
   const Clock::duration time = GENERATE(50ms, 200ms);
   TurnQueue queue;
-  runtime::Pace pace;
+  service::Pace pace;
   Clock::duration busy_until{};
   int in_time = 0;
   for (int i = 0; i < calls; ++i) {
@@ -143,8 +143,8 @@ TEST_CASE("one caller's backlog is not counted against another") {
 }
 
 TEST_CASE("no caller can fill a budget") {
-  runtime::Budget budget(120);
-  std::vector<runtime::Budget::Lease> leases;
+  service::Budget budget(120);
+  std::vector<service::Budget::Lease> leases;
   const auto take_all = [&](const std::string& caller) {
     while (auto lease = budget.lease(caller, 10)) leases.push_back(std::move(lease));
     return budget.held();
@@ -164,7 +164,7 @@ TEST_CASE("no caller can fill a budget") {
 }
 
 TEST_CASE("a rate limit allows a second's burst, and says how long to wait") {
-  runtime::RateLimiter rates;
+  service::RateLimiter rates;
   CHECK(rates.charge("a", 100, 100, start) == 0ms);
   CHECK(rates.charge("a", 100, 25, start) == 250ms);
   CHECK(rates.charge("b", 100, 25, start) == 0ms);

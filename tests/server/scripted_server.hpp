@@ -8,9 +8,9 @@
 
 #include "gate.hpp"
 #include "pairgate/v1/verification.grpc.pb.h"
-#include "runtime/host.hpp"
-#include "runtime/messages.hpp"
 #include "server_process/child_process.hpp"
+#include "service/host.hpp"
+#include "service/messages.hpp"
 #include "wire/error_info.hpp"
 
 namespace pairgate::test {
@@ -22,19 +22,19 @@ struct Probes {
 
 // "hold" waits at the gate in each of its slices; "throw" fails; "refuse" is not admitted; "quick"
 // takes the quick lane. A response's one verdict has the script as its detail.
-class ScriptedJob final : public runtime::Job {
+class ScriptedJob final : public service::Job {
  public:
   static constexpr std::size_t bytes = 1 << 20;
 
   ScriptedJob(std::string_view request, Probes& probes)
-      : script_(runtime::Decoded<v1::BatchVerifyRequest>(request)->suite()), probes_(probes) {
+      : script_(service::Decoded<v1::BatchVerifyRequest>(request)->suite()), probes_(probes) {
     if (script_ == "refuse")
       throw Refusal(Refusal::Code::aborted, "SCRIPTED", "refused", {{"cause", "private"}});
   }
   ~ScriptedJob() override { probes_.destroyed.pass(); }
 
   Plan plan() const override {
-    return {.lane = script_ == "quick" ? runtime::Lane::quick : runtime::Lane::bulk,
+    return {.lane = script_ == "quick" ? service::Lane::quick : service::Lane::bulk,
             .memory = bytes};
   }
 
@@ -54,8 +54,8 @@ class ScriptedJob final : public runtime::Job {
   Probes& probes_;
 };
 
-inline runtime::Service scripted_service(Probes& probes) {
-  const auto make_job = [&probes](const runtime::Request& request) {
+inline service::Service scripted_service(Probes& probes) {
+  const auto make_job = [&probes](const service::Request& request) {
     return std::make_unique<ScriptedJob>(request.bytes, probes);
   };
   return {
@@ -77,7 +77,7 @@ struct ScriptedServer : Probes {
   }
   ~ScriptedServer() { gate.open(); }
 
-  static std::shared_ptr<grpc::Channel> connect(const runtime::Host& host) {
+  static std::shared_ptr<grpc::Channel> connect(const service::Host& host) {
     grpc::ChannelArguments arguments;
     arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
     return grpc::CreateCustomChannel(host.address().text(), grpc::InsecureChannelCredentials(),
@@ -87,9 +87,9 @@ struct ScriptedServer : Probes {
   ScratchFolder folder;
   telemetry::AuditLog audit{folder.path() / "audit"};
   telemetry::Metrics metrics;
-  runtime::WorkerPool pool;
-  runtime::Dispatcher dispatcher;
-  runtime::Host host{{"127.0.0.1", 0}, nullptr, dispatcher, {scripted_service(*this)}, 1 << 20};
+  service::WorkerPool pool;
+  service::Dispatcher dispatcher;
+  service::Host host{{"127.0.0.1", 0}, nullptr, dispatcher, {scripted_service(*this)}, 1 << 20};
   v1::VerificationService::Stub stub{connect(host)};
 };
 

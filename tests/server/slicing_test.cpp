@@ -11,7 +11,7 @@ namespace pairgate::test {
 namespace {
 
 using services::slice_by_cost;
-using Lane = runtime::Lane;
+using Lane = service::Lane;
 using Sizes = std::vector<std::size_t>;
 
 TEST_CASE("slices cover every item once, and none is empty") {

@@ -1,10 +1,10 @@
 #include <stdexcept>
 #include <string>
 
+#include "base/text.hpp"
 #include "support/catch.hpp"
 #include "wire/address.hpp"
 #include "wire/error_info.hpp"
-#include "wire/text.hpp"
 
 namespace pairgate::test {
 namespace {
@@ -37,8 +37,8 @@ TEST_CASE("a malformed address is refused") {
 }
 
 TEST_CASE("printable text has no control character and no byte past ASCII") {
-  CHECK(wire::printable("a \x1b[2J\n\x7f\xff~", 100) == "a ?[2J\?\?\?~");
-  CHECK(wire::printable("abcdef", 3) == "abc");
+  CHECK(ascii_prefix("a \x1b[2J\n\x7f\xff~", 100) == "a ?[2J\?\?\?~");
+  CHECK(ascii_prefix("abcdef", 3) == "abc");
 }
 
 TEST_CASE("a retry hint travels as a google.rpc.RetryInfo") {

@@ -1,4 +1,4 @@
-#include "runtime/worker_pool.hpp"
+#include "service/worker_pool.hpp"
 
 #include <atomic>
 #include <future>
@@ -12,15 +12,15 @@
 namespace pairgate::test {
 namespace {
 
-using runtime::Lane;
-using runtime::WorkerPool;
+using service::Lane;
+using service::WorkerPool;
 
 struct Submitted {
-  runtime::TaskPtr ticket;
+  service::TaskPtr ticket;
   std::future<void> result;
 };
 
-struct FunctionJob final : runtime::Job {
+struct FunctionJob final : service::Job {
   explicit FunctionJob(std::function<void(std::size_t)> function) : work(std::move(function)) {}
   Plan plan() const override { return {}; }
   void run(std::size_t slice) override { work(slice); }
@@ -30,12 +30,12 @@ struct FunctionJob final : runtime::Job {
 };
 
 Submitted submit(WorkerPool& pool, Lane lane, std::size_t slices,
-                 std::function<void(std::size_t)> run, runtime::Job::Merger merger = nullptr) {
+                 std::function<void(std::size_t)> run, service::Job::Merger merger = nullptr) {
   const auto promise = std::make_shared<std::promise<void>>();
-  const auto task = std::make_shared<runtime::Task>();
+  const auto task = std::make_shared<service::Task>();
   task->job = std::make_unique<FunctionJob>(std::move(run));
   task->plan = {.lane = lane, .slices = slices, .merger = merger};
-  task->done = [promise](const runtime::Outcome& outcome) {
+  task->done = [promise](const service::Outcome& outcome) {
     outcome.error ? promise->set_exception(outcome.error) : promise->set_value();
   };
   Submitted submitted{task, promise->get_future()};
@@ -128,7 +128,7 @@ TEST_CASE("cancelling drops the slices that have not started") {
 
 TEST_CASE("a lone task runs at once, and those that gather behind it run as one") {
   static std::atomic<std::size_t> merged;
-  const auto merger = [](std::span<runtime::Job* const> jobs) { merged = jobs.size(); };
+  const auto merger = [](std::span<service::Job* const> jobs) { merged = jobs.size(); };
   Gate gate;
   std::atomic<int> alone = 0;
   {

@@ -1,7 +1,7 @@
 // Short names for the types of bls12-381, on which most tests run.
 #pragma once
 
-#include "schemes/engine.hpp"
+#include "bls/engine.hpp"
 
 namespace pairgate::schemes {
 

@@ -3,7 +3,7 @@ set(CMAKE_UNITY_BUILD OFF)
 # variants(LIBRARY INSTANCE...). An instance is KERNEL:TYPE:FILE, and then :models for those alone.
 function(variants library)
   add_library(${library} STATIC EXCLUDE_FROM_ALL all.cpp)
-  target_link_libraries(${library} PUBLIC pairgate_schemes)
+  target_link_libraries(${library} PUBLIC pairgate_bls)
   target_include_directories(${library} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/..)
   foreach(instance ${ARGN})
     string(REPLACE ":" ";" words ${instance})
@@ -18,7 +18,7 @@ function(variants library)
     endif()
     set(entry ${library}_${name}_${type})
     add_library(${entry} OBJECT EXCLUDE_FROM_ALL instance.cpp)
-    target_link_libraries(${entry} PRIVATE pairgate_schemes)
+    target_link_libraries(${entry} PRIVATE pairgate_bls)
     target_include_directories(${entry} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR}/..)
     target_compile_definitions(${entry} PRIVATE
       PAIRGATE_ENTRY=${entry} PAIRGATE_KERNEL=${kernel} PAIRGATE_KERNEL_NAME="${name}"

@@ -1,5 +1,6 @@
 // Compiled once for each curve and kernel that CMakeLists.txt lists.
 #include PAIRGATE_CURVE_FILE
+#include "bls/engines/any_curve_on.hpp"
 #include "curve/models/edwards.hpp"
 #include "curve/models/hessian.hpp"
 #include "curve/models/jacobi_quartic.hpp"
@@ -7,7 +8,6 @@
 #include "kernels/adx.hpp"
 #include "pairing/affine.hpp"
 #include "pairing/weil.hpp"
-#include "schemes/engines/any_curve_on.hpp"
 #include "variants/variants.hpp"
 #ifdef __AVX512IFMA__
 #include "kernels/ifma_vector.hpp"

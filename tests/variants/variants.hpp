@@ -4,8 +4,8 @@
 #include <functional>
 #include <string>
 
+#include "bls/any_curve.hpp"
 #include "pairing/executor.hpp"
-#include "schemes/any_curve.hpp"
 
 namespace pairgate::test {
 

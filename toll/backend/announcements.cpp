@@ -2,9 +2,9 @@
 #include <absl/time/time.h>
 
 #include "backend/routes.hpp"
-#include "files/secret_digits.hpp"
+#include "base/hex.hpp"
+#include "openssl/random.hpp"
 #include "pairgate/toll/v1/operator.pb.h"
-#include "schemes/random.hpp"
 
 namespace pairgate::toll::backend {
 namespace {
@@ -18,8 +18,8 @@ constexpr Seconds key_grace = 400 * day;
 // With a random end, so that no other toll, and no earlier attempt, has it.
 std::string new_key_name(const std::string& stem) {
   std::array<std::uint8_t, 6> random{};
-  schemes::fill_random(random);
-  return "toll/" + stem + '/' + files::to_hex<std::string>(random);
+  openssl::fill_random(random);
+  return "toll/" + stem + '/' + to_hex(random);
 }
 
 template <class Check>
@@ -91,8 +91,8 @@ std::string add_key(const Client& signer, v1::Period& period, const std::string&
   const auto& listed = made.versions.front().token_key;
   if (!listed) throw std::runtime_error("pairgated made a token key with no terms");
   v1::ClassKey& key = *period.add_keys();
-  key.set_public_key(field_of(listed->public_key));
-  key.set_unblinding_key(field_of(listed->unblinding_key));
+  key.set_public_key(text_of(listed->public_key));
+  key.set_unblinding_key(text_of(listed->unblinding_key));
   key.set_expire_time(listed->expire_time.time_since_epoch().count());
   return name;
 }

@@ -11,7 +11,7 @@ namespace pairgate::toll::backend {
 // Calls `run` with each message for SQLite, or with one array of them all.
 template <class Run>
 void for_messages(Books& books, std::span<const Digest> messages, const Run& run) {
-  if (books.dialect() == storage::Dialect::sqlite) {
+  if (books.dialect() == sql::Dialect::sqlite) {
     for (const Digest& message : messages) run(message);
     return;
   }
@@ -22,7 +22,7 @@ void for_messages(Books& books, std::span<const Digest> messages, const Run& run
 
 inline void block_tokens(Books& books, std::uint32_t period, std::span<const Digest> messages,
                          std::int64_t vehicle) {
-  storage::Statement block(
+  sql::Statement block(
       books, books.either("INSERT INTO blocked VALUES (?, ?, ?) ON CONFLICT DO NOTHING",
                           "INSERT INTO blocked SELECT ?, unnest(?), ? ON CONFLICT DO NOTHING"));
   for_messages(books, messages, [&](const auto& some) { block.run(period, some, vehicle); });
@@ -36,7 +36,7 @@ inline std::map<Digest, Seconds> lost_times(Books& books, std::uint32_t period,
           "SELECT message, lost_time FROM blocked CROSS JOIN vehicles ON id = vehicle"
           " WHERE period = ? AND message = ") +
       books.either("?", "ANY(?)");
-  storage::Statement row(books, sql.c_str());
+  sql::Statement row(books, sql.c_str());
   std::map<Digest, Seconds> times;
   for_messages(books, messages, [&](const auto& some) {
     for (row.bind(period, some); row.next();) {

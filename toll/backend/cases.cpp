@@ -79,7 +79,7 @@ Exhibit exhibit_of(v1::CaseKind kind, const Sighting& sighting) {
   exhibit.evidence.set_kind(kind);
   exhibit.evidence.set_time(broadcast->time);
   broadcast->place.write(*exhibit.evidence.mutable_position());
-  exhibit.evidence.set_broadcast(field_of(sighting.datagram));
+  exhibit.evidence.set_broadcast(text_of(sighting.datagram));
   return exhibit;
 }
 
@@ -97,7 +97,7 @@ std::int64_t open_case(Books& books, const v1::Period& period, const Accusation&
       fine_for(period.tariff(), accusation.kind) * accusation.count, accusation.count);
   if (!opened.next()) return 0;
   const std::int64_t id = opened.integer(0);
-  storage::Statement add(books, "INSERT INTO evidence VALUES (?, ?, ?, ?)");
+  sql::Statement add(books, "INSERT INTO evidence VALUES (?, ?, ?, ?)");
   for (const Exhibit& each : accusation.exhibits)
     add.run(id, each.reader, each.time, view_of(each.evidence.SerializeAsString()));
   return id;

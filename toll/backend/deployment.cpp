@@ -4,7 +4,7 @@
 #include "backend/caller_table.hpp"
 #include "backend/schema.hpp"
 #include "backend/transfer.hpp"
-#include "files/secret_digits.hpp"
+#include "base/hex.hpp"
 #include "postgres/url.hpp"
 #include "protocol/hashes.hpp"
 
@@ -12,27 +12,25 @@ namespace pairgate::toll::backend {
 namespace {
 
 namespace fs = std::filesystem;
-using files::quoted;
 
 void require_books(const fs::path& data) {
-  if (storage::is_blank(FolderStore::books_file(data)))
+  if (sql::is_blank(FolderStore::books_file(data)))
     throw std::invalid_argument("no toll server has run on SQLite in " + quoted(data));
 }
 
 // The toll has no wrapping key. But a BLS signature is deterministic, and only pairgated makes this
 // one.
-files::SecretText passphrase_from(const Client& signer, const std::string& root) {
+SecretText passphrase_from(const Client& signer, const std::string& root) {
   const Digest digest = tagged_hash("authority", {view_of(root)});
-  const std::string name =
-      "toll/authority/" + files::to_hex<std::string>(ByteView(digest).first(6));
+  const std::string name = "toll/authority/" + to_hex(ByteView(digest).first(6));
   try {
     signer.create_key(name, KeyPurpose::sign, Suite::g1_basic, "PAIRGATE-TOLL-AUTHORITY-V1");
   } catch (const ServiceError& error) {
     if (error.reason() != "KEY_EXISTS") throw;
   }
   Bytes signature = signer.sign(name, digest, 1).signature;
-  auto passphrase = files::to_hex<files::SecretText>(signature);
-  kernels::wipe(signature.data(), signature.size());
+  auto passphrase = to_hex<SecretText>(signature);
+  wipe(signature.data(), signature.size());
   return passphrase;
 }
 
@@ -48,7 +46,7 @@ Deployment::Deployment(const Settings& settings)
   }
   postgres::refuse_if_moved(books);
   if (const fs::path mark = postgres::database_mark(settings.data);
-      fs::exists(mark) && storage::is_blank(books)) {
+      fs::exists(mark) && sql::is_blank(books)) {
     throw std::invalid_argument(
         "this folder is a replica's: give its --database; to begin again on "
         "SQLite, remove " +
@@ -82,7 +80,7 @@ void Deployment::finish_start() {
 
 void back_up(const fs::path& data, const fs::path& target) {
   const fs::path books = FolderStore::books_file(data);
-  if (fs::exists(postgres::database_mark(data)) && storage::is_blank(books))
+  if (fs::exists(postgres::database_mark(data)) && sql::is_blank(books))
     throw std::invalid_argument("this toll is on PostgreSQL: back it up with pg_dump");
   require_books(data);
   postgres::refuse_if_moved(books);

@@ -6,9 +6,9 @@
 namespace pairgate::toll::backend {
 namespace {
 
-using storage::Database;
-using storage::Statement;
-using storage::Transaction;
+using sql::Database;
+using sql::Statement;
+using sql::Transaction;
 
 constexpr const char* find_in_slot =
     "SELECT reader, time, plate, datagram FROM sightings JOIN broadcasts USING (id)"
@@ -120,9 +120,9 @@ class FileRoad final : public Road {
 
 Database open_road_file(const std::filesystem::path& file) {
   // An empty one in its place would refund every false return.
-  if (storage::is_blank(file))
-    throw storage::Error(storage::Error::Kind::other, file.string() + " is missing or empty");
-  return storage::open_database(file, road_schema);
+  if (sql::is_blank(file))
+    throw sql::Error(sql::Error::Kind::other, file.string() + " is missing or empty");
+  return sql::open_database(file, road_schema);
 }
 
 std::unique_ptr<Road> file_road(const std::filesystem::path& file, bool is_timed) {

@@ -2,9 +2,9 @@
 #include "backend/cases.hpp"
 #include "backend/ledger.hpp"
 #include "backend/routes.hpp"
+#include "openssl/random.hpp"
 #include "pairgate/toll/v1/operator.pb.h"
 #include "protocol/broadcast.hpp"
-#include "schemes/random.hpp"
 
 namespace pairgate::toll::backend {
 namespace {
@@ -27,8 +27,8 @@ v1::Vehicle shown(const StoredVehicle& vehicle) {
 // 100 random bits, in four groups of five.
 std::string new_code() {
   constexpr std::string_view digits = "0123456789ABCDEFGHJKMNPQRSTVWXYZ";
-  kernels::Wiped<std::array<std::uint8_t, 20>> random;
-  schemes::fill_random(random.value);
+  Wiped<std::array<std::uint8_t, 20>> random;
+  openssl::fill_random(random.value);
   std::string code;
   for (const std::uint8_t byte : random.value) {
     if (code.size() % 6 == 5) code += '-';
@@ -40,9 +40,9 @@ std::string new_code() {
 StoredVehicle add_vehicle(Books& books, const v1::Unit& unit, Seconds start,
                           std::int64_t replaces = 0) {
   std::array<std::uint8_t, 16> public_id{};
-  kernels::Wiped<Digest> spot_secret;
-  schemes::fill_random(public_id);
-  schemes::fill_random(spot_secret.value);
+  Wiped<Digest> spot_secret;
+  openssl::fill_random(public_id);
+  openssl::fill_random(spot_secret.value);
   const std::string code = new_code();
   const std::int64_t id = books.integer(
       ("INSERT INTO vehicles (id, plate, plate_key, account, class, start_time, replaces, code,"

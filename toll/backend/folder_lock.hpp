@@ -6,7 +6,7 @@
 
 #include <system_error>
 
-#include "files/private_files.hpp"
+#include "base/files.hpp"
 
 namespace pairgate::toll::backend {
 
@@ -19,7 +19,7 @@ class FolderLock {
     if (descriptor_ >= 0 && flock(descriptor_, how) == 0) return;
     const int error = errno;
     close(descriptor_);
-    throw std::system_error(error, std::generic_category(), "cannot lock " + files::quoted(folder));
+    throw std::system_error(error, std::generic_category(), "cannot lock " + quoted(folder));
   }
   FolderLock(const FolderLock&) = delete;
   FolderLock& operator=(const FolderLock&) = delete;

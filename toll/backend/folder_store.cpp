@@ -1,39 +1,37 @@
 #include "backend/store.hpp"
 
 #include "backend/schema.hpp"
-#include "files/private_files.hpp"
+#include "base/files.hpp"
 
 namespace pairgate::toll::backend {
 namespace {
 
 namespace fs = std::filesystem;
-using files::quoted;
 
 void make_private_folder(const fs::path& folder) {
   if (!fs::create_directory(folder)) return;
   fs::permissions(folder, fs::perms::owner_all);
-  files::sync_folder(fs::absolute(folder).parent_path());
+  sync_folder(fs::absolute(folder).parent_path());
 }
 
 Books open_books(const fs::path& folder) {
   const fs::path file = FolderStore::books_file(folder);
-  if (storage::is_blank(file) && fs::exists(folder / "road"))
+  if (sql::is_blank(file) && fs::exists(folder / "road"))
     throw std::invalid_argument(quoted(file) + " is missing or empty: put it back from a backup");
   try {
-    Books books = storage::open_database(file, books_schema);
+    Books books = sql::open_database(file, books_schema);
     make_private_folder(folder / "road");
     return books;
-  } catch (const storage::WrongSchema& fault) {
+  } catch (const sql::WrongSchema& fault) {
     throw std::invalid_argument("cannot use " + quoted(file) + ": " + fault.what());
-  } catch (const storage::Error& fault) {
+  } catch (const sql::Error& fault) {
     throw std::invalid_argument("cannot use " + quoted(file) + ": " + fault.what());
   }
 }
 
 void copy_secret(const fs::path& from, const fs::path& to) {
   if (!fs::is_regular_file(from)) return;
-  files::write_private(to, files::view(files::read_private(from, 1 << 20)),
-                       files::Existing::refuse);
+  write_private(to, view(read_private(from, 1 << 20)), Existing::refuse);
 }
 
 }  // namespace
@@ -41,8 +39,8 @@ void copy_secret(const fs::path& from, const fs::path& to) {
 FolderStore::FolderStore(fs::path folder)
     : folder_(std::move(folder)), writer_(open_books(folder_)) {}
 
-std::shared_ptr<Books> FolderStore::borrow(storage::Access access) {
-  if (access != storage::Access::read)
+std::shared_ptr<Books> FolderStore::borrow(sql::Access access) {
+  if (access != sql::Access::read)
     return {std::make_shared<std::scoped_lock<std::mutex>>(writing_), &writer_};
   std::unique_ptr<Books> books;
   if (const std::scoped_lock lock(mutex_); !idle_.empty()) {
@@ -66,7 +64,7 @@ fs::path FolderStore::road_file(std::uint32_t period) const {
 }
 
 void FolderStore::create_road(Books& /*books*/, std::uint32_t period) {
-  storage::open_database(road_file(period), road_schema);
+  sql::open_database(road_file(period), road_schema);
 }
 
 std::shared_ptr<Road> FolderStore::road(std::uint32_t period, bool is_timed) {
@@ -78,7 +76,7 @@ std::shared_ptr<Road> FolderStore::road(std::uint32_t period, bool is_timed) {
 bool FolderStore::try_to_purge_road(std::uint32_t period) {
   const std::scoped_lock lock(mutex_);
   roads_.erase(period);
-  for (const char* suffix : storage::file_suffixes) fs::remove(road_file(period).string() + suffix);
+  for (const char* suffix : sql::file_suffixes) fs::remove(road_file(period).string() + suffix);
   return true;
 }
 
@@ -91,13 +89,13 @@ void FolderStore::back_up(const fs::path& target) {
   }
   make_private_folder(draft);
   try {
-    storage::back_up(*borrow(storage::Access::read), draft / "books.db");
+    sql::back_up(*borrow(sql::Access::read), draft / "books.db");
     Books copy(draft / "books.db");
     make_private_folder(draft / "road");
     for (const std::uint32_t period : unclosed_periods(copy)) {
       const fs::path file = road_file(period);
-      storage::Database road(file);
-      storage::back_up(road, draft / "road" / file.filename());
+      sql::Database road(file);
+      sql::back_up(road, draft / "road" / file.filename());
     }
     for (const char* name : {"admin.toml", "console.password"})
       copy_secret(folder_ / name, draft / name);
@@ -111,7 +109,7 @@ void FolderStore::back_up(const fs::path& target) {
     throw;
   }
   fs::rename(draft, place);
-  files::sync_folder(fs::absolute(place).parent_path());
+  sync_folder(fs::absolute(place).parent_path());
 }
 
 }  // namespace pairgate::toll::backend

@@ -169,7 +169,7 @@ void apply_deadlines(Site& site) {
   const Seconds now = site.now();
   const std::vector<std::uint32_t> late = site.store.read([&](Books& books) {
     std::vector<std::uint32_t> found;
-    storage::Statement open(books, "SELECT 1 FROM bills WHERE period = ? AND state = ? LIMIT 1");
+    sql::Statement open(books, "SELECT 1 FROM bills WHERE period = ? AND state = ? LIMIT 1");
     for (std::uint32_t number = 1; number <= schedule->period_count(); ++number) {
       if (now >= settlement_deadline(*schedule->find(number)) &&
           open.bind(number, v1::BILL_STATE_OPEN).next())

@@ -13,7 +13,7 @@ constexpr std::uint32_t most_cases_in_a_page = 500;
 // SQL for "in the period of this parameter, unless that is 0". Only PostgreSQL has an index that
 // also gives the order.
 std::string in_period(Books& books, const std::string& parameter, std::uint32_t period) {
-  if (period != 0 && books.dialect() == storage::Dialect::postgres) return "period = " + parameter;
+  if (period != 0 && books.dialect() == sql::Dialect::postgres) return "period = " + parameter;
   return parameter + " IN (0, period)";
 }
 

@@ -11,8 +11,8 @@ namespace {
 
 using postgres::Array;
 using postgres::Type;
-using storage::Access;
-using storage::Database;
+using sql::Access;
+using sql::Database;
 
 // By message and slot, and then oldest first.
 using Found = std::multimap<std::pair<Digest, Seconds>, Sighting>;
@@ -20,10 +20,10 @@ using Found = std::multimap<std::pair<Digest, Seconds>, Sighting>;
 Found sightings_of(Database& database, std::uint32_t period, std::span<const Digest> messages) {
   Array tags(Type::integer);
   for (const Digest& message : messages) tags.add(tag_of(message));
-  storage::Statement row(database, ("SELECT message, slot, reader, time, plate, datagram FROM " +
-                                    postgres::partition("sightings", period) +
-                                    " WHERE tag = ANY(?) AND length(message) = 32 ORDER BY id")
-                                       .c_str());
+  sql::Statement row(database, ("SELECT message, slot, reader, time, plate, datagram FROM " +
+                                postgres::partition("sightings", period) +
+                                " WHERE tag = ANY(?) AND length(message) = 32 ORDER BY id")
+                                   .c_str());
   Found found;
   for (row.bind(tags.encoded()); row.next();) {
     Sighting sighting{{}, row.integer(2), row.integer(3), row.text(4), row.bytes(5)};

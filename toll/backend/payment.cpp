@@ -102,7 +102,7 @@ std::vector<std::vector<Sighting>> look_up(Road& road, const Chunk& chunk) {
 // The cursor makes a token count once, however often it comes. Returns how many were new.
 std::int64_t count_chunk(Books& books, const StoredBill& bill, Chunk& chunk) {
   const Voids voids(books);
-  storage::Statement hit(books, "INSERT INTO hits VALUES (?, ?, ?, ?)");
+  sql::Statement hit(books, "INSERT INTO hits VALUES (?, ?, ?, ?)");
   std::int64_t returned = 0;
   std::int64_t good = 0;
   std::int64_t invalid = 0;

@@ -11,8 +11,8 @@ PostgresStore::PostgresStore(const std::string& url)
       writers_(url, postgres_schema(), postgres::Purpose::requests, 2),
       checks_(url, postgres_schema(), postgres::Purpose::checks, 2) {}
 
-std::shared_ptr<Books> PostgresStore::borrow(storage::Access access) {
-  return std::make_shared<Books>((access == storage::Access::read ? readers_ : writers_).borrow());
+std::shared_ptr<Books> PostgresStore::borrow(sql::Access access) {
+  return std::make_shared<Books>((access == sql::Access::read ? readers_ : writers_).borrow());
 }
 
 std::shared_ptr<Books> PostgresStore::borrow_at_length() {
@@ -22,7 +22,7 @@ std::shared_ptr<Books> PostgresStore::borrow_at_length() {
 std::int64_t PostgresStore::revision() {
   Books books = checks_.borrow();
   Rows row(books, "SELECT stamp, version FROM revision, schema_version");
-  if (!row.next()) throw storage::Error(storage::Error::Kind::corrupt, "it has no revision");
+  if (!row.next()) throw sql::Error(sql::Error::Kind::corrupt, "it has no revision");
   postgres::require_version(row.integer(1), postgres_schema());
   return row.integer(0);
 }
@@ -41,8 +41,8 @@ bool PostgresStore::try_to_purge_road(std::uint32_t period) {
   try {
     write([&](Books& books) { postgres::drop_partition(books, "sightings", period); });
     return true;
-  } catch (const storage::Error& error) {
-    if (error.kind() != storage::Error::Kind::busy) throw;
+  } catch (const sql::Error& error) {
+    if (error.kind() != sql::Error::Kind::busy) throw;
     return false;
   }
 }

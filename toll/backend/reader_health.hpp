@@ -2,9 +2,9 @@
 #pragma once
 
 #include "backend/site.hpp"
+#include "base/packing.hpp"
 #include "pairgate/toll/v1/verify.pb.h"
 #include "protocol/hashes.hpp"
-#include "schemes/packing.hpp"
 
 namespace pairgate::toll::backend {
 
@@ -36,7 +36,7 @@ class ReaderHealth {
     row.next();
     id_ = row.integer(0);
     quarantine_ = row.text(1);
-    schemes::Unpacker recent(row.view(2), "a reader's history");
+    Unpacker recent(row.view(2), "a reader's history");
     for (std::size_t left = row.view(2).size() / (time_bytes + tag_bytes); left > 0; --left)
       recent_.push_back(
           {static_cast<Seconds>(recent.number(time_bytes)), recent.number(tag_bytes)});
@@ -78,7 +78,7 @@ class ReaderHealth {
     Passage passage{is_suspicious ? time : 0, 0};
     if (is_suspicious && plate) {
       const Digest digest = tagged_hash("suspect", {view_of(*plate)});
-      passage.tag = schemes::number_in(ByteView(digest).first(tag_bytes)) | 1;
+      passage.tag = number_in(ByteView(digest).first(tag_bytes)) | 1;
       const auto is_same = [&](const Passage& each) { return each.tag == passage.tag; };
       if (std::any_of(recent_.begin(), recent_.end(), is_same)) return std::nullopt;
     }
@@ -103,8 +103,8 @@ class ReaderHealth {
   void save(Books& books, Seconds now) const {
     Bytes recent;
     for (const Passage& each : recent_) {
-      schemes::put_number(recent, each.time, time_bytes);
-      schemes::put_number(recent, each.tag, tag_bytes);
+      put_number(recent, each.time, time_bytes);
+      put_number(recent, each.tag, tag_bytes);
     }
     books.run(
         "UPDATE readers SET last_time = ?, clock_offset = ?, backlog = ?, records = records + ?,"

@@ -1,7 +1,7 @@
 // RegistrationService.
 #include "backend/ledger.hpp"
 #include "backend/routes.hpp"
-#include "hash/sha256.hpp"
+#include "openssl/sha256.hpp"
 
 namespace pairgate::toll::backend {
 namespace {
@@ -46,7 +46,7 @@ v1::GetUnitResponse get_unit(Site& site, const v1::GetUnitRequest& request) {
 }
 
 Digest digest_of(const v1::IssueTokensRequest& request) {
-  hash::Sha256 sha;
+  openssl::Sha256 sha;
   for (const std::string& each : request.blinded_messages())
     sha.add(tagged_hash("blinded", {view_of(each)}));
   return sha.finish();
@@ -122,7 +122,7 @@ class Order {
               " ORDER BY first_index DESC LIMIT 1",
               bill_->id, first_ + count_);
     if (!last.next() || last.integer(0) + last.integer(1) <= first_) return false;
-    if (last.integer(0) == first_ && last.text(2) == field_of(digest_)) return true;
+    if (last.integer(0) == first_ && last.text(2) == text_of(digest_)) return true;
     throw Refusal(Code::already_exists, "INDEX_REUSED",
                   "some of these indices were charged for other messages");
   }
@@ -178,7 +178,7 @@ v1::IssueTokensResponse issue_tokens(Site& site, const v1::IssueTokensRequest& r
   }
   v1::IssueTokensResponse response;
   for (const Bytes& each : asked.sign(site.signer, blinded))
-    response.add_blind_signatures(field_of(each));
+    response.add_blind_signatures(text_of(each));
 
   response.set_repeat(site.store.write([&](Books& books) {
     const Order order = order_in(books);

@@ -7,7 +7,7 @@
 
 #include "postgres/pool.hpp"
 #include "protocol/basics.hpp"
-#include "storage/database.hpp"
+#include "sql/database.hpp"
 
 namespace pairgate::toll::backend {
 
@@ -26,7 +26,7 @@ inline std::int64_t tag_of(const Digest& message) {
   return static_cast<std::int64_t>(tag);
 }
 
-// Safe to share between threads and processes. Calls throw storage::Error.
+// Safe to share between threads and processes. Calls throw sql::Error.
 class Road {
  public:
   // What it adds is kept only if it is committed, and on PostgreSQL only if the books then are.
@@ -44,7 +44,7 @@ class Road {
   virtual ~Road() = default;
 
   // Within a transaction that writes the books.
-  virtual std::unique_ptr<Writer> writer(storage::Database& books,
+  virtual std::unique_ptr<Writer> writer(sql::Database& books,
                                          std::span<const Digest> expected) = 0;
 
   // Ends uploads for good, and indexes what needs it. False if another thread is doing so.

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "postgres/pool.hpp"
-#include "storage/durable.hpp"
+#include "sql/durable.hpp"
 
 namespace pairgate::toll::backend {
 
@@ -139,11 +139,11 @@ CREATE TABLE sightings (
 CREATE TABLE sealed (time INTEGER NOT NULL) STRICT;
 )sql"};
 
-inline constexpr storage::Schema books_schema{0x50475442, books_migrations};  // "PGTB"
-inline constexpr storage::Schema road_schema{0x50475453, road_migrations};    // "PGTS"
+inline constexpr sql::Schema books_schema{0x50475442, books_migrations};  // "PGTB"
+inline constexpr sql::Schema road_schema{0x50475453, road_migrations};    // "PGTS"
 const postgres::Schema& postgres_schema();
 
-// One that exists. Throws storage::Error if it does not.
-storage::Database open_road_file(const std::filesystem::path& file);
+// One that exists. Throws sql::Error if it does not.
+sql::Database open_road_file(const std::filesystem::path& file);
 
 }  // namespace pairgate::toll::backend

@@ -7,11 +7,11 @@
 #include "backend/deployment.hpp"
 #include "backend/services.hpp"
 #include "backend/upkeep.hpp"
-#include "files/secret_digits.hpp"
-#include "hash/sha256.hpp"
-#include "runtime/host.hpp"
-#include "runtime/system.hpp"
-#include "schemes/random.hpp"
+#include "base/hex.hpp"
+#include "openssl/random.hpp"
+#include "openssl/sha256.hpp"
+#include "service/host.hpp"
+#include "service/system.hpp"
 #include "telemetry/http_endpoint.hpp"
 #include "tls/names.hpp"
 
@@ -61,9 +61,9 @@ class Server {
       http_.emplace(*settings.metrics_listen, metrics_, site_.hooks.problems);
       log(Level::info, "metrics", {{"address", http_->address().text()}});
     }
-    std::vector<runtime::Service> services = services_of(site_, audit_, settings.roles);
-    for (const runtime::Service& each : services) service_names_.push_back(each.name);
-    host_ = std::make_unique<runtime::Host>(settings.listen, certificates_.get(), dispatcher_,
+    std::vector<service::Service> services = services_of(site_, audit_, settings.roles);
+    for (const service::Service& each : services) service_names_.push_back(each.name);
+    host_ = std::make_unique<service::Host>(settings.listen, certificates_.get(), dispatcher_,
                                             std::move(services), max_request_bytes);
     // The profiles lead to where vehicles enrol.
     if (certificates_ && (settings.roles.contains("registration") || callers_.list("", 1).empty()))
@@ -77,18 +77,18 @@ class Server {
     if (tls::is_wildcard_address(address.host)) address.host = "127.0.0.1";
     ClientOptions options{.server = address.text(), .insecure = settings_.insecure};
     if (!certificates_) return options;
-    kernels::Wiped<Digest> random;
-    schemes::fill_random(random.value);
-    options.api_key = files::to_hex<std::string>(random.value);
+    Wiped<Digest> random;
+    openssl::fill_random(random.value);
+    options.api_key = to_hex(random.value);
     const tls::Trust trust = certificates_->trust(address.host);
     options.ca = trust.ca;
     options.server_name = trust.server_name;
-    table_.admit_console(hash::Sha256().add(view_of(options.api_key)).finish());
+    table_.admit_console(openssl::Sha256().add(view_of(options.api_key)).finish());
     callers_.load();
     return options;
   }
 
-  void run(runtime::StopSignal& stop, Companion companion) {
+  void run(service::StopSignal& stop, Companion companion) {
     dispatcher_.open();
     keep_up();
     // Standard output carries only these lines, for scripts.
@@ -145,7 +145,7 @@ class Server {
     });
     for (const std::string& name : service_names_)
       host_->report_serving(name, upkeep_.problems().empty());
-    host_->report_serving(runtime::replica_health, is_reachable);
+    host_->report_serving(service::replica_health, is_reachable);
   }
 
   const Settings& settings_;
@@ -169,10 +169,10 @@ class Server {
           metrics_.counter("pairgate_toll_sightings_total", "Valid broadcasts that were taken.")}};
   std::mutex confirming_;
   std::optional<std::int64_t> confirmed_;
-  std::unique_ptr<runtime::Freshness> freshness_ =
-      shared_ ? std::make_unique<runtime::Freshness>([this] { confirm_callers(); }) : nullptr;
-  runtime::WorkerPool pool_{settings_.threads};
-  runtime::Dispatcher dispatcher_{pool_,
+  std::unique_ptr<service::Freshness> freshness_ =
+      shared_ ? std::make_unique<service::Freshness>([this] { confirm_callers(); }) : nullptr;
+  service::WorkerPool pool_{settings_.threads};
+  service::Dispatcher dispatcher_{pool_,
                                   {queue_bytes, queue_bytes, queue_bytes, 0},
                                   settings_.insecure ? nullptr : &callers_,
                                   metrics_,
@@ -180,7 +180,7 @@ class Server {
                                   freshness_.get()};
   std::optional<telemetry::HttpEndpoint> http_;
   std::vector<std::string> service_names_{""};
-  std::unique_ptr<runtime::Host> host_;
+  std::unique_ptr<service::Host> host_;
 };
 
 }  // namespace
@@ -189,9 +189,9 @@ void serve(const Settings& settings,
            const std::function<Companion(const ClientOptions&)>& start_companion) {
   if (settings.insecure && !wire::as_loopback(settings.listen))
     throw std::invalid_argument("--insecure is for a loopback address only");
-  runtime::prepare_data_folder(settings.data);
+  service::prepare_data_folder(settings.data);
   telemetry::start_log(Level::info, telemetry::LogFormat::json);
-  runtime::StopSignal stop;
+  service::StopSignal stop;
   Server server(settings);
   Companion companion = start_companion ? start_companion(server.admit_companion()) : Companion();
   if (settings.insecure)

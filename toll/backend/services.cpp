@@ -4,19 +4,19 @@
 
 #include "backend/caller_table.hpp"
 #include "backend/routes.hpp"
-#include "files/private_files.hpp"
+#include "base/files.hpp"
 #include "protocol/link.hpp"
 #include "protocol/tariff.hpp"
-#include "runtime/auditing.hpp"
-#include "runtime/messages.hpp"
-#include "runtime/simple_job.hpp"
+#include "service/auditing.hpp"
+#include "service/messages.hpp"
+#include "service/simple_job.hpp"
 
 namespace pairgate::toll::backend {
 namespace {
 
 using google::protobuf::Descriptor;
 using google::protobuf::Message;
-using runtime::Lane;
+using service::Lane;
 
 constexpr std::chrono::milliseconds outage_hint{250};
 
@@ -30,8 +30,8 @@ struct Access {
 Access access_to(const std::string& service) {
   if (service == "OperatorService") return {"", operate, Lane::admin};
   if (service == "VerifyService") return {"verify", upload_as, Lane::quick};
-  if (service == "RegistrationService") return {"registration", runtime::anyone, Lane::bulk};
-  return {service == "PaymentService" ? "payment" : "", runtime::anyone, Lane::bulk};
+  if (service == "RegistrationService") return {"registration", service::anyone, Lane::bulk};
+  return {service == "PaymentService" ? "payment" : "", service::anyone, Lane::bulk};
 }
 
 // Decoding would take a hundred times the memory.
@@ -42,7 +42,7 @@ void check_counts(std::string_view bytes, const Descriptor& type) {
           "a tariff has at most 1 MiB, encoded");
   for (int i = 0; i < type.field_count(); ++i) {
     if (!type.field(i)->is_repeated() ||
-        !runtime::field_count_exceeds(bytes, type.field(i)->number(), max_request_items))
+        !service::field_count_exceeds(bytes, type.field(i)->number(), max_request_items))
       continue;
     throw Refusal(Code::invalid_argument, "TOO_MANY_ITEMS",
                   "a request has at most 4,096 " + type.field(i)->name());
@@ -60,8 +60,8 @@ Refusal outage(const char* reason, const std::string& what, const std::exception
 }
 
 // An operator waits out only what passes by itself.
-Refusal storage_outage(const storage::Error& error, bool is_operator) {
-  using enum storage::Error::Kind;
+Refusal storage_outage(const sql::Error& error, bool is_operator) {
+  using enum sql::Error::Kind;
   Refusal refusal = outage("STORAGE_FAILED",
                            error.kind() == in_doubt
                                ? "the database's answer was lost, so the change may have been made"
@@ -74,7 +74,7 @@ Refusal storage_outage(const storage::Error& error, bool is_operator) {
 std::string handle(Site& site, const Route& route, const Message& request, bool is_operator) {
   try {
     return route.handle(site, request);
-  } catch (const storage::Error& error) {
+  } catch (const sql::Error& error) {
     throw storage_outage(error, is_operator);
   } catch (const ServiceError& error) {
     throw outage("SIGNER_UNAVAILABLE", "pairgated failed", error, is_operator);
@@ -100,7 +100,7 @@ std::string handle_audited(Site& site, const Route& route, const Message& reques
   } catch (...) {
     error = std::current_exception();
   }
-  runtime::record_use(audit, event, error);
+  service::record_use(audit, event, error);
   return response;
 }
 
@@ -117,27 +117,27 @@ struct WipeUnitKey {
       std::string unused;
       const std::string& key =
           request->GetReflection()->GetStringReference(*request, field, &unused);
-      if (!key.empty()) kernels::wipe(const_cast<char*>(key.data()), key.size());
+      if (!key.empty()) wipe(const_cast<char*>(key.data()), key.size());
     }
     delete request;
   }
 };
 
-runtime::Method method_for(Site& site, telemetry::AuditLog& audit, const Route& route,
+service::Method method_for(Site& site, telemetry::AuditLog& audit, const Route& route,
                            const Access& access) {
   const Descriptor& type = *route.prototype->GetDescriptor();
   const std::string name = method_of(type);
   const bool is_operator = access.operation == operate;
   const bool is_audited = is_operator && !name.starts_with("Get") && !name.starts_with("List") &&
                           !name.starts_with("Search");
-  const auto make_job = [=, &site, &audit, &type](const runtime::Request& call) {
+  const auto make_job = [=, &site, &audit, &type](const service::Request& call) {
     check_counts(call.bytes, type);
-    return runtime::simple_job(
+    return service::simple_job(
         call, access.lane,
-        [=, &site, &audit, bytes = files::SecretText(call.bytes.begin(), call.bytes.end()),
+        [=, &site, &audit, bytes = SecretText(call.bytes.begin(), call.bytes.end()),
          claim = call.claim, event = call.audit_event()] {
           const std::unique_ptr<Message, WipeUnitKey> request(route.prototype->New());
-          runtime::decode(files::view(bytes), *request);
+          service::decode(view(bytes), *request);
           // Again, since the caller may have been removed while this waited.
           if (is_operator) callers::require(*claim.known_caller(), operate);
           if (access.operation == upload_as) require_own_name(*claim.known_caller(), *request);
@@ -149,14 +149,14 @@ runtime::Method method_for(Site& site, telemetry::AuditLog& audit, const Route& 
           .operation = access.operation,
           .make_job = make_job,
           .holds_secret = access.operation != upload_as,
-          .uses_records = access.operation != runtime::anyone};
+          .uses_records = access.operation != service::anyone};
 }
 
 }  // namespace
 
-std::vector<runtime::Service> services_of(Site& site, telemetry::AuditLog& audit,
+std::vector<service::Service> services_of(Site& site, telemetry::AuditLog& audit,
                                           const std::set<std::string>& roles) {
-  std::map<std::string, runtime::Service> by_name;
+  std::map<std::string, service::Service> by_name;
   for (const auto group : {announcement_routes, period_routes, fleet_routes, office_routes,
                            caller_routes, registration_routes, upload_routes, payment_routes}) {
     for (const Route& route : group()) {
@@ -167,7 +167,7 @@ std::vector<runtime::Service> services_of(Site& site, telemetry::AuditLog& audit
       by_name[service.name()].methods.push_back(method_for(site, audit, route, access));
     }
   }
-  std::vector<runtime::Service> services;
+  std::vector<service::Service> services;
   services.reserve(by_name.size());
   for (auto& [name, service] : by_name) services.push_back(std::move(service));
   return services;

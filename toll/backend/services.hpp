@@ -3,14 +3,14 @@
 #include <set>
 
 #include "backend/site.hpp"
-#include "runtime/method.hpp"
+#include "service/method.hpp"
 
 namespace pairgate::toll::backend {
 
 inline constexpr std::size_t max_request_bytes = 4 << 20;
 
 // ScheduleService, OperatorService, and the service of each role. They refer to both objects.
-std::vector<runtime::Service> services_of(Site& site, telemetry::AuditLog& audit,
+std::vector<service::Service> services_of(Site& site, telemetry::AuditLog& audit,
                                           const std::set<std::string>& roles);
 
 }  // namespace pairgate::toll::backend

@@ -2,7 +2,7 @@
 
 #include <ctime>
 
-#include "files/clock_file.hpp"
+#include "base/clock_file.hpp"
 
 namespace pairgate::toll::backend {
 
@@ -10,7 +10,7 @@ Site::Site(Store& site_store, Client site_signer, const std::filesystem::path& c
            Hooks site_hooks)
     : store(site_store),
       signer(std::move(site_signer)),
-      clock(files::clock_in(clock_file)),
+      clock(clock_in(clock_file)),
       hooks(std::move(site_hooks)),
       is_simulated_(!clock_file.empty()) {}
 

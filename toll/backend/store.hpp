@@ -12,10 +12,10 @@
 namespace pairgate::toll::backend {
 
 // The books, inside a transaction.
-using Books = storage::Database;
+using Books = sql::Database;
 
 // A query that is bound as it is made.
-class Rows : public storage::Statement {
+class Rows : public sql::Statement {
  public:
   template <class... Values>
   Rows(Books& books, const char* sql, const Values&... values) : Statement(books, sql) {
@@ -23,7 +23,7 @@ class Rows : public storage::Statement {
   }
 };
 
-// Safe to share between threads. Calls throw storage::Error.
+// Safe to share between threads. Calls throw sql::Error.
 class Store {
  public:
   virtual ~Store() = default;
@@ -31,14 +31,14 @@ class Store {
   // The action sees one moment, and waits for no writer.
   template <class Action>
   auto read(const Action& action) {
-    return storage::transact(*borrow(storage::Access::read), storage::Access::read, action);
+    return sql::transact(*borrow(sql::Access::read), sql::Access::read, action);
   }
 
   // The action runs alone among all processes' writers. What it writes is on disk when this
   // returns.
   template <class Action>
   auto write(const Action& action) {
-    return write_to(*borrow(storage::Access::write), action);
+    return write_to(*borrow(sql::Access::write), action);
   }
 
   // The same, for an action whose statements may take longer than a request's.
@@ -74,14 +74,14 @@ class Store {
   template <class Action>
   auto write_to(Books& writer, const Action& action) -> std::invoke_result_t<Action, Books&> {
     Turn turn{*this};
-    return storage::transact(writer, storage::Access::write, [&](Books& books) {
+    return sql::transact(writer, sql::Access::write, [&](Books& books) {
       turn.start = std::chrono::steady_clock::now();
       return action(books);
     });
   }
 
-  virtual std::shared_ptr<Books> borrow(storage::Access access) = 0;
-  virtual std::shared_ptr<Books> borrow_at_length() { return borrow(storage::Access::write); }
+  virtual std::shared_ptr<Books> borrow(sql::Access access) = 0;
+  virtual std::shared_ptr<Books> borrow_at_length() { return borrow(sql::Access::write); }
 };
 
 class FolderStore final : public Store {
@@ -103,7 +103,7 @@ class FolderStore final : public Store {
   void back_up(const std::filesystem::path& target);
 
  private:
-  std::shared_ptr<Books> borrow(storage::Access access) override;
+  std::shared_ptr<Books> borrow(sql::Access access) override;
 
   std::filesystem::path folder_;
   std::mutex writing_;
@@ -127,7 +127,7 @@ class PostgresStore final : public Store {
   bool try_to_purge_road(std::uint32_t period) override;
 
  private:
-  std::shared_ptr<Books> borrow(storage::Access access) override;
+  std::shared_ptr<Books> borrow(sql::Access access) override;
   std::shared_ptr<Books> borrow_at_length() override;
 
   std::string url_;

@@ -10,8 +10,8 @@ namespace {
 
 std::uint64_t copy_road(const std::filesystem::path& file, std::uint32_t period, Books& target) {
   using enum postgres::Type;
-  storage::Database road = open_road_file(file);
-  const storage::Transaction moment(road, storage::Access::read);
+  sql::Database road = open_road_file(file);
+  const sql::Transaction moment(road, sql::Access::read);
   postgres::add_partition(target, "sightings", period);
   for (Rows seal(road, "SELECT time FROM sealed LIMIT 1"); seal.next();)
     target.run("INSERT INTO sealed VALUES (?, ?)", period, seal.integer(0));

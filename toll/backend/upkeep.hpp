@@ -3,7 +3,7 @@
 
 #include "backend/cases.hpp"
 #include "backend/ledger.hpp"
-#include "runtime/clock_watch.hpp"
+#include "service/clock_watch.hpp"
 #include "telemetry/log.hpp"
 
 namespace pairgate::toll::backend {
@@ -67,7 +67,7 @@ class Upkeep {
     }
   }
 
-  runtime::ClockWatch watch_;
+  service::ClockWatch watch_;
   std::set<std::uint32_t> purged_;
   bool is_scrubbed_ = true;
   mutable std::mutex mutex_;

@@ -210,7 +210,7 @@ class Intake {
                           owner_of(books_, plate, sighting.time),
                           Bytes(heard.message.begin(), heard.message.end()),
                           {}};
-    schemes::put_number(accusation.subject, heard.broadcast.interval, 8);
+    put_number(accusation.subject, heard.broadcast.interval, 8);
     if (rival) accusation.exhibits.push_back(exhibit_of(kind, *rival));
     accusation.exhibits.push_back(exhibit_of(kind, sighting));
     open_case(books_, *heard.period, accusation, now_);

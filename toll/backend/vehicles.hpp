@@ -2,7 +2,7 @@
 #pragma once
 
 #include "backend/site.hpp"
-#include "kernels/wipe.hpp"
+#include "base/wipe.hpp"
 #include "pairgate/toll/v1/registration.pb.h"
 #include "protocol/hashes.hpp"
 
@@ -61,7 +61,7 @@ inline Digest unit_digest(std::string_view unit_key) {
 }
 
 inline Digest code_digest(std::string_view code) {
-  kernels::SecretBytes plain;
+  SecretBytes plain;
   for (char c : code) {
     if (c >= 'a' && c <= 'z') c = static_cast<char>(c - 'a' + 'A');
     // Codes lack the letters that look like these digits.

@@ -3,8 +3,6 @@ pairgate_part(console
   USES pairgate_protocol pairgate_wire)
 target_link_libraries(pairgate_console PRIVATE pairgate_cli pairgate_keystore pairgate_load
                       Boost::headers OpenSSL::SSL)
-# Beast is slow to optimise, and people wait on the server, not on this.
-set_source_files_properties(listener.cpp pages.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 # The program carries its style sheet as a string.
 file(READ style.css style)

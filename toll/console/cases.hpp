@@ -1,6 +1,7 @@
 // The list of cases, and one case with its decision.
 #pragma once
 
+#include "base/hex.hpp"
 #include "console/evidence.hpp"
 
 namespace pairgate::toll::console {
@@ -73,7 +74,7 @@ inline v1::Case case_of(const Visit& visit) {
 
 // It changes with anything that a decision could rest on.
 inline std::string version_of(const v1::Case& toll_case) {
-  return cli::hex_of(tagged_hash("console case", {view_of(toll_case.SerializeAsString())}));
+  return to_hex(tagged_hash("console case", {view_of(toll_case.SerializeAsString())}));
 }
 
 inline Markup decision_form(const Visit& visit, const v1::Case& toll_case,

@@ -5,7 +5,7 @@
 #include <map>
 
 #include "console/layout.hpp"
-#include "load/axis.hpp"
+#include "html/axis.hpp"
 #include "protocol/basics.hpp"
 
 namespace pairgate::toll::console {
@@ -73,7 +73,7 @@ class Chart {
     return bars;
   }
 
-  static load::Axis axis_of(const Bars& bars) {
+  static html::Axis axis_of(const Bars& bars) {
     double most = 0;
     double least = 0;
     for (const auto& [time, values] : bars) {
@@ -83,11 +83,11 @@ class Chart {
       most = std::max(most, above);
       least = std::min(least, below);
     }
-    return load::Axis(most, least, 1);
+    return html::Axis(most, least, 1);
   }
 
   Markup drawing(const Bars& bars, Seconds step) const {
-    const load::Axis axis = axis_of(bars);
+    const html::Axis axis = axis_of(bars);
     const auto down = [&](double value) { return percent(1 - axis.share(value)); };
     const Seconds first = bars.begin()->first;
     const Seconds count = std::max((bars.rbegin()->first - first) / step + 1, least_bars);

@@ -95,7 +95,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
   }
 
   // Its body may hold the password.
-  http::request_parser<http::vector_body<char, kernels::WipingAllocator<char>>> parser;
+  http::request_parser<http::vector_body<char, WipingAllocator<char>>> parser;
   asio::ip::address peer;
   bool is_served = false;  // from the end of its request to the end of its reply
 
@@ -152,8 +152,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
   tcp::socket socket_;
   std::optional<asio::ssl::stream<tcp::socket&>> secure_;
   asio::steady_timer timer_;
-  boost::beast::basic_flat_buffer<kernels::WipingAllocator<char>> input_{max_header_bytes +
-                                                                         max_body_bytes};
+  boost::beast::basic_flat_buffer<WipingAllocator<char>> input_{max_header_bytes + max_body_bytes};
   std::string output_;
   Serve serve_;
 };

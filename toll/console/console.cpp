@@ -50,8 +50,7 @@ struct Console::State {
 
   Reply sign_in(const Request& request) {
     const std::string next = destination(request.body);
-    const auto entry =
-        gate.sign_in(files::view(request.body.secret("password")), request.network, now());
+    const auto entry = gate.sign_in(view(request.body.secret("password")), request.network, now());
     if (entry.wait.count() > 0) {
       const std::string seconds = std::to_string(entry.wait.count());
       Reply reply = console::sign_in_page(

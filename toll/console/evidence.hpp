@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "base/hex.hpp"
 #include "console/visit.hpp"
 #include "protocol/broadcast.hpp"
 #include "protocol/hashes.hpp"
@@ -102,7 +103,7 @@ inline Markup conflict_argument(const v1::Period& period, const std::vector<Hear
 
 inline bool was_returned(const v1::Period& period, const Heard& heard) {
   const Broadcast& sent = heard.broadcast;
-  return field_of(hash_a(period.scheme(), sent.r, sent.key, sent.interval)) ==
+  return text_of(hash_a(period.scheme(), sent.r, sent.key, sent.interval)) ==
          heard.item->returned_a();
 }
 
@@ -124,7 +125,7 @@ inline Markup broadcast_table(const v1::Period& period, const std::vector<Heard>
   for (const auto& [item, broadcast, is_signed] : heard) {
     table.add({moment(broadcast.time, "%F %T"), interval_text(period, broadcast.interval),
                place_text(broadcast.place), written(item->reader()),
-               tag("code", cli::hex_of(std::span(broadcast.r).first(4))),
+               tag("code", to_hex(std::span(broadcast.r).first(4))),
                is_signed ? badge(Tone::good, "Valid") : badge(Tone::bad, "Invalid")});
   }
   return table.or_else({});

@@ -5,35 +5,33 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "cli/input/secret_file.hpp"
-#include "cli/text.hpp"
-#include "files/secret_digits.hpp"
-#include "hash/sha256.hpp"
+#include "base/hex.hpp"
+#include "base/text.hpp"
+#include "cmdline/input/secret_file.hpp"
 #include "keystore/password.hpp"
-#include "schemes/random.hpp"
+#include "openssl/random.hpp"
+#include "openssl/sha256.hpp"
 
 namespace pairgate::toll::console {
 namespace {
-
-using files::SecretText;
 
 constexpr std::size_t password_bytes = 16;
 constexpr std::size_t token_bytes = 32;
 
 template <class Text>
 Text random_hex(std::size_t size) {
-  kernels::SecretBytes bytes(size);
-  schemes::fill_random(bytes);
-  return files::to_hex<Text>(bytes);
+  SecretBytes bytes(size);
+  openssl::fill_random(bytes);
+  return to_hex<Text>(bytes);
 }
 
-hash::Sha256::Digest digest_of(std::string_view text) {
-  return hash::Sha256().add(hash::bytes_of(text)).finish();
+openssl::Sha256::Digest digest_of(std::string_view text) {
+  return openssl::Sha256().add(view_of(text)).finish();
 }
 
 // An accent matches whether it is composed or not. Throws std::invalid_argument.
 SecretText prepared(std::string_view password) {
-  return keystore::prepare_password(cli::trimmed(password));
+  return keystore::prepare_password(trimmed(password));
 }
 
 void make_if_missing(const std::filesystem::path& file) {
@@ -41,7 +39,7 @@ void make_if_missing(const std::filesystem::path& file) {
   auto line = random_hex<SecretText>(password_bytes);
   line.push_back('\n');
   try {
-    files::write_private(file, files::view(line), files::Existing::refuse);
+    write_private(file, view(line), Existing::refuse);
   } catch (const std::runtime_error&) {
     // Another server on the same folder may have been quicker.
     if (!std::filesystem::exists(file)) throw;
@@ -51,14 +49,14 @@ void make_if_missing(const std::filesystem::path& file) {
 SecretText read_password(const std::filesystem::path& file) {
   const SecretText text = cli::read_secret_text(file.string());
   try {
-    if (cli::trimmed(files::view(text)).find_first_of("\r\n") != std::string_view::npos)
+    if (trimmed(view(text)).find_first_of("\r\n") != std::string_view::npos)
       throw std::invalid_argument("it has several lines: leave only the password");
-    SecretText password = prepared(files::view(text));
+    SecretText password = prepared(view(text));
     if (password.empty())
       throw std::invalid_argument("it is empty: write a password, or delete it to get a new one");
     return password;
   } catch (const std::invalid_argument& error) {
-    throw std::invalid_argument(files::quoted(file) + ": " + error.what());
+    throw std::invalid_argument(quoted(file) + ": " + error.what());
   }
 }
 
@@ -66,7 +64,7 @@ SecretText read_password(const std::filesystem::path& file) {
 
 Gate::Gate(const std::filesystem::path& password_file) {
   make_if_missing(password_file);
-  password_.value = digest_of(files::view(read_password(password_file)));
+  password_.value = digest_of(view(read_password(password_file)));
 }
 
 Gate::Time& Gate::debt_of(const std::string& network, Time now) {
@@ -84,9 +82,9 @@ Gate::Entry Gate::sign_in(std::string_view password, const std::string& network,
   const auto wait = debt - now - (free_guesses - 1) * guess_pause;
   if (wait.count() > 0) return {.wait = std::chrono::ceil<std::chrono::seconds>(wait)};
 
-  kernels::Wiped<Digest> guess;
+  Wiped<Digest> guess;
   try {
-    guess.value = digest_of(files::view(prepared(password)));
+    guess.value = digest_of(view(prepared(password)));
   } catch (const std::invalid_argument&) {
     guess.value = {};  // what cannot be a password is a wrong one
   }

@@ -10,7 +10,7 @@
 #include <string>
 #include <string_view>
 
-#include "files/private_files.hpp"
+#include "base/files.hpp"
 
 namespace pairgate::toll::console {
 
@@ -52,7 +52,7 @@ class Gate {
 
   Time& debt_of(const std::string& network, Time now);
 
-  kernels::Wiped<Digest> password_;
+  Wiped<Digest> password_;
   // By the cookie's digest, so that the time of a look-up tells nothing about any cookie.
   std::map<Digest, Session> sessions_;
   // When each network has all its guesses back.

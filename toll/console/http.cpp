@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <charconv>
 
-#include "cli/text.hpp"
-#include "files/secret_digits.hpp"
+#include "base/hex.hpp"
+#include "base/text.hpp"
 
 namespace pairgate::toll::console {
 namespace {
@@ -13,7 +13,7 @@ namespace {
 std::string_view value_in(std::string_view list, char separator, std::string_view name) {
   while (!list.empty()) {
     const std::size_t end = std::min(list.find(separator), list.size());
-    const std::string_view item = cli::trimmed(list.substr(0, end));
+    const std::string_view item = trimmed(list.substr(0, end));
     if (item.starts_with(name) && item.substr(name.size()).starts_with('='))
       return item.substr(name.size() + 1);
     list.remove_prefix(std::min(end + 1, list.size()));
@@ -32,26 +32,27 @@ BadRequest bad_field(std::string_view name, const char* cause) {
 
 }  // namespace
 
-files::SecretText Form::secret(std::string_view name) const {
+SecretText Form::secret(std::string_view name) const {
   const std::string_view value = value_in(encoded_, '&', name);
-  files::SecretText out;
+  SecretText out;
   for (std::size_t i = 0; i < value.size(); ++i) {
     if (value[i] != '%') {
       out.push_back(value[i] == '+' ? ' ' : value[i]);
       continue;
     }
     if (i + 2 >= value.size()) throw bad_field(name, "is cut short");
-    const int high = files::digit_value(value[++i]);
-    const int low = files::digit_value(value[++i]);
-    if ((high | low) < 0) throw bad_field(name, "has a malformed escape");
-    out.push_back(static_cast<char>(high << 4 | low));
+    Wiped<std::array<std::uint8_t, 1>> byte;
+    if (!decode_hex(value.substr(i + 1, 2), byte.value))
+      throw bad_field(name, "has a malformed escape");
+    out.push_back(static_cast<char>(byte.value[0]));
+    i += 2;
   }
   return out;
 }
 
 std::string Form::text(std::string_view name) const {
-  std::string out(cli::trimmed(files::view(secret(name))));
-  if (!cli::is_utf8(out)) throw bad_field(name, "is not UTF-8");
+  std::string out(trimmed(view(secret(name))));
+  if (!is_utf8(out)) throw bad_field(name, "is not UTF-8");
   std::erase(out, '\r');
   return out;
 }
@@ -81,7 +82,7 @@ std::string url_of(std::string_view path,
       if (is_unreserved(c)) {
         url += c;
       } else {
-        url += {'%', files::hex_digit(c >> 4 & 15), files::hex_digit(c & 15)};
+        url += '%' + to_hex(view_of({&c, 1}));
       }
     }
   }

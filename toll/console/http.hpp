@@ -10,7 +10,7 @@
 #include <variant>
 #include <vector>
 
-#include "files/private_files.hpp"
+#include "base/files.hpp"
 
 namespace pairgate::toll::console {
 
@@ -21,7 +21,7 @@ class Form {
   explicit Form(std::string_view encoded) : encoded_(encoded) {}
 
   // A field that is missing is empty. These throw BadRequest.
-  files::SecretText secret(std::string_view name) const;
+  SecretText secret(std::string_view name) const;
   // UTF-8, trimmed, with LF for line ends.
   std::string text(std::string_view name) const;
   std::uint64_t number(std::string_view name, std::uint64_t most = UINT32_MAX) const;

@@ -10,7 +10,7 @@
 #include <stdexcept>
 #include <string>
 
-#include "files/private_files.hpp"
+#include "base/files.hpp"
 
 namespace pairgate::toll::console {
 
@@ -23,7 +23,7 @@ inline void load_identity(SSL_CTX* tls, const std::filesystem::path& certificate
                           const std::filesystem::path& private_key) {
   const auto refuse = [](const std::filesystem::path& file, const char* cause) {
     ERR_clear_error();
-    throw std::invalid_argument(files::quoted(file) + cause);
+    throw std::invalid_argument(quoted(file) + cause);
   };
   // OpenSSL would look for PEM in a pipe or a device for as long as it gave text.
   for (const std::filesystem::path& file : {private_key, certificate}) {

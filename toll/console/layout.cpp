@@ -4,7 +4,7 @@
 #include <cstdlib>
 #include <ctime>
 
-#include "cli/text.hpp"
+#include "base/text.hpp"
 #include "load/numbers.hpp"
 
 namespace pairgate::toll::console {
@@ -22,7 +22,7 @@ Reply document(int status, const std::string& title, const Markup& body) {
 <link rel="stylesheet" href="/style.css">
 <link rel="icon" href="/icon.svg">
 )";
-  const Markup rest = tag("title", cli::printable(title) + " · Pairgate Toll") + tag("body", body);
+  const Markup rest = tag("title", printable(title) + " · Pairgate Toll") + tag("body", body);
   return {status, opening + rest.source() + "</html>\n"};
 }
 
@@ -68,10 +68,10 @@ Markup link(const std::string& url, const Markup& content) {
 Markup written(std::string_view text) {
   std::string shown;
   for (std::size_t end = 0; (end = text.find('\n')) != std::string_view::npos;) {
-    shown += cli::printable(cli::trimmed(text.substr(0, end))) + '\n';
+    shown += printable(trimmed(text.substr(0, end))) + '\n';
     text.remove_prefix(end + 1);
   }
-  return tag("bdi", shown + cli::printable(text));
+  return tag("bdi", shown + printable(text));
 }
 
 Markup badge(Tone tone, const Markup& text) {

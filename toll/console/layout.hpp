@@ -7,12 +7,12 @@
 #include <vector>
 
 #include "console/http.hpp"
-#include "load/markup.hpp"
+#include "html/markup.hpp"
 
 namespace pairgate::toll::console {
 
-using load::element;
-using load::Markup;
+using html::element;
+using html::Markup;
 
 // With its class, if it has one.
 Markup tag(const char* name, const Markup& content, const char* style = nullptr);

@@ -81,7 +81,7 @@ struct Listener::State {
                    .target = target,
                    .path = path,
                    .query = Form(target.substr(std::min(path.size() + 1, target.size()))),
-                   .body = Form(files::view(message.body())),
+                   .body = Form(view(message.body())),
                    .cookies = connection.header("Cookie"),
                    .peer = connection.peer.to_string(),
                    .network = network_of(connection.peer)});

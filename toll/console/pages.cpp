@@ -23,7 +23,7 @@ Page trouble(int status, const char* title, const Markup& explanation) {
 
 Page mistake(int status, const char* title, const std::string& cause) {
   return trouble(status, title,
-                 tag("p", cli::printable(cause), "sentence") + link("/", "Go to the overview"));
+                 tag("p", printable(cause), "sentence") + link("/", "Go to the overview"));
 }
 
 Page failure(const Request& request, const ServiceError& error) {
@@ -37,7 +37,7 @@ Page failure(const Request& request, const ServiceError& error) {
     text += tag("p",
                 "Your decision may not have been recorded, so look at the case again. This "
                 "was your reason:") +
-            tag("blockquote", written(files::view(request.body.secret("reason"))));
+            tag("blockquote", written(view(request.body.secret("reason"))));
   }
   const std::string again(request.target);
   text += element("a", {{"class", "button primary"}, {"href", again}}, "Try again");

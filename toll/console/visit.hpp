@@ -1,7 +1,7 @@
 // What every page knows, and how it shows the toll's figures.
 #pragma once
 
-#include "cli/text.hpp"
+#include "base/text.hpp"
 #include "console/layout.hpp"
 #include "load/numbers.hpp"
 #include "pairgate/toll/v1/operator.pb.h"
@@ -10,7 +10,6 @@
 
 namespace pairgate::toll::console {
 
-using cli::with_commas;
 using load::counted;
 
 inline constexpr std::uint32_t rows_per_page = 50;

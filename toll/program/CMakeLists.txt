@@ -4,8 +4,6 @@ add_executable(pairgate-toll main.cpp)
 target_link_libraries(pairgate-toll PRIVATE pairgate_program pairgate_backend pairgate_console
                       pairgate_reader pairgate_simulator pairgate_vehicle)
 target_compile_definitions(pairgate-toll PRIVATE PAIRGATE_VERSION="${PROJECT_VERSION}")
-# CLI11 is slow to optimise, and these run once.
-target_compile_options(pairgate-toll PRIVATE -O0)
 install(TARGETS pairgate-toll)
 
 foreach(group operator reader server simulate vehicle)

@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/bytes.hpp"
 #include "pairgate/types.hpp"
 
 namespace pairgate::toll {
@@ -24,11 +25,5 @@ inline constexpr Seconds year_10000 = 253'402'300'800;
 // Tokens, records or broadcasts in one request.
 inline constexpr std::size_t max_request_items = 4096;
 inline constexpr std::size_t max_record_broadcasts = 256;
-
-inline ByteView view_of(std::string_view field) {
-  return {reinterpret_cast<const std::uint8_t*>(field.data()), field.size()};
-}
-inline Bytes bytes_of(std::string_view field) { return {field.begin(), field.end()}; }
-inline std::string field_of(ByteView bytes) { return {bytes.begin(), bytes.end()}; }
 
 }  // namespace pairgate::toll

@@ -3,15 +3,11 @@
 #include <algorithm>
 #include <map>
 
+#include "base/packing.hpp"
 #include "protocol/hashes.hpp"
-#include "schemes/packing.hpp"
 
 namespace pairgate::toll {
 namespace {
-
-using schemes::put_bytes;
-using schemes::put_field;
-using schemes::put_number;
 
 constexpr std::string_view magic = "PGB\x01";
 
@@ -44,9 +40,9 @@ Bytes Broadcast::encode() const {
 
 std::optional<Broadcast> Broadcast::decode(ByteView datagram) {
   if (datagram.size() > max_broadcast_bytes || datagram.size() < magic.size() ||
-      field_of(datagram.first(magic.size())) != magic)
+      text_of(datagram.first(magic.size())) != magic)
     return std::nullopt;
-  schemes::Unpacker in(datagram.subspan(magic.size()), "");
+  Unpacker in(datagram.subspan(magic.size()), "");
   const auto fill = [&](auto& array) {
     std::copy_n(in.take(array.size()).begin(), array.size(), array.begin());
   };

@@ -2,16 +2,16 @@
 
 #include <algorithm>
 
-#include "hash/sha256.hpp"
-#include "schemes/packing.hpp"
+#include "base/packing.hpp"
+#include "openssl/sha256.hpp"
 
 namespace pairgate::toll {
 
 Digest tagged_hash(std::string_view tag, std::initializer_list<ByteView> fields) {
-  hash::Sha256 sha;
+  openssl::Sha256 sha;
   const auto add = [&](ByteView field) {
     Bytes length;
-    schemes::put_number(length, field.size(), 4);
+    put_number(length, field.size(), 4);
     sha.add(length).add(field);
   };
   add(view_of("pairgate toll 1 " + std::string(tag)));
@@ -22,7 +22,7 @@ Digest tagged_hash(std::string_view tag, std::initializer_list<ByteView> fields)
 Digest hash_a(v1::Scheme scheme, ByteView r, ByteView key, Seconds interval) {
   if (scheme != v1::SCHEME_TIME_BOUND) return tagged_hash("a", {r, key});
   Bytes t;
-  schemes::put_number(t, interval, 8);
+  put_number(t, interval, 8);
   return tagged_hash("timed a", {r, key, t});
 }
 

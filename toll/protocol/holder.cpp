@@ -1,9 +1,9 @@
 #include "protocol/holder.hpp"
 
+#include "base/packing.hpp"
+#include "openssl/hkdf.hpp"
 #include "pairgate/blind.hpp"
 #include "protocol/hashes.hpp"
-#include "schemes/hkdf.hpp"
-#include "schemes/packing.hpp"
 
 namespace pairgate::toll {
 
@@ -13,9 +13,9 @@ std::uint64_t first_index_of(const v1::Period& period, Seconds interval) {
 }
 
 std::string unit_key(ByteView seed) {
-  kernels::Wiped<Digest> key;
-  schemes::hkdf_sha256(key.value, seed, view_of("pairgate toll 1"), view_of("unit key"));
-  return field_of(key.value);
+  Wiped<Digest> key;
+  openssl::hkdf_sha256(key.value, seed, view_of("pairgate toll 1"), view_of("unit key"));
+  return text_of(key.value);
 }
 
 Holder::Holder(ByteView seed, v1::Unit unit, v1::Period period)
@@ -29,17 +29,17 @@ Holder::Holder(ByteView seed, v1::Unit unit, v1::Period period)
 void Holder::derive(std::uint64_t index, Secrets& out) const {
   static_assert(std::has_unique_object_representations_v<Secrets>);
   Bytes info = bytes_of("pairgate toll 1 token");
-  schemes::put_number(info, index, 8);
-  schemes::hkdf_sha256({reinterpret_cast<std::uint8_t*>(&out), sizeof out}, seed_,
+  put_number(info, index, 8);
+  openssl::hkdf_sha256({reinterpret_cast<std::uint8_t*>(&out), sizeof out}, seed_,
                        view_of(period_.keys(class_index_).public_key()), info);
 }
 
 Issued Holder::issue(const Link& link, std::uint64_t first_index, std::size_t count) const {
   Issued issued;
-  kernels::WipedVector<blind::Draft> drafts;
+  WipedVector<blind::Draft> drafts;
   drafts.reserve(count);
   for (std::uint64_t index = first_index; index < first_index + count; ++index) {
-    kernels::Wiped<Secrets> secrets;
+    Wiped<Secrets> secrets;
     derive(index, secrets.value);
     HeldToken& token = issued.tokens.emplace_back(HeldToken{.index = index});
     token.key = one_time::public_key(secrets.value.key);
@@ -62,7 +62,7 @@ Issued Holder::issue(const Link& link, std::uint64_t first_index, std::size_t co
   request.set_first_index(first_index);
   try {
     for (const Bytes& message : blind::blind(key, drafts))
-      request.add_blinded_messages(field_of(message));
+      request.add_blinded_messages(text_of(message));
   } catch (const std::invalid_argument& fault) {
     throw KeyListError("the key of \"" + period_.name() + "\" is unsound: " + fault.what());
   }
@@ -81,7 +81,7 @@ Issued Holder::issue(const Link& link, std::uint64_t first_index, std::size_t co
 }
 
 Broadcast Holder::broadcast(const HeldToken& token, Seconds time, Place place) const {
-  kernels::Wiped<Secrets> secrets;
+  Wiped<Secrets> secrets;
   derive(token.index, secrets.value);
   Broadcast out{period_.number(),
                 class_index_,
@@ -93,19 +93,19 @@ Broadcast Holder::broadcast(const HeldToken& token, Seconds time, Place place) c
                 {},
                 token.signature};
   if (period_.scheme() != v1::SCHEME_SPOT_RECORD)
-    schemes::put_bytes(out.b, hash_b(period_.scheme(), unit_, secrets.value.s));
+    put_bytes(out.b, hash_b(period_.scheme(), unit_, secrets.value.s));
   out.sign(secrets.value.key);
   return out;
 }
 
 v1::ReturnedToken Holder::returned(const HeldToken& token) const {
   v1::ReturnedToken out;
-  out.set_a(field_of(token.a));
-  out.set_signature(field_of(token.signature));
+  out.set_a(text_of(token.a));
+  out.set_signature(text_of(token.signature));
   if (period_.scheme() == v1::SCHEME_SPOT_RECORD) return out;
-  kernels::Wiped<Secrets> secrets;
+  Wiped<Secrets> secrets;
   derive(token.index, secrets.value);
-  out.set_s(field_of(secrets.value.s));
+  out.set_s(text_of(secrets.value.s));
   return out;
 }
 

@@ -1,7 +1,7 @@
 // A unit's side of the protocol, with no storage: all of it follows from the seed.
 #pragma once
 
-#include "kernels/wipe.hpp"
+#include "base/wipe.hpp"
 #include "pairgate/toll/v1/payment.pb.h"
 #include "pairgate/toll/v1/registration.pb.h"
 #include "protocol/broadcast.hpp"
@@ -53,7 +53,7 @@ class Holder {
 
   void derive(std::uint64_t index, Secrets& out) const;
 
-  kernels::SecretBytes seed_;
+  SecretBytes seed_;
   v1::Unit unit_;
   v1::Period period_;
   int class_index_ = 0;

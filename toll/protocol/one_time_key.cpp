@@ -6,7 +6,7 @@
 #include <openssl/ec.h>
 #include <openssl/obj_mac.h>
 
-#include "schemes/openssl.hpp"
+#include "openssl/objects.hpp"
 
 namespace pairgate::toll::one_time {
 namespace {

@@ -2,15 +2,15 @@
 
 #include <algorithm>
 
-#include "files/secret_digits.hpp"
-#include "hash/sha256.hpp"
+#include "base/hex.hpp"
+#include "base/packing.hpp"
+#include "openssl/sha256.hpp"
 #include "pairgate/bls.hpp"
-#include "schemes/packing.hpp"
 
 namespace pairgate::toll {
 namespace {
 
-using hash::Sha256;
+using openssl::Sha256;
 
 constexpr std::size_t max_entries = 10'000;
 constexpr std::size_t max_entry_bytes = 2 << 20;
@@ -137,13 +137,13 @@ bool Schedule::extend(const v1::GetScheduleResponse& page) {
 
 v1::GetScheduleResponse Schedule::page(std::size_t start, std::size_t max_bytes) const {
   v1::GetScheduleResponse out;
-  out.set_list_key(field_of(list_key_));
+  out.set_list_key(text_of(list_key_));
   out.set_size(static_cast<std::uint32_t>(size()));
   for (std::size_t bytes = 0; start < size() && bytes < max_bytes; ++start) {
     out.add_entries(*entries_[start]);
     bytes += entries_[start]->size();
   }
-  if (start >= size()) out.set_signature(field_of(signature_));
+  if (start >= size()) out.set_signature(text_of(signature_));
   return out;
 }
 
@@ -151,14 +151,12 @@ std::string Schedule::encode() const { return page(0, SIZE_MAX).SerializeAsStrin
 
 Bytes Schedule::statement() const {
   Bytes out;
-  schemes::put_number(out, size(), 8);
-  schemes::put_bytes(out, hash_);
+  put_number(out, size(), 8);
+  put_bytes(out, hash_);
   return out;
 }
 
-std::string Schedule::head() const {
-  return std::to_string(size()) + ':' + files::to_hex<std::string>(hash_);
-}
+std::string Schedule::head() const { return std::to_string(size()) + ':' + to_hex(hash_); }
 
 const v1::Period* Schedule::find(std::uint32_t number) const {
   return number >= 1 && number <= periods_.size() ? periods_[number - 1].get() : nullptr;

@@ -6,11 +6,11 @@
 #include <array>
 #include <charconv>
 
-#include "files/private_files.hpp"
+#include "base/files.hpp"
+#include "base/suggestion.hpp"
+#include "base/text.hpp"
+#include "base/toml_depth.hpp"
 #include "protocol/names.hpp"
-#include "wire/suggestion.hpp"
-#include "wire/text.hpp"
-#include "wire/toml_depth.hpp"
 
 namespace pairgate::toll {
 namespace {
@@ -47,13 +47,13 @@ struct Setting {
 
   Setting operator[](std::string_view key) const {
     if (!has(key)) throw error("has no \"" + std::string(key) + '"');
-    return {*table().get(key), (name.empty() ? "" : name + '.') + wire::printable(key, 64)};
+    return {*table().get(key), (name.empty() ? "" : name + '.') + ascii_prefix(key, 64)};
   }
 
   void allow(const std::vector<std::string_view>& known) const {
     for (const auto& [key, value] : table()) {
       if (std::find(known.begin(), known.end(), key.str()) == known.end())
-        throw(*this)[key.str()].error("is unknown" + wire::suggestion(key.str(), known));
+        throw(*this)[key.str()].error("is unknown" + suggestion(key.str(), known));
     }
   }
 
@@ -274,7 +274,7 @@ class TariffReader {
 v1::Tariff parse_tariff(std::string_view text, const v1::Tariff* sound) {
   if (text.find('\0') != npos)
     throw std::invalid_argument("this is UTF-16, or is not text: save it as UTF-8");
-  if (const auto fault = wire::toml_depth_fault(text)) throw std::invalid_argument(*fault);
+  if (const auto fault = toml_depth_fault(text)) throw std::invalid_argument(*fault);
   try {
     const toml::table root = toml::parse(text);
     return TariffReader(sound).read({root, ""});
@@ -283,19 +283,19 @@ v1::Tariff parse_tariff(std::string_view text, const v1::Tariff* sound) {
     throw std::invalid_argument(
         "line " + std::to_string(failure.source().begin.line) + ": " +
         (is_encoding ? "this is not UTF-8: save the file as UTF-8"
-                     : "this is not valid TOML: " + wire::printable(failure.description(), 200)));
+                     : "this is not valid TOML: " + ascii_prefix(failure.description(), 200)));
   }
 }
 
 }  // namespace
 
 v1::Tariff read_tariff(const std::filesystem::path& file) {
-  const files::SecretText text = files::read_private(file, max_file_bytes);
+  const SecretText text = read_private(file, max_file_bytes);
   const v1::Tariff sound = sample_tariff();
   try {
-    return parse_tariff(files::view(text), &sound);
+    return parse_tariff(view(text), &sound);
   } catch (const std::invalid_argument& cause) {
-    throw std::invalid_argument(files::quoted(file) + ": " + cause.what());
+    throw std::invalid_argument(quoted(file) + ": " + cause.what());
   }
 }
 

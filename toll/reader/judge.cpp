@@ -4,10 +4,10 @@
 #include <future>
 #include <thread>
 
+#include "base/packing.hpp"
+#include "openssl/random.hpp"
 #include "protocol/hashes.hpp"
 #include "protocol/names.hpp"
-#include "schemes/packing.hpp"
-#include "schemes/random.hpp"
 
 namespace pairgate::toll::reader {
 namespace {
@@ -39,8 +39,8 @@ void verify(std::span<Candidate> candidates, const Memory& memory, const bls::Ve
     if (!each.is_valid) continue;
     const Digest message = broadcast.message(*each.period);
     Bytes terms;
-    schemes::put_number(terms, broadcast.interval, 8);
-    schemes::put_number(terms, broadcast.class_index, 1);
+    put_number(terms, broadcast.interval, 8);
+    put_number(terms, broadcast.class_index, 1);
     each.token_id = tagged_hash("heard token", {message, terms});
     each.proof = tagged_hash("heard proof", {each.token_id, broadcast.token_signature});
     if (is_spot_record(*each.period) || memory.has_verified(each.token_id, each.proof)) continue;
@@ -125,13 +125,13 @@ Entry entry_at(v1::RecordKind kind, Seconds time, Place place) {
 }
 
 void attach(Sighting& sighting, v1::Record& record) {
-  record.add_broadcasts(field_of(sighting.broadcast.encode()));
+  record.add_broadcasts(text_of(sighting.broadcast.encode()));
   sighting.report();
 }
 
 }  // namespace
 
-Judge::Judge(Seconds start) : attendance_(start) { schemes::fill_random(plate_salt_); }
+Judge::Judge(Seconds start) : attendance_(start) { openssl::fill_random(plate_salt_); }
 
 Findings Judge::judge(const Schedule& schedule, Delivery delivery, Seconds until) {
   Findings out;

@@ -9,12 +9,12 @@
 #include <map>
 #include <optional>
 
-#include "files/private_files.hpp"
-#include "files/secret_digits.hpp"
+#include "base/files.hpp"
+#include "base/hex.hpp"
+#include "base/packing.hpp"
 #include "ibe/chunks.hpp"
+#include "openssl/random.hpp"
 #include "protocol/basics.hpp"
-#include "schemes/packing.hpp"
-#include "schemes/random.hpp"
 
 namespace pairgate::toll::reader {
 
@@ -28,14 +28,14 @@ class PlateKeys {
   explicit PlateKeys(std::filesystem::path folder) : folder_(std::move(folder)) {
     if (std::filesystem::create_directory(folder_)) {
       std::filesystem::permissions(folder_, std::filesystem::perms::owner_all);
-      files::sync_folder(std::filesystem::absolute(folder_).parent_path());
+      sync_folder(std::filesystem::absolute(folder_).parent_path());
     }
     for (const auto& file : std::filesystem::directory_iterator(folder_)) {
       const std::string name = file.path().filename();
       Seconds expiry = 0;
       std::from_chars(name.data(), name.data() + name.size(), expiry);
       if (name.find(".key") != std::string::npos && file.is_regular_file())
-        keys_[name] = {expiry, files::read_private(file.path(), 4096)};
+        keys_[name] = {expiry, read_private(file.path(), 4096)};
     }
   }
 
@@ -46,13 +46,13 @@ class PlateKeys {
         current->second.expiry > expiry)
       current_ = make_key(expiry);
     Bytes out(salt_size);
-    schemes::fill_random(out);
+    openssl::fill_random(out);
     // Padded, so that its length tells nothing.
     std::string padded(plate);
     padded.resize((plate.size() / padding + 1) * padding);
     ibe::Input input(ibe::reader_of(view_of(padded)));
     ibe::seal_chunks(secret_of(keys_.at(current_)), Bytes(out), input,
-                     [&](ByteView piece) { schemes::put_bytes(out, piece); });
+                     [&](ByteView piece) { put_bytes(out, piece); });
     return {current_, out};
   }
 
@@ -66,7 +66,7 @@ class PlateKeys {
     std::string plate;
     try {
       ibe::open_chunks(secret_of(key->second), bytes.first(salt_size), input,
-                       [&](ByteView piece) { plate += field_of(piece); });
+                       [&](ByteView piece) { plate += text_of(piece); });
     } catch (const DecryptionError&) {
       return std::nullopt;
     }
@@ -89,7 +89,7 @@ class PlateKeys {
     // Overwriting is an extra, which a full or copy-on-write disk may not allow.
     const int descriptor = ::open(file.c_str(), O_WRONLY | O_CLOEXEC | O_NOFOLLOW);
     if (descriptor >= 0) {
-      if (files::write_all(descriptor, std::string(key_size, '\0'))) fdatasync(descriptor);
+      if (write_all(descriptor, std::string(key_size, '\0'))) fdatasync(descriptor);
       close(descriptor);
     }
     std::filesystem::remove(file);
@@ -103,18 +103,18 @@ class PlateKeys {
 
   struct Key {
     Seconds expiry = 0;
-    files::SecretText secret;
+    SecretText secret;
   };
 
-  static ByteView secret_of(const Key& key) { return view_of(files::view(key.secret)); }
+  static ByteView secret_of(const Key& key) { return view_of(view(key.secret)); }
 
   std::string make_key(Seconds expiry) {
     std::array<std::uint8_t, 8> id{};
-    schemes::fill_random(id);
-    std::string name = std::to_string(expiry) + '-' + files::to_hex<std::string>(id) + ".key";
-    files::SecretText secret(key_size);
-    schemes::fill_random({reinterpret_cast<std::uint8_t*>(secret.data()), secret.size()});
-    files::write_private(folder_ / name, files::view(secret), files::Existing::refuse);
+    openssl::fill_random(id);
+    std::string name = std::to_string(expiry) + '-' + to_hex(id) + ".key";
+    SecretText secret(key_size);
+    openssl::fill_random({reinterpret_cast<std::uint8_t*>(secret.data()), secret.size()});
+    write_private(folder_ / name, view(secret), Existing::refuse);
     keys_[name] = {expiry, std::move(secret)};
     return name;
   }

@@ -4,14 +4,14 @@
 
 #include <set>
 
-#include "storage/durable.hpp"
+#include "sql/durable.hpp"
 
 namespace pairgate::toll::reader {
 namespace {
 
 namespace fs = std::filesystem;
-using storage::Statement;
-using storage::Transaction;
+using sql::Statement;
+using sql::Transaction;
 
 constexpr std::int32_t application_id = 0x50475452;  // "PGTR"
 constexpr std::array migrations{R"(
@@ -34,11 +34,11 @@ constexpr std::size_t max_request_bytes = 2 << 20;
 // Plates share a key if they expire within this share of their life, so that there are few keys.
 constexpr Seconds keys_in_a_life = 64;
 
-storage::Database open_queue(const fs::path& file) {
+sql::Database open_queue(const fs::path& file) {
   try {
-    return storage::open_database(file, {application_id, migrations});
+    return sql::open_database(file, {application_id, migrations});
   } catch (const std::exception& error) {
-    throw std::invalid_argument("cannot use " + files::quoted(file) + ": " + error.what());
+    throw std::invalid_argument("cannot use " + quoted(file) + ": " + error.what());
   }
 }
 
@@ -48,7 +48,7 @@ Queue::Lock::Lock(const fs::path& folder) {
   std::error_code error;
   if (fs::create_directories(folder, error)) {
     fs::permissions(folder, fs::perms::owner_all);
-    files::sync_folder(fs::canonical(folder).parent_path());
+    sync_folder(fs::canonical(folder).parent_path());
   }
   if (!error) {
     descriptor_ = open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
@@ -57,9 +57,8 @@ Queue::Lock::Lock(const fs::path& folder) {
     if (descriptor_ >= 0) close(descriptor_);
   }
   if (error == std::errc::operation_would_block)
-    throw std::invalid_argument("another reader is using " + files::quoted(folder));
-  throw std::invalid_argument("cannot use the folder " + files::quoted(folder) + ": " +
-                              error.message());
+    throw std::invalid_argument("another reader is using " + quoted(folder));
+  throw std::invalid_argument("cannot use the folder " + quoted(folder) + ": " + error.message());
 }
 
 Queue::Lock::~Lock() { close(descriptor_); }
@@ -160,9 +159,9 @@ v1::UploadRequest Queue::front(std::size_t most_items, std::uint64_t junk) {
       database_.run("DELETE FROM records WHERE sequence = ?", sequence);
     transaction.commit();
     size_ -= empty.size();
-  } catch (const storage::Error& error) {
+  } catch (const sql::Error& error) {
     // Uploading is what makes room.
-    if (error.kind() != storage::Error::Kind::full) throw;
+    if (error.kind() != sql::Error::Kind::full) throw;
   }
   request.set_backlog(size_ - request.records_size());
   return request;

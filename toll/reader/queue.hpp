@@ -7,7 +7,7 @@
 
 #include "reader/entry.hpp"
 #include "reader/plate_keys.hpp"
-#include "storage/database.hpp"
+#include "sql/database.hpp"
 
 namespace pairgate::toll::reader {
 
@@ -44,13 +44,13 @@ class Queue {
     int descriptor_ = -1;
   };
 
-  bool restore(const storage::Statement& row, v1::Record& record) const;
+  bool restore(const sql::Statement& row, v1::Record& record) const;
   bool identify(const v1::Record& passage);
   bool destroy_if_unused(const std::string& key);
 
   Lock lock_;
   std::mutex mutex_;
-  storage::Database database_;
+  sql::Database database_;
   PlateKeys keys_;
   std::string id_;
   std::uint64_t earlier_junk_ = 0;

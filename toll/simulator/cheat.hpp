@@ -68,9 +68,9 @@ class Cheat {
   v1::ReturnedToken from_broadcast(const Datagram& datagram) const {
     const Broadcast heard = Broadcast::decode(datagram.bytes).value_or(Broadcast{});
     v1::ReturnedToken token;
-    token.set_a(field_of(hash_a(period_.scheme(), heard.r, heard.key, heard.interval)));
-    token.set_s(field_of(heard.b));
-    token.set_signature(field_of(heard.token_signature));
+    token.set_a(text_of(hash_a(period_.scheme(), heard.r, heard.key, heard.interval)));
+    token.set_s(text_of(heard.b));
+    token.set_signature(text_of(heard.token_signature));
     return token;
   }
 

@@ -10,7 +10,7 @@
 #include <fstream>
 #include <system_error>
 
-#include "files/private_files.hpp"
+#include "base/files.hpp"
 
 namespace pairgate::toll::simulator {
 namespace {
@@ -202,7 +202,7 @@ void Servers::set_time(Seconds time) {
   if (now_.exchange(time) == time) return;
   const fs::path draft = folder_ / "clock.new";
   if (!(std::ofstream(draft) << time << '\n' << std::flush))
-    throw std::runtime_error("cannot write " + files::quoted(draft));
+    throw std::runtime_error("cannot write " + quoted(draft));
   fs::rename(draft, folder_ / "clock");
 }
 

@@ -4,7 +4,7 @@
 #include <cstdlib>
 #include <system_error>
 
-#include "files/private_files.hpp"
+#include "base/files.hpp"
 #include "protocol/tariff_file.hpp"
 #include "simulator/office.hpp"
 #include "simulator/roadside.hpp"
@@ -57,10 +57,10 @@ class Folder {
   explicit Folder(const fs::path& keep) : is_kept_(!keep.empty()) {
     if (is_kept_) {
       if (fs::exists(keep) && !(fs::is_directory(keep) && fs::is_empty(keep)))
-        throw std::invalid_argument(files::quoted(keep) + " exists, and is not an empty folder");
+        throw std::invalid_argument(quoted(keep) + " exists, and is not an empty folder");
       std::error_code error;
       fs::create_directories(keep, error);
-      if (error) throw std::system_error(error, "cannot make " + files::quoted(keep));
+      if (error) throw std::system_error(error, "cannot make " + quoted(keep));
       path_ = fs::canonical(keep);
       return;
     }
@@ -109,7 +109,7 @@ void write_drivers(const Plan& plan, const Truth& truth, const fs::path& file) {
             std::string(name_of(driver.conduct)) + ',' +
             std::to_string(truth.against(i).suspicions.size()) + '\n';
   }
-  files::write_private(file, text, files::Existing::refuse);
+  write_private(file, text, Existing::refuse);
 }
 
 }  // namespace

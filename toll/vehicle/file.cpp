@@ -2,46 +2,46 @@
 
 #include <algorithm>
 
-#include "files/private_files.hpp"
+#include "base/files.hpp"
 #include "vehicle/schema.hpp"
 
 namespace pairgate::toll::unit {
 namespace {
 
 namespace fs = std::filesystem;
-using storage::Statement;
+using sql::Statement;
 
 template <class Number>
 std::int64_t stored(Number number) {
   return static_cast<std::int64_t>(number);
 }
 
-storage::Error damage(const char* what) { return {storage::Error::Kind::corrupt, what}; }
+sql::Error damage(const char* what) { return {sql::Error::Kind::corrupt, what}; }
 
 template <class Action>
 auto naming(const fs::path& path, Action action) {
   const auto failure = [&](const std::string& cause) {
-    return VehicleError("cannot use the unit's file " + files::quoted(path) + ": " + cause);
+    return VehicleError("cannot use the unit's file " + quoted(path) + ": " + cause);
   };
   try {
     return action();
-  } catch (const storage::Error& error) {
-    const bool is_damaged = error.kind() == storage::Error::Kind::corrupt;
+  } catch (const sql::Error& error) {
+    const bool is_damaged = error.kind() == sql::Error::Kind::corrupt;
     throw failure(std::string(is_damaged ? "it is damaged, or not a unit's: " : "") + error.what());
   } catch (const KeyListError& error) {
     throw failure(std::string("it is damaged: ") + error.what());
-  } catch (const storage::WrongSchema& error) {
+  } catch (const sql::WrongSchema& error) {
     throw failure(error.what());
   } catch (const fs::filesystem_error& error) {
     throw failure(error.code().message());
   }
 }
 
-storage::Database open(const fs::path& path, bool may_make) {
+sql::Database open(const fs::path& path, bool may_make) {
   return naming(path, [&] {
-    if (!may_make && storage::is_blank(path))
-      throw storage::WrongSchema("there is none, so enrol or restore the unit first");
-    return storage::open_database(path, schema, storage::Journal::rollback);
+    if (!may_make && sql::is_blank(path))
+      throw sql::WrongSchema("there is none, so enrol or restore the unit first");
+    return sql::open_database(path, schema, sql::Journal::rollback);
   });
 }
 
@@ -60,7 +60,7 @@ HeldToken token_in(const Statement& row) {
 
 }  // namespace
 
-void File::in(storage::Transaction::Kind kind, const std::function<void()>& action) {
+void File::in(sql::Transaction::Kind kind, const std::function<void()>& action) {
   const std::scoped_lock lock(mutex_);
   if (is_in_transaction_) {
     action();
@@ -70,19 +70,15 @@ void File::in(storage::Transaction::Kind kind, const std::function<void()>& acti
                                                           [](bool* flag) { *flag = false; });
   is_in_transaction_ = true;
   naming(path_, [&] {
-    storage::Transaction step(database_, kind);
+    sql::Transaction step(database_, kind);
     action();
     step.commit();
   });
 }
 
-void File::read(const std::function<void()>& action) {
-  in(storage::Transaction::Kind::read, action);
-}
+void File::read(const std::function<void()>& action) { in(sql::Transaction::Kind::read, action); }
 
-void File::write(const std::function<void()>& action) {
-  in(storage::Transaction::Kind::write, action);
-}
+void File::write(const std::function<void()>& action) { in(sql::Transaction::Kind::write, action); }
 
 template <class Take, class... Values>
 void File::select(const char* sql, Take take, const Values&... values) {

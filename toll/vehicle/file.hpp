@@ -7,7 +7,7 @@
 #include "pairgate/toll/vehicle.hpp"
 #include "protocol/holder.hpp"
 #include "sdk/wallet/seed.hpp"
-#include "storage/database.hpp"
+#include "sql/database.hpp"
 
 namespace pairgate::toll::unit {
 
@@ -101,13 +101,13 @@ class File {
   void close(const v1::Period& period, Money billed);
 
  private:
-  void in(storage::Transaction::Kind kind, const std::function<void()>& action);
+  void in(sql::Transaction::Kind kind, const std::function<void()>& action);
   // Gives `take` each row in turn.
   template <class Take, class... Values>
   void select(const char* sql, Take take, const Values&... values);
 
   std::recursive_mutex mutex_;
-  storage::Database database_;
+  sql::Database database_;
   bool is_in_transaction_ = false;
   std::filesystem::path path_;
   Seed seed_{ByteView()};

@@ -1,6 +1,6 @@
 #include "vehicle/road.hpp"
 
-#include "schemes/packing.hpp"
+#include "base/packing.hpp"
 
 namespace pairgate::toll::unit {
 namespace {
@@ -27,7 +27,7 @@ struct Signer {
 Fit fit_to(const v1::Period& period, ByteView trail, Claim& claim) {
   Claim earlier{.interval = claim.interval};
   std::vector<Place> in_its_second;
-  schemes::Unpacker in(trail, "a token's trail");
+  Unpacker in(trail, "a token's trail");
   for (std::size_t left = trail.size() / trail_entry_bytes; left > 0; --left) {
     earlier.time = claim.interval + static_cast<Seconds>(in.number(2));
     earlier.place = {static_cast<std::int32_t>(in.number(4)),
@@ -42,9 +42,9 @@ Fit fit_to(const v1::Period& period, ByteView trail, Claim& claim) {
 }
 
 void extend(Bytes& trail, const Claim& claim) {
-  schemes::put_number(trail, claim.time - claim.interval, 2);
-  schemes::put_number(trail, static_cast<std::uint32_t>(claim.place.latitude_e7), 4);
-  schemes::put_number(trail, static_cast<std::uint32_t>(claim.place.longitude_e7), 4);
+  put_number(trail, claim.time - claim.interval, 2);
+  put_number(trail, static_cast<std::uint32_t>(claim.place.latitude_e7), 4);
+  put_number(trail, static_cast<std::uint32_t>(claim.place.longitude_e7), 4);
 }
 
 // The tokens that may sign this claim, with fresh ones if they are fewer than `due`. Each has it in

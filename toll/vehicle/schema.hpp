@@ -1,6 +1,6 @@
 #pragma once
 
-#include "storage/durable.hpp"
+#include "sql/durable.hpp"
 
 namespace pairgate::toll::unit {
 
@@ -57,6 +57,6 @@ CREATE TABLE spends (
 ) STRICT, WITHOUT ROWID;
 )"};
 
-inline constexpr storage::Schema schema{0x50477675 /* "PGvu" */, migrations};
+inline constexpr sql::Schema schema{0x50477675 /* "PGvu" */, migrations};
 
 }  // namespace pairgate::toll::unit

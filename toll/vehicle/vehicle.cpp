@@ -1,6 +1,6 @@
 #include "pairgate/toll/vehicle.hpp"
 
-#include "files/private_files.hpp"
+#include "base/files.hpp"
 #include "sdk/endpoint.hpp"
 #include "vehicle/parts.hpp"
 #include "vehicle/road.hpp"
@@ -101,7 +101,7 @@ struct Vehicle::State {
 
 Vehicle::Vehicle(std::unique_ptr<State> state) : state_(std::move(state)) {
   if (state_->file.is_enrolled()) return;
-  throw VehicleError("the unit in " + files::quoted(state_->file.path()) +
+  throw VehicleError("the unit in " + quoted(state_->file.path()) +
                      " has not finished enrolling: enrol or restore it again");
 }
 
@@ -124,7 +124,7 @@ Vehicle Vehicle::restore(const fs::path& file, std::string_view seed, const Vehi
   const Seed parsed = parse_seed(seed);
   auto state = std::make_unique<State>(file, options, parsed);
   if (state->file.seed() != parsed)
-    throw VehicleError(files::quoted(file) + " is a unit with another seed: name a new file");
+    throw VehicleError(quoted(file) + " is a unit with another seed: name a new file");
   state->visit().restore(old_unit);
   return Vehicle(std::move(state));
 }

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "files/private_files.hpp"
+#include "base/files.hpp"
+#include "base/packing.hpp"
+#include "openssl/random.hpp"
 #include "pairgate/wallet.hpp"
-#include "schemes/packing.hpp"
-#include "schemes/random.hpp"
 
 namespace pairgate::toll::unit {
 namespace {
@@ -42,8 +42,8 @@ Link payment_link(const Route& route, const Link& registration) {
 // No copy of the file, and no unit restored from a record with gaps, comes upon a used index.
 std::uint64_t random_index() {
   std::array<std::uint8_t, 8> bytes{};
-  schemes::fill_random(bytes);
-  return schemes::number_in(bytes) % (index_limit / 2);
+  openssl::fill_random(bytes);
+  return number_in(bytes) % (index_limit / 2);
 }
 
 // The first index of the tokens that can be spent only after this time.
@@ -111,7 +111,7 @@ void Visit::enrol(std::string_view code) {
 
 void Visit::adopt(const v1::Unit& vehicle) {
   if (file_.is_enrolled() && file_.vehicle().vehicle_id() != vehicle.vehicle_id())
-    throw VehicleError(files::quoted(file_.path()) + " is another vehicle's: name a new file");
+    throw VehicleError(quoted(file_.path()) + " is another vehicle's: name a new file");
   file_.write([&] {
     file_.enrol(vehicle, route_);
     file_.save(schedule_);

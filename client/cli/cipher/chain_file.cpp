@@ -2,9 +2,9 @@
 
 #include <nlohmann/json.hpp>
 
-#include "cli/errors.hpp"
-#include "cli/input/hex.hpp"
-#include "cli/input/secret_file.hpp"
+#include "cmdline/errors.hpp"
+#include "cmdline/input/hex.hpp"
+#include "cmdline/input/secret_file.hpp"
 
 namespace pairgate::cli {
 namespace {
@@ -31,7 +31,7 @@ std::string text(const Json& object, const char* name, const char* older_name) {
 
 Bytes bytes(const Json& object, const char* name, const char* older_name) {
   Bytes out;
-  if (const std::string fault = decode_hex(text(object, name, older_name), out); !fault.empty())
+  if (const std::string fault = read_hex_field(text(object, name, older_name), out); !fault.empty())
     throw FileError(name + (' ' + fault));
   return out;
 }
@@ -64,10 +64,10 @@ timelock::Chain chain_in(const Json& info) {
 }  // namespace
 
 timelock::Chain read_chain(const std::string& path) {
-  const files::SecretText file = read_secret_text(path, max_file_bytes);
+  const SecretText file = read_secret_text(path, max_file_bytes);
   return naming_file(path, [&] {
     try {
-      return chain_in(Json::parse(files::view(file)));
+      return chain_in(Json::parse(view(file)));
     } catch (const Json::parse_error& error) {
       throw FileError("it is not the JSON object of a drand network's /info: see byte " +
                       std::to_string(error.byte));

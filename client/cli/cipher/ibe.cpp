@@ -1,14 +1,14 @@
 // `pairgate ibe`.
+#include "base/hex.hpp"
+#include "base/text.hpp"
 #include "cli/cipher/key_files.hpp"
 #include "cli/cipher/streams.hpp"
-#include "cli/output/json.hpp"
-#include "cli/text.hpp"
-#include "hash/sha256.hpp"
+#include "cmdline/output/json.hpp"
+#include "openssl/sha256.hpp"
 
 namespace pairgate::cli {
 namespace {
 
-using hash::bytes_of;
 using Readers = OutputFile::Readers;
 
 // Standard output is free for this only if the result went to a file.
@@ -19,7 +19,7 @@ ExitStatus report(const GlobalOptions& global, const CipherOptions& options,
     object.add("key_name", master.key_name)
         .add("key_version", master.key_version)
         .add("suite", suite_id(master.suite))
-        .add("public_key", hex_of(master.public_key))
+        .add("public_key", to_hex(master.public_key))
         .add_unless_empty("identity", identity);
     Stream::standard_output().write(object.line());
   }

@@ -1,10 +1,10 @@
 // Keys in files, as one line of hex.
 #pragma once
 
+#include "base/hex.hpp"
 #include "cli/commands.hpp"
-#include "cli/input/secret_file.hpp"
-#include "cli/output/file.hpp"
-#include "files/secret_digits.hpp"
+#include "cmdline/input/secret_file.hpp"
+#include "cmdline/output/file.hpp"
 
 namespace pairgate::cli {
 
@@ -23,7 +23,7 @@ Key read_key(const CipherOptions& options) {
 }
 
 inline void write_key(OutputFile& out, ByteView encoding) {
-  auto text = files::to_hex<SecretBytes>(encoding);
+  auto text = to_hex<SecretBytes>(encoding);
   text.push_back('\n');
   out.write(text);
   out.finish();

@@ -4,9 +4,9 @@
 #include <cstdio>
 
 #include "cli/commands.hpp"
-#include "cli/input/byte_source.hpp"
-#include "cli/output/file.hpp"
-#include "cli/output/progress.hpp"
+#include "cmdline/input/byte_source.hpp"
+#include "cmdline/output/file.hpp"
+#include "cmdline/output/progress.hpp"
 
 namespace pairgate::cli {
 

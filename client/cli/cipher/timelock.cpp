@@ -1,9 +1,11 @@
 // `pairgate timelock`.
+#include "base/hex.hpp"
+#include "base/text.hpp"
+#include "base/time.hpp"
 #include "cli/cipher/chain_file.hpp"
 #include "cli/cipher/streams.hpp"
-#include "cli/input/hex.hpp"
-#include "cli/output/json.hpp"
-#include "cli/text.hpp"
+#include "cmdline/input/hex.hpp"
+#include "cmdline/output/json.hpp"
 
 namespace pairgate::cli {
 namespace {
@@ -37,7 +39,7 @@ ExitStatus timelock_encrypt(const GlobalOptions& global, const CipherOptions& op
     Stream::standard_output().write(JsonObject()
                                         .add("round", round)
                                         .add("due_time", utc_time(due))
-                                        .add("chain_hash", hex_of(chain.hash()))
+                                        .add("chain_hash", to_hex(chain.hash()))
                                         .line());
   }
   const bool is_past =
@@ -52,7 +54,7 @@ ExitStatus timelock_encrypt(const GlobalOptions& global, const CipherOptions& op
 
 ExitStatus timelock_decrypt(const GlobalOptions& /*global*/, const CipherOptions& options) {
   Bytes signature;
-  if (const std::string fault = decode_hex(options.signature, signature); !fault.empty())
+  if (const std::string fault = read_hex_field(options.signature, signature); !fault.empty())
     throw std::invalid_argument("--signature " + fault);
   Streams(options, OutputFile::Readers::owner)
       .decrypt([&](const ByteReader& in, const ByteWriter& out) {

@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include "cli/lab/rows.hpp"
-#include "cli/output/json.hpp"
-#include "cli/output/stream.hpp"
+#include "cmdline/output/json.hpp"
+#include "cmdline/output/stream.hpp"
 #include "lab/sampling.hpp"
 
 namespace pairgate::cli {

@@ -1,7 +1,7 @@
 // `pairgate lab curve` and `pairgate lab search`.
 #include "cli/lab/rows.hpp"
-#include "cli/output/json.hpp"
-#include "cli/output/stream.hpp"
+#include "cmdline/output/json.hpp"
+#include "cmdline/output/stream.hpp"
 #include "lab/sampling.hpp"
 #include "lab/seeds.hpp"
 

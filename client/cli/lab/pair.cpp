@@ -3,9 +3,9 @@
 #include <utility>
 
 #include "cli/lab/rows.hpp"
-#include "cli/output/json.hpp"
-#include "cli/output/stream.hpp"
 #include "cli/row_run.hpp"
+#include "cmdline/output/json.hpp"
+#include "cmdline/output/stream.hpp"
 #include "lab/exponentiation.hpp"
 #include "lab/pairing.hpp"
 

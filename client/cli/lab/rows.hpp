@@ -2,9 +2,9 @@
 // value.
 #pragma once
 
+#include "base/text.hpp"
 #include "cli/commands.hpp"
-#include "cli/input/record.hpp"
-#include "cli/text.hpp"
+#include "cmdline/input/record.hpp"
 #include "lab/catalogue.hpp"
 #include "lab/choices.hpp"
 #include "lab/error.hpp"

@@ -4,9 +4,9 @@
 #include <CLI/App.hpp>
 #include <charconv>
 
+#include "base/text.hpp"
+#include "base/time.hpp"
 #include "cli/commands.hpp"
-#include "cli/input/times.hpp"
-#include "cli/text.hpp"
 
 namespace pairgate::cli::options {
 

@@ -5,7 +5,7 @@
 #include <sstream>
 
 #include "cli/options/kinds.hpp"
-#include "cli/output/stream.hpp"
+#include "cmdline/output/stream.hpp"
 
 namespace pairgate::cli::options {
 

@@ -1,11 +1,13 @@
 // The commands of `pairgate token` about keys: their list, their meters, and what follows a
 // restore.
+#include "base/hex.hpp"
+#include "base/time.hpp"
 #include "cli/commands.hpp"
-#include "cli/input/secret_file.hpp"
-#include "cli/output/file.hpp"
-#include "cli/output/stream.hpp"
 #include "cli/token/terms.hpp"
-#include "hash/sha256.hpp"
+#include "cmdline/input/secret_file.hpp"
+#include "cmdline/output/file.hpp"
+#include "cmdline/output/stream.hpp"
+#include "openssl/sha256.hpp"
 #include "pairgate/wallet.hpp"
 
 namespace pairgate::cli {
@@ -30,7 +32,7 @@ ExitStatus show_token_keys(const GlobalOptions& global, const TokenOptions& opti
   const TokenKeyList list = list_for(global, options);
   if (!options.out_file.empty()) {
     OutputFile out(options.out_file, OutputFile::Readers::usual, options.force);
-    out.write(hash::bytes_of(hex_of(list.encoding) + '\n'));
+    out.write(view_of(to_hex(list.encoding) + '\n'));
     out.finish();
     if (options.out_file == "-") return ExitStatus::success;
   }
@@ -40,7 +42,7 @@ ExitStatus show_token_keys(const GlobalOptions& global, const TokenOptions& opti
         .add("key_version", key.key_version)
         .add("suite", key.suite)
         .add_unless_empty("dst", key.dst)
-        .add("public_key", hex_of(key.public_key));
+        .add("public_key", to_hex(key.public_key));
     print(global, add_terms(object, key),
           key.key_name + " version " + std::to_string(key.key_version) + ", announced " +
               utc_time(key.announce_time) + '\n' + terms_as_text(key));

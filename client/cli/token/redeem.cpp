@@ -1,15 +1,15 @@
 // `pairgate token redeem`.
 #include <algorithm>
 
+#include "base/hex.hpp"
+#include "base/packing.hpp"
+#include "base/text.hpp"
 #include "cli/commands.hpp"
-#include "cli/input/hex.hpp"
-#include "cli/input/row.hpp"
-#include "cli/output/json.hpp"
-#include "cli/output/stream.hpp"
-#include "cli/text.hpp"
-#include "files/secret_digits.hpp"
-#include "hash/sha256.hpp"
-#include "schemes/packing.hpp"
+#include "cli/row.hpp"
+#include "cmdline/input/hex.hpp"
+#include "cmdline/output/json.hpp"
+#include "cmdline/output/stream.hpp"
+#include "openssl/sha256.hpp"
 
 namespace pairgate::cli {
 namespace {
@@ -63,7 +63,8 @@ std::unique_ptr<RecordReader> open_tokens(TextInput& input) {
   auto lines = std::make_unique<LineReader>(input);
   Bytes start;
   const std::string_view first = lines->peek();
-  if (first.size() > telling_digits && decode_hex(first.substr(0, telling_digits), start).empty())
+  if (first.size() > telling_digits &&
+      read_hex_field(first.substr(0, telling_digits), start).empty())
     return lines;
   return open_records(input, fields);
 }
@@ -74,7 +75,7 @@ class Run {
       : client_(global.client), name_(options.name), json_(global.json) {
     if (options.context.empty()) return;
     Bytes given;
-    if (!decode_hex(options.context, given).empty() || given.size() != context_.bytes.size())
+    if (!read_hex_field(options.context, given).empty() || given.size() != context_.bytes.size())
       throw std::invalid_argument("--context must be 32 hex digits");
     std::copy(given.begin(), given.end(), context_.bytes.begin());
   }
@@ -86,7 +87,7 @@ class Run {
     const Bytes token = decoder.bytes(token_column);
     bytes_ += token.size() + row.id.size();
     if (row.reason.empty())
-      spends_.push_back({files::to_hex<std::string>(token), context_of(done_ + rows_.size() - 1)});
+      spends_.push_back({to_hex(token), context_of(done_ + rows_.size() - 1)});
     if (rows_.size() >= batch_rows || bytes_ >= batch_bytes) flush();
   }
 
@@ -115,7 +116,7 @@ class Run {
   void advise() const {
     if (!is_in_doubt_) return;
     Stream::standard_error().write(
-        "To repeat this run and get its successes again, add --context " + hex_of(context_.bytes) +
+        "To repeat this run and get its successes again, add --context " + to_hex(context_.bytes) +
         '\n');
   }
 
@@ -132,7 +133,7 @@ class Run {
   SpendContext context_of(std::uint64_t index) {
     if (index == 0) return context_;
     Bytes number;
-    schemes::put_number(number, index, 8);
+    put_number(number, index, 8);
     SpendContext derived;
     std::copy_n(sha_.add(context_.bytes).add(number).finish().begin(), derived.bytes.size(),
                 derived.bytes.begin());
@@ -162,7 +163,7 @@ class Run {
   std::string name_;
   bool json_;
   SpendContext context_ = SpendContext::random();
-  hash::Sha256 sha_;
+  openssl::Sha256 sha_;
   std::vector<Row> rows_;
   std::vector<Spend> spends_;  // one for each row that has no reason
   std::size_t bytes_ = 0;

@@ -1,8 +1,9 @@
 // How a token key's windows and limits are shown.
 #pragma once
 
-#include "cli/output/json.hpp"
-#include "cli/text.hpp"
+#include "base/text.hpp"
+#include "base/time.hpp"
+#include "cmdline/output/json.hpp"
 #include "pairgate/token.hpp"
 
 namespace pairgate::cli {

@@ -3,12 +3,13 @@
 
 #include <utility>
 
+#include "base/hex.hpp"
+#include "base/text.hpp"
+#include "base/time.hpp"
 #include "cli/commands.hpp"
-#include "cli/input/secret_file.hpp"
-#include "cli/output/json.hpp"
-#include "cli/output/stream.hpp"
-#include "cli/text.hpp"
-#include "files/secret_digits.hpp"
+#include "cmdline/input/secret_file.hpp"
+#include "cmdline/output/json.hpp"
+#include "cmdline/output/stream.hpp"
 
 namespace pairgate::cli {
 namespace {
@@ -57,9 +58,9 @@ std::string as_row(const Token& token, TokenState state, const TokenKey& key) {
   return JsonObject()
       .add("suite", key.suite)
       .add("dst", has_tag ? key.suite : key.dst)
-      .add("public_key", hex_of(key.public_key))
-      .add("message", files::to_hex<std::string>(token.message))
-      .add("signature", files::to_hex<std::string>(token.signature))
+      .add("public_key", to_hex(key.public_key))
+      .add("message", to_hex(token.message))
+      .add("signature", to_hex(token.signature))
       .add("key", key.key_name)
       .add("key_version", key.key_version)
       .add("expire_time", utc_time(key.expire_time))
@@ -140,9 +141,9 @@ ExitStatus show_seed(const GlobalOptions& global, const TokenOptions& options) {
 }
 
 ExitStatus restore_wallet(const GlobalOptions& global, const TokenOptions& options) {
-  const auto seed = files::to_hex<files::SecretText>(read_secret_hex(options.seed_file));
-  return print_balance(global, Wallet::restore(options.wallet, files::view(seed),
-                                               Client(global.client), settings()));
+  const auto seed = to_hex<SecretText>(read_secret_hex(options.seed_file));
+  return print_balance(
+      global, Wallet::restore(options.wallet, view(seed), Client(global.client), settings()));
 }
 
 }  // namespace pairgate::cli

@@ -4,7 +4,7 @@
 #include <iomanip>
 #include <sstream>
 
-#include "cli/text.hpp"
+#include "base/text.hpp"
 
 namespace pairgate::cli {
 namespace {

@@ -5,9 +5,9 @@
 #include <map>
 #include <string>
 
-#include "cli/output/progress.hpp"
-#include "cli/output/stream.hpp"
 #include "cli/verify/rows.hpp"
+#include "cmdline/output/progress.hpp"
+#include "cmdline/output/stream.hpp"
 
 namespace pairgate::cli {
 

@@ -2,8 +2,8 @@
 
 #include <array>
 
-#include "cli/errors.hpp"
-#include "cli/text.hpp"
+#include "base/text.hpp"
+#include "cmdline/errors.hpp"
 
 namespace pairgate::cli {
 namespace {

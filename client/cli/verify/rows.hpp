@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "cli/input/row.hpp"
+#include "cli/row.hpp"
 #include "pairgate/types.hpp"
 
 namespace pairgate::cli {

@@ -1,18 +1,18 @@
 #include "sdk/wallet/file.hpp"
 
-#include "files/private_files.hpp"
-#include "schemes/packing.hpp"
-#include "schemes/random.hpp"
-#include "storage/durable.hpp"
+#include "base/files.hpp"
+#include "base/packing.hpp"
+#include "openssl/random.hpp"
+#include "sql/durable.hpp"
 
 namespace pairgate::wallet {
 namespace {
 
 namespace fs = std::filesystem;
-using storage::Statement;
+using sql::Statement;
 
-constexpr auto reading = storage::Transaction::Kind::read;
-constexpr auto writing = storage::Transaction::Kind::write;
+constexpr auto reading = sql::Transaction::Kind::read;
+constexpr auto writing = sql::Transaction::Kind::write;
 constexpr std::int32_t application_id = 0x5047776c;  // "PGwl"
 constexpr std::chrono::days longest_warning{7};
 
@@ -63,27 +63,27 @@ sys_seconds time_of(std::int64_t seconds) { return sys_seconds(std::chrono::seco
 // skips this many. So it does not come upon secrets that its seed has already used.
 std::uint64_t random_gap() {
   std::array<std::uint8_t, 6> bytes{};
-  schemes::fill_random(bytes);
-  return schemes::number_in(bytes);
+  openssl::fill_random(bytes);
+  return number_in(bytes);
 }
 
 // Rows can be sound to SQLite, and yet not be what a wallet writes.
 void require_sound(bool holds, const char* fault) {
   if (!holds)
-    throw storage::WrongSchema(std::string("it is damaged, so restore it from its seed: ") + fault);
+    throw sql::WrongSchema(std::string("it is damaged, so restore it from its seed: ") + fault);
 }
 
 template <class Action>
 auto naming(const fs::path& path, Action action) {
   const auto failure = [&](const std::string& cause) {
-    return WalletError("cannot use the wallet " + files::quoted(path) + ": " + cause);
+    return WalletError("cannot use the wallet " + quoted(path) + ": " + cause);
   };
   try {
     return action();
-  } catch (const storage::Error& error) {
-    const bool is_damaged = error.kind() == storage::Error::Kind::corrupt;
+  } catch (const sql::Error& error) {
+    const bool is_damaged = error.kind() == sql::Error::Kind::corrupt;
     throw failure(std::string(is_damaged ? "it is damaged, or not a wallet: " : "") + error.what());
-  } catch (const storage::WrongSchema& error) {
+  } catch (const sql::WrongSchema& error) {
     throw failure(error.what());
   } catch (const fs::filesystem_error& error) {
     throw failure(error.code().message());
@@ -92,22 +92,22 @@ auto naming(const fs::path& path, Action action) {
   }
 }
 
-storage::Database open_wallet(const fs::path& path, bool create) {
+sql::Database open_wallet(const fs::path& path, bool create) {
   static constexpr std::array migrations{version_1};
   return naming(path, [&] {
-    if (!create && storage::is_blank(path))
-      throw storage::WrongSchema(fs::exists(path) ? "it is empty" : "there is no such file");
-    return storage::open_database(path, {application_id, migrations}, storage::Journal::rollback);
+    if (!create && sql::is_blank(path))
+      throw sql::WrongSchema(fs::exists(path) ? "it is empty" : "there is no such file");
+    return sql::open_database(path, {application_id, migrations}, sql::Journal::rollback);
   });
 }
 
 }  // namespace
 
 template <class Action>
-auto File::in(storage::Transaction::Kind kind, Action action) {
+auto File::in(sql::Transaction::Kind kind, Action action) {
   const std::scoped_lock lock(mutex_);
   return naming(path_, [&] {
-    storage::Transaction step(database_, kind);
+    sql::Transaction step(database_, kind);
     if constexpr (std::is_void_v<decltype(action())>) {
       action();
       step.commit();
@@ -133,8 +133,7 @@ File::File(const fs::path& path, bool create, const std::optional<Seed>& seed)
 Seed File::seed() {
   return in(reading, [&] {
     Statement row(database_, "SELECT seed FROM wallet");
-    if (!row.next() || row.view(0).size() != Seed::size)
-      throw storage::WrongSchema("it has no seed");
+    if (!row.next() || row.view(0).size() != Seed::size) throw sql::WrongSchema("it has no seed");
     return Seed(row.view(0));
   });
 }

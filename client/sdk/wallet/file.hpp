@@ -5,7 +5,7 @@
 
 #include "pairgate/wallet.hpp"
 #include "sdk/wallet/seed.hpp"
-#include "storage/database.hpp"
+#include "sql/database.hpp"
 #include "token_list/key_list.hpp"
 
 namespace pairgate::wallet {
@@ -74,11 +74,11 @@ class File {
 
  private:
   template <class Action>
-  auto in(storage::Transaction::Kind kind, Action action);
+  auto in(sql::Transaction::Kind kind, Action action);
   std::vector<Balance> balances(sys_seconds now, bool only_expiring);
 
   std::mutex mutex_;
-  storage::Database database_;
+  sql::Database database_;
   std::filesystem::path path_;
 };
 

@@ -4,17 +4,14 @@
 
 #include <algorithm>
 
-#include "files/secret_digits.hpp"
-#include "hash/sha256.hpp"
-#include "schemes/hkdf.hpp"
-#include "schemes/packing.hpp"
-#include "schemes/random.hpp"
+#include "base/hex.hpp"
+#include "base/packing.hpp"
+#include "openssl/hkdf.hpp"
+#include "openssl/random.hpp"
+#include "openssl/sha256.hpp"
 
 namespace pairgate::wallet {
 namespace {
-
-using kernels::SecretBytes;
-using schemes::put_bytes;
 
 constexpr std::uint8_t format = 1;
 constexpr std::size_t checksum_size = 4;
@@ -25,14 +22,14 @@ constexpr std::uint64_t index_limit = std::uint64_t{1} << 62;
 
 Bytes encoded(std::uint64_t index) {
   Bytes out;
-  schemes::put_number(out, index, index_size);
+  put_number(out, index, index_size);
   return out;
 }
 
 SecretBytes written(ByteView seed) {
   SecretBytes out{format};
   put_bytes(out, seed);
-  const auto digest = hash::Sha256().add(out).finish();
+  const auto digest = openssl::Sha256().add(out).finish();
   put_bytes(out, ByteView(digest).first(checksum_size));
   return out;
 }
@@ -45,12 +42,12 @@ bool is_same(ByteView a, ByteView b) {
 
 Seed Seed::random() {
   SecretBytes bytes(size);
-  schemes::fill_random(bytes);
+  openssl::fill_random(bytes);
   return Seed(bytes);
 }
 
 Seed Seed::parse(std::string_view text) {
-  const auto bytes = files::from_hex<SecretBytes>(text);
+  const auto bytes = from_hex<SecretBytes>(text);
   if (bytes.size() != 1 + size + checksum_size)
     throw std::invalid_argument("a wallet's seed has 74 hex digits");
   Seed seed(ByteView(bytes).subspan(1, size));
@@ -60,17 +57,17 @@ Seed Seed::parse(std::string_view text) {
   return seed;
 }
 
-std::string Seed::text() const { return files::to_hex<std::string>(written(bytes_)); }
+std::string Seed::text() const { return to_hex(written(bytes_)); }
 
 bool Seed::operator==(const Seed& other) const { return is_same(bytes_, other.bytes_); }
 
 void Seed::derive(std::span<std::uint8_t> out, const TokenKey& key, std::string_view label,
                   ByteView input) const {
   Bytes info;
-  put_bytes(info, hash::bytes_of("pairgate wallet 1 "));
-  put_bytes(info, hash::bytes_of(label));
+  put_bytes(info, view_of("pairgate wallet 1 "));
+  put_bytes(info, view_of(label));
   put_bytes(info, input);
-  schemes::hkdf_sha256(out, bytes_, key.public_key, info);
+  openssl::hkdf_sha256(out, bytes_, key.public_key, info);
 }
 
 blind::Drafts Seed::drafts(const TokenKey& key, std::uint64_t first, std::size_t count) const {
@@ -90,7 +87,7 @@ Bytes Seed::request_id(const TokenKey& key, std::uint64_t first) const {
   derive(id, key, "request", encoded(first));
   Bytes mask(index_size);
   derive(mask, key, "index", id);
-  put_bytes(id, encoded(first ^ schemes::number_in(mask)));
+  put_bytes(id, encoded(first ^ number_in(mask)));
   return id;
 }
 
@@ -98,7 +95,7 @@ std::optional<std::uint64_t> Seed::index_in(const TokenKey& key, ByteView id) co
   if (id.size() != tag_size + index_size) return std::nullopt;
   Bytes mask(index_size);
   derive(mask, key, "index", id.first(tag_size));
-  const std::uint64_t first = schemes::number_in(id.last(index_size)) ^ schemes::number_in(mask);
+  const std::uint64_t first = number_in(id.last(index_size)) ^ number_in(mask);
   if (!is_same(request_id(key, first), id) || first >= index_limit) return std::nullopt;
   return first;
 }

@@ -30,7 +30,7 @@ class Seed {
   void derive(std::span<std::uint8_t> out, const TokenKey& key, std::string_view label,
               ByteView input) const;
 
-  kernels::SecretBytes bytes_;
+  SecretBytes bytes_;
 };
 
 }  // namespace pairgate::wallet

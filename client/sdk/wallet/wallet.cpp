@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "files/private_files.hpp"
+#include "base/files.hpp"
 #include "sdk/wallet/issuing.hpp"
 
 namespace pairgate {
@@ -61,7 +61,7 @@ Wallet Wallet::restore(const std::filesystem::path& file, std::string_view seed,
   const wallet::Seed parsed = wallet::Seed::parse(seed);
   auto state = std::make_unique<State>(file, options, parsed);
   if (state->file.seed() != parsed)
-    throw WalletError(files::quoted(file) + " is a wallet with another seed: name a new file");
+    throw WalletError(quoted(file) + " is a wallet with another seed: name a new file");
   wallet::Issuing(state->file, *issuer_of(client), state->options.clock).restore();
   return Wallet(std::move(state));
 }

@@ -15,7 +15,7 @@ Point<G> multiply_in(const Point<G>& base, ScalarAt scalar_at) {
     using F = typename Point<G>::Prime;
     constexpr std::size_t width = G::dimension == 2 ? 5 : 4;
     const Lattice& splitter = lattice<typename F::Params, G::dimension>();
-    kernels::Wiped<field::PerLane<F, std::array<Lattice::Part, G::dimension>>> parts;
+    Wiped<field::PerLane<F, std::array<Lattice::Part, G::dimension>>> parts;
     for (std::size_t lane = 0; lane < F::lanes; ++lane)
       splitter.split(parts.value[lane], scalar_at(lane));
 

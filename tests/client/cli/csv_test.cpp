@@ -1,4 +1,4 @@
-#include "cli/input/csv_header.hpp"
+#include "cmdline/input/csv_header.hpp"
 #include "reading.hpp"
 #include "support/catch.hpp"
 

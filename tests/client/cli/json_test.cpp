@@ -1,5 +1,5 @@
-#include "cli/input/json_object.hpp"
 #include "cli/verify/rows.hpp"
+#include "cmdline/input/json_object.hpp"
 #include "reading.hpp"
 #include "support/catch.hpp"
 #include "support/seeded.hpp"

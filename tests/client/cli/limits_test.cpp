@@ -1,4 +1,4 @@
-#include "cli/input/record.hpp"
+#include "cmdline/input/record.hpp"
 #include "reading.hpp"
 #include "support/catch.hpp"
 #include "support/seeded.hpp"

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "cli/errors.hpp"
-#include "cli/input/byte_source.hpp"
+#include "cmdline/errors.hpp"
+#include "cmdline/input/byte_source.hpp"
 
 namespace pairgate::test {
 

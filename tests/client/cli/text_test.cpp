@@ -1,4 +1,4 @@
-#include "cli/text.hpp"
+#include "base/text.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -10,21 +10,21 @@ namespace {
 
 std::string json_string(std::string_view text) {
   std::string out;
-  cli::append_json_string(out, text);
+  append_json_string(out, text);
   return out;
 }
 
 TEST_CASE("text cannot steer a terminal") {
   const std::string right_to_left{'\xe2', '\x80', '\xae'};
-  CHECK(cli::printable("\x1b[2J\r\n\x7f\u009b\x9b" + right_to_left) ==
+  CHECK(printable("\x1b[2J\r\n\x7f\u009b\x9b" + right_to_left) ==
         R"(\u001b[2J\u000d\u000a\u007f\u009b\x9b\u202e)");
-  CHECK(cli::printable("Zo\u00eb \"\u653e\" \U0001f600") == "Zo\u00eb \"\u653e\" \U0001f600");
+  CHECK(printable("Zo\u00eb \"\u653e\" \U0001f600") == "Zo\u00eb \"\u653e\" \U0001f600");
 }
 
 TEST_CASE("an excerpt ends between characters") {
   const std::string start(119, 'a');
-  CHECK(cli::excerpt(start + "b") == '"' + start + "b\"");
-  CHECK(cli::excerpt(start + "\u653e\u653e") == '"' + start + "\u653e\"...");
+  CHECK(excerpt(start + "b") == '"' + start + "b\"");
+  CHECK(excerpt(start + "\u653e\u653e") == '"' + start + "\u653e\"...");
 }
 
 TEST_CASE("any bytes make a valid JSON string, and UTF-8 comes back unchanged") {
@@ -36,15 +36,15 @@ TEST_CASE("any bytes make a valid JSON string, and UTF-8 comes back unchanged") 
   for (int trial = 0; trial < 5'000; ++trial) {
     const auto bytes = random.bytes(random.below(6));
     const std::string text(bytes.begin(), bytes.end());
-    REQUIRE((nlohmann::json::parse(json_string(text)) == text) == cli::is_utf8(text));
+    REQUIRE((nlohmann::json::parse(json_string(text)) == text) == is_utf8(text));
   }
 }
 
 TEST_CASE("numbers get a comma for each thousand") {
-  CHECK(cli::with_commas(0) == "0");
-  CHECK(cli::with_commas(999) == "999");
-  CHECK(cli::with_commas(1'000) == "1,000");
-  CHECK(cli::with_commas(100'200'300) == "100,200,300");
+  CHECK(with_commas(0) == "0");
+  CHECK(with_commas(999) == "999");
+  CHECK(with_commas(1'000) == "1,000");
+  CHECK(with_commas(100'200'300) == "100,200,300");
 }
 
 }  // namespace

@@ -2,8 +2,8 @@
 #include <algorithm>
 #include <set>
 
-#include "cli/input/json_reader.hpp"
 #include "cli/verify/rows.hpp"
+#include "cmdline/input/json_reader.hpp"
 #include "load/plan.hpp"
 #include "load/report.hpp"
 #include "load/tally.hpp"

@@ -52,7 +52,7 @@ struct Town {
   }
 
   std::filesystem::path path(const std::string& name) const { return files.path() / name; }
-  storage::Database database() const { return records.open(data.path() / "pairgate.db"); }
+  sql::Database database() const { return records.open(data.path() / "pairgate.db"); }
   WalletOptions options() const {
     return {.clock = [this] { return now.load(); }};
   }

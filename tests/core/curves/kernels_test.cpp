@@ -1,9 +1,9 @@
 // Every operation of an engine, on each served curve. On plain arrays a value that could overflow
 // throws, whatever the data, so one run of each proves its bounds.
+#include "bls/served.hpp"
 #include "core/support/engines.hpp"
 #include "core/support/numbers.hpp"
 #include "pairgate/types.hpp"
-#include "schemes/served.hpp"
 #include "support/catch.hpp"
 
 namespace pairgate::test {

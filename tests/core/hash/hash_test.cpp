@@ -70,7 +70,7 @@ TEMPLATE_TEST_CASE("every kernel hashes to the same members", "", G1, G2) {
 }
 
 TEST_CASE("expansion hashes the prefix and the body as one message") {
-  const ByteView text = hash::bytes_of("prefix and body");
+  const ByteView text = view_of("prefix and body");
   CHECK(expanded({"tag", text.first(6), text.subspan(6)}) == expanded({"tag", {}, text}));
   CHECK(expanded({"tag", {}, text.subspan(6)}) != expanded({"tag", {}, text}));
 }
@@ -78,7 +78,7 @@ TEST_CASE("expansion hashes the prefix and the body as one message") {
 TEST_CASE("a tag is replaced by its digest from 256 bytes on") {
   for (const std::size_t size : {255, 256}) {
     const std::string tag(size, 't');
-    const auto digest = hash::Sha256().add(hash::bytes_of("H2C-OVERSIZE-DST-" + tag)).finish();
+    const auto digest = openssl::Sha256().add(view_of("H2C-OVERSIZE-DST-" + tag)).finish();
     const std::string short_tag(digest.begin(), digest.end());
     CHECK((expanded({tag, {}, {}}) == expanded({short_tag, {}, {}})) == (size == 256));
   }

@@ -44,7 +44,7 @@ TEST_CASE("EIP-2333 seeds give the published keys") {
     if (!row.contains("compressed_lamport_pk")) continue;
     keystore::Node parent{};
     std::copy_n(master.bytes().begin(), parent.size(), parent.begin());
-    hash::Sha256::Digest compressed{};
+    openssl::Sha256::Digest compressed{};
     keystore::compressed_lamport_key(compressed, parent, index);
     CHECK(to_hex(compressed) == text("compressed_lamport_pk"));
   }

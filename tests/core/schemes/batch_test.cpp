@@ -1,11 +1,11 @@
 #include <future>
 #include <set>
 
+#include "bls/random.hpp"
+#include "bls/verifier.hpp"
 #include "core/schemes/items.hpp"
 #include "core/support/engines.hpp"
 #include "curve/membership.hpp"
-#include "schemes/random.hpp"
-#include "schemes/verifier.hpp"
 #include "support/ietf_suites.hpp"
 
 namespace pairgate::test {

@@ -1,8 +1,8 @@
 #include "blind/blind.hpp"
 
+#include "bls/rsa.hpp"
 #include "core/support/points.hpp"
 #include "pairgate/bls.hpp"
-#include "schemes/rsa.hpp"
 #include "support/catch.hpp"
 #include "support/thrown.hpp"
 
@@ -12,7 +12,7 @@ namespace {
 using P1 = Points<schemes::G1>;
 
 struct Signer {
-  kernels::SecretBytes secret;
+  SecretBytes secret;
   blind::PublicKey key;
 
   const blind::Scheme& scheme() const { return blind::scheme(key.suite); }

@@ -1,10 +1,10 @@
 #include "pairgate/ibe.hpp"
 
 #include "core/support/pieces.hpp"
-#include "hash/sha256.hpp"
 #include "ibe/age.hpp"
 #include "ibe/boneh_franklin.hpp"
 #include "ibe/timelock.hpp"
+#include "openssl/sha256.hpp"
 #include "pairgate/bls.hpp"
 #include "support/catch.hpp"
 #include "support/hex.hpp"
@@ -36,7 +36,7 @@ struct Authority {
             "test"};
   }
   Bytes beacon(std::uint8_t round) const {
-    return secret.sign(hash::Sha256().add(Bytes{0, 0, 0, 0, 0, 0, 0, round}).finish());
+    return secret.sign(openssl::Sha256().add(Bytes{0, 0, 0, 0, 0, 0, 0, round}).finish());
   }
   Bytes lock(ByteView plaintext, timelock::Form form) const {
     return filtered(plaintext, [&](const auto& in, const ByteWriter& out) {
@@ -147,7 +147,7 @@ TEST_CASE("unwrapping refuses a changed V or W, which plain Boneh-Franklin would
   const Bytes wrapped = ibe::wrap({Suite::g1_basic, {}, authority.secret.public_key(), identity},
                                   Bytes(32, 1), Bytes(32, 2));
   const Bytes key = authority.secret.sign(identity);
-  CHECK(ibe::unwrap(Suite::g1_basic, key, wrapped, 32) == ibe::SecretBytes(32, 1));
+  CHECK(ibe::unwrap(Suite::g1_basic, key, wrapped, 32) == SecretBytes(32, 1));
   for (const std::size_t place : {96, 127, 128, 159}) {
     Bytes changed = wrapped;
     changed[place] ^= 1;
@@ -234,7 +234,7 @@ TEST_CASE("armour has no empty line, even after a full one") {
 TEST_CASE("a file that names quicknet opens only with quicknet's beacon") {
   const Authority impostor(GENERATE(Suite::g1_basic, Suite::g2_basic));
   const Bytes file_key(age::file_key_size, 1);
-  const auto round = hash::Sha256().add(Bytes{0, 0, 0, 0, 0, 0, 0, 7}).finish();
+  const auto round = openssl::Sha256().add(Bytes{0, 0, 0, 0, 0, 0, 0, 7}).finish();
   const Bytes wrapped =
       ibe::wrap({impostor.secret.suite(), {}, impostor.secret.public_key(), round}, file_key,
                 Bytes(file_key.size(), 2));

@@ -1,10 +1,10 @@
 // What every suite does, on each served curve.
 #include "blind/blind.hpp"
+#include "bls/verifier.hpp"
 #include "core/schemes/items.hpp"
 #include "core/support/curves.hpp"
 #include "core/support/engines.hpp"
 #include "pairgate/ibe.hpp"
-#include "schemes/verifier.hpp"
 #include "support/hex.hpp"
 
 namespace pairgate::test {

@@ -1,9 +1,9 @@
 // Boneh-Boyen, Waters and Scott, against the thesis's own equations and tables.
+#include "base/packing.hpp"
+#include "bls/tuples.hpp"
 #include "core/schemes/items.hpp"
 #include "pairgate/agreement.hpp"
 #include "pairgate/curve.hpp"
-#include "schemes/packing.hpp"
-#include "schemes/tuples.hpp"
 #include "support/hex.hpp"
 #include "support/thrown.hpp"
 
@@ -17,7 +17,7 @@ using enum group::Group;
 // Takes the parts of a key or a signature from its front.
 struct Parts {
   Curve curve;
-  schemes::Unpacker in;
+  Unpacker in;
 
   Element next(group::Group group) {
     return curve.decode(group, in.take(curve.identity(group).encode().size()));

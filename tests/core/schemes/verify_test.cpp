@@ -1,5 +1,5 @@
+#include "bls/suites.hpp"
 #include "core/schemes/items.hpp"
-#include "schemes/suites.hpp"
 #include "support/hex.hpp"
 #include "support/ietf_suites.hpp"
 

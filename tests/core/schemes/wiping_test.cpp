@@ -68,7 +68,7 @@ TEST_CASE("deriving a key and signing leave no trace of it on the stack") {
 TEST_CASE("no curve's work on secrets reaches below the stack that is wiped") {
   // The thread's own frames are at the top, and the wipe leaves return addresses below itself.
   const auto bytes_left_by = [](const std::function<void()>& action) {
-    const Bytes stack = stack_after([&] { kernels::with_stack_wiped(action); }, stack_size);
+    const Bytes stack = stack_after([&] { with_stack_wiped(action); }, stack_size);
     return std::count_if(stack.begin(), stack.end() - (16 << 10), std::identity());
   };
   for (const Kernels& each : all_curves()) {

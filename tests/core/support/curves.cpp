@@ -1,8 +1,8 @@
 #include "core/support/curves.hpp"
 
+#include "bls/engines/any_curve_on.hpp"
+#include "bls/served.hpp"
 #include "core/support/engines.hpp"
-#include "schemes/engines/any_curve_on.hpp"
-#include "schemes/served.hpp"
 #ifdef PAIRGATE_LIBRARY_CURVES
 #include "library/curves.hpp"
 #endif

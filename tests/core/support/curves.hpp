@@ -3,7 +3,7 @@
 
 #include <gmpxx.h>
 
-#include "schemes/any_curve.hpp"
+#include "bls/any_curve.hpp"
 #include "support/seeded.hpp"
 
 namespace pairgate::test {

@@ -1,7 +1,7 @@
+#include "bls/engines/vector_engine.hpp"
+#include "bls/served.hpp"
 #include "core/support/engines.hpp"
 #include "kernels/plain_vector.hpp"
-#include "schemes/engines/vector_engine.hpp"
-#include "schemes/served.hpp"
 
 namespace pairgate::test {
 

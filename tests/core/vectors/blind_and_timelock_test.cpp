@@ -2,13 +2,13 @@
 #include <openssl/param_build.h>
 #include <openssl/x509.h>
 
+#include "base/packing.hpp"
 #include "blind/blind_rsa.hpp"
 #include "core/support/numbers.hpp"
 #include "core/support/pieces.hpp"
-#include "hash/sha256.hpp"
 #include "ibe/boneh_franklin.hpp"
 #include "ibe/timelock.hpp"
-#include "schemes/packing.hpp"
+#include "openssl/sha256.hpp"
 #include "support/catch.hpp"
 #include "support/hex.hpp"
 #include "support/vectors.hpp"
@@ -119,8 +119,8 @@ TEST_CASE("real timelock files open, and encryption gives their U, V and W") {
     CHECK(unlock(file, field(vector, "signature")) == field(vector, "plaintext"));
 
     Bytes round;
-    schemes::put_number(round, vector["round"].get<std::uint64_t>(), 8);
-    const auto identity = hash::Sha256().add(round).finish();
+    put_number(round, vector["round"].get<std::uint64_t>(), 8);
+    const auto identity = openssl::Sha256().add(round).finish();
     const Bytes master = field(vector, "public_key");
     const ibe::Target target{
         master.size() == 96 ? Suite::g1_basic : Suite::g2_basic,

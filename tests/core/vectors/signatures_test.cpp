@@ -1,7 +1,7 @@
+#include "bls/verifier.hpp"
 #include "core/support/engines.hpp"
 #include "core/vectors/reading.hpp"
 #include "pairgate/bls.hpp"
-#include "schemes/verifier.hpp"
 #include "support/catch.hpp"
 
 namespace pairgate::test {

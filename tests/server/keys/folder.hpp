@@ -9,7 +9,7 @@
 #include "keys/key_ring.hpp"
 #include "refusal/refusal.hpp"
 #include "server_process/child_process.hpp"
-#include "storage/database.hpp"
+#include "sql/database.hpp"
 #include "store/store.hpp"
 #include "support/thrown.hpp"
 
@@ -33,8 +33,8 @@ inline std::string all_bytes(const std::filesystem::path& folder) {
 }
 
 inline std::vector<std::string> sealed_secrets(const std::filesystem::path& database) {
-  storage::Database connection(database);
-  storage::Statement row(connection, "SELECT sealed FROM secrets WHERE name <> ?");
+  sql::Database connection(database);
+  sql::Statement row(connection, "SELECT sealed FROM secrets WHERE name <> ?");
   row.bind(keys::list_key_name);
   std::vector<std::string> all;
   while (row.next()) all.push_back(row.text(0));
@@ -69,7 +69,7 @@ struct Folder {
     return true;
   }
 
-  void edit(const std::string& sql) const { storage::Database(database).execute(sql.c_str()); }
+  void edit(const std::string& sql) const { sql::Database(database).execute(sql.c_str()); }
 
   Bytes sign(std::string_view name, std::uint32_t version = 0) const {
     const ByteView view = message;

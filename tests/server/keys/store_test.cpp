@@ -46,8 +46,8 @@ TEST_CASE("a wrong database URL is refused, and is never repeated") {
 TEST_CASE_METHOD(BackedUp, "a database of schema 1 opens whole, and can then hold token keys") {
   close();
   fs::remove(database);
-  const storage::Schema first{store::schema().application_id, store::schema().migrations.first(1)};
-  storage::open_database(database, first)
+  const sql::Schema first{store::schema().application_id, store::schema().migrations.first(1)};
+  sql::open_database(database, first)
       .execute(("ATTACH '" + file.string() + R"(' AS later;
     INSERT INTO seal SELECT * FROM later.seal;
     INSERT INTO keys SELECT * FROM later.keys WHERE name = 'old';
@@ -192,9 +192,9 @@ TEST_CASE_METHOD(BackedUp, "a backup that is not sound is refused, naming the ca
     return test::complaint<std::invalid_argument>([&] { store::Backup{file}; });
   };
   CHECK_THROWS_AS(store::Backup(file).unlock(wrapping_key('2')), keys::WrongWrappingKey);
-  storage::Database(file).execute("UPDATE secrets SET sealed = x'' WHERE name = 'old'");
+  sql::Database(file).execute("UPDATE secrets SET sealed = x'' WHERE name = 'old'");
   CHECK(store::Backup(file).unlock(wrapping_key()) == 1);
-  storage::Database(file).execute("PRAGMA user_version = 99");
+  sql::Database(file).execute("PRAGMA user_version = 99");
   CHECK(contains(complaint(), "newer release"));
   fs::resize_file(file, fs::file_size(file) / 2);
   CHECK(contains(complaint(), "damaged"));

@@ -33,7 +33,7 @@ std::string text_of(const fs::path& file) {
 }
 
 fs::path save(const fs::path& file, std::string_view text) {
-  files::write_private(file, text, files::Existing::replace);
+  write_private(file, text, Existing::replace);
   return file;
 }
 
@@ -128,7 +128,7 @@ tls::Settings OwnCa::issue(const fs::path& folder, const tls::Names& names,
   const tls::Key key = tls::generate_key();
   return {.certificate = save(folder / "chain.pem",
                               tls::to_pem({tls::issue_server(signer, key, names, period)})),
-          .private_key = save(folder / "key.pem", files::view(tls::private_pem(key))),
+          .private_key = save(folder / "key.pem", view(tls::private_pem(key))),
           .ca = save(folder / "ca.pem", pem()),
           .client_ca = {},
           .names = {}};

@@ -83,7 +83,7 @@ TEST_CASE_METHOD(Folders,
     const Key key = generate_key();
     const Certificate leaf =
         issue_server(signer, key, server_names("", {}), {now() - day, now() + seconds});
-    save(local / "server.pem", std::string(files::view(private_pem(key))) + to_pem({leaf}));
+    save(local / "server.pem", std::string(view(private_pem(key))) + to_pem({leaf}));
   };
   store_ending_in(-1);
   CHECK(start().expire_time() > now() + 300 * day);
@@ -119,7 +119,7 @@ TEST_CASE_METHOD(Folders, "a CA is never replaced for want of one of its files")
 
   fs::permissions(local / "ca-key.pem", fs::perms::group_read, fs::perm_options::add);
   CHECK_HAS(refusal(), "chmod 600");
-  save(local / "ca-key.pem", files::view(generate_key_pair().private_key));
+  save(local / "ca-key.pem", view(generate_key_pair().private_key));
   CHECK_HAS(refusal(), "is not the key of ca.pem");
   fs::remove(local / "ca-key.pem");
   CHECK_HAS(refusal(), "ca-key.pem\": No such file");
@@ -141,7 +141,7 @@ TEST_CASE_METHOD(Folders, "weak keys and strangers' certificates are refused") {
     CHECK_HAS(certify(public_pem(key)), "is weak");
   CHECK_HAS(certify(""), "no PEM");
   CHECK_HAS(certify(std::string(20'000, 'A')), "16 KiB");
-  CHECK_HAS(certify(std::string(files::view(generate_key_pair().private_key))), "private key");
+  CHECK_HAS(certify(std::string(view(generate_key_pair().private_key))), "private key");
 
   const auto check = [&](const OwnCa& issuer, Period period = next_days(1)) {
     return certificates.check_client(

@@ -46,7 +46,7 @@ TEST_CASE("keys and their list reach another server, whole or as changes") {
   CHECK_FALSE(second.catch_up());
 
   const Replica third(database, folder.path());
-  const ByteView message = hash::bytes_of("m");
+  const ByteView message = view_of("m");
   for (const keys::KeyRing* ring : {&std::as_const(second.ring), &third.ring}) {
     CHECK((ring->size() == 3 && ring->faults().empty()));
     CHECK(ring->find("a")->versions.at(0).state == KeyState::destroyed);

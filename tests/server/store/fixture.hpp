@@ -55,7 +55,7 @@ struct Replica {
 struct Pair {
   explicit Pair(bool is_postgres) : database(is_postgres) {}
 
-  storage::Database raw() const { return database.open(folder.path() / "pairgate.db"); }
+  sql::Database raw() const { return database.open(folder.path() / "pairgate.db"); }
 
   TestDatabase database;
   ScratchFolder folder;
@@ -64,10 +64,10 @@ struct Pair {
 };
 
 template <class Action>
-storage::Error::Kind failure_of(const Action& action) {
+sql::Error::Kind failure_of(const Action& action) {
   try {
     action();
-  } catch (const storage::Error& error) {
+  } catch (const sql::Error& error) {
     return error.kind();
   }
   throw std::logic_error("it did not fail");

@@ -9,13 +9,13 @@
 namespace pairgate::test {
 namespace {
 
-using enum storage::Error::Kind;
+using enum sql::Error::Kind;
 using postgres::Pool;
 using postgres::Purpose;
 
 constexpr postgres::Schema no_schema{"public", 0, {}};
 
-void end_other_connections(storage::Database database) {
+void end_other_connections(sql::Database database) {
   database.execute(
       "SELECT pg_terminate_backend(pid, 60000) FROM pg_stat_activity WHERE usename = user"
       " AND datname = current_database() AND pid <> pg_backend_pid()");
@@ -42,7 +42,7 @@ TEST_CASE("a pool reuses its connections, and replaces those that were ended") {
   end_other_connections(database.open({}));
   CHECK(process() != first);
 
-  storage::Database lent = pool.borrow();
+  sql::Database lent = pool.borrow();
   end_other_connections(database.open({}));
   CHECK(failure_of([&] { lent.integer("SELECT 1"); }) == unreachable);
   CHECK(process() != first);
@@ -53,16 +53,15 @@ TEST_CASE("no wait is for ever") {
   database.open({}).execute("CREATE TABLE public.schema_version AS SELECT 0 AS version");
   Pool checks(database.url(), no_schema, Purpose::checks, 1);
   Pool requests(database.url(), no_schema, Purpose::requests, 2);
-  storage::Database holder = requests.borrow();
-  const storage::Transaction held(holder, storage::Access::write);
+  sql::Database holder = requests.borrow();
+  const sql::Transaction held(holder, sql::Access::write);
   Pool single(database.url(), no_schema, Purpose::requests, 1);
-  const storage::Database lent = single.borrow();
+  const sql::Database lent = single.borrow();
   const auto start = [](const std::function<void()>& action) {
     return std::async(std::launch::async, [action] { return failure_of(action); });
   };
   auto silence = start([&] { checks.borrow().execute("SELECT pg_sleep(9)"); });
-  auto lock =
-      start([&] { requests.transact(storage::Access::shared_write, [](auto& /*unused*/) {}); });
+  auto lock = start([&] { requests.transact(sql::Access::shared_write, [](auto& /*unused*/) {}); });
   auto connection = start([&] { single.borrow(); });
   CHECK(silence.get() == unreachable);
   CHECK(lock.get() == busy);
@@ -73,12 +72,12 @@ TEST_CASE("a lax database still syncs our commits, and a failed transaction is n
   const TestDatabase database(true);
   const std::string name = database.url().substr(database.url().rfind('/') + 1);
   database.open({}).execute(("ALTER DATABASE " + name + " SET synchronous_commit = off").c_str());
-  storage::Database connection = database.open({});
+  sql::Database connection = database.open({});
   CHECK(connection.integer("SELECT current_setting('synchronous_commit') = 'on'") == 1);
-  storage::Transaction transaction(connection, storage::Access::write);
+  sql::Transaction transaction(connection, sql::Access::write);
   CHECK(refusal_of<Refusal>([&] { connection.run("SELECT ?", std::string(1, '\0')); }) ==
         "INVALID_FIELD");
-  CHECK_THROWS_AS(transaction.commit(), storage::Error);
+  CHECK_THROWS_AS(transaction.commit(), sql::Error);
 }
 
 TEST_CASE("a commit that gets no answer is reported as in doubt, and a repeat settles it") {
@@ -98,9 +97,9 @@ TEST_CASE("a commit that gets no answer is reported as in doubt, and a repeat se
 TEST_CASE("a purge drops a partition, and does not wait for a long reader") {
   Pair pair(true);
   const auto key = pair.first.token_key("t");
-  storage::Database reader = pair.raw();
+  sql::Database reader = pair.raw();
   {
-    const storage::Transaction dump(reader, storage::Access::read);
+    const sql::Transaction dump(reader, sql::Access::read);
     reader.execute("LOCK TABLE spent IN ACCESS SHARE MODE");
     CHECK_HAS(complaint([&] { pair.first.store->purge(*key); }), "another process");
     CHECK(pair.second.spend(pair.first.token_key("u"), 1).outcome == RedeemOutcome::accepted);

@@ -1,4 +1,4 @@
-// storage::Database on both drivers, and copying between them.
+// sql::Database on both drivers, and copying between them.
 #include "fixture.hpp"
 #include "postgres/copy.hpp"
 #include "postgres/cursor.hpp"
@@ -6,9 +6,9 @@
 namespace pairgate::test {
 namespace {
 
-using storage::Access;
-using storage::Database;
-using storage::Statement;
+using sql::Access;
+using sql::Database;
+using sql::Statement;
 
 Database with_notes(bool is_postgres) {
   Database database = is_postgres ? TestDatabase(true).open({}, "public") : Database::in_memory();
@@ -44,7 +44,7 @@ TEST_CASE("a sum is exact, or an error") {
     CHECK(database.integer("SELECT sum(n) FROM notes") == number);
   }
   database.run("INSERT INTO notes (n) VALUES (1)");
-  CHECK_THROWS_AS(database.integer("SELECT sum(n) FROM notes"), storage::Error);
+  CHECK_THROWS_AS(database.integer("SELECT sum(n) FROM notes"), sql::Error);
 }
 
 TEST_CASE("a transaction that throws leaves nothing") {
@@ -72,7 +72,7 @@ TEST_CASE("a table is copied there and back, and a copy that differs is noticed"
   const postgres::Table table = postgres::tables_of(original).at(0);
   Database there = with_notes(true);
   Database back = with_notes(false);
-  const storage::Transaction transaction(there, Access::write);
+  const sql::Transaction transaction(there, Access::write);
   CHECK(postgres::copy_rows(original, "notes", there, table) == 12'002);
   CHECK(postgres::copy_rows(there, "notes", back, table) == 12'002);
   const char* const sample =

@@ -1,6 +1,6 @@
 #include <future>
 
-#include "storage/database.hpp"
+#include "sql/database.hpp"
 #include "street.hpp"
 
 namespace pairgate::toll::test {
@@ -215,7 +215,7 @@ TEST_CASE("a missed deadline costs every token until a late settlement, and clos
   CHECK(refusal(post) == "REFERENCE_REUSED");
   CHECK(street.statement(absent).account().balance() == 4 * price);
 
-  storage::Database books = street.books();
+  sql::Database books = street.books();
   CHECK(books.integer("SELECT sum(amount) FROM postings") == 0);
   for (const char* change : {"UPDATE postings SET amount = 0", "DELETE FROM postings",
                              "UPDATE entries SET reason = ''", "DELETE FROM entries"})

@@ -62,7 +62,7 @@ class Street : public TollSite {
                             Place place = ring) {
     v1::Record record = record_at(time, place);
     record.add_broadcasts(
-        field_of(driver.holder.broadcast(driver.tokens.at(token), time, place).encode()));
+        text_of(driver.holder.broadcast(driver.tokens.at(token), time, place).encode()));
     return record;
   }
 

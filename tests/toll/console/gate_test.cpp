@@ -17,7 +17,7 @@ struct Fixture {
   static Gate open() {
     const auto file =
         std::filesystem::temp_directory_path() / ("pairgate-gate-" + std::to_string(getpid()));
-    files::write_private(file, "right\n", files::Existing::replace);
+    write_private(file, "right\n", Existing::replace);
     const std::shared_ptr<void> removal(nullptr, [&](void*) { unlink(file.c_str()); });
     return Gate(file);
   }

@@ -25,7 +25,7 @@ class TollSite {
   void set_time(Seconds time);
 
   std::filesystem::path data() const { return folder_.path() / "toll"; }
-  storage::Database books() const { return database_.open(data() / "books.db", "pairgate_toll"); }
+  sql::Database books() const { return database_.open(data() / "books.db", "pairgate_toll"); }
   const std::filesystem::path& folder() const { return folder_.path(); }
   const ClientOptions& client() const { return client_; }
   const Link& link() const { return link_; }

@@ -15,7 +15,7 @@ ExitStatus post(const Global& global, const Options& options, v1::EntryKind kind
   request.set_reason(options.reason);
   if (options.unenrolled) {
     const std::optional<std::string> plate = plate_key(options.account);
-    if (!plate) throw std::invalid_argument(cli::excerpt(options.account) + " is not a plate");
+    if (!plate) throw std::invalid_argument(excerpt(options.account) + " is not a plate");
     request.clear_account();
     request.set_reason("for " + *plate + (options.reason.empty() ? "" : ": ") + options.reason);
   }
@@ -50,9 +50,9 @@ ExitStatus write_cases(const Desk& desk, const Options& options, Table& table) {
 }
 
 std::uint64_t case_id(std::string_view typed) {
-  if (const auto id = cli::whole_number(typed.substr(typed.starts_with('#') ? 1 : 0))) return *id;
+  if (const auto id = whole_number(typed.substr(typed.starts_with('#') ? 1 : 0))) return *id;
   throw std::invalid_argument(
-      cli::excerpt(typed) + " is not a case's number; for a plate's cases, see case list --plate");
+      excerpt(typed) + " is not a case's number; for a plate's cases, see case list --plate");
 }
 
 ExitStatus decide(const Global& global, const Options& options, v1::CaseState decision) {
@@ -138,7 +138,7 @@ ExitStatus export_ledger(const Global& global, const Options& options) {
     }
   });
   table.finish();
-  note("postings: " + cli::with_commas(table.size()) +
+  note("postings: " + with_commas(table.size()) +
        (unbalanced == 0 ? ", and every entry balances" : ""));
   return unbalanced == 0 ? ExitStatus::success : ExitStatus::invalid;
 }
@@ -154,7 +154,7 @@ ExitStatus export_cases(const Global& global, const Options& options) {
                "decide_time", "count", "fine", "currency", "objection", "reason"},
               options.out_file, options.force);
   const ExitStatus status = write_cases(Desk(global), options, table);
-  note("cases: " + cli::with_commas(table.size()));
+  note("cases: " + with_commas(table.size()));
   return status;
 }
 

@@ -9,28 +9,26 @@
 #include <stdexcept>
 #include <vector>
 
-#include "cli/input/times.hpp"
-#include "cli/text.hpp"
+#include "base/text.hpp"
+#include "base/time.hpp"
 
 namespace pairgate::toll::office {
 namespace {
 
-using Text = std::string_view;
-
-constexpr auto npos = Text::npos;
+constexpr auto npos = std::string_view::npos;
 constexpr std::size_t max_money_digits = 15;
 
-std::invalid_argument fault(Text value, const std::string& complaint) {
-  return std::invalid_argument(cli::excerpt(value) + ' ' + complaint);
+std::invalid_argument fault(std::string_view value, const std::string& complaint) {
+  return std::invalid_argument(excerpt(value) + ' ' + complaint);
 }
 
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
-bool is_one_of(Text text, std::initializer_list<Text> choices) {
+bool is_one_of(std::string_view text, std::initializer_list<std::string_view> choices) {
   return std::find(choices.begin(), choices.end(), text) != choices.end();
 }
 
-std::string capitals(Text text) {
+std::string capitals(std::string_view text) {
   std::string out(text);
   for (char& c : out) {
     if (c >= 'a' && c <= 'z') c = static_cast<char>(c - 'a' + 'A');
@@ -39,9 +37,10 @@ std::string capitals(Text text) {
 }
 
 // Returns how many it replaced.
-int replace_all(std::string& text, std::initializer_list<Text> olds, Text by) {
+int replace_all(std::string& text, std::initializer_list<std::string_view> olds,
+                std::string_view by) {
   int count = 0;
-  for (const Text old : olds) {
+  for (const std::string_view old : olds) {
     for (auto at = text.find(old); at != npos; at = text.find(old, at + by.size()), ++count)
       text.replace(at, old.size(), by);
   }
@@ -50,7 +49,7 @@ int replace_all(std::string& text, std::initializer_list<Text> olds, Text by) {
 
 // A text with "9" for each run of digits, and those runs.
 struct Shape {
-  explicit Shape(Text text) {
+  explicit Shape(std::string_view text) {
     for (std::size_t at = 0; at < text.size(); ++at) {
       const bool goes_on = at > 0 && is_digit(text[at - 1]) && is_digit(text[at]);
       if (!goes_on) pattern += is_digit(text[at]) ? '9' : text[at];
@@ -62,23 +61,23 @@ struct Shape {
   std::vector<std::string> runs;
 };
 
-bool is_sign_of(Text sign, const std::string& currency) {
-  constexpr auto signs =
-      std::to_array<std::pair<Text, Text>>({{"€", "EUR"},
-                                            {"£", "GBP EGP GIP"},
-                                            {"$", "USD ARS AUD CAD CLP COP HKD MXN NZD SGD TWD"},
-                                            {"¥", "JPY CNY"},
-                                            {"₹", "INR"},
-                                            {"₩", "KRW"},
-                                            {"R$", "BRL"},
-                                            {"KR", "DKK ISK NOK SEK"}});
+bool is_sign_of(std::string_view sign, const std::string& currency) {
+  constexpr auto signs = std::to_array<std::pair<std::string_view, std::string_view>>(
+      {{"€", "EUR"},
+       {"£", "GBP EGP GIP"},
+       {"$", "USD ARS AUD CAD CLP COP HKD MXN NZD SGD TWD"},
+       {"¥", "JPY CNY"},
+       {"₹", "INR"},
+       {"₩", "KRW"},
+       {"R$", "BRL"},
+       {"KR", "DKK ISK NOK SEK"}});
   return sign == currency || std::any_of(signs.begin(), signs.end(), [&](const auto& each) {
            return each.first == sign && each.second.find(currency) != npos;
          });
 }
 
 // Whether what stands round the digits makes them negative.
-bool is_negative(Text text, std::string around, const std::string& currency) {
+bool is_negative(std::string_view text, std::string around, const std::string& currency) {
   replace_all(around, {" "}, "");
   const bool in_brackets = around.find('(') < around.find(')') && around.find(')') != npos &&
                            replace_all(around, {"(", ")"}, "") == 2;
@@ -90,8 +89,8 @@ bool is_negative(Text text, std::string around, const std::string& currency) {
 }
 
 // Whether the last mark is the decimal one. `marks` are those between the runs of digits.
-bool has_fraction(Text text, const std::vector<std::string>& runs, Text marks,
-                  std::uint32_t decimals) {
+bool has_fraction(std::string_view text, const std::vector<std::string>& runs,
+                  std::string_view marks, std::uint32_t decimals) {
   if (marks.empty() || marks.back() == ' ') return false;
   if (marks.size() > 1) return marks.front() != marks.back();
   if (runs[0].size() > 3 || runs[0][0] == '0' || runs[1].size() != 3) return true;
@@ -103,10 +102,10 @@ bool has_fraction(Text text, const std::vector<std::string>& runs, Text marks,
 
 }  // namespace
 
-Money parse_money(Text text, const std::string& currency, std::uint32_t decimals) {
+Money parse_money(std::string_view text, const std::string& currency, std::uint32_t decimals) {
   const auto malformed = [&] { return fault(text, "is not an amount such as 12.50 or 1234"); };
   if (text.size() > 64) throw malformed();
-  std::string plain(cli::trimmed(text));
+  std::string plain(trimmed(text));
   replace_all(plain, {"\u00a0", "\u202f", "\u2009", "'", "\u2019"}, " ");
   std::size_t first = plain.find_first_of("0123456789");
   if (first == npos) throw malformed();
@@ -116,7 +115,7 @@ Money parse_money(Text text, const std::string& currency, std::uint32_t decimals
   const std::size_t after = is_one_of(plain.substr(end, 2), {",-", ".-"}) ? end + 2 : end;
   const bool negative = is_negative(text, plain.substr(0, first) + plain.substr(after), currency);
 
-  Shape shape(Text(plain).substr(first, end - first));
+  Shape shape(std::string_view(plain).substr(first, end - first));
   std::string marks = shape.pattern;
   std::erase(marks, '9');
   if (marks.size() + 1 != shape.runs.size() || marks.find_first_not_of("., ") != npos)
@@ -145,8 +144,8 @@ Money parse_money(Text text, const std::string& currency, std::uint32_t decimals
   return (negative ? -1 : 1) * std::stoll(digits + fraction);
 }
 
-Seconds parse_date(Text text) {
-  auto time = cli::parse_time(text);
+Seconds parse_date(std::string_view text) {
+  auto time = parse_time(text);
   // A spreadsheet or a data frame may give a date its midnight.
   std::string date(text.substr(0, text.find_first_of(" T")));
   const bool is_date = is_one_of(
@@ -163,7 +162,7 @@ Seconds parse_date(Text text) {
         throw fault(text, "is ambiguous, as the day or the month may be first: write YYYY-MM-DD");
       if (either_order && parts[1] > "12") std::swap(parts[1], parts[2]);
     }
-    time = cli::parse_time(parts[0] + '-' + parts[1] + '-' + parts[2]);
+    time = parse_time(parts[0] + '-' + parts[1] + '-' + parts[2]);
   }
   if (!time || time->time_since_epoch().count() <= 0) {
     throw fault(text,
@@ -173,15 +172,15 @@ Seconds parse_date(Text text) {
   return time->time_since_epoch().count();
 }
 
-bool parse_yes_or_no(Text text) {
+bool parse_yes_or_no(std::string_view text) {
   const std::string word = capitals(text);
   if (is_one_of(word, {"YES", "Y", "TRUE", "T", "1", "1.0", "PREPAID"})) return true;
   if (is_one_of(word, {"NO", "N", "FALSE", "F", "0", "0.0", "POSTPAID"})) return false;
   throw fault(text, "is neither yes nor no");
 }
 
-std::string composed(Text text) {
-  if (!cli::is_utf8(text)) throw fault(text, "is not UTF-8");
+std::string composed(std::string_view text) {
+  if (!is_utf8(text)) throw fault(text, "is not UTF-8");
   if (text.find('\0') != npos) throw fault(text, "holds a zero byte");
   const std::unique_ptr<utf8proc_uint8_t, void (*)(void*)> normal(
       utf8proc_NFC(view_of(std::string(text)).data()), std::free);
@@ -189,7 +188,7 @@ std::string composed(Text text) {
   return reinterpret_cast<const char*>(normal.get());
 }
 
-void refuse_mangled(Text text) {
+void refuse_mangled(std::string_view text) {
   const auto changed = [&](const std::string& into) {
     return fault(text, "looks as if a spreadsheet made " + into +
                            " of it: format the column as text, and enter it again");

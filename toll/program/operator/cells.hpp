@@ -9,7 +9,7 @@ namespace pairgate::toll::office {
 // Such as "12.50", "1.234,50", "-1 234" or "€12".
 Money parse_money(std::string_view text, const std::string& currency, std::uint32_t decimals);
 
-// What cli::parse_time() takes, or a date in a spreadsheet's form if that has only one meaning.
+// What parse_time() takes, or a date in a spreadsheet's form if that has only one meaning.
 Seconds parse_date(std::string_view text);
 
 bool parse_yes_or_no(std::string_view text);

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "cli/text.hpp"
+#include "base/text.hpp"
 #include "pairgate/toll/v1/operator.pb.h"
 #include "program/operator/cells.hpp"
 #include "program/operator/commands.hpp"
@@ -20,9 +20,9 @@ class Desk : public Link {
   // By its name in any letter case, or else by its number.
   const v1::Period& period(std::string_view typed) const {
     const v1::Period* found = periods.named(lower_case(typed));
-    if (!found) found = periods.find(cli::whole_number(typed).value_or(0));
+    if (!found) found = periods.find(whole_number(typed).value_or(0));
     if (found) return *found;
-    throw std::invalid_argument("there is no period " + cli::excerpt(typed) + "; the newest is " +
+    throw std::invalid_argument("there is no period " + excerpt(typed) + "; the newest is " +
                                 newest().name());
   }
   // 0 if none was typed.

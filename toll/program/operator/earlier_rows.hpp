@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "storage/database.hpp"
+#include "sql/database.hpp"
 
 namespace pairgate::toll::office {
 
@@ -33,8 +33,8 @@ class EarlierRows {
 
  private:
   // The transaction never ends, so a page is written only when the cache is full.
-  static storage::Database scratch() {
-    storage::Database database = storage::Database::in_memory();
+  static sql::Database scratch() {
+    sql::Database database = sql::Database::in_memory();
     database.execute(
         "PRAGMA temp_store = FILE; PRAGMA temp.journal_mode = OFF; PRAGMA temp.cache_size = -16384;"
         "CREATE TEMP TABLE plates (plate TEXT PRIMARY KEY, row INTEGER) WITHOUT ROWID;"
@@ -45,15 +45,15 @@ class EarlierRows {
   template <class Action>
   static std::invoke_result_t<Action> explaining(Action action) try {
     return action();
-  } catch (const storage::Error& error) {
+  } catch (const sql::Error& error) {
     throw std::runtime_error(std::string("cannot keep the file's plates in $TMPDIR: ") +
                              error.what());
   }
 
-  storage::Database database_ = scratch();
-  storage::Statement add_plate_{database_, "INSERT OR IGNORE INTO plates VALUES (?, ?)"};
-  storage::Statement add_opener_{database_, "INSERT OR IGNORE INTO openers VALUES (?, ?)"};
-  storage::Statement find_opener_{database_, "SELECT row FROM openers WHERE account = ?"};
+  sql::Database database_ = scratch();
+  sql::Statement add_plate_{database_, "INSERT OR IGNORE INTO plates VALUES (?, ?)"};
+  sql::Statement add_opener_{database_, "INSERT OR IGNORE INTO openers VALUES (?, ?)"};
+  sql::Statement find_opener_{database_, "SELECT row FROM openers WHERE account = ?"};
 };
 
 }  // namespace pairgate::toll::office

@@ -1,8 +1,8 @@
 // `vehicles` apart from its import, `readers` and `operators`.
 #include <cmath>
 
-#include "files/private_files.hpp"
-#include "hash/sha256.hpp"
+#include "base/files.hpp"
+#include "openssl/sha256.hpp"
 #include "program/operator/desk.hpp"
 #include "sdk/credentials.hpp"
 #include "sdk/endpoint.hpp"
@@ -25,8 +25,7 @@ std::vector<v1::Vehicle> history_of(const Desk& desk, const std::string& plate) 
   desk.for_each_page<v1::ListVehiclesResponse>(request, [&](const auto& page) {
     history.insert(history.end(), page.vehicles().begin(), page.vehicles().end());
   });
-  if (history.empty())
-    throw std::invalid_argument("no vehicle has the plate " + cli::excerpt(plate));
+  if (history.empty()) throw std::invalid_argument("no vehicle has the plate " + excerpt(plate));
   return history;
 }
 
@@ -123,10 +122,10 @@ ExitStatus add_caller(const Global& global, const Options& options, v1::Role rol
   v1::PutCallerRequest request;
   request.set_name(options.name);
   request.set_role(role);
-  request.set_api_key_digest(field_of(hash::Sha256().add(view_of(profile.api_key)).finish()));
+  request.set_api_key_digest(text_of(openssl::Sha256().add(view_of(profile.api_key)).finish()));
   request.set_replace(options.replace);
   // The file comes first, so that the server never takes a key that is then lost.
-  files::write_private(options.out_file, {}, files::Existing::refuse);
+  write_private(options.out_file, {}, Existing::refuse);
   try {
     wire::write_profile(options.out_file, profile);
     desk.call<v1::PutCallerResponse>(request);
@@ -145,7 +144,7 @@ ExitStatus remove_caller(const Global& global, const Options& options, v1::Role 
   bool exists = false;
   for_each_caller(desk, role, [&](const auto& caller) { exists |= caller.name() == options.name; });
   if (!exists)
-    throw std::invalid_argument("there is no " + name_of(role) + ' ' + cli::excerpt(options.name));
+    throw std::invalid_argument("there is no " + name_of(role) + ' ' + excerpt(options.name));
   v1::DeleteCallerRequest request;
   request.set_name(options.name);
   desk.call<v1::DeleteCallerResponse>(request);
@@ -180,7 +179,7 @@ ExitStatus show_loss(const Global& global, const Options& options) {
   std::vector<v1::Vehicle> lost = history_of(desk, options.plate);
   std::erase_if(lost, [](const v1::Vehicle& vehicle) { return vehicle.lost_time() == 0; });
   if (lost.empty())
-    throw std::invalid_argument("no unit of " + cli::excerpt(options.plate) + " is reported lost");
+    throw std::invalid_argument("no unit of " + excerpt(options.plate) + " is reported lost");
   Table table(desk.json, {"period", "lost_time", "state", "issued", "surrendered", "unseen",
                           "price", "amount", "correction"});
   std::vector<std::string> advice;

@@ -1,8 +1,8 @@
 // `vehicles import`.
 #include <set>
 
-#include "cli/input/csv_reader.hpp"
-#include "cli/output/progress.hpp"
+#include "cmdline/input/csv_reader.hpp"
+#include "cmdline/output/progress.hpp"
 #include "program/operator/desk.hpp"
 #include "program/operator/earlier_rows.hpp"
 
@@ -29,12 +29,12 @@ struct Item {
 };
 
 std::string_view text_of(const cli::Value& value) {
-  std::string_view text = cli::trimmed(value.text);
+  std::string_view text = trimmed(value.text);
   if (value.kind == cli::Value::Kind::list || value.kind == cli::Value::Kind::other)
     throw std::invalid_argument("must be text");
   if (text.size() > max_cell_bytes) throw std::invalid_argument("is over 1,000 bytes long");
-  if (!cli::is_utf8(text))
-    throw std::invalid_argument(cli::excerpt(text) + " is not UTF-8: save the file as CSV UTF-8");
+  if (!is_utf8(text))
+    throw std::invalid_argument(excerpt(text) + " is not UTF-8: save the file as CSV UTF-8");
   // As exports keep a spreadsheet from dropping leading zeros.
   if (text.size() >= 3 && text.starts_with("=\"") && text.ends_with('"'))
     text = text.substr(2, text.size() - 3);
@@ -111,10 +111,10 @@ class Decoder {
     const std::optional<std::string> key = plate_key(text);
     if (!key) {
       throw std::invalid_argument(
-          cli::excerpt(text) + " is not 1 to 16 letters and digits, with spaces, dots or dashes");
+          excerpt(text) + " is not 1 to 16 letters and digits, with spaces, dots or dashes");
     }
     if (const auto first = earlier_.claim_plate(*key, row))
-      throw std::invalid_argument(cli::excerpt(text) + " is also in row " + std::to_string(*first));
+      throw std::invalid_argument(excerpt(text) + " is also in row " + std::to_string(*first));
   }
 
   const Desk& desk_;
@@ -141,7 +141,7 @@ class Import {
     } catch (const std::exception&) {
       progress_.erase();
       if (added_ > 0 && !options_.dry_run) {
-        note("vehicles added before it stopped: " + cli::with_commas(added_) +
+        note("vehicles added before it stopped: " + with_commas(added_) +
              ". Repeat the import for the rest, and for all the codes");
       }
       throw;
@@ -166,7 +166,7 @@ class Import {
       }
       if (chunk_.size() < rows_in_a_chunk) continue;
       send();
-      progress_.show(source.share_read(), cli::count_of_rows(total()));
+      progress_.show(source.share_read(), count_of_rows(total()));
     }
     send();
     if (total() == 0) throw cli::FileError("the file has no rows");
@@ -236,15 +236,15 @@ class Import {
   }
 
   void summarise() const {
-    note(cli::count_of_rows(total()) + ": " + cli::with_commas(added_) +
-         (options_.dry_run ? " would be added, " : " added, ") + cli::with_commas(unchanged_) +
-         " there already, " + cli::with_commas(failed_) + " failed");
+    note(count_of_rows(total()) + ": " + with_commas(added_) +
+         (options_.dry_run ? " would be added, " : " added, ") + with_commas(unchanged_) +
+         " there already, " + with_commas(failed_) + " failed");
     if (const std::string seen = decoder_.columns_seen(); !seen.empty())
       note("columns read: " + seen);
     if (options_.dry_run) {
       note("this was a dry run: nothing was kept");
     } else if (codes_) {
-      note("codes written: " + cli::with_commas(code_count_));
+      note("codes written: " + with_commas(code_count_));
     } else if (code_count_ > 0 && !desk_.json) {
       note("for the enrolment codes, repeat it with --codes FILE");
     }

@@ -1,5 +1,5 @@
 // `status`, `tariff` and `period`.
-#include "cli/output/stream.hpp"
+#include "cmdline/output/stream.hpp"
 #include "program/operator/desk.hpp"
 #include "program/operator/tariff_text.hpp"
 #include "protocol/tariff_file.hpp"
@@ -51,7 +51,7 @@ std::vector<std::string> doubts_about(const v1::Tariff& tariff) {
   std::vector<std::string> doubts = weak_fines(tariff);
   std::error_code unknown;
   if (exists(database, unknown) && !is_regular_file(database / tariff.time_zone(), unknown)) {
-    doubts.push_back("this system knows no time zone " + cli::excerpt(tariff.time_zone()) +
+    doubts.push_back("this system knows no time zone " + excerpt(tariff.time_zone()) +
                      ": name one such as \"Europe/Berlin\"");
   }
   return doubts;
@@ -167,9 +167,9 @@ ExitStatus close_period(const Global& global, const Options& options) {
     throw std::invalid_argument("closing " + period.name() +
                                 " locks its books and purges its sightings, for good. " +
                                 "Vehicles that could then never settle: " +
-                                cli::with_commas(report.vehicles() - report.settled()) + " of " +
-                                cli::with_commas(report.vehicles()) +
-                                ". Undecided cases: " + cli::with_commas(report.undecided_cases()) +
+                                with_commas(report.vehicles() - report.settled()) + " of " +
+                                with_commas(report.vehicles()) +
+                                ". Undecided cases: " + with_commas(report.undecided_cases()) +
                                 ". Add --yes to confirm it");
   }
   v1::ClosePeriodRequest request;

@@ -5,8 +5,9 @@
 #include <algorithm>
 #include <array>
 
-#include "cli/output/stream.hpp"
-#include "cli/text.hpp"
+#include "base/text.hpp"
+#include "base/time.hpp"
+#include "cmdline/output/stream.hpp"
 #include "protocol/basics.hpp"
 
 namespace pairgate::toll::office {
@@ -33,7 +34,7 @@ std::string label_of(std::string_view name) {
 bool starts_formula(std::string_view text) {
   constexpr auto signs =
       std::to_array<std::string_view>({"=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20"});
-  for (text = cli::trimmed(text); text.starts_with('"');) text = cli::trimmed(text.substr(1));
+  for (text = trimmed(text); text.starts_with('"');) text = trimmed(text.substr(1));
   return std::any_of(signs.begin(), signs.end(), [&](auto sign) { return text.starts_with(sign); });
 }
 
@@ -53,14 +54,14 @@ std::string csv_field(const Cell& cell) {
 }  // namespace
 
 Cell Cell::text(std::string_view value) {
-  Cell cell{cli::printable(value), ""};
-  cli::append_json_string(cell.json, value);
+  Cell cell{printable(value), ""};
+  append_json_string(cell.json, value);
   return cell;
 }
 
 Cell Cell::time(std::int64_t seconds) {
   if (seconds == 0) return {};
-  return text(cli::utc_time(std::chrono::sys_seconds(std::chrono::seconds(seconds))));
+  return text(utc_time(std::chrono::sys_seconds(std::chrono::seconds(seconds))));
 }
 
 Cell Cell::list(const std::vector<Cell>& items) {
@@ -186,12 +187,8 @@ void Table::finish(std::string_view if_empty) {
   if (size_ == 0 && form_ == Form::aligned && !if_empty.empty()) say(if_empty);
 }
 
-void say(std::string_view line) {
-  cli::Stream::standard_output().write(cli::printable(line) + '\n');
-}
+void say(std::string_view line) { cli::Stream::standard_output().write(printable(line) + '\n'); }
 
-void note(std::string_view line) {
-  cli::Stream::standard_error().write(cli::printable(line) + '\n');
-}
+void note(std::string_view line) { cli::Stream::standard_error().write(printable(line) + '\n'); }
 
 }  // namespace pairgate::toll::office

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "cli/output/file.hpp"
+#include "cmdline/output/file.hpp"
 
 namespace pairgate::toll::office {
 

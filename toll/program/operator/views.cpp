@@ -4,7 +4,8 @@
 #include <array>
 #include <charconv>
 
-#include "cli/text.hpp"
+#include "base/hex.hpp"
+#include "base/text.hpp"
 #include "protocol/names.hpp"
 
 namespace pairgate::toll::office {
@@ -64,7 +65,7 @@ Cell cell_of(const Message& message, const Field* field, const Schedule& schedul
       return enum_cell(*field->enum_type(), get.GetEnumValue(message, field));
     case Field::CPPTYPE_STRING: {
       const std::string value = get.GetString(message, field);
-      return Cell::text(field->type() == Field::TYPE_BYTES ? cli::hex_of(view_of(value)) : value);
+      return Cell::text(field->type() == Field::TYPE_BYTES ? to_hex(view_of(value)) : value);
     }
     case Field::CPPTYPE_MESSAGE:
       return describe(get.GetMessage(message, field), schedule).as_cell();

@@ -3,17 +3,16 @@
 #include <algorithm>
 #include <charconv>
 
-#include "cli/input/csv_header.hpp"
-#include "cli/input/csv_reader.hpp"
-#include "cli/input/json_reader.hpp"
-#include "cli/input/times.hpp"
-#include "cli/text.hpp"
+#include "base/text.hpp"
+#include "base/time.hpp"
+#include "cmdline/input/csv_header.hpp"
+#include "cmdline/input/csv_reader.hpp"
+#include "cmdline/input/json_reader.hpp"
 #include "protocol/names.hpp"
 
 namespace pairgate::toll::roadside {
 namespace {
 
-using cli::trimmed;
 using Kind = cli::Value::Kind;
 
 constexpr std::size_t max_line_bytes = 1 << 20;
@@ -72,7 +71,7 @@ std::optional<double> number_in(std::string_view text) {
 }
 
 Seconds time_in(std::string_view text) {
-  if (const auto parsed = cli::parse_time(text)) return parsed->time_since_epoch().count();
+  if (const auto parsed = parse_time(text)) return parsed->time_since_epoch().count();
   double number = number_in(text).value_or(0);
   if (number >= year_10000) number /= 1000;  // it can only be milliseconds
   if (number >= 1e9 && number < year_10000) return static_cast<Seconds>(number);

@@ -3,7 +3,7 @@
 
 #include <atomic>
 
-#include "cli/input/record.hpp"
+#include "cmdline/input/record.hpp"
 #include "program/reader/followed_file.hpp"
 #include "reader/reader.hpp"
 

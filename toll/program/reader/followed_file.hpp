@@ -11,8 +11,8 @@
 #include <system_error>
 #include <thread>
 
-#include "cli/errors.hpp"
-#include "cli/input/byte_source.hpp"
+#include "cmdline/errors.hpp"
+#include "cmdline/input/byte_source.hpp"
 
 namespace pairgate::toll::roadside {
 

@@ -5,10 +5,10 @@
 #include <future>
 #include <iostream>
 
-#include "cli/output/json.hpp"
-#include "cli/output/stream.hpp"
-#include "cli/text.hpp"
-#include "files/clock_file.hpp"
+#include "base/clock_file.hpp"
+#include "base/text.hpp"
+#include "cmdline/output/json.hpp"
+#include "cmdline/output/stream.hpp"
 #include "program/reader/camera.hpp"
 #include "program/reader/radio.hpp"
 
@@ -102,7 +102,7 @@ void print_counts(bool json, const Reader& reader, const Radio& radio, const Cam
     text += (text.empty() ? "" : ", ") + std::string(name) + ' ' + std::to_string(number);
   }
   object.add("quarantine", counts.quarantine);
-  if (!counts.quarantine.empty()) text += "; quarantined: " + cli::printable(counts.quarantine);
+  if (!counts.quarantine.empty()) text += "; quarantined: " + printable(counts.quarantine);
   cli::Stream::standard_output().write(json ? object.line() : text + '\n');
 }
 
@@ -150,7 +150,7 @@ class Worker {
 
 }  // namespace
 
-void note(const std::string& text) { std::cerr << "pairgate-toll: " + cli::printable(text) + '\n'; }
+void note(const std::string& text) { std::cerr << "pairgate-toll: " + printable(text) + '\n'; }
 
 std::optional<std::string> source_named(std::string_view text) {
   try {
@@ -165,7 +165,7 @@ cli::ExitStatus run(const cli::GlobalOptions& global, const RunOptions& options)
   if (is_simulated && !global.client.insecure)
     throw std::invalid_argument("--clock-file is for trials, and needs --insecure");
   const Place place = position_in(options.position);
-  const Clock clock = files::clock_in(options.clock_file);
+  const Clock clock = clock_in(options.clock_file);
   // No simulated time passes while this process is held up.
   const auto patience = is_simulated ? std::chrono::nanoseconds::max() : longest_stall;
 

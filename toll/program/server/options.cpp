@@ -51,7 +51,7 @@ std::set<std::string> roles_in(Text list) {
   for (std::string role; std::getline(words, role, ',');) {
     if (!backend::all_roles.contains(role)) {
       throw CLI::ValidationError("--roles",
-                                 cli::excerpt(role) + " is not registration, verify or payment");
+                                 excerpt(role) + " is not registration, verify or payment");
     }
     roles.insert(role);
   }

@@ -4,7 +4,7 @@
 #include <atomic>
 #include <csignal>
 
-#include "cli/output/progress.hpp"
+#include "cmdline/output/progress.hpp"
 #include "program/operator/table.hpp"
 #include "protocol/tariff.hpp"
 

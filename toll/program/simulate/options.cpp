@@ -19,14 +19,14 @@ std::string listed(std::span<const std::string_view> names) {
 std::size_t choice_for(Text flag, Text text, std::span<const std::string_view> names) {
   const auto found = std::find(names.begin(), names.end(), text);
   if (found != names.end()) return static_cast<std::size_t>(found - names.begin());
-  throw CLI::ValidationError(flag, cli::excerpt(text) + " is not one of " + listed(names));
+  throw CLI::ValidationError(flag, excerpt(text) + " is not one of " + listed(names));
 }
 
 std::size_t count_for(Text flag, Text text, std::size_t least, std::size_t most) {
-  const auto number = cli::whole_number(text);
+  const auto number = whole_number(text);
   if (number && *number >= least && *number <= most) return *number;
-  throw CLI::ValidationError(flag, cli::excerpt(text) + " is not a whole number from " +
-                                       std::to_string(least) + " to " + cli::with_commas(most));
+  throw CLI::ValidationError(flag, excerpt(text) + " is not a whole number from " +
+                                       std::to_string(least) + " to " + with_commas(most));
 }
 
 double share_for(Text flag, Text text) {
@@ -36,8 +36,8 @@ double share_for(Text flag, Text text) {
   const auto [end, error] = std::from_chars(text.data(), last, share);
   if (is_percent) share /= 100;
   if (error == std::errc() && end == last && share >= 0 && share <= 1) return share;
-  throw CLI::ValidationError(
-      flag, cli::excerpt(text) + " is not a share from 0 to 1, such as 0.05 or 5%");
+  throw CLI::ValidationError(flag,
+                             excerpt(text) + " is not a share from 0 to 1, such as 0.05 or 5%");
 }
 
 }  // namespace
@@ -63,7 +63,7 @@ void add_simulate_command(cli::options::Program& program) {
       [](Text flag, Text text) {
         options.vehicles = count_for(flag, text, 1, simulator::max_vehicles);
       },
-      "From 1 to " + cli::with_commas(simulator::max_vehicles) + " (default: 30)");
+      "From 1 to " + with_commas(simulator::max_vehicles) + " (default: 30)");
   add(
       "--scheme", "SCHEME",
       [](Text flag, Text text) {

@@ -2,10 +2,11 @@
 
 #include <algorithm>
 
-#include "cli/input/secret_file.hpp"
-#include "cli/text.hpp"
-#include "files/clock_file.hpp"
-#include "files/secret_digits.hpp"
+#include "base/clock_file.hpp"
+#include "base/hex.hpp"
+#include "base/text.hpp"
+#include "base/time.hpp"
+#include "cmdline/input/secret_file.hpp"
 #include "pairgate/toll/v1/payment.pb.h"
 #include "program/operator/views.hpp"
 #include "protocol/names.hpp"
@@ -74,8 +75,7 @@ std::vector<std::string> periods_due(const Vehicle& vehicle, std::chrono::sys_se
     if (usage.settlement_start <= now) {
       due.push_back(usage.period);
     } else if (due.empty()) {
-      note("Settlement of " + usage.period + " opens at " + cli::utc_time(usage.settlement_start) +
-           '.');
+      note("Settlement of " + usage.period + " opens at " + utc_time(usage.settlement_start) + '.');
     }
   }
   return due;
@@ -86,14 +86,14 @@ std::vector<std::string> periods_due(const Vehicle& vehicle, std::chrono::sys_se
 VehicleOptions settings(const GlobalOptions& global, const Options& options) {
   if (!options.clock_file.empty() && !global.client.insecure)
     throw std::invalid_argument("--clock-file is accepted only with --insecure");
-  return {global.client, options.payment_server, [clock = files::clock_in(options.clock_file)] {
+  return {global.client, options.payment_server, [clock = clock_in(options.clock_file)] {
             return std::chrono::sys_seconds(std::chrono::seconds(clock()));
           }};
 }
 
 ExitStatus enrol(const GlobalOptions& global, const Options& options) {
-  const files::SecretText text = cli::read_secret_text(options.secret_file, max_code_bytes);
-  const std::string_view code = cli::trimmed(files::view(text));
+  const SecretText text = cli::read_secret_text(options.secret_file, max_code_bytes);
+  const std::string_view code = trimmed(view(text));
   if (code.empty() || !is_text(code))
     throw std::invalid_argument("the file must hold the enrolment code alone, on one line");
   const Enrolment vehicle =
@@ -154,8 +154,7 @@ ExitStatus show_statement(const GlobalOptions& global, const Options& options) {
   if (!options.period.empty()) {
     const v1::Period* period = account.schedule.named(options.period);
     if (!period)
-      throw std::invalid_argument("the schedule has no period named " +
-                                  cli::excerpt(options.period));
+      throw std::invalid_argument("the schedule has no period named " + excerpt(options.period));
     request.set_period(period->number());
   }
   office::StatementPrinter printer(account.schedule, global.json);
@@ -183,7 +182,7 @@ ExitStatus show_cases(const GlobalOptions& global, const Options& options) {
 }
 
 ExitStatus contest(const GlobalOptions& global, const Options& options) {
-  if (!cli::is_utf8(options.objection)) throw std::invalid_argument("the objection is not UTF-8");
+  if (!is_utf8(options.objection)) throw std::invalid_argument("the objection is not UTF-8");
   Vehicle vehicle = open(global, options);
   const AccountAccess account = VehicleParts::account(vehicle);
   v1::ContestCaseRequest request;
@@ -200,11 +199,10 @@ ExitStatus show_seed(const GlobalOptions& global, const Options& options) {
 }
 
 ExitStatus restore(const GlobalOptions& global, const Options& options) {
-  const auto seed = files::to_hex<files::SecretText>(cli::read_secret_hex(options.secret_file));
+  const auto seed = to_hex<SecretText>(cli::read_secret_hex(options.secret_file));
   const OldUnit old_unit = options.is_old_unit_destroyed ? OldUnit::destroyed : OldUnit::may_run;
   print(global,
-        Vehicle::restore(options.unit, files::view(seed), settings(global, options), old_unit)
-            .usage());
+        Vehicle::restore(options.unit, view(seed), settings(global, options), old_unit).usage());
   return ExitStatus::success;
 }
 

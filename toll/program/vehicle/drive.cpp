@@ -1,10 +1,11 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "cli/output/json.hpp"
-#include "cli/output/progress.hpp"
-#include "cli/text.hpp"
-#include "files/private_files.hpp"
+#include "base/files.hpp"
+#include "base/text.hpp"
+#include "base/time.hpp"
+#include "cmdline/output/json.hpp"
+#include "cmdline/output/progress.hpp"
 #include "program/operator/table.hpp"
 #include "program/vehicle/commands.hpp"
 #include "program/vehicle/radio.hpp"
@@ -40,18 +41,19 @@ class Camera {
   // In one write, since other vehicles append too.
   void see(const Fix& fix, const std::string& source) const {
     if (file_.empty()) return;
-    require(files::write_all(descriptor_, cli::JsonObject()
-                                              .add("time", cli::utc_time(fix.time))
-                                              .add("plate", vehicle_.plate)
-                                              .add("class", vehicle_.vehicle_class)
-                                              .add("sources", source)
-                                              .line()));
+    require(write_all(descriptor_, cli::JsonObject()
+                                       .add("time", utc_time(fix.time))
+                                       .add("plate", vehicle_.plate)
+                                       .add("class", vehicle_.vehicle_class)
+                                       .add("sources", source)
+                                       .line()));
   }
 
  private:
   void require(bool succeeded) const {
     if (succeeded) return;
-    throw std::system_error(errno, std::generic_category(), "cannot write " + files::quoted(file_));
+    throw std::system_error(errno, std::generic_category(),
+                            "cannot write " + pairgate::quoted(file_));
   }
 
   std::string file_;
@@ -78,10 +80,10 @@ void place_in_time(Trip& trip, const Options& options, std::chrono::sys_seconds 
   if (options.from_now) {
     for (Fix& fix : trip.fixes) fix.time += shift;
   } else if (!options.at_once && trip.fixes.back().time + oldest_fix < now) {
-    throw std::invalid_argument("the trip ended at " + cli::utc_time(trip.fixes.back().time) +
+    throw std::invalid_argument("the trip ended at " + utc_time(trip.fixes.back().time) +
                                 ": add --from-now to start it now");
   } else if (!options.at_once && shift < -oldest_fix) {
-    note("Waiting for the trip to start, at " + cli::utc_time(trip.fixes.front().time) + '.');
+    note("Waiting for the trip to start, at " + utc_time(trip.fixes.front().time) + '.');
   }
 }
 
@@ -101,16 +103,15 @@ ExitStatus report(const Counts& counts, std::uint64_t spent, const Radio& radio,
       .set("datagrams", Cell::count(radio.sent()))
       .print(json);
   if (counts.unlisted > 0) {
-    note("The unit knows of no period for " + cli::count_of_rows(counts.unlisted) +
+    note("The unit knows of no period for " + count_of_rows(counts.unlisted) +
          ", and sent nothing there. `vehicle register` fetches any that is new.");
   }
   if (counts.short_of_tokens > 0) {
     note("The unit lacked tokens that it may broadcast for " +
-         cli::count_of_rows(counts.short_of_tokens) +
-         ": see `vehicle usage` and `vehicle top-up`.");
+         count_of_rows(counts.short_of_tokens) + ": see `vehicle usage` and `vehicle top-up`.");
   }
   if (radio.unsent() > 0)
-    note("The radio failed to send " + cli::with_commas(radio.unsent()) + " of the datagrams.");
+    note("The radio failed to send " + with_commas(radio.unsent()) + " of the datagrams.");
   return counts.short_of_tokens + radio.unsent() > 0 ? ExitStatus::invalid : ExitStatus::success;
 }
 

@@ -5,10 +5,10 @@
 #include <charconv>
 #include <cmath>
 
-#include "cli/errors.hpp"
-#include "cli/input/record.hpp"
-#include "cli/input/times.hpp"
-#include "cli/text.hpp"
+#include "base/text.hpp"
+#include "base/time.hpp"
+#include "cmdline/errors.hpp"
+#include "cmdline/input/record.hpp"
 #include "protocol/basics.hpp"
 
 namespace pairgate::toll::driver {
@@ -31,7 +31,7 @@ std::string_view text_of(const Record& row, Column column) {
   const cli::Value& value = row.values[column];
   if (value.kind == cli::Value::Kind::list || value.kind == cli::Value::Kind::other)
     throw FileError(row.line, std::string(fields[column].name) + " must be one value");
-  return cli::trimmed(value.text);
+  return trimmed(value.text);
 }
 
 // With a decimal point or a decimal comma.
@@ -52,17 +52,17 @@ sys_seconds time_in(const Record& row) {
   const std::string_view text = text_of(row, when);
   const std::size_t comma = text.find(',');
   if (comma <= 3 && text.size() == comma + 4 && !text.starts_with('0')) {
-    throw FileError(row.line, "the comma in the time " + cli::excerpt(text) +
+    throw FileError(row.line, "the comma in the time " + excerpt(text) +
                                   " may mark thousands or a fraction: write whole seconds");
   }
   // A spreadsheet's 2.0E+09 has lost its seconds, and a date alone never had any.
   std::optional<double> seconds = number_in(text, std::chars_format::fixed);
   // Phones log milliseconds.
   if (seconds && *seconds >= 1e12 && *seconds < 1e13) *seconds /= 1000;
-  if (const auto time = cli::parse_time(text); time && text.find(':') != std::string_view::npos)
+  if (const auto time = parse_time(text); time && text.find(':') != std::string_view::npos)
     seconds = static_cast<double>(time->time_since_epoch().count());
   if (!seconds || *seconds < 0 || *seconds >= static_cast<double>(year_10000 - 1)) {
-    throw FileError(row.line, "the time " + cli::excerpt(text) +
+    throw FileError(row.line, "the time " + excerpt(text) +
                                   " is neither seconds since 1970 nor a time with its zone, such "
                                   "as 2030-01-31T12:00:00Z");
   }
@@ -77,9 +77,9 @@ double degrees_in(const Record& row, Column column, int most) {
       number_in(text.ends_with(sign) ? text.substr(0, text.size() - sign.size()) : text,
                 std::chars_format::general);
   if (degrees && std::abs(*degrees) <= most) return *degrees;
-  throw FileError(row.line, "the " + std::string(fields[column].needed_as) + ' ' +
-                                cli::excerpt(text) + " is not a number of degrees from -" +
-                                std::to_string(most) + " to " + std::to_string(most));
+  throw FileError(row.line, "the " + std::string(fields[column].needed_as) + ' ' + excerpt(text) +
+                                " is not a number of degrees from -" + std::to_string(most) +
+                                " to " + std::to_string(most));
 }
 
 Column longitude_column(const Record& row) {
@@ -96,7 +96,7 @@ bool is_at_camera(const Record& row) {
   };
   if (is_among({"yes", "y", "true", "1", "x"})) return true;
   if (is_among({"", "no", "n", "false", "0"})) return false;
-  throw FileError(row.line, "camera must be yes, no or empty, not " + cli::excerpt(word));
+  throw FileError(row.line, "camera must be yes, no or empty, not " + excerpt(word));
 }
 
 }  // namespace
@@ -109,7 +109,7 @@ Trip read_trip(const std::string& path) {
     Trip trip;
     for (Record row; reader->next(row);) {
       if (trip.fixes.size() == max_rows)
-        throw FileError(row.line, "a trip has at most " + cli::count_of_rows(max_rows));
+        throw FileError(row.line, "a trip has at most " + count_of_rows(max_rows));
       const Fix fix{time_in(row), degrees_in(row, latitude, 90),
                     degrees_in(row, longitude_column(row), 180)};
       if (!trip.fixes.empty() && fix.time < trip.fixes.back().time)

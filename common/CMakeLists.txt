@@ -1,0 +1,11 @@
+add_subdirectory(sql)
+if(PAIRGATE_CORE_ONLY)
+  return()
+endif()
+
+add_subdirectory(wire)
+if(NOT SKBUILD)
+  foreach(part cmdline html service)
+    add_subdirectory(${part})
+  endforeach()
+endif()

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstring>
+
+#include "cmdline/errors.hpp"
+#include "cmdline/input/record.hpp"
+
+namespace pairgate::cli {
+
+// A fault in one row alone: the record has its place, and the reader can go on.
+class RowError : public FileError {
+ public:
+  RowError(std::uint64_t line, const std::string& cause) : FileError(line, cause) {}
+
+  // Without the line's number.
+  std::string cause() const { return std::strchr(what(), ':') + 2; }
+};
+
+// Reads a table with a header. Every value is text, or absent where a row ends early.
+std::unique_ptr<RecordReader> read_csv(TextInput& input, Schema schema);
+
+}  // namespace pairgate::cli

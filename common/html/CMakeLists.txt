@@ -1,0 +1,1 @@
+pairgate_part(html SOURCES markup.cpp USES pairgate_base)

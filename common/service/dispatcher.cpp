@@ -1,0 +1,193 @@
+#include "service/dispatcher.hpp"
+
+#include <thread>
+#include <utility>
+
+#include "callers/grants.hpp"
+#include "telemetry/log.hpp"
+
+namespace pairgate::service {
+namespace {
+
+using Code = Refusal::Code;
+using telemetry::Level;
+
+// What gRPC and the runtime hold for a call, beyond its request.
+constexpr std::size_t call_overhead_bytes = 16 << 10;
+constexpr std::size_t admin_bytes = 16 << 20;
+constexpr std::chrono::milliseconds starting_retry_hint{250};
+
+// A refusal's "cause" is for the operator: it may name files.
+Refusal without_cause(const Method& method, const Refusal& refusal) {
+  Refusal::Metadata metadata = refusal.metadata();
+  if (const auto cause = metadata.extract("cause")) {
+    log(Level::error, "a call failed",
+        {{"method", method.name}, {"reason", refusal.reason()}, {"cause", cause.mapped()}});
+  }
+  return {refusal.code(), refusal.reason(), refusal.what(), metadata, refusal.retry_after()};
+}
+
+Refusal refusal_for(const Method& method, const std::exception_ptr& error) {
+  std::string cause = "an exception of unknown type";
+  try {
+    std::rethrow_exception(error);
+  } catch (const Refusal& refusal) {
+    return without_cause(method, refusal);
+  } catch (const std::exception& fault) {
+    cause = fault.what();
+  } catch (...) {  // NOLINT(bugprone-empty-catch): `cause` already says so
+  }
+  return without_cause(method, {Code::internal,
+                                "INTERNAL_ERROR",
+                                "the server failed, and judged nothing; its log has the cause",
+                                {{"cause", cause}}});
+}
+
+}  // namespace
+
+Dispatcher::Dispatcher(WorkerPool& pool, const Limits& limits, const callers::Registry* registry,
+                       telemetry::Metrics& metrics, telemetry::AuditLog& audit,
+                       Freshness* freshness)
+    : pool_(pool),
+      caller_rate_(limits.caller_rate),
+      registry_(registry),
+      audit_(audit),
+      freshness_(freshness),
+      meters_(metrics),
+      quick_(limits.quick_bytes),
+      bulk_(limits.bulk_bytes),
+      admin_(admin_bytes),
+      streams_(limits.stream_bytes) {
+  publish_gauges(metrics);
+}
+
+void Dispatcher::publish_gauges(telemetry::Metrics& metrics) {
+  for (const auto& [name, budget] : {std::pair("quick", &quick_), std::pair("bulk", &bulk_),
+                                     std::pair("admin", &admin_), std::pair("stream", &streams_)}) {
+    metrics.gauge("pairgate_queue_bytes", "Memory held by admitted requests.",
+                  [each = budget] { return static_cast<double>(each->held()); }, {{"queue", name}});
+  }
+  for (const auto& [name, lane] : {std::pair("quick", Lane::quick), std::pair("bulk", Lane::bulk),
+                                   std::pair("admin", Lane::admin)}) {
+    metrics.gauge("pairgate_waiting_requests", "Requests that wait for a worker.",
+                  [this, each = lane] { return static_cast<double>(pool_.waiting(each)); },
+                  {{"lane", name}});
+  }
+}
+
+std::shared_ptr<const callers::Caller> Dispatcher::authorize(const Method& method,
+                                                             const Origin& origin) const {
+  static const auto stranger = std::make_shared<const callers::Caller>();
+  if (method.operation == anyone) return stranger;
+  auto caller = claim_of(origin).known_caller();
+  if (method.operation != any_known_caller) callers::require(*caller, method.operation);
+  return caller;
+}
+
+Dispatcher::Admission Dispatcher::submit(const Method& method, const Origin& origin,
+                                         std::string_view bytes,
+                                         std::function<void(Outcome)> done) {
+  const Request request{
+      bytes,          authorize(method, origin), method.operation, method.name, origin.peer,
+      origin.watcher, claim_of(origin)};
+  Admission admission;
+  if (method.answer) {
+    admission.answer = method.answer(request);
+    meters_.count_request(method.name, "OK");
+    return admission;
+  }
+
+  require_open();
+  const auto task = std::make_shared<Task>();
+  task->job = method.make_job(request);
+  task->plan = task->job->plan();
+  task->caller = request.caller->name;
+  // A stream's deadline is for all its requests, and says nothing of how long one may wait.
+  if (!method.streaming) task->deadline = origin.deadline;
+
+  admission.bytes = task->plan.memory + call_overhead_bytes;
+  if (pool_.has_time_for(*task))
+    admission.lease = budget_for(method, task->plan.lane).lease(task->caller, admission.bytes);
+  // Again with the lease in hand, so that drain() cannot miss a request that is let in.
+  require_open();
+  admission.refusal = admission.lease ? charge(*request.caller, task->plan.items)
+                                      : pool_.overloaded(task->plan.lane);
+  if (admission.refusal) return admission;
+
+  task->done = [this, &method, arrival = task->arrival, done = std::move(done)](Outcome outcome) {
+    if (!outcome.error) {
+      meters_.count_request(method.name, "OK");
+      meters_.time_request(method.name,
+                           std::chrono::duration<double>(Clock::now() - arrival).count());
+    }
+    done(std::move(outcome));
+  };
+  admission.task = task;
+  pool_.submit(task);
+  return admission;
+}
+
+void Dispatcher::require_open() const {
+  const Phase phase = phase_;
+  if (phase == Phase::starting) {
+    throw Refusal(Code::unavailable, "STARTING", "the server is still loading its keys", {},
+                  starting_retry_hint);
+  }
+  if (phase == Phase::draining)
+    throw Refusal(Code::unavailable, "SHUTTING_DOWN", "the server is shutting down");
+}
+
+Budget& Dispatcher::budget_for(const Method& method, Lane lane) {
+  if (method.streaming) return streams_;
+  if (lane == Lane::admin) return admin_;
+  return lane == Lane::quick ? quick_ : bulk_;
+}
+
+std::optional<Refusal> Dispatcher::charge(const callers::Caller& caller, std::size_t items) {
+  const std::uint32_t rate = caller.rate_limit != 0 ? caller.rate_limit : caller_rate_;
+  if (rate != 0 && items != 0) {
+    if (const auto wait = rates_.charge(caller.name, rate, items, Clock::now()); wait.count() > 0) {
+      const std::string limit = std::to_string(rate);
+      return Refusal(Code::resource_exhausted, "RATE_LIMITED",
+                     "this caller is limited to " + limit + " items a second", {{"limit", limit}},
+                     wait);
+    }
+  }
+  meters_.count_items(caller.name, items);
+  return std::nullopt;
+}
+
+void Dispatcher::drain(std::chrono::milliseconds patience) {
+  phase_ = Phase::draining;
+  const auto deadline = Clock::now() + patience;
+  const auto held = [this] {
+    return quick_.held() + bulk_.held() + admin_.held() + streams_.held();
+  };
+  while (held() > 0 && Clock::now() < deadline)
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+}
+
+Refusal Dispatcher::report(const Method& method, const Origin& origin,
+                           const std::exception_ptr& error) {
+  return report(method, origin, refusal_for(method, error));
+}
+
+Refusal Dispatcher::report(const Method& method, const Origin& origin, Refusal refusal) {
+  meters_.count_request(method.name, refusal.reason());
+  // Strangers are only counted: they must not be able to fill the disk.
+  if (refusal.code() == Code::permission_denied) {
+    const auto caller = claim_of(origin).caller();
+    const auto key = refusal.metadata().find("key");
+    audit_.record_later({.method = method.name,
+                         .outcome = refusal.reason(),
+                         .caller = caller ? caller->name : "",
+                         .credential = claim_of(origin).credential_id(),
+                         .peer = origin.peer,
+                         .key = key == refusal.metadata().end() ? "" : key->second});
+  }
+  log(Level::debug, "a request was refused",
+      {{"method", method.name}, {"reason", refusal.reason()}, {"peer", origin.peer}});
+  return refusal;
+}
+
+}  // namespace pairgate::service

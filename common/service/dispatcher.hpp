@@ -1,0 +1,108 @@
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <exception>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "callers/claim.hpp"
+#include "refusal/refusal.hpp"
+#include "service/budget.hpp"
+#include "service/freshness.hpp"
+#include "service/meters.hpp"
+#include "service/method.hpp"
+#include "service/rate_limiter.hpp"
+#include "service/worker_pool.hpp"
+
+namespace pairgate::service {
+
+// What the transport knows of a call.
+struct Origin {
+  std::optional<callers::Claim::Proof> credential;
+  std::string peer;
+  Clock::time_point deadline = Clock::time_point::max();
+  std::weak_ptr<Watcher> watcher{};
+};
+
+// The one way from a call to a service: it finds the caller, checks the grant, the rate and the
+// room in the queue, and hands the job to the workers.
+class Dispatcher {
+ public:
+  struct Limits {
+    // Each kind of request has its own bytes, so that a flood of one gets no other refused.
+    std::size_t quick_bytes = 0;
+    std::size_t bulk_bytes = 0;
+    std::size_t stream_bytes = 0;
+    std::uint32_t caller_rate = 0;  // for callers with none of their own; 0 for no limit
+  };
+
+  // Keep it until the response is written: a caller who reads none must run out of budget.
+  struct Admission {
+    Budget::Lease lease{nullptr, {}};
+    std::size_t bytes = 0;
+    // Exactly one of these is set.
+    TaskPtr task;
+    std::optional<std::string> answer;  // the response, given at once
+    std::optional<Refusal> refusal;     // for load, when a throw would cost more than the rest
+  };
+
+  // With no registry, every call is allowed. It refuses every job until open(). `freshness` is
+  // null unless other replicas share the database.
+  Dispatcher(WorkerPool& pool, const Limits& limits, const callers::Registry* registry,
+             telemetry::Metrics& metrics, telemetry::AuditLog& audit,
+             Freshness* freshness = nullptr);
+
+  void open() { phase_ = Phase::open; }
+  // Refuses every job from now on, and waits until the admitted ones are answered, or for
+  // `patience`.
+  void drain(std::chrono::milliseconds patience);
+
+  // What a request must wait for before it is authorized, if anything.
+  Freshness* freshness_for(const Method& method) const {
+    return method.uses_records ? freshness_ : nullptr;
+  }
+  // Throws unless the caller is known, and granted the method's operation.
+  std::shared_ptr<const callers::Caller> authorize(const Method& method,
+                                                   const Origin& origin) const;
+  // Authorizes again, so that a revocation stops a stream too. If the admission has a task, `done`
+  // is called exactly once, and never from within this call.
+  Admission submit(const Method& method, const Origin& origin, std::string_view bytes,
+                   std::function<void(Outcome)> done);
+  // May call `done` from here.
+  void cancel(const TaskPtr& task) { pool_.cancel(task); }
+
+  // What to tell the caller about an exception. It is counted, and logged or audited if need be.
+  Refusal report(const Method& method, const Origin& origin, const std::exception_ptr& error);
+  Refusal report(const Method& method, const Origin& origin, Refusal refusal);
+
+  std::size_t threads() const { return pool_.threads(); }
+
+ private:
+  enum class Phase { starting, open, draining };
+
+  callers::Claim claim_of(const Origin& origin) const { return {registry_, origin.credential}; }
+  void require_open() const;
+  Budget& budget_for(const Method& method, Lane lane);
+  std::optional<Refusal> charge(const callers::Caller& caller, std::size_t items);
+  void publish_gauges(telemetry::Metrics& metrics);
+
+  WorkerPool& pool_;
+  std::uint32_t caller_rate_;
+  const callers::Registry* registry_;
+  telemetry::AuditLog& audit_;
+  Freshness* freshness_;
+  Meters meters_;
+  RateLimiter rates_;
+  Budget quick_;
+  Budget bulk_;
+  Budget admin_;
+  Budget streams_;
+  std::atomic<Phase> phase_ = Phase::starting;
+};
+
+}  // namespace pairgate::service

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string>
+
+namespace pairgate::service {
+
+// Each lane has workers of its own, so that work in one never waits for work in another.
+enum class Lane {
+  quick,  // single calls, and batches of a few items
+  bulk,
+  admin,  // whatever may wait on the disk
+};
+
+inline constexpr std::size_t lane_count = 3;
+
+// The work for one decoded request. Its functions throw Refusal to end the call.
+class Job {
+ public:
+  // Does what run(0) would on each of the jobs, all of which named this function.
+  using Merger = void (*)(std::span<Job* const> jobs);
+
+  struct Plan {
+    Lane lane = Lane::quick;
+    std::size_t slices = 1;  // at least one
+    std::size_t memory = 0;  // roughly the bytes that it holds while it waits
+    std::size_t items = 1;   // charged against the caller's rate
+    // For a job of one slice that is cheaper to run with others, and what it adds to their cost.
+    Merger merger = nullptr;
+    std::size_t cost = 1;
+    // For a job that stores something once its slices have run. One worker calls this, on all the
+    // jobs that have come to wait for it, so that they share a commit and no slice waits on disk.
+    Merger committer = nullptr;
+  };
+
+  virtual ~Job() = default;
+
+  virtual Plan plan() const = 0;
+  // On workers. Slices run in parallel.
+  virtual void run(std::size_t slice) = 0;
+  // On a worker, after every slice and any commit has run. Returns the encoded response.
+  virtual std::string respond() = 0;
+};
+
+}  // namespace pairgate::service

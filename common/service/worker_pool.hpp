@@ -1,0 +1,44 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <memory>
+
+#include "refusal/refusal.hpp"
+#include "service/turn_queue.hpp"
+
+namespace pairgate::service {
+
+// Runs tasks, in the order that each lane's TurnQueue gives.
+//
+// The quick and the bulk lane may each use `threads` workers, and they share one worker more than
+// that. So however much work one has, the other always has a worker: a single call never waits for
+// a large batch's slice. The admin lane has one worker of its own, and so do commits.
+class WorkerPool {
+ public:
+  explicit WorkerPool(std::size_t threads);
+  // Waits for the tasks that remain.
+  ~WorkerPool();
+
+  std::size_t threads() const { return threads_; }
+
+  // False if the task would be merged with so much that it would end past its deadline.
+  bool has_time_for(const Task& task) const;
+  // Never calls the task's `done` from here. Its outcome has the first slice's exception, if any.
+  void submit(const TaskPtr& task);
+  // Drops the slices that have not started. If none is running, `done` is called from here.
+  void cancel(const TaskPtr& task);
+
+  std::size_t waiting(Lane lane) const;
+  // With a hint to come back after as long as this lane's latest task waited.
+  Refusal overloaded(Lane lane) const;
+
+ private:
+  class Scheduler;
+  std::size_t threads_;
+  std::unique_ptr<Scheduler> scheduler_;
+};
+
+Refusal cancelled();
+
+}  // namespace pairgate::service

@@ -1,0 +1,15 @@
+// From claims to verdicts: draft-irtf-cfrg-bls-signature-05, §2.7, §2.9 and §3.
+#pragma once
+
+#include "bls/item.hpp"
+#include "bls/key_cache.hpp"
+#include "bls/sides.hpp"
+
+namespace pairgate::schemes {
+
+// Every claim's suite signs in the group S.
+template <class S>
+std::vector<Verdict> judge(const EngineOf<S>& engine, KeyCache<typename Sides<S>::KeyGroup>& cache,
+                           std::span<const Claim> claims);
+
+}  // namespace pairgate::schemes

@@ -1,0 +1,1 @@
+pairgate_part(groups SOURCES batch.cpp curve.cpp layout.cpp tasks.cpp USES pairgate_bls)

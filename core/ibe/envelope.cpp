@@ -1,0 +1,163 @@
+// Our ciphertexts, in format 1: a header that wraps a random file key, and then the chunks.
+// docs/formats.md describes it.
+#include <openssl/crypto.h>
+
+#include "base/packing.hpp"
+#include "ibe/chunks.hpp"
+#include "ibe/identity.hpp"
+#include "openssl/hkdf.hpp"
+#include "openssl/sha256.hpp"
+
+namespace pairgate::ibe {
+namespace {
+
+using openssl::Sha256;
+
+constexpr std::string_view magic = "PGIBE";
+constexpr std::uint8_t format = 1;
+constexpr std::size_t file_key_size = 32;
+constexpr std::size_t check_size = 16;
+constexpr std::size_t longest_header = 2048;
+
+struct Header {
+  Recipient recipient;
+  Bytes wrapped;
+  Bytes bytes{};  // all of it but the checks
+  Bytes header_check{};
+  Bytes data_check{};
+};
+
+Bytes packed(const Header& header) {
+  Bytes out(magic.begin(), magic.end());
+  out.push_back(format);
+  put_field(out, view_of(header.recipient.key_name));
+  put_number(out, header.recipient.key_version, 4);
+  put_field(out, view_of(header.recipient.identity));
+  put_field(out, header.wrapped);
+  return out;
+}
+
+Header read_header(Input& input) {
+  if (!input.starts_with(magic)) {
+    throw DecryptionError(input.peek(1).empty() ? "the ciphertext is empty"
+                                                : "it is not a Pairgate IBE ciphertext");
+  }
+  Unpacker in(input.peek(longest_header).subspan(magic.size()), "");
+  const auto copy = [](ByteView bytes) { return Bytes(bytes.begin(), bytes.end()); };
+  Header header;
+  try {
+    if (in.number(1) != format)
+      throw DecryptionError("the ciphertext is in a newer release's format, or changed");
+    header.recipient = {text_of(in.field()), static_cast<std::uint32_t>(in.number(4)),
+                        text_of(in.field())};
+    header.wrapped = copy(in.field());
+    header.header_check = copy(in.take(check_size));
+    header.data_check = copy(in.take(check_size));
+  } catch (const std::invalid_argument&) {
+    throw DecryptionError("the ciphertext is changed or cut off, in its header");
+  }
+  const auto& [key_name, key_version, identity] = header.recipient;
+  if (!is_identity(key_name) || key_version == 0 || !is_identity(identity))
+    throw DecryptionError("the ciphertext is changed, in its header");
+  header.bytes = packed(header);
+  input.take(header.bytes.size() + 2 * check_size);
+  return header;
+}
+
+// What the file key is bound to. The checks tell a changed header from other associated data.
+class Binding {
+ public:
+  Binding(ByteView file_key, ByteView header, ByteView associated_data)
+      : file_key_(file_key),
+        header_(Sha256().add(header).finish()),
+        both_(Sha256().add(header_).add(associated_data).finish()) {}
+
+  Bytes header_check() const { return check(header_, "header"); }
+  Bytes data_check() const { return check(both_, "associated data"); }
+  ByteView payload_salt() const { return both_; }
+
+ private:
+  Bytes check(ByteView salt, std::string_view info) const {
+    Bytes out(check_size);
+    openssl::hkdf_sha256(out, file_key_, salt, view_of(info));
+    return out;
+  }
+
+  ByteView file_key_;
+  Sha256::Digest header_;
+  Sha256::Digest both_;
+};
+
+bool differ(const Bytes& a, const Bytes& b) {
+  return CRYPTO_memcmp(a.data(), b.data(), check_size) != 0;
+}
+
+std::string described(const Recipient& recipient) {
+  return '"' + recipient.identity + "\" under version " + std::to_string(recipient.key_version) +
+         " of \"" + recipient.key_name + '"';
+}
+
+}  // namespace
+
+Recipient recipient_of(ByteView ciphertext) {
+  Input input(reader_of(ciphertext));
+  return read_header(input).recipient;
+}
+
+void encrypt(const MasterKey& key, std::string_view identity, const ByteReader& plaintext,
+             const ByteWriter& ciphertext, ByteView associated_data) {
+  const SecretBytes file_key = random_secret(file_key_size);
+  Bytes header = packed({{key.key_name, key.key_version, std::string(identity)},
+                         wrap(target_of(key, identity), file_key, random_secret(file_key_size))});
+  const Binding binding(file_key, header, associated_data);
+  put_bytes(header, binding.header_check());
+  put_bytes(header, binding.data_check());
+  ciphertext(header);
+  Input input(plaintext);
+  seal_chunks(file_key, binding.payload_salt(), input, ciphertext);
+}
+
+void decrypt(const IdentityKey& key, const ByteReader& ciphertext, const ByteWriter& plaintext,
+             ByteView associated_data) {
+  const Suite suite = target_of(key.master(), key.identity()).suite;
+  Input input(ciphertext);
+  const Header header = read_header(input);
+  const Recipient own{key.master().key_name, key.master().key_version, key.identity()};
+  // The names are only labels: a master key may have been imported under another.
+  const auto file_key = unwrap(suite, key.secret(), header.wrapped, file_key_size);
+  if (!file_key && described(header.recipient) == described(own)) {
+    throw DecryptionError(
+        "the ciphertext is changed, or is for another server's master key of the same name");
+  }
+  if (!file_key) {
+    throw DecryptionError("the ciphertext is for " + described(header.recipient) +
+                          ", but the key is for " + described(own));
+  }
+  const Binding binding(*file_key, header.bytes, associated_data);
+  if (differ(binding.header_check(), header.header_check) ||
+      header.recipient.identity != key.identity())
+    throw DecryptionError("the ciphertext is changed, in its header");
+  if (differ(binding.data_check(), header.data_check)) {
+    throw DecryptionError(
+        "the associated data is not what it was encrypted with, or the ciphertext is changed");
+  }
+  open_chunks(*file_key, binding.payload_salt(), input, plaintext);
+}
+
+Bytes encrypt(const MasterKey& key, std::string_view identity, ByteView plaintext,
+              ByteView associated_data) {
+  Bytes out;
+  const ByteWriter append = [&](ByteView piece) { put_bytes(out, piece); };
+  encrypt(key, identity, reader_of(plaintext), append, associated_data);
+  return out;
+}
+
+Bytes decrypt(const IdentityKey& key, ByteView ciphertext, ByteView associated_data) {
+  SecretBytes out;
+  out.reserve(ciphertext.size());
+  const ByteWriter append = [&](ByteView piece) { put_bytes(out, piece); };
+  decrypt(key, reader_of(ciphertext), append, associated_data);
+  return {out.begin(), out.end()};
+}
+
+}  // namespace pairgate::ibe

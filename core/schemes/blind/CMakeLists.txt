@@ -1,1 +1,0 @@
-pairgate_part(blind SOURCES blind.cpp blind_bls.cpp blind_rsa.cpp USES pairgate_schemes)

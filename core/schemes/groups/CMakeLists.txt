@@ -1,1 +1,0 @@
-pairgate_part(groups SOURCES batch.cpp curve.cpp layout.cpp tasks.cpp USES pairgate_schemes)

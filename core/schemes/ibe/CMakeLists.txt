@@ -1,3 +1,0 @@
-pairgate_part(ibe
-  SOURCES age.cpp agreement.cpp armor.cpp boneh_franklin.cpp chunks.cpp envelope.cpp keys.cpp timelock.cpp
-  USES pairgate_files pairgate_schemes)

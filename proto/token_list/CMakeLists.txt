@@ -1,3 +1,0 @@
-# What the server and the SDK must agree on: a token's bytes, and the signed list with its rules.
-pairgate_part(token_list SOURCES key_list.cpp token.cpp USES pairgate_files pairgate_schemes)
-target_link_libraries(pairgate_token_list PRIVATE pairgate_proto)

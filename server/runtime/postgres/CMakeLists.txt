@@ -1,5 +1,0 @@
-find_package(PostgreSQL 14 REQUIRED)
-
-pairgate_part(postgres SOURCES connection.cpp copy.cpp cursor.cpp deployment.cpp pool.cpp url.cpp
-              USES pairgate_hash pairgate_refusal pairgate_storage pairgate_tls)
-target_link_libraries(pairgate_postgres PRIVATE PostgreSQL::PostgreSQL)

@@ -1,7 +1,0 @@
-find_package(OpenSSL 3 REQUIRED COMPONENTS Crypto)
-
-pairgate_part(tls
-  SOURCES authority.cpp certificates.cpp issue.cpp names.cpp own_files.cpp pem.cpp sharing.cpp
-          x509.cpp
-  USES pairgate_files pairgate_refusal OpenSSL::Crypto)
-target_link_libraries(pairgate_tls PRIVATE pairgate_telemetry)

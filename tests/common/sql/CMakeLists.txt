@@ -1,0 +1,2 @@
+pairgate_test(sql_test SOURCES storage_test.cpp USES pairgate_sql)
+target_compile_options(sql_test PRIVATE -O0)
