@@ -4,6 +4,8 @@
 #include <string>
 #include <string_view>
 
+#include <stdexcept>
+
 #include "base/bytes.hpp"
 
 namespace pairgate {
