@@ -1,4 +1,4 @@
-// `pairgate load`. docs/load.md describes it.
+// `pairgate load`. docs/guides/load.md describes it.
 #pragma once
 
 #include <functional>

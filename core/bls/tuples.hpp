@@ -1,5 +1,6 @@
 // The schemes of Knapp's thesis (2013) whose keys and signatures have several parts. Their secrets
-// are all derived from the one stored scalar, and so are their nonces. docs/suites.md defines them.
+// are all derived from the one stored scalar, and so are their nonces. See
+// docs/reference/suites.md.
 #pragma once
 
 #include <variant>

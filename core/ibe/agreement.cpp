@@ -1,6 +1,6 @@
 // Knapp's thesis (2013), §1.3.2. The identity that sorts first is A, and takes G1. Both can compute
-// g = e(H1(A), H2(B))^x. They exchange g^a and g^b, and share g^ab. docs/formats.md has the
-// messages.
+// g = e(H1(A), H2(B))^x. They exchange g^a and g^b, and share g^ab. docs/reference/formats.md has
+// the messages.
 #include "pairgate/agreement.hpp"
 
 #include <openssl/crypto.h>

@@ -1,5 +1,5 @@
 // Our ciphertexts, in format 1: a header that wraps a random file key, and then the chunks.
-// docs/formats.md describes it.
+// docs/reference/formats.md describes it.
 #include <openssl/crypto.h>
 
 #include "base/packing.hpp"

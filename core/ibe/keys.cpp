@@ -1,4 +1,4 @@
-// Master and identity keys, in format 1. docs/formats.md describes it.
+// Master and identity keys, in format 1. docs/reference/formats.md describes it.
 #include "base/packing.hpp"
 #include "bls/tuple_verifier.hpp"
 #include "hash/expand.hpp"

@@ -6,7 +6,7 @@
 
 namespace pairgate::lab {
 
-// Input that the lab refuses. docs/lab.md lists the reasons.
+// Input that the lab refuses. docs/reference/lab.md lists the reasons.
 class Error : public std::invalid_argument {
  public:
   // The reason must be a constant.

@@ -10,7 +10,7 @@ template <>
 inline constexpr auto names<Base> =
     std::to_array<std::string_view>({"tate(P, Q)", "tate(Q, P)", "weil(P, Q)"});
 
-// One kind of pairing on one curve, up to its final exponentiation. docs/lab.md defines each.
+// One kind of pairing on one curve, up to its final exponentiation. See docs/reference/lab.md.
 // The curve must outlive it, and threads may not share it.
 class Pairing {
  public:

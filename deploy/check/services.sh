@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The package's whole life under a real systemd, by the steps of docs/operating.md. boot.sh runs it.
+# The package's whole life under a real systemd, as in docs/guides/operating.md. boot.sh runs it.
 set -euo pipefail
 [[ $(cat /run/systemd/container 2>&1) == systemd-nspawn && $0 == /pairgate-check.*/* ]] ||
   { echo "services.sh installs and purges packages: run it through boot.sh" >&2 && exit 2; }

@@ -1,4 +1,4 @@
-// Format 1 of sealed secrets, which docs/keys.md describes.
+// Format 1 of sealed secrets, which docs/guides/keys.md describes.
 #pragma once
 
 #include <array>

@@ -98,7 +98,8 @@ class PostgresStore final : public SharedStore {
     change(callers_at_, Subject::caller, name,
            [&](Database& database) { erase_caller(database, name); });
   }
-  // No client can reach PostgreSQL's dead rows, its log or its standbys. docs/replicas.md says so.
+  // No client can reach PostgreSQL's dead rows, its log or its standbys. See
+  // docs/guides/replicas.md.
   void erase_traces() override {}
 
   void preview(keys::Charge& charge) override {

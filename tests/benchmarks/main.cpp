@@ -1,5 +1,5 @@
 // Times Pairgate and blst in turn, then tokens, a start and the toll, and overloads a server.
-// docs/performance.md gives the method.
+// docs/reference/performance.md gives the method.
 #include <iostream>
 #include <stdexcept>
 

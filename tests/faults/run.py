@@ -1,4 +1,7 @@
-"""Runs clients against replicas under faults, and checks what happened. See docs/faults.md."""
+"""Runs clients against replicas under faults, and checks what happened.
+
+See docs/internals/faults.md.
+"""
 
 import argparse
 import contextlib

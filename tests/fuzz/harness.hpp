@@ -1,4 +1,4 @@
-// What the fuzz targets share. docs/fuzzing.md describes them.
+// What the fuzz targets share. docs/internals/fuzzing.md describes them.
 #pragma once
 
 #include <filesystem>

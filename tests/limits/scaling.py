@@ -1,6 +1,6 @@
 """scaling.py [PART...]: CPU time and peak memory at a usual size and at ten times that.
 
-Each size gets new servers. It prints the table in docs/limits.md, and judges nothing.
+Each size gets new servers. It prints the table in docs/reference/limits.md, and judges nothing.
 """
 
 import itertools

@@ -1,5 +1,5 @@
 // The lab against PARI/GP, and the fast core's variants against its default path.
-// docs/pairings.md gives the method.
+// docs/internals/pairings.md gives the method.
 #include <algorithm>
 #include <atomic>
 #include <cstdio>

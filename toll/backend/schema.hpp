@@ -1,5 +1,5 @@
-// The toll's databases. docs/toll/server.md describes them. Numbers that stand for states, kinds
-// and roles are those of the .proto files.
+// The toll's databases. docs/reference/toll/server.md describes them. Numbers that stand for
+// states, kinds and roles are those of the .proto files.
 #pragma once
 
 #include "postgres/pool.hpp"

@@ -1,4 +1,4 @@
-// What a vehicle sends on the road: one token in a datagram. docs/formats.md describes it.
+// What a vehicle sends on the road: one token in a datagram. See docs/reference/formats.md.
 #pragma once
 
 #include <optional>

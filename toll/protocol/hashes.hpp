@@ -1,4 +1,4 @@
-// The hashes that make up a token. docs/formats.md describes them.
+// The hashes that make up a token. docs/reference/formats.md describes them.
 #pragma once
 
 #include <initializer_list>

@@ -1,4 +1,4 @@
-// The signed, append-only list of periods. docs/formats.md describes it.
+// The signed, append-only list of periods. docs/reference/formats.md describes it.
 #pragma once
 
 #include <memory>

@@ -1,5 +1,5 @@
 // A reader's folder: its records until the server has them, and its copy of the schedule.
-// docs/toll/reader.md describes it.
+// docs/guides/toll/reader.md describes it.
 #pragma once
 
 #include <atomic>

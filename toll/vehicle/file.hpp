@@ -1,4 +1,4 @@
-// A unit's file. docs/toll/vehicle.md describes it.
+// A unit's file. docs/guides/toll/vehicle.md describes it.
 #pragma once
 
 #include <map>

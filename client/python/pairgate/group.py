@@ -1,6 +1,7 @@
 """Pairings and other group operations on public inputs. `Client.compute` runs them on a server.
 
-Nothing here is constant-time, so give it no secret. docs/groups.md lays out each input and output.
+Nothing here is constant-time, so give it no secret. docs/reference/groups.md lays out each input
+and output.
 """
 
 from collections.abc import Iterable

@@ -1,4 +1,4 @@
-// A wallet's seed, and all that derives from it, in format 1. docs/formats.md describes it.
+// A wallet's seed, and all that derives from it, in format 1. See docs/reference/formats.md.
 #pragma once
 
 #include "blind/blind.hpp"

@@ -1,5 +1,5 @@
 // The signed list of token keys, in format 1, and the rules that keep a holder from being given a
-// key of their own. docs/formats.md describes it.
+// key of their own. docs/reference/formats.md describes it.
 #pragma once
 
 #include <map>

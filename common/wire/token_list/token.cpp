@@ -1,4 +1,4 @@
-// Tokens, in format 1. docs/formats.md describes it.
+// Tokens, in format 1. docs/reference/formats.md describes it.
 #include "pairgate/token.hpp"
 
 #include "base/hex.hpp"

@@ -16,7 +16,7 @@ using lab::Element;
 using lab::Integer;
 using schemes::Value;
 
-// The fast core's values in the lab's terms, by the definitions in docs/curves.md.
+// The fast core's values in the lab's terms, by the definitions in docs/reference/curves.md.
 class Bridge {
  public:
   explicit Bridge(const schemes::AnyCurve& other)

@@ -15,7 +15,7 @@ v1::Period sample_period() {
   return period;
 }
 
-// The values come from Python's hashlib, by the text of docs/formats.md.
+// The values come from Python's hashlib, by the text of docs/reference/formats.md.
 TEST_CASE("the hashes are the documented ones") {
   const auto hex = [](const Digest& digest) { return pairgate::test::to_hex(digest); };
   const Bytes r(32, 1);

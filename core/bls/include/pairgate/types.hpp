@@ -14,8 +14,8 @@ namespace pairgate {
 using Bytes = std::vector<std::uint8_t>;
 using ByteView = std::span<const std::uint8_t>;
 
-// A scheme on a curve; docs/suites.md defines each. Those whose names have no curve are on
-// bls12-381. Later releases may add values.
+// A scheme on a curve; docs/reference/suites.md defines each. Those whose names have no curve are
+// on bls12-381. Later releases may add values.
 enum class Suite {
   // The IETF's BLS ciphersuites, named by the group that holds the signature.
   g1_basic,

@@ -2,7 +2,7 @@
 //
 // Every group is written additively, GT too. Arithmetic runs in constant time, but for what ends in
 // _vartime, and a value is wiped when it is destroyed. Threads may share values. Mixing curves or
-// groups throws std::invalid_argument. docs/curves.md defines the encodings and the hashes.
+// groups throws std::invalid_argument. docs/reference/curves.md defines the encodings and hashes.
 #pragma once
 
 #include <memory>

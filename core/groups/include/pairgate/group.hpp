@@ -1,5 +1,5 @@
 // Group operations on public inputs, from bytes to bytes. A server runs them for Client::compute,
-// and compute() runs them in this process. docs/groups.md lays out each input and output.
+// and compute() runs them in this process. docs/reference/groups.md lays out each input and output.
 //
 // Nothing here is constant-time, so give it no secret. pairgate/curve.hpp is for those.
 #pragma once
