@@ -5,8 +5,8 @@ find_package(nlohmann_json 3 REQUIRED)
 find_package(tomlplusplus 3 CONFIG REQUIRED)
 
 pairgate_part(base
-  SOURCES files.cpp hex.cpp json.cpp lock.cpp standard_streams.cpp suggestion.cpp text.cpp time.cpp
-          toml_file.cpp wipe.cpp
+  SOURCES files.cpp hex.cpp json.cpp lock.cpp numbers.cpp standard_streams.cpp suggestion.cpp text.cpp
+          time.cpp toml_file.cpp wipe.cpp
   USES fmt::fmt nlohmann_json::nlohmann_json)
 target_link_libraries(pairgate_base PRIVATE Boost::headers absl::time tomlplusplus::tomlplusplus)
 # A program then links only the files that it calls.
