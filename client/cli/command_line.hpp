@@ -5,6 +5,6 @@
 namespace pairgate::cli {
 
 // Runs the command that the arguments name. It throws as commands.hpp describes.
-ExitStatus run(int argc, char** argv);
+cmdline::ExitStatus run(int argc, char** argv);
 
 }  // namespace pairgate::cli

@@ -11,6 +11,8 @@
 
 namespace pairgate::cli {
 
+using namespace cmdline;
+
 struct GlobalOptions {
   ClientOptions client;
   bool json = false;

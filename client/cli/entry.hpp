@@ -21,7 +21,7 @@ namespace pairgate::cli {
 // Turns what `run` throws into a message and an exit status.
 template <class Run>
 int enter(const std::string& program, Run run) {
-  const auto fail = [&](ExitStatus status, const std::exception& error) {
+  const auto fail = [&](cmdline::ExitStatus status, const std::exception& error) {
     std::cerr << program + ": " + printable(error.what()) + '\n';
     return static_cast<int>(status);
   };
@@ -31,15 +31,15 @@ int enter(const std::string& program, Run run) {
     wire::tune_grpc();
     return static_cast<int>(run());
   } catch (const ServiceError& error) {
-    return fail(ExitStatus::unavailable, error);
+    return fail(cmdline::ExitStatus::unavailable, error);
   } catch (const KeyListError& error) {
-    return fail(ExitStatus::invalid, error);
+    return fail(cmdline::ExitStatus::invalid, error);
   } catch (const DecryptionError& error) {
-    return fail(ExitStatus::invalid, error);
+    return fail(cmdline::ExitStatus::invalid, error);
   } catch (const AgreementError& error) {
-    return fail(ExitStatus::invalid, error);
+    return fail(cmdline::ExitStatus::invalid, error);
   } catch (const std::exception& error) {
-    return fail(ExitStatus::unusable, error);
+    return fail(cmdline::ExitStatus::unusable, error);
   }
 }
 

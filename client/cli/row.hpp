@@ -11,6 +11,8 @@
 
 namespace pairgate::cli {
 
+using namespace cmdline;
+
 struct Row {
   std::uint64_t line = 0;
   std::string id;

@@ -108,8 +108,8 @@ void sweep(Generator& generator, const Requests& requests, std::span<const Step>
 
 }  // namespace
 
-cli::ExitStatus run(const Options& options, const ClientOptions& client, bool json,
-                    const Writer& write) {
+cmdline::ExitStatus run(const Options& options, const ClientOptions& client, bool json,
+                        const Writer& write) {
   const Plan plan(options);
   check_files(options);
   std::optional<Corpus> saved;

@@ -51,7 +51,7 @@ Corpus make_corpus(const Recipe& recipe);
 // cannot be written.
 void save_corpus(const Corpus& corpus, const std::string& path);
 
-// Throws cli::FileError, naming the file, unless it holds the whole of what was saved.
+// Throws cmdline::FileError, naming the file, unless it holds the whole of what was saved.
 Corpus read_corpus(const std::string& path);
 
 }  // namespace pairgate::load

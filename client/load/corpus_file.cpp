@@ -14,7 +14,7 @@
 namespace pairgate::load {
 namespace {
 
-using cli::FileError;
+using cmdline::FileError;
 
 constexpr std::string_view format_version = "1";
 constexpr std::size_t check_bytes = 8;
@@ -31,7 +31,7 @@ enum Column : std::size_t {
   check
 };
 
-constexpr auto fields = std::to_array<cli::Field>({
+constexpr auto fields = std::to_array<cmdline::Field>({
     {"corpus_version", "", "corpus_version"},
     {"shape", "", ""},
     {"seed", "", ""},
@@ -71,23 +71,24 @@ FileError damaged(std::uint64_t line, const std::string& cause) {
   return {line, "the corpus is damaged: " + cause + "; delete it to have it made again"};
 }
 
-std::string_view text_of(const cli::Record& row, Column column) {
+std::string_view text_of(const cmdline::Record& row, Column column) {
   return trimmed(row.values[column].text);
 }
 
 template <class T>
-T required(const cli::Record& row, Column column, const std::optional<T>& value) {
+T required(const cmdline::Record& row, Column column, const std::optional<T>& value) {
   if (!value) throw damaged(row.line, std::string(fields[column].name) + " is missing or wrong");
   return *value;
 }
 
-Bytes bytes_of(const cli::Record& row, Column column) {
+Bytes bytes_of(const cmdline::Record& row, Column column) {
   Bytes bytes;
-  const bool is_hex = cli::read_hex_field(text_of(row, column), bytes).empty() && !bytes.empty();
+  const bool is_hex =
+      cmdline::read_hex_field(text_of(row, column), bytes).empty() && !bytes.empty();
   return required(row, column, is_hex ? std::optional(bytes) : std::nullopt);
 }
 
-Recipe recipe_of(const cli::Record& row) {
+Recipe recipe_of(const cmdline::Record& row) {
   if (text_of(row, version).empty()) {
     throw FileError(row.line,
                     "the first row has no corpus_version, so this is not a corpus as pairgate load "
@@ -104,8 +105,8 @@ Recipe recipe_of(const cli::Record& row) {
           required(row, size, parse_whole(text_of(row, size), 1, max_corpus_size))};
 }
 
-Corpus read_rows(cli::RecordReader& rows) {
-  cli::Record row;
+Corpus read_rows(cmdline::RecordReader& rows) {
+  cmdline::Record row;
   if (!rows.next(row)) throw FileError("the file is empty; delete it to have a corpus made");
   Corpus corpus{recipe_of(row), {}};
   const std::string all = with_commas(corpus.recipe.size) + " rows";
@@ -146,9 +147,9 @@ void save_corpus(const Corpus& corpus, const std::string& path) {
 
 Corpus read_corpus(const std::string& path) {
   try {
-    cli::FileSource source(path);
-    cli::TextInput text(source);
-    return read_rows(*cli::read_json(text, fields));
+    cmdline::FileSource source(path);
+    cmdline::TextInput text(source);
+    return read_rows(*cmdline::read_json(text, fields));
   } catch (const FileError& error) {
     throw FileError(path + ": " + error.what());
   }

@@ -110,7 +110,7 @@ Markup plots(const Report& report) {
 }  // namespace
 
 std::string html_page(const Report& report) {
-  const bool passed = exit_status(report) == cli::ExitStatus::success;
+  const bool passed = exit_status(report) == cmdline::ExitStatus::success;
   const Markup body = element("h1", {}, "Pairgate load report") +
                       element("p", {{"class", passed ? "good" : "bad"}}, conclusion(report)) +
                       setting_list(report) + table(report) + note_list(report) + plots(report);

@@ -71,11 +71,11 @@ void note_samples(const Result& result, Lines& lines) {
 
 }  // namespace
 
-cli::ExitStatus exit_status(const Report& report) {
-  cli::ExitStatus status = cli::ExitStatus::success;
+cmdline::ExitStatus exit_status(const Report& report) {
+  cmdline::ExitStatus status = cmdline::ExitStatus::success;
   for (const Result& result : report.results) {
-    if (result.wrong_verdicts > 0) return cli::ExitStatus::invalid;
-    if (result.server_failed()) status = cli::ExitStatus::unavailable;
+    if (result.wrong_verdicts > 0) return cmdline::ExitStatus::invalid;
+    if (result.server_failed()) status = cmdline::ExitStatus::unavailable;
   }
   return status;
 }
@@ -137,9 +137,9 @@ Lines notes(const Result& result) {
 }
 
 std::string conclusion(const Report& report) {
-  const cli::ExitStatus status = exit_status(report);
-  if (status == cli::ExitStatus::invalid) return "FAILED: the server gave wrong verdicts.";
-  if (status == cli::ExitStatus::unavailable)
+  const cmdline::ExitStatus status = exit_status(report);
+  if (status == cmdline::ExitStatus::invalid) return "FAILED: the server gave wrong verdicts.";
+  if (status == cmdline::ExitStatus::unavailable)
     return "FAILED: the server could not be reached, or did not serve the calls.";
   std::uint64_t due = 0;
   std::uint64_t answered = 0;

@@ -34,7 +34,7 @@ inline constexpr std::array percentiles{
     Percentile{"p50", "p50", 500}, Percentile{"p99", "p99", 990}, Percentile{"p99.9", "p99_9", 999},
     Percentile{"max", "max", 1000}};
 
-cli::ExitStatus exit_status(const Report& report);
+cmdline::ExitStatus exit_status(const Report& report);
 
 // The wording that the formats share. It is safe on a terminal, but is not HTML.
 std::vector<std::pair<std::string, std::string>> settings(const Report& report);

@@ -4,7 +4,7 @@
 #include <stdexcept>
 #include <string>
 
-namespace pairgate::cli {
+namespace pairgate::cmdline {
 
 enum class ExitStatus {
   success = 0,
@@ -31,4 +31,4 @@ auto naming_file(const std::string& path, const Action& action) {
   }
 }
 
-}  // namespace pairgate::cli
+}  // namespace pairgate::cmdline

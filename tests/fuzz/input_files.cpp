@@ -13,9 +13,9 @@
 namespace pairgate::fuzz {
 namespace {
 
-std::string spelled(const cli::Record& record) {
+std::string spelled(const cmdline::Record& record) {
   std::string out = std::to_string(record.line);
-  for (const cli::Value& value : record.values) {
+  for (const cmdline::Value& value : record.values) {
     out += '|' + std::to_string(static_cast<int>(value.kind)) + value.text;
     for (const std::string& entry : value.list) out += ',' + entry;
   }
@@ -29,12 +29,12 @@ struct FileReading {
 
 FileReading read_in_steps(std::string_view file, std::size_t step) {
   FileReading reading;
-  reading.is_whole = !refuses<cli::FileError>([&] {
+  reading.is_whole = !refuses<cmdline::FileError>([&] {
     test::MemorySource source(file, step);
-    cli::TextInput input(source);
-    const auto reader = cli::open_records(input, cli::verify_schema());
+    cmdline::TextInput input(source);
+    const auto reader = cmdline::open_records(input, cli::verify_schema());
     cli::Batch batch;
-    for (cli::Record record; reader->next(record);) {
+    for (cmdline::Record record; reader->next(record);) {
       reading.records.push_back(spelled(record));
       batch.add(record, {"g1-basic"});
       std::string fault;
@@ -58,13 +58,13 @@ bool check_rows(ByteView input) {
 
 bool check_shortcut(ByteView bytes) {
   test::MemorySource source(text_in(bytes));
-  cli::TextInput input(source);
-  if (refuses<cli::FileError>([&] { input.peek(bytes.size()); })) return false;
-  cli::Record quick;
-  const auto length = cli::parse_plain_object(input, cli::verify_schema(), quick);
+  cmdline::TextInput input(source);
+  if (refuses<cmdline::FileError>([&] { input.peek(bytes.size()); })) return false;
+  cmdline::Record quick;
+  const auto length = cmdline::parse_plain_object(input, cli::verify_schema(), quick);
   if (!length) return false;
-  cli::Record full;
-  require(cli::parse_object(input, cli::verify_schema(), full) == *length &&
+  cmdline::Record full;
+  require(cmdline::parse_object(input, cli::verify_schema(), full) == *length &&
               spelled(quick) == spelled(full),
           "the shortcut for plain rows agrees with the JSON library");
   return true;
@@ -77,19 +77,20 @@ bool check_quoting(ByteView input) {
   require(is_utf8(row) && is_utf8(excerpt(text)), "what is printed is UTF-8");
   row += '}';
   test::MemorySource source(row);
-  cli::TextInput window(source);
-  cli::Record record;
-  cli::parse_object(window, cli::verify_schema(), record);
-  const std::size_t id = cli::find_field(cli::verify_schema(), "id").value_or(0);
+  cmdline::TextInput window(source);
+  cmdline::Record record;
+  cmdline::parse_object(window, cli::verify_schema(), record);
+  const std::size_t id = cmdline::find_field(cli::verify_schema(), "id").value_or(0);
   require((record.values[id].text == text) == is_utf8(text), "JSON output reads back");
   return true;
 }
 
 bool check_secret_file(ByteView input) {
   SecretBytes secret;
-  if (refuses<cli::FileError>([&] { secret = cli::read_secret_hex(saved(input)); })) return false;
+  if (refuses<cmdline::FileError>([&] { secret = cmdline::read_secret_hex(saved(input)); }))
+    return false;
   Bytes again;
-  require(!secret.empty() && read_hex_field(to_hex(secret), again).empty() &&
+  require(!secret.empty() && cmdline::read_hex_field(to_hex(secret), again).empty() &&
               text_in(again) == text_in(secret),
           "hex survives being written");
   return true;

@@ -15,7 +15,7 @@ bool is_toy(const lab_rows::CurveText& text) {
   return text.p && abs(*text.p) < 1 << 16 && text.modulus && text.modulus->size() <= 7;
 }
 
-void pair_every_way(const cli::Record& record) {
+void pair_every_way(const cmdline::Record& record) {
   lab_rows::CurveText text = lab_rows::curve_text(record);
   text.name.clear();
   lab::require(is_toy(text), lab::too_large, "no toy");
@@ -41,11 +41,11 @@ void pair_every_way(const cli::Record& record) {
 
 bool check_lab_row(ByteView input) {
   test::MemorySource source(text_in(input));
-  cli::Record record;
+  cmdline::Record record;
   bool has_row = false;
-  refuses<cli::FileError>([&] {
-    cli::TextInput text(source);
-    has_row = cli::open_records(text, lab_rows::fields)->next(record);
+  refuses<cmdline::FileError>([&] {
+    cmdline::TextInput text(source);
+    has_row = cmdline::open_records(text, lab_rows::fields)->next(record);
   });
   return has_row && !refuses<lab::Error>([&] { pair_every_way(record); });
 }

@@ -57,7 +57,7 @@ std::vector<Bytes> in_each_form(const Filter& encrypt) {
 
 bool check_chain(ByteView input) {
   timelock::Chain chain;
-  if (refuses<cli::FileError>([&] { chain = cli::read_chain(saved(input)); })) return false;
+  if (refuses<cmdline::FileError>([&] { chain = cli::read_chain(saved(input)); })) return false;
   constexpr std::int64_t time = std::int64_t{1} << 41;
   const auto due =
       static_cast<std::int64_t>(chain.genesis_time + (chain.round_at(time) - 1) * chain.period);

@@ -47,7 +47,7 @@ void make_if_missing(const std::filesystem::path& file) {
 }
 
 SecretText read_password(const std::filesystem::path& file) {
-  const SecretText text = cli::read_secret_text(file.string());
+  const SecretText text = cmdline::read_secret_text(file.string());
   try {
     if (trimmed(view(text)).find_first_of("\r\n") != std::string_view::npos)
       throw std::invalid_argument("it has several lines: leave only the password");

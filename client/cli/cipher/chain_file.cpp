@@ -7,6 +7,9 @@
 #include "cmdline/input/secret_file.hpp"
 
 namespace pairgate::cli {
+
+using namespace cmdline;
+
 namespace {
 
 using Json = nlohmann::json;

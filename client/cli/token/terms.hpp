@@ -8,7 +8,7 @@
 
 namespace pairgate::cli {
 
-inline JsonObject& add_terms(JsonObject& object, const TokenKey& key) {
+inline cmdline::JsonObject& add_terms(cmdline::JsonObject& object, const TokenKey& key) {
   return object.add("announce_time", utc_time(key.announce_time))
       .add("start_time", utc_time(key.start_time))
       .add("end_time", utc_time(key.end_time))

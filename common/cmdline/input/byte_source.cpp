@@ -11,7 +11,7 @@
 
 #include "cmdline/errors.hpp"
 
-namespace pairgate::cli {
+namespace pairgate::cmdline {
 namespace {
 
 constexpr int patience_ms = 20;
@@ -53,4 +53,4 @@ std::optional<double> FileSource::share_read() const {
   return std::min(1.0, static_cast<double>(position_) / static_cast<double>(size_));
 }
 
-}  // namespace pairgate::cli
+}  // namespace pairgate::cmdline

@@ -6,7 +6,7 @@
 #include <span>
 #include <string>
 
-namespace pairgate::cli {
+namespace pairgate::cmdline {
 
 class ByteSource {
  public:
@@ -39,4 +39,4 @@ class FileSource final : public ByteSource {
   std::function<void()> while_waiting_;
 };
 
-}  // namespace pairgate::cli
+}  // namespace pairgate::cmdline

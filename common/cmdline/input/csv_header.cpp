@@ -6,7 +6,7 @@
 #include "base/text.hpp"
 #include "cmdline/errors.hpp"
 
-namespace pairgate::cli {
+namespace pairgate::cmdline {
 namespace {
 
 // A line taken as a header, with the separator that suits it best.
@@ -144,4 +144,4 @@ std::optional<CsvHeader> read_csv_header(TextInput& input, Schema schema) {
   return std::nullopt;
 }
 
-}  // namespace pairgate::cli
+}  // namespace pairgate::cmdline

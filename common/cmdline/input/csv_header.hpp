@@ -3,7 +3,7 @@
 #include "cmdline/input/csv_row.hpp"
 #include "cmdline/input/record.hpp"
 
-namespace pairgate::cli {
+namespace pairgate::cmdline {
 
 inline constexpr std::size_t max_title_lines = 100;
 
@@ -29,4 +29,4 @@ void refuse_repeated_columns(const Columns& columns, Schema schema, std::uint64_
 // FileError if it has no header with the needed columns.
 std::optional<CsvHeader> read_csv_header(TextInput& input, Schema schema);
 
-}  // namespace pairgate::cli
+}  // namespace pairgate::cmdline

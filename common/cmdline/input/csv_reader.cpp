@@ -4,7 +4,7 @@
 #include "cmdline/errors.hpp"
 #include "cmdline/input/csv_header.hpp"
 
-namespace pairgate::cli {
+namespace pairgate::cmdline {
 namespace {
 
 class CsvReader final : public RecordReader {
@@ -89,4 +89,4 @@ std::unique_ptr<RecordReader> read_csv(TextInput& input, Schema schema) {
   return std::make_unique<CsvReader>(input, schema);
 }
 
-}  // namespace pairgate::cli
+}  // namespace pairgate::cmdline

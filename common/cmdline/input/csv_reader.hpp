@@ -5,7 +5,7 @@
 #include "cmdline/errors.hpp"
 #include "cmdline/input/record.hpp"
 
-namespace pairgate::cli {
+namespace pairgate::cmdline {
 
 // A fault in one row alone: the record has its place, and the reader can go on.
 class RowError : public FileError {
@@ -19,4 +19,4 @@ class RowError : public FileError {
 // Reads a table with a header. Every value is text, or absent where a row ends early.
 std::unique_ptr<RecordReader> read_csv(TextInput& input, Schema schema);
 
-}  // namespace pairgate::cli
+}  // namespace pairgate::cmdline

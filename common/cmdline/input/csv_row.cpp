@@ -2,7 +2,7 @@
 
 #include "base/text.hpp"
 
-namespace pairgate::cli {
+namespace pairgate::cmdline {
 
 void CsvRow::split(TextInput& input, char separator) {
   cells_.clear();
@@ -67,4 +67,4 @@ std::size_t CsvRow::filled_cells() const {
   return count;
 }
 
-}  // namespace pairgate::cli
+}  // namespace pairgate::cmdline

@@ -6,7 +6,7 @@
 
 #include "cmdline/input/text_input.hpp"
 
-namespace pairgate::cli {
+namespace pairgate::cmdline {
 
 inline constexpr std::size_t max_columns = 16384;
 
@@ -34,4 +34,4 @@ class CsvRow {
   std::string fault_;
 };
 
-}  // namespace pairgate::cli
+}  // namespace pairgate::cmdline

@@ -4,7 +4,7 @@
 
 #include "cmdline/errors.hpp"
 
-namespace pairgate::cli {
+namespace pairgate::cmdline {
 namespace {
 
 using namespace std::string_view_literals;
@@ -61,4 +61,4 @@ std::string_view Decoder::decode(std::string_view bytes, std::string& out) {
   return {from, unused};
 }
 
-}  // namespace pairgate::cli
+}  // namespace pairgate::cmdline

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-namespace pairgate::cli {
+namespace pairgate::cmdline {
 
 // "UTF-16LE", "UTF-16BE", "UTF-32LE" or "UTF-32BE" if a file's first bytes show that; else null.
 const char* wide_encoding(std::string_view opening);
@@ -33,4 +33,4 @@ class Decoder {
   iconv_t converter_ = nullptr;
 };
 
-}  // namespace pairgate::cli
+}  // namespace pairgate::cmdline

@@ -5,7 +5,7 @@
 
 #include "base/text.hpp"
 
-namespace pairgate::cli {
+namespace pairgate::cmdline {
 namespace {
 
 constexpr std::uint8_t not_a_digit = 0xff;
@@ -60,4 +60,4 @@ std::string read_hex_field(std::string_view text, Bytes& out) {
   return fault_in(digits);
 }
 
-}  // namespace pairgate::cli
+}  // namespace pairgate::cmdline

@@ -5,11 +5,11 @@
 
 #include "base/bytes.hpp"
 
-namespace pairgate::cli {
+namespace pairgate::cmdline {
 
 // Takes hex in either case, with spaces round it, after "0x" or PostgreSQL's "\x", or in the
 // ="..." that keeps a spreadsheet from making it a number. If it is not hex, returns the rest of a
 // sentence that says why, such as "has an odd number of hex digits (5)"; otherwise "".
 std::string read_hex_field(std::string_view text, Bytes& out);
 
-}  // namespace pairgate::cli
+}  // namespace pairgate::cmdline

@@ -6,7 +6,7 @@
 #include "base/text.hpp"
 #include "cmdline/errors.hpp"
 
-namespace pairgate::cli {
+namespace pairgate::cmdline {
 namespace {
 
 using Json = nlohmann::json;
@@ -153,4 +153,4 @@ std::size_t parse_object(TextInput& input, Schema schema, Record& record) {
   return length;
 }
 
-}  // namespace pairgate::cli
+}  // namespace pairgate::cmdline

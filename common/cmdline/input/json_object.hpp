@@ -4,7 +4,7 @@
 
 #include "cmdline/input/record.hpp"
 
-namespace pairgate::cli {
+namespace pairgate::cmdline {
 
 // Reads any object, with nlohmann/json. Throws FileError if it is malformed, names a field twice,
 // or has none of the fields that a row needs.
@@ -16,4 +16,4 @@ std::size_t parse_object(TextInput& input, Schema schema, Record& record);
 std::optional<std::size_t> parse_plain_object(const TextInput& input, Schema schema,
                                               Record& record);
 
-}  // namespace pairgate::cli
+}  // namespace pairgate::cmdline

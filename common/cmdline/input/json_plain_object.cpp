@@ -3,7 +3,7 @@
 
 #include "cmdline/input/json_object.hpp"
 
-namespace pairgate::cli {
+namespace pairgate::cmdline {
 namespace {
 
 using Kind = Value::Kind;
@@ -112,4 +112,4 @@ std::optional<std::size_t> parse_plain_object(const TextInput& input, Schema sch
   return input.window().size() - scanner.remaining();
 }
 
-}  // namespace pairgate::cli
+}  // namespace pairgate::cmdline

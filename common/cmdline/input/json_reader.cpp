@@ -6,7 +6,7 @@
 #include "cmdline/errors.hpp"
 #include "cmdline/input/json_object.hpp"
 
-namespace pairgate::cli {
+namespace pairgate::cmdline {
 namespace {
 
 bool has_at(TextInput& input, std::size_t offset, std::string_view text) {
@@ -95,4 +95,4 @@ std::unique_ptr<RecordReader> read_json(TextInput& input, Schema schema) {
   return std::make_unique<JsonReader>(input, schema);
 }
 
-}  // namespace pairgate::cli
+}  // namespace pairgate::cmdline

@@ -5,7 +5,7 @@
 #include "cmdline/input/csv_reader.hpp"
 #include "cmdline/input/json_reader.hpp"
 
-namespace pairgate::cli {
+namespace pairgate::cmdline {
 namespace {
 
 bool is_spelling_of(std::string_view name, std::string_view spelling) {
@@ -66,4 +66,4 @@ std::unique_ptr<RecordReader> open_records(TextInput& input, Schema schema) {
   return read_csv(input, schema);
 }
 
-}  // namespace pairgate::cli
+}  // namespace pairgate::cmdline

@@ -11,7 +11,7 @@
 
 #include "cmdline/input/text_input.hpp"
 
-namespace pairgate::cli {
+namespace pairgate::cmdline {
 
 inline constexpr std::size_t max_list_entries = std::size_t{1} << 18;
 
@@ -71,4 +71,4 @@ class RecordReader {
 // Tells JSON from CSV by the first text in `input`.
 std::unique_ptr<RecordReader> open_records(TextInput& input, Schema schema);
 
-}  // namespace pairgate::cli
+}  // namespace pairgate::cmdline

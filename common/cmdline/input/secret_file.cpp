@@ -8,7 +8,7 @@
 #include "cmdline/errors.hpp"
 #include "cmdline/input/text_input.hpp"
 
-namespace pairgate::cli {
+namespace pairgate::cmdline {
 namespace {
 
 SecretText read_standard_input(std::size_t max_bytes) {
@@ -100,4 +100,4 @@ SecretBytes read_secret_hex(const std::string& path, std::size_t max_bytes) {
   return naming_file(path, [&] { return secret_from_hex(view(text)); });
 }
 
-}  // namespace pairgate::cli
+}  // namespace pairgate::cmdline

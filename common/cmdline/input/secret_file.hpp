@@ -7,7 +7,7 @@
 
 #include "base/files.hpp"
 
-namespace pairgate::cli {
+namespace pairgate::cmdline {
 
 inline constexpr std::size_t max_secret_file_bytes = 256 << 10;
 
@@ -19,4 +19,4 @@ SecretText read_secret_text(const std::string& path, std::size_t max_bytes = max
 // it takes does not depend on the digits. Throws as read_secret_text does.
 SecretBytes read_secret_hex(const std::string& path, std::size_t max_bytes = max_secret_file_bytes);
 
-}  // namespace pairgate::cli
+}  // namespace pairgate::cmdline

@@ -5,7 +5,7 @@
 
 #include "cmdline/errors.hpp"
 
-namespace pairgate::cli {
+namespace pairgate::cmdline {
 
 bool TextInput::extend() {
   check_row_size(window().size());
@@ -86,4 +86,4 @@ void TextInput::check_row_size(std::size_t size) const {
   }
 }
 
-}  // namespace pairgate::cli
+}  // namespace pairgate::cmdline

@@ -8,7 +8,7 @@
 #include "cmdline/input/byte_source.hpp"
 #include "cmdline/input/decoder.hpp"
 
-namespace pairgate::cli {
+namespace pairgate::cmdline {
 
 inline constexpr std::size_t max_row_bytes = std::size_t{32} << 20;
 
@@ -60,4 +60,4 @@ class TextInput {
 
 inline constexpr std::string_view byte_order_mark = "\ufeff";
 
-}  // namespace pairgate::cli
+}  // namespace pairgate::cmdline

@@ -12,7 +12,7 @@
 #include "base/hex.hpp"
 #include "openssl/random.hpp"
 
-namespace pairgate::cli {
+namespace pairgate::cmdline {
 namespace {
 
 namespace fs = std::filesystem;
@@ -108,4 +108,4 @@ void OutputFile::finish() {
   sync_if_possible(path_);
 }
 
-}  // namespace pairgate::cli
+}  // namespace pairgate::cmdline

@@ -5,7 +5,7 @@
 
 #include "base/bytes.hpp"
 
-namespace pairgate::cli {
+namespace pairgate::cmdline {
 
 // Where a command's bytes go. A new file has no name until it is whole, so a failure or a kill
 // leaves nothing behind. Where files cannot be nameless it is a hidden draft, which a SIGKILL or a
@@ -38,4 +38,4 @@ class OutputFile {
   int descriptor_ = -1;
 };
 
-}  // namespace pairgate::cli
+}  // namespace pairgate::cmdline

@@ -2,7 +2,7 @@
 
 #include "base/text.hpp"
 
-namespace pairgate::cli {
+namespace pairgate::cmdline {
 namespace {
 
 void append(std::string& out, const std::string& text) { append_json_string(out, text); }
@@ -66,4 +66,4 @@ JsonObject& JsonObject::add_unless_empty(std::string_view name, std::string_view
   return text.empty() ? *this : add(name, text);
 }
 
-}  // namespace pairgate::cli
+}  // namespace pairgate::cmdline

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-namespace pairgate::cli {
+namespace pairgate::cmdline {
 
 // Writes a JSON object on one line, with its members in the order that they are added.
 class JsonObject {
@@ -28,4 +28,4 @@ class JsonObject {
   std::string members_;
 };
 
-}  // namespace pairgate::cli
+}  // namespace pairgate::cmdline

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <string>
 
-namespace pairgate::cli {
+namespace pairgate::cmdline {
 
 void ProgressBar::show(std::optional<double> share, std::string_view caption) {
   constexpr std::size_t bar_width = 24;
@@ -32,4 +32,4 @@ void ProgressBar::erase() {
   drawn_width_ = 0;
 }
 
-}  // namespace pairgate::cli
+}  // namespace pairgate::cmdline

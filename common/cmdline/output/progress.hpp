@@ -6,7 +6,7 @@
 
 #include "cmdline/output/stream.hpp"
 
-namespace pairgate::cli {
+namespace pairgate::cmdline {
 
 // One line on standard error that is redrawn in place. It does nothing unless that is a terminal.
 class ProgressBar {
@@ -22,4 +22,4 @@ class ProgressBar {
   std::chrono::steady_clock::time_point drawn_at_;
 };
 
-}  // namespace pairgate::cli
+}  // namespace pairgate::cmdline

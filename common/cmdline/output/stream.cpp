@@ -8,7 +8,7 @@
 #include <string>
 #include <system_error>
 
-namespace pairgate::cli {
+namespace pairgate::cmdline {
 
 Stream Stream::standard_output() { return {STDOUT_FILENO, "standard output"}; }
 Stream Stream::standard_error() { return {STDERR_FILENO, "standard error"}; }
@@ -35,4 +35,4 @@ std::size_t Stream::width() const {
   return ::ioctl(descriptor_, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
 }
 
-}  // namespace pairgate::cli
+}  // namespace pairgate::cmdline

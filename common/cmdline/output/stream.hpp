@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-namespace pairgate::cli {
+namespace pairgate::cmdline {
 
 // Standard output or standard error, unbuffered. A failure is a std::system_error, so that lost
 // results never pass for success.
@@ -23,4 +23,4 @@ class Stream {
   const char* name_;
 };
 
-}  // namespace pairgate::cli
+}  // namespace pairgate::cmdline

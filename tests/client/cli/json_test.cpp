@@ -114,7 +114,7 @@ TEST_CASE("JSON that cannot be understood names the line, and keeps the rows bef
   }
 }
 
-bool same(const cli::Value& a, const cli::Value& b) {
+bool same(const cmdline::Value& a, const cmdline::Value& b) {
   return a.kind == b.kind && a.text == b.text && a.list == b.list;
 }
 
@@ -131,15 +131,15 @@ TEST_CASE("the shortcut for plain objects agrees with the JSON library, or stand
                    spoilers[random.below(spoilers.size())]);
     }
     MemorySource source(text);
-    cli::TextInput input(source);
+    cmdline::TextInput input(source);
     input.extend();
-    cli::Record quick;
-    const auto length = cli::parse_plain_object(input, cli::verify_schema(), quick);
+    cmdline::Record quick;
+    const auto length = cmdline::parse_plain_object(input, cli::verify_schema(), quick);
     if (!length) continue;
     ++taken;
     CAPTURE(text);
-    cli::Record full;
-    REQUIRE(length == cli::parse_object(input, cli::verify_schema(), full));
+    cmdline::Record full;
+    REQUIRE(length == cmdline::parse_object(input, cli::verify_schema(), full));
     REQUIRE(std::equal(quick.values.begin(), quick.values.end(), full.values.begin(), same));
   }
   CHECK(taken > 2'000);

@@ -16,7 +16,7 @@ TEST_CASE("a row past the size limit is refused without reading the rest of it")
   constexpr std::size_t surplus = std::size_t{2} << 20;
   for (const std::string& opening : {csv_opening + "aa,", csv_opening + "\"\n",
                                      json_opening + R"({"msg":")", json_opening + "//"}) {
-    const std::string file = opening + std::string(cli::max_row_bytes + surplus, 'a');
+    const std::string file = opening + std::string(cmdline::max_row_bytes + surplus, 'a');
     MemorySource source(file);
     const Reading reading = read_all(source);
     CHECK(reading.rows.size() == 1);
@@ -26,7 +26,7 @@ TEST_CASE("a row past the size limit is refused without reading the rest of it")
 }
 
 TEST_CASE("the size limit counts a row's bytes exactly") {
-  const std::string row = "aa,bb,cc," + std::string(cli::max_row_bytes - 10, 'x') + '\n';
+  const std::string row = "aa,bb,cc," + std::string(cmdline::max_row_bytes - 10, 'x') + '\n';
   const std::string at_limit = csv_opening + row + "aa,bb,cc,\n";
   MemorySource fits(at_limit);
   CHECK(read_all(fits).rows.size() == 3);
@@ -41,11 +41,11 @@ TEST_CASE("a list may be as long as its limit, and no longer") {
                  json_opening + R"({"msg":"","sig":"","pubkeys":[)" + repeated(R"("",)", keys - 1) +
                      "\"\"]}"};
   };
-  for (const std::string& file : files_with(cli::max_list_entries)) {
+  for (const std::string& file : files_with(cmdline::max_list_entries)) {
     MemorySource source(file);
     CHECK(read_all(source).rows.size() == 2);
   }
-  for (const std::string& file : files_with(cli::max_list_entries + 1)) {
+  for (const std::string& file : files_with(cmdline::max_list_entries + 1)) {
     MemorySource source(file);
     CHECK(read_all(source).error == "line 3: a list is longer than the limit of 262,144 entries");
   }

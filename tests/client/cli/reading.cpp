@@ -21,14 +21,14 @@ std::string spell(const VerifyItem& item) {
 
 }  // namespace
 
-Reading read_all(cli::ByteSource& source, std::string_view default_suite) {
+Reading read_all(cmdline::ByteSource& source, std::string_view default_suite) {
   Reading reading;
   cli::Batch batch;
   try {
-    cli::TextInput input(source);
-    const auto reader = cli::open_records(input, cli::verify_schema());
-    for (cli::Record record; reader->next(record);) batch.add(record, {default_suite});
-  } catch (const cli::FileError& error) {
+    cmdline::TextInput input(source);
+    const auto reader = cmdline::open_records(input, cli::verify_schema());
+    for (cmdline::Record record; reader->next(record);) batch.add(record, {default_suite});
+  } catch (const cmdline::FileError& error) {
     reading.error = error.what();
   }
   std::size_t next_item = 0;

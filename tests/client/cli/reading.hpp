@@ -11,7 +11,7 @@
 namespace pairgate::test {
 
 // Hands out its bytes a few at a time, as a pipe may.
-class MemorySource final : public cli::ByteSource {
+class MemorySource final : public cmdline::ByteSource {
  public:
   explicit MemorySource(std::string_view bytes, std::size_t step = std::string::npos)
       : rest_(bytes), step_(step) {}
@@ -39,7 +39,7 @@ struct Reading {
   std::string error;
 };
 
-Reading read_all(cli::ByteSource& source, std::string_view default_suite = "s");
+Reading read_all(cmdline::ByteSource& source, std::string_view default_suite = "s");
 
 // Also checks that the result does not depend on where reads happen to end.
 Reading read_all(std::string_view file, std::string_view default_suite = "s");

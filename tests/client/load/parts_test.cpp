@@ -118,11 +118,11 @@ TEST_CASE("a saved corpus has its shape, comes back whole, and is valid input fo
   CHECK(read_corpus(path).recipe == recipe);
   CHECK(read_corpus(path).items == corpus.items);
 
-  cli::FileSource source(path);
-  cli::TextInput text(source);
-  const auto rows = cli::open_records(text, cli::verify_schema());
+  cmdline::FileSource source(path);
+  cmdline::TextInput text(source);
+  const auto rows = cmdline::open_records(text, cli::verify_schema());
   cli::Batch batch;
-  for (cli::Record row; rows->next(row);) batch.add(row, {});
+  for (cmdline::Record row; rows->next(row);) batch.add(row, {});
   CHECK(bls::Verifier().verify_batch(batch.items) ==
         std::vector<Verdict>(recipe.size, {true, {}, ""}));
 }

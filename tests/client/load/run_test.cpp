@@ -16,7 +16,7 @@ namespace pairgate::load {
 namespace {
 
 using namespace std::chrono_literals;
-using cli::ExitStatus;
+using cmdline::ExitStatus;
 using Code = ServiceError::Code;
 using test::complaint;
 using test::Exchange;

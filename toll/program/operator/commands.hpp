@@ -6,7 +6,7 @@
 
 namespace pairgate::toll::office {
 
-using cli::ExitStatus;
+using cmdline::ExitStatus;
 using Global = cli::GlobalOptions;
 
 // What was typed. A time of 0, and empty text, were left out.

@@ -14,13 +14,13 @@ constexpr std::size_t rows_in_a_chunk = 500;
 constexpr std::size_t max_cell_bytes = 1000;
 
 enum Column { plate, account, vehicle_class, holder, prepaid, credit_limit, since };
-constexpr auto columns = std::to_array<cli::Field>({{"plate", "licence_plate", "plate"},
-                                                    {"account", "account_name", "account"},
-                                                    {"class", "vehicle_class", "class"},
-                                                    {"holder", "account_holder", ""},
-                                                    {"prepaid", "", ""},
-                                                    {"credit_limit", "", ""},
-                                                    {"since", "", ""}});
+constexpr auto columns = std::to_array<cmdline::Field>({{"plate", "licence_plate", "plate"},
+                                                        {"account", "account_name", "account"},
+                                                        {"class", "vehicle_class", "class"},
+                                                        {"holder", "account_holder", ""},
+                                                        {"prepaid", "", ""},
+                                                        {"credit_limit", "", ""},
+                                                        {"since", "", ""}});
 
 struct Item {
   std::uint64_t row = 0;
@@ -28,9 +28,9 @@ struct Item {
   std::string error{};
 };
 
-std::string_view text_of(const cli::Value& value) {
+std::string_view text_of(const cmdline::Value& value) {
   std::string_view text = trimmed(value.text);
-  if (value.kind == cli::Value::Kind::list || value.kind == cli::Value::Kind::other)
+  if (value.kind == cmdline::Value::Kind::list || value.kind == cmdline::Value::Kind::other)
     throw std::invalid_argument("must be text");
   if (text.size() > max_cell_bytes) throw std::invalid_argument("is over 1,000 bytes long");
   if (!is_utf8(text))
@@ -46,11 +46,11 @@ class Decoder {
  public:
   Decoder(const Desk& desk, EarlierRows& earlier) : desk_(desk), earlier_(earlier) {}
 
-  Item decode(const cli::Record& record) {
+  Item decode(const cmdline::Record& record) {
     Item item{record.row};
     for (std::size_t column = 0; column < columns.size(); ++column) {
-      const cli::Value& value = record.values[column];
-      was_seen_[column] = was_seen_[column] || value.kind != cli::Value::Kind::absent;
+      const cmdline::Value& value = record.values[column];
+      was_seen_[column] = was_seen_[column] || value.kind != cmdline::Value::Kind::absent;
       try {
         take(static_cast<Column>(column), value, item);
       } catch (const std::invalid_argument& fault) {
@@ -71,7 +71,7 @@ class Decoder {
   }
 
  private:
-  void take(Column column, const cli::Value& value, Item& item) {
+  void take(Column column, const cmdline::Value& value, Item& item) {
     const std::string text = composed(text_of(value));
     if (text.empty() && column <= vehicle_class) throw std::invalid_argument("is empty");
     if (text.empty()) return;
@@ -97,7 +97,7 @@ class Decoder {
         break;
       case credit_limit:
         // The JSON that we print has minor units.
-        if (value.kind == cli::Value::Kind::literal)
+        if (value.kind == cmdline::Value::Kind::literal)
           throw std::invalid_argument(R"(is ambiguous in JSON unless it is text, such as "12.50")");
         row.set_credit_limit(desk_.amount(text));
         break;
@@ -137,7 +137,7 @@ class Import {
 
   ExitStatus run() {
     try {
-      cli::naming_file(options_.file, [this] { read(); });
+      cmdline::naming_file(options_.file, [this] { read(); });
     } catch (const std::exception&) {
       progress_.erase();
       if (added_ > 0 && !options_.dry_run) {
@@ -154,14 +154,14 @@ class Import {
 
  private:
   void read() {
-    cli::FileSource source(options_.file);
-    cli::TextInput input(source);
-    const auto reader = cli::open_records(input, columns);
-    for (cli::Record record;;) {
+    cmdline::FileSource source(options_.file);
+    cmdline::TextInput input(source);
+    const auto reader = cmdline::open_records(input, columns);
+    for (cmdline::Record record;;) {
       try {
         if (!reader->next(record)) break;
         chunk_.push_back(decoder_.decode(record));
-      } catch (const cli::RowError& fault) {
+      } catch (const cmdline::RowError& fault) {
         chunk_.push_back({record.row, {}, fault.cause()});
       }
       if (chunk_.size() < rows_in_a_chunk) continue;
@@ -169,7 +169,7 @@ class Import {
       progress_.show(source.share_read(), count_of_rows(total()));
     }
     send();
-    if (total() == 0) throw cli::FileError("the file has no rows");
+    if (total() == 0) throw cmdline::FileError("the file has no rows");
   }
 
   // A dry run forgets each request, so the row that opened an account goes again with later ones.
@@ -259,7 +259,7 @@ class Import {
   std::vector<Item> chunk_;
   Table results_{true, {}};
   std::optional<Table> codes_;
-  cli::ProgressBar progress_;
+  cmdline::ProgressBar progress_;
   std::uint64_t added_ = 0;
   std::uint64_t unchanged_ = 0;
   std::uint64_t failed_ = 0;

@@ -76,7 +76,7 @@ ExitStatus show_status(const Global& global, const Options& /*options*/) {
 }
 
 ExitStatus print_sample_tariff(const Global& /*global*/, const Options& /*options*/) {
-  cli::Stream::standard_output().write(sample_tariff_text());
+  cmdline::Stream::standard_output().write(sample_tariff_text());
   return ExitStatus::success;
 }
 
@@ -115,8 +115,8 @@ ExitStatus show_tariff(const Global& global, const Options& options) {
   if (!period) period = &desk.newest();
   if (desk.json)
     return desk.show(Row().set("period", period->name()).append(desk.row(period->tariff())));
-  cli::Stream::standard_output().write("# The tariff of " + period->name() + ".\n" +
-                                       tariff_text(period->tariff()));
+  cmdline::Stream::standard_output().write("# The tariff of " + period->name() + ".\n" +
+                                           tariff_text(period->tariff()));
   return ExitStatus::success;
 }
 

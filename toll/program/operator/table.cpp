@@ -122,18 +122,18 @@ void Row::print(bool json) const {
     if (cell.shown.empty()) continue;
     out.append(label_of(name) + ':').append(width - name.size() + 1, ' ').append(cell.shown + '\n');
   }
-  cli::Stream::standard_output().write(json ? as_cell().json + '\n' : out);
+  cmdline::Stream::standard_output().write(json ? as_cell().json + '\n' : out);
 }
 
 Table::Table(bool json, Names columns)
     : form_(json ? Form::json : Form::aligned),
       columns_(std::move(columns)),
-      out_("-", cli::OutputFile::Readers::owner, false) {}
+      out_("-", cmdline::OutputFile::Readers::owner, false) {}
 
 Table::Table(bool json, Names columns, const std::string& file, bool may_replace)
     : form_(json ? Form::json : Form::csv),
       columns_(std::move(columns)),
-      out_(file, cli::OutputFile::Readers::owner, may_replace) {
+      out_(file, cmdline::OutputFile::Readers::owner, may_replace) {
   if (!json) add_heading();
 }
 
@@ -187,8 +187,12 @@ void Table::finish(std::string_view if_empty) {
   if (size_ == 0 && form_ == Form::aligned && !if_empty.empty()) say(if_empty);
 }
 
-void say(std::string_view line) { cli::Stream::standard_output().write(printable(line) + '\n'); }
+void say(std::string_view line) {
+  cmdline::Stream::standard_output().write(printable(line) + '\n');
+}
 
-void note(std::string_view line) { cli::Stream::standard_error().write(printable(line) + '\n'); }
+void note(std::string_view line) {
+  cmdline::Stream::standard_error().write(printable(line) + '\n');
+}
 
 }  // namespace pairgate::toll::office

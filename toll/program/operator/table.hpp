@@ -70,7 +70,7 @@ class Table {
 
   Form form_;
   Names columns_;
-  cli::OutputFile out_;
+  cmdline::OutputFile out_;
   std::vector<std::vector<Cell>> waiting_;
   std::vector<std::size_t> widths_ = std::vector<std::size_t>(columns_.size());
   std::vector<bool> is_numeric_ = std::vector<bool>(columns_.size());

@@ -13,20 +13,20 @@
 namespace pairgate::toll::roadside {
 namespace {
 
-using Kind = cli::Value::Kind;
+using Kind = cmdline::Value::Kind;
 
 constexpr std::size_t max_line_bytes = 1 << 20;
 
 enum Column { plate, time, seen_class, sources, latitude, longitude };
-constexpr std::array<cli::Field, 6> schema{{{"plate", "", "plate"},
-                                            {"time", "timestamp", ""},
-                                            {"class", "vehicle_class", ""},
-                                            {"sources", "source", ""},
-                                            {"latitude", "lat", "", true},
-                                            {"longitude", "lon", ""}}};
+constexpr std::array<cmdline::Field, 6> schema{{{"plate", "", "plate"},
+                                                {"time", "timestamp", ""},
+                                                {"class", "vehicle_class", ""},
+                                                {"sources", "source", ""},
+                                                {"latitude", "lat", "", true},
+                                                {"longitude", "lon", ""}}};
 
 // Some text, as a file of its own.
-struct Snippet final : cli::ByteSource {
+struct Snippet final : cmdline::ByteSource {
   explicit Snippet(std::string text) : whole(std::move(text)) {}
 
   std::size_t read(std::span<char> buffer) override {
@@ -37,18 +37,18 @@ struct Snippet final : cli::ByteSource {
 
   std::string whole;
   std::size_t position = 0;
-  cli::TextInput input{*this};
+  cmdline::TextInput input{*this};
 };
 
 // Throws FileError for one that names a column twice.
 bool is_header(std::string_view line) {
   Snippet snippet{std::string(line)};
-  cli::CsvRow row;
+  cmdline::CsvRow row;
   for (const char separator : {',', ';', '\t', '|'}) {
     row.split(snippet.input, separator);
-    const cli::Columns columns = cli::columns_of(row, schema);
-    if (!row.fault().empty() || !cli::missing_column(columns, schema).empty()) continue;
-    cli::refuse_repeated_columns(columns, schema, 1);
+    const cmdline::Columns columns = cmdline::columns_of(row, schema);
+    if (!row.fault().empty() || !cmdline::missing_column(columns, schema).empty()) continue;
+    cmdline::refuse_repeated_columns(columns, schema, 1);
     return true;
   }
   return false;
@@ -81,7 +81,7 @@ Seconds time_in(std::string_view text) {
 }
 
 // A source that is misspelt would match nothing, and so accuse the vehicle.
-std::optional<std::vector<std::string>> sources_in(const cli::Value& value) {
+std::optional<std::vector<std::string>> sources_in(const cmdline::Value& value) {
   std::string text = value.text;
   for (const std::string& each : value.list) text += ' ' + each;
   const std::string word = lower_case(trimmed(text));
@@ -121,9 +121,9 @@ void Camera::feed(Reader& reader, std::stop_token stop) {
   file_.stop_on(std::move(stop));
   if (!file_.exists()) note(name_ + " does not exist yet; waiting for it");
   for (bool goes_on = true; goes_on;) {
-    cli::TextInput input(file_);
+    cmdline::TextInput input(file_);
     try {
-      cli::naming_file(path_, [&] { read_lines(input, reader); });
+      cmdline::naming_file(path_, [&] { read_lines(input, reader); });
       note("the camera's feed has ended; the radio goes on");
       goes_on = false;
     } catch (const FollowedFile::Restarted&) {
@@ -137,7 +137,7 @@ void Camera::feed(Reader& reader, std::stop_token stop) {
   bad_rows_ += titles_;
 }
 
-void Camera::read_lines(cli::TextInput& input, Reader& reader) {
+void Camera::read_lines(cmdline::TextInput& input, Reader& reader) {
   bool is_too_long = false;
   while (input.peek(0)) {
     std::size_t length = input.window().find('\n');
@@ -175,16 +175,16 @@ void Camera::take_line(std::string_view line, std::uint64_t number, Reader& read
     has_json_ = has_json_ || is_json;
     titles_ = 0;
     Snippet snippet(is_json ? std::string(text) : header_ + '\n' + std::string(line));
-    const auto rows = (is_json ? cli::read_json : cli::read_csv)(snippet.input, schema);
-    for (cli::Record row; rows->next(row);) take_row(row, reader);
-  } catch (const cli::FileError& error) {
+    const auto rows = (is_json ? cmdline::read_json : cmdline::read_csv)(snippet.input, schema);
+    for (cmdline::Record row; rows->next(row);) take_row(row, reader);
+  } catch (const cmdline::FileError& error) {
     reject(number, cause_in(error.what()));
   } catch (const std::invalid_argument& error) {
     reject(number, error.what());
   }
 }
 
-void Camera::take_row(const cli::Record& row, Reader& reader) const {
+void Camera::take_row(const cmdline::Record& row, Reader& reader) const {
   for (std::size_t column = 0; column < schema.size(); ++column) {
     const Kind kind = row.values[column].kind;
     if (kind == Kind::other || (kind == Kind::list && column != sources))

@@ -29,9 +29,9 @@ class Camera {
   std::uint64_t bad_rows() const { return bad_rows_; }
 
  private:
-  void read_lines(cli::TextInput& input, Reader& reader);
+  void read_lines(cmdline::TextInput& input, Reader& reader);
   void take_line(std::string_view line, std::uint64_t number, Reader& reader);
-  void take_row(const cli::Record& row, Reader& reader) const;
+  void take_row(const cmdline::Record& row, Reader& reader) const;
   void reject(std::uint64_t number, std::string_view cause);
 
   std::string path_;

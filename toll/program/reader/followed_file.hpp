@@ -17,7 +17,7 @@
 namespace pairgate::toll::roadside {
 
 // A file that grows, a FIFO whose writers come and go, or standard input. Only the last has an end.
-class FollowedFile final : public cli::ByteSource {
+class FollowedFile final : public cmdline::ByteSource {
  public:
   // What read() throws besides FileError.
   struct Stopped {};
@@ -26,7 +26,7 @@ class FollowedFile final : public cli::ByteSource {
   // A file that is missing is waited for, if its folder exists.
   explicit FollowedFile(std::string path) : path_(std::move(path)) {
     if (!open() && !std::filesystem::is_directory(std::filesystem::absolute(path_).parent_path()))
-      throw cli::FileError("its folder does not exist");
+      throw cmdline::FileError("its folder does not exist");
     backlog_ = S_ISREG(opened_.st_mode) ? opened_.st_size : 0;
   }
   FollowedFile(const FollowedFile&) = delete;
@@ -61,8 +61,8 @@ class FollowedFile final : public cli::ByteSource {
   using Steady = std::chrono::steady_clock;
   static constexpr int most_reads_since_stop = 16;
 
-  static cli::FileError unreadable(int error) {
-    return cli::FileError("cannot be read: " + std::generic_category().message(error));
+  static cmdline::FileError unreadable(int error) {
+    return cmdline::FileError("cannot be read: " + std::generic_category().message(error));
   }
 
   bool open() {

@@ -95,7 +95,7 @@ void print_counts(bool json, const Reader& reader, const Radio& radio, const Cam
       {"refused", counts.refused},
       {"backlog", counts.backlog},
       {"periods", counts.periods}};
-  cli::JsonObject object;
+  cmdline::JsonObject object;
   std::string text;
   for (const auto& [name, number] : numbers) {
     object.add(name, number);
@@ -103,7 +103,7 @@ void print_counts(bool json, const Reader& reader, const Radio& radio, const Cam
   }
   object.add("quarantine", counts.quarantine);
   if (!counts.quarantine.empty()) text += "; quarantined: " + printable(counts.quarantine);
-  cli::Stream::standard_output().write(json ? object.line() : text + '\n');
+  cmdline::Stream::standard_output().write(json ? object.line() : text + '\n');
 }
 
 Place position_in(std::string_view text) {
@@ -160,7 +160,7 @@ std::optional<std::string> source_named(std::string_view text) {
   }
 }
 
-cli::ExitStatus run(const cli::GlobalOptions& global, const RunOptions& options) {
+cmdline::ExitStatus run(const cli::GlobalOptions& global, const RunOptions& options) {
   const bool is_simulated = !options.clock_file.empty();
   if (is_simulated && !global.client.insecure)
     throw std::invalid_argument("--clock-file is for trials, and needs --insecure");
@@ -173,11 +173,11 @@ cli::ExitStatus run(const cli::GlobalOptions& global, const RunOptions& options)
   asio::signal_set endings(context, SIGINT, SIGTERM);
   asio::signal_set questions(context, SIGUSR1);
   Camera camera =
-      cli::naming_file(options.camera, [&] { return Camera(options.camera, clock, patience); });
+      cmdline::naming_file(options.camera, [&] { return Camera(options.camera, clock, patience); });
   Radio radio(context, options.radio, clock, patience);
   Reader reader(options.folder,
                 {options.name, global.client, place, is_simulated ? clock : Clock()});
-  cli::Stream::standard_output().write("listening on " + radio.address() + '\n');
+  cmdline::Stream::standard_output().write("listening on " + radio.address() + '\n');
 
   radio.start(reader);
   endings.async_wait([&](const boost::system::error_code&, int) { context.stop(); });
@@ -199,7 +199,8 @@ cli::ExitStatus run(const cli::GlobalOptions& global, const RunOptions& options)
   reader.judge(true);
   const bool is_idle = uploader.stop_within(last_upload_time);
   print_counts(global.json, reader, radio, camera);
-  const auto status = camera.bad_rows() == 0 ? cli::ExitStatus::success : cli::ExitStatus::invalid;
+  const auto status =
+      camera.bad_rows() == 0 ? cmdline::ExitStatus::success : cmdline::ExitStatus::invalid;
   for (Worker* worker : {&watcher, &judge}) worker->rethrow();
   // A call cannot be interrupted, and the queue is safe at any moment.
   if (!is_idle) std::_Exit(static_cast<int>(status));

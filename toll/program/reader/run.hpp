@@ -13,6 +13,6 @@ struct RunOptions {
   std::string clock_file;
 };
 
-cli::ExitStatus run(const cli::GlobalOptions& global, const RunOptions& options);
+cmdline::ExitStatus run(const cli::GlobalOptions& global, const RunOptions& options);
 
 }  // namespace pairgate::toll::roadside

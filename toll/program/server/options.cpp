@@ -10,8 +10,8 @@
 namespace pairgate::toll {
 namespace {
 
-using cli::ExitStatus;
 using cli::GlobalOptions;
+using cmdline::ExitStatus;
 using namespace cli::options;
 
 constexpr std::uint32_t max_threads = 1024;

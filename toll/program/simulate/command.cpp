@@ -31,7 +31,7 @@ Report run_until_signal(const simulator::Options& options) {
     };
     if (std::signal(number, note) == SIG_IGN) std::signal(number, SIG_IGN);
   }
-  cli::ProgressBar bar;
+  cmdline::ProgressBar bar;
   try {
     Report report = simulator::simulate(options, [&](double share, std::string_view doing) {
       if (caught_signal != 0) throw std::runtime_error("interrupted");
@@ -153,8 +153,8 @@ void print_text(const Row& row, const Report& report) {
 
 }  // namespace
 
-cli::ExitStatus run_simulation(const cli::GlobalOptions& global,
-                               const simulator::Options& options) {
+cmdline::ExitStatus run_simulation(const cli::GlobalOptions& global,
+                                   const simulator::Options& options) {
   if (!global.client.server.empty())
     throw std::invalid_argument("simulate starts its own servers, and takes no --server");
   const Report report = run_until_signal(options);
@@ -163,7 +163,7 @@ cli::ExitStatus run_simulation(const cli::GlobalOptions& global,
   } else {
     print_text(summary(options, report), report);
   }
-  return report.disagreements.empty() ? cli::ExitStatus::success : cli::ExitStatus::invalid;
+  return report.disagreements.empty() ? cmdline::ExitStatus::success : cmdline::ExitStatus::invalid;
 }
 
 }  // namespace pairgate::toll

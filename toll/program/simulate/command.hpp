@@ -5,6 +5,7 @@
 
 namespace pairgate::toll {
 
-cli::ExitStatus run_simulation(const cli::GlobalOptions& global, const simulator::Options& options);
+cmdline::ExitStatus run_simulation(const cli::GlobalOptions& global,
+                                   const simulator::Options& options);
 
 }  // namespace pairgate::toll

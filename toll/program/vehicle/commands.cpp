@@ -92,7 +92,7 @@ VehicleOptions settings(const GlobalOptions& global, const Options& options) {
 }
 
 ExitStatus enrol(const GlobalOptions& global, const Options& options) {
-  const SecretText text = cli::read_secret_text(options.secret_file, max_code_bytes);
+  const SecretText text = cmdline::read_secret_text(options.secret_file, max_code_bytes);
   const std::string_view code = trimmed(view(text));
   if (code.empty() || !is_text(code))
     throw std::invalid_argument("the file must hold the enrolment code alone, on one line");
@@ -199,7 +199,7 @@ ExitStatus show_seed(const GlobalOptions& global, const Options& options) {
 }
 
 ExitStatus restore(const GlobalOptions& global, const Options& options) {
-  const auto seed = to_hex<SecretText>(cli::read_secret_hex(options.secret_file));
+  const auto seed = to_hex<SecretText>(cmdline::read_secret_hex(options.secret_file));
   const OldUnit old_unit = options.is_old_unit_destroyed ? OldUnit::destroyed : OldUnit::may_run;
   print(global,
         Vehicle::restore(options.unit, view(seed), settings(global, options), old_unit).usage());

@@ -6,8 +6,8 @@
 
 namespace pairgate::toll::driver {
 
-using cli::ExitStatus;
 using cli::GlobalOptions;
+using cmdline::ExitStatus;
 
 // Text that is empty was not given.
 struct Options {

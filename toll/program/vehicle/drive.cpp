@@ -41,7 +41,7 @@ class Camera {
   // In one write, since other vehicles append too.
   void see(const Fix& fix, const std::string& source) const {
     if (file_.empty()) return;
-    require(write_all(descriptor_, cli::JsonObject()
+    require(write_all(descriptor_, cmdline::JsonObject()
                                        .add("time", utc_time(fix.time))
                                        .add("plate", vehicle_.plate)
                                        .add("class", vehicle_.vehicle_class)
@@ -129,7 +129,7 @@ ExitStatus drive(const GlobalOptions& global, const Options& options) {
   const std::span<const Fix> fixes = trip.fixes;
   const std::size_t step = options.at_once ? fixes_in_a_commit : 1;
   Counts counts;
-  cli::ProgressBar progress;
+  cmdline::ProgressBar progress;
   for (std::size_t first = 0; first < fixes.size(); first += step) {
     progress.show(static_cast<double>(first) / static_cast<double>(fixes.size()), "driving");
     if (!options.at_once && !wait_for(fixes[first], given)) {

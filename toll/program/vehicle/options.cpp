@@ -8,7 +8,7 @@ using namespace cli::options;
 using driver::Options;
 
 struct Group {
-  Command* add(Text name, cli::ExitStatus (*body)(const cli::GlobalOptions&, const Options&),
+  Command* add(Text name, cmdline::ExitStatus (*body)(const cli::GlobalOptions&, const Options&),
                Text help) const {
     Command* command = program.add(parent, name, body, options, help);
     add_text(command, "--unit", "FILE", options.unit, "The unit's file")->required();

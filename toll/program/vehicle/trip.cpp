@@ -14,22 +14,22 @@
 namespace pairgate::toll::driver {
 namespace {
 
-using cli::FileError;
-using cli::Record;
+using cmdline::FileError;
+using cmdline::Record;
 using std::chrono::sys_seconds;
 
 constexpr std::size_t max_rows = 1'000'000;
 
 enum Column : std::size_t { when, latitude, longitude, other_longitude, camera };
-constexpr std::array<cli::Field, 5> fields{{{"time", "timestamp", "time"},
-                                            {"latitude", "lat", "latitude"},
-                                            {"longitude", "lon", "longitude"},
-                                            {"lng", "long", "longitude"},
-                                            {"camera", "", ""}}};
+constexpr std::array<cmdline::Field, 5> fields{{{"time", "timestamp", "time"},
+                                                {"latitude", "lat", "latitude"},
+                                                {"longitude", "lon", "longitude"},
+                                                {"lng", "long", "longitude"},
+                                                {"camera", "", ""}}};
 
 std::string_view text_of(const Record& row, Column column) {
-  const cli::Value& value = row.values[column];
-  if (value.kind == cli::Value::Kind::list || value.kind == cli::Value::Kind::other)
+  const cmdline::Value& value = row.values[column];
+  if (value.kind == cmdline::Value::Kind::list || value.kind == cmdline::Value::Kind::other)
     throw FileError(row.line, std::string(fields[column].name) + " must be one value");
   return trimmed(value.text);
 }
@@ -102,10 +102,10 @@ bool is_at_camera(const Record& row) {
 }  // namespace
 
 Trip read_trip(const std::string& path) {
-  return cli::naming_file(path, [&] {
-    cli::FileSource source(path);
-    cli::TextInput input(source);
-    const auto reader = cli::open_records(input, fields);
+  return cmdline::naming_file(path, [&] {
+    cmdline::FileSource source(path);
+    cmdline::TextInput input(source);
+    const auto reader = cmdline::open_records(input, fields);
     Trip trip;
     for (Record row; reader->next(row);) {
       if (trip.fixes.size() == max_rows)
