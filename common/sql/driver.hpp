@@ -20,6 +20,7 @@ class Error : public std::runtime_error {
     busy,         // another connection kept a lock for five seconds
     unreachable,  // its server is away, and the transaction was not committed
     in_doubt,     // the answer to a commit was lost, so it may have been made, or may yet be
+    bad_text,     // a text value that the database cannot hold, which is its sender's fault
     other,
   };
 

@@ -8,7 +8,7 @@
 #include <system_error>
 
 #include "base/files.hpp"
-#include "postgres/deployment.hpp"
+#include "deployment/postgres.hpp"
 #include "postgres/url.hpp"
 #include "store/schema.hpp"
 

@@ -2,4 +2,4 @@ pairgate_part(store
   SOURCES backup.cpp caller_tables.cpp key_tables.cpp ledger_tables.cpp list_table.cpp
           postgres_schema.cpp postgres_store.cpp schema.cpp spent_set.cpp sqlite_store.cpp
           transfer.cpp
-  USES pairgate_callers pairgate_keys pairgate_postgres pairgate_sql)
+  USES pairgate_callers pairgate_deployment pairgate_keys)

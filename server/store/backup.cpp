@@ -5,9 +5,9 @@
 #include <functional>
 
 #include "base/files.hpp"
+#include "deployment/postgres.hpp"
 #include "keys/listing.hpp"
 #include "keys/reseal.hpp"
-#include "postgres/deployment.hpp"
 #include "refusal/refusal.hpp"
 #include "store/schema.hpp"
 #include "store/transfer.hpp"

@@ -2,7 +2,7 @@
 // sql::Error.
 #pragma once
 
-#include "postgres/deployment.hpp"
+#include "deployment/postgres.hpp"
 #include "store/schema.hpp"
 
 namespace pairgate::store {

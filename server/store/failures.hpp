@@ -41,6 +41,8 @@ inline Refusal refusal_for(const sql::Error& error) {
           "the database's answer was lost, so the change may have been made: repeat the "
           "same call to find out",
           error.what(), short_wait);
+    case bad_text:
+      return Refusal::invalid_field(error.what());
     case corrupt:
       return failed("the server's database is damaged: the operator must restore a backup",
                     error.what());

@@ -1,7 +1,7 @@
 #include <mutex>
 #include <utility>
 
-#include "postgres/deployment.hpp"
+#include "deployment/postgres.hpp"
 #include "store/failures.hpp"
 #include "store/file_watch.hpp"
 #include "store/schema.hpp"

@@ -5,5 +5,5 @@ pairgate_part(backend
           folder_store.cpp hearing.cpp ledger.cpp office.cpp partition_road.cpp payment.cpp
           periods.cpp postgres_schema.cpp postgres_store.cpp registration.cpp server.cpp
           services.cpp site.cpp transfer.cpp upload.cpp
-  USES pairgate_postgres pairgate_protocol pairgate_sql pairgate_telemetry pairgate_wire)
+  USES pairgate_deployment pairgate_protocol pairgate_sql pairgate_telemetry pairgate_wire)
 target_link_libraries(pairgate_backend PRIVATE pairgate_admin pairgate_service absl::time)

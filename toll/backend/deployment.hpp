@@ -6,7 +6,7 @@
 #include "backend/folder_lock.hpp"
 #include "backend/server.hpp"
 #include "backend/store.hpp"
-#include "postgres/deployment.hpp"
+#include "deployment/postgres.hpp"
 #include "tls/certificates.hpp"
 
 namespace pairgate::toll::backend {

@@ -1,7 +1,7 @@
 #include "backend/schema.hpp"
 #include "backend/store.hpp"
-#include "postgres/deployment.hpp"
 #include "postgres/partition.hpp"
+#include "postgres/version.hpp"
 
 namespace pairgate::toll::backend {
 

@@ -62,6 +62,7 @@ Refusal outage(const char* reason, const std::string& what, const std::exception
 // An operator waits out only what passes by itself.
 Refusal storage_outage(const sql::Error& error, bool is_operator) {
   using enum sql::Error::Kind;
+  if (error.kind() == bad_text) return Refusal::invalid_field(error.what());
   Refusal refusal = outage("STORAGE_FAILED",
                            error.kind() == in_doubt
                                ? "the database's answer was lost, so the change may have been made"

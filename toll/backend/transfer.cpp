@@ -1,8 +1,8 @@
 #include "backend/transfer.hpp"
 
 #include "backend/schema.hpp"
+#include "deployment/postgres.hpp"
 #include "postgres/copy.hpp"
-#include "postgres/deployment.hpp"
 #include "postgres/partition.hpp"
 
 namespace pairgate::toll::backend {

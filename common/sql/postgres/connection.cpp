@@ -7,8 +7,7 @@
 #include <cstdlib>
 
 #include "postgres/cursor.hpp"
-#include "postgres/deployment.hpp"
-#include "refusal/refusal.hpp"
+#include "postgres/version.hpp"
 
 namespace pairgate::postgres {
 namespace {
@@ -131,7 +130,8 @@ void Connection::lose(const std::string& cause) {
 void Connection::fail(const PGresult& result) {
   const char* const field = PQresultErrorField(&result, PG_DIAG_SQLSTATE);
   const std::string_view state = field ? field : "";
-  if (state == "22021") throw Refusal::invalid_field("text must be UTF-8, with no NUL character");
+  if (state == "22021")
+    throw Error(Error::Kind::bad_text, "text must be UTF-8, with no NUL character");
   const char* const primary = PQresultErrorField(&result, PG_DIAG_MESSAGE_PRIMARY);
   const std::string message = primary ? primary : PQresultErrorMessage(&result);
   if (kind_of(state) == Error::Kind::unreachable) lose(message);

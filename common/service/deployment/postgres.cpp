@@ -1,4 +1,4 @@
-#include "postgres/deployment.hpp"
+#include "deployment/postgres.hpp"
 
 #include "base/files.hpp"
 
@@ -33,7 +33,7 @@ void mark_as_moved(const fs::path& file) {
 }
 
 // It lasts as long as the connection, which PostgreSQL ends if it is silent for five minutes.
-void take_turn(Database& database, const Schema& schema) {
+void lock_for_start(Database& database, const Schema& schema) {
   if (database.integer("SELECT current_setting('server_version_num')::bigint") < oldest_server)
     throw WrongSchema("it needs PostgreSQL 14 or later");
   if (database.integer("SELECT current_setting('server_encoding') = 'UTF8'") == 0)
@@ -63,33 +63,6 @@ void store_authority(Database& database, const tls::SharedAuthority& authority) 
 
 }  // namespace
 
-std::size_t schema_version(Database& database, const Schema& schema) {
-  Statement tables(database,
-                   "SELECT count(*), count(*) FILTER (WHERE relname = 'schema_version')"
-                   " FROM pg_class WHERE relnamespace = to_regnamespace(?)");
-  tables.bind(schema.name).next();
-  if (tables.integer(0) == 0) return 0;
-  const std::int64_t version =
-      tables.integer(1) == 0 ? 0 : database.integer("SELECT max(version) FROM schema_version");
-  if (version < 1)
-    throw WrongSchema("its schema " + std::string(schema.name) + " is another program's");
-  sql::refuse_newer(version, schema.migrations.size());
-  return version;
-}
-
-Database open_existing(const std::string& url, const Schema& schema) {
-  Database database = open_alone(url, schema);
-  if (schema_version(database, schema) == 0) throw WrongSchema("no server has run on it");
-  return database;
-}
-
-void require_version(std::int64_t version, const Schema& schema) {
-  if (version == std::ssize(schema.migrations)) return;
-  throw sql::Error(sql::Error::Kind::other, "another release has changed its schema to version " +
-                                                std::to_string(version) +
-                                                ": restart this replica on that release");
-}
-
 Start::Start(const std::string& url, const Schema& schema, const fs::path& data_folder,
              const fs::path& file)
     : database_(naming_database("reach", [&] { return open_alone(url, schema); })),
@@ -101,7 +74,7 @@ Start::Start(const std::string& url, const Schema& schema, const fs::path& data_
   }
   const fs::path mark = database_mark(data_folder);
   naming_database("use", [&] {
-    take_turn(database_, schema);
+    lock_for_start(database_, schema);
     const std::size_t version = schema_version(database_, schema);
     if (version == 0 && is_moving(file))
       throw WrongSchema("it is empty, since the move did not finish: run that command again");
@@ -135,7 +108,7 @@ void Start::share_authority(const tls::Passphrase& passphrase) {
 void fill_new(const std::string& url, const Schema& schema, const fs::path& data_folder,
               const std::function<void(Database&)>& fill) {
   Database target = open_alone(url, schema);
-  take_turn(target, schema);
+  lock_for_start(target, schema);
   if (schema_version(target, schema) != 0) {
     throw WrongSchema("its schema " + std::string(schema.name) +
                       " is in use already: give a new database");
