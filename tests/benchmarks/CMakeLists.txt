@@ -3,7 +3,7 @@ add_executable(bench
   race.cpp races.cpp redemption.cpp report.cpp stages.cpp startup.cpp thesis_table.cpp
   toll_month.cpp toll_store.cpp workload.cpp)
 target_link_libraries(bench PRIVATE pairgate_blind pairgate_load pairgate_peers pairgate_proto
-                                    pairgate_store pairgate_vitals pairgate_wire pairgate_backend
+                                    pairgate_store pairgate_vitals pairgate_wire pairgate_toll_store
                                     pairgate_reader pairgate_site pairgate_vehicle
                                     pairgate_core_support)
 target_compile_definitions(bench PRIVATE PAIRGATE_PROGRAM="$<TARGET_FILE:pairgate>")

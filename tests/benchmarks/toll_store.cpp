@@ -6,19 +6,19 @@
 #include <cstdio>
 #include <random>
 
-#include "backend/road.hpp"
 #include "protocol/broadcast.hpp"
 #include "protocol/names.hpp"
 #include "race.hpp"
 #include "report.hpp"
 #include "toll_fleet.hpp"
+#include "toll_store/sightings.hpp"
 
 namespace pairgate::bench {
 namespace {
 
 using toll::Digest;
 using toll::Seconds;
-using toll::backend::Road;
+using toll::backend::SightingStore;
 
 constexpr std::size_t million = 1'000'000;
 constexpr std::size_t sightings_in_a_commit = 1000;
@@ -88,7 +88,7 @@ class FilledRoad {
 
   TollFleet fleet_;
   bool is_timed_;
-  std::unique_ptr<Road> road_;
+  std::unique_ptr<SightingStore> road_;
   std::mt19937_64 random_{std::random_device()()};
   std::size_t added_ = 0;
   std::size_t settled_ = 0;

@@ -55,11 +55,11 @@ target_link_options(planted_race PRIVATE -fsanitize=thread)
 set_target_properties(races_support planted_race PROPERTIES EXPORT_COMPILE_COMMANDS ON)
 add_dependencies(races planted_race)
 
-foreach(part backend callers cli keys postgres reader service services simulator sql store
-             telemetry tls token_list vehicle)
+foreach(part callers cli keys postgres reader service services simulator sql store
+             telemetry tls token_list toll_api toll_rules toll_store vehicle)
   instrumented(pairgate_${part})
 endforeach()
-set_target_properties(races_pairgate_backend PROPERTIES UNITY_BUILD_BATCH_SIZE 12)
+set_target_properties(races_pairgate_toll_rules PROPERTIES UNITY_BUILD_BATCH_SIZE 12)
 # These hold the caches of keys.
 instrumented(pairgate_bls ONLY judge.cpp rsa.cpp tuple_verifier.cpp verifier.cpp)
 instrumented(pairgate_sdk EXCEPT admin.cpp group.cpp ibe.cpp keys.cpp)
@@ -75,6 +75,7 @@ set(everywhere bls sql token_list)
 set(serving callers postgres service telemetry tls)
 relinked(pairgated ${everywhere} ${serving} keys services store)
 relinked(pairgate ${everywhere} cli load proto sdk)
-relinked(pairgate-toll ${everywhere} ${serving} backend protocol reader sdk simulator vehicle)
+relinked(pairgate-toll ${everywhere} ${serving} protocol reader sdk simulator toll_api toll_rules
+         toll_store vehicle)
 target_sources(linked_pairgate-toll PRIVATE $<TARGET_OBJECTS:pairgate-toll>)
 relinked(tokens_test ${everywhere} proto sdk)

@@ -1,6 +1,6 @@
-#include "backend/clock_guard.hpp"
 #include "street.hpp"
 #include "support/eventually.hpp"
+#include "toll_api/clock_guard.hpp"
 
 namespace pairgate::toll::test {
 namespace {

@@ -2,10 +2,10 @@
 #include <iostream>
 #include <thread>
 
-#include "backend/server.hpp"
 #include "console/console.hpp"
 #include "program/commands.hpp"
 #include "telemetry/log.hpp"
+#include "toll_api/server.hpp"
 
 namespace pairgate::toll {
 namespace {

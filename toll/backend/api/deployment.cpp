@@ -1,0 +1,120 @@
+#include "toll_api/deployment.hpp"
+
+#include "admin/admin_profile.hpp"
+#include "base/hex.hpp"
+#include "postgres/url.hpp"
+#include "protocol/hashes.hpp"
+#include "toll_store/caller_table.hpp"
+#include "toll_store/transfer.hpp"
+
+namespace pairgate::toll::backend {
+namespace {
+
+namespace fs = std::filesystem;
+
+void require_books(const fs::path& data) {
+  if (sql::is_blank(FolderStore::books_file(data)))
+    throw std::invalid_argument("no toll server has run on SQLite in " + quoted(data));
+}
+
+// The toll has no wrapping key. But a BLS signature is deterministic, and only pairgated makes this
+// one.
+SecretText passphrase_from(const Client& signer, const std::string& root) {
+  const Digest digest = tagged_hash("authority", {view_of(root)});
+  const std::string name = "toll/authority/" + to_hex(ByteView(digest).first(6));
+  try {
+    signer.create_key(name, KeyPurpose::sign, Suite::g1_basic, "PAIRGATE-TOLL-AUTHORITY-V1");
+  } catch (const ServiceError& error) {
+    if (error.reason() != "KEY_EXISTS") throw;
+  }
+  Bytes signature = signer.sign(name, digest, 1).signature;
+  auto passphrase = to_hex<SecretText>(signature);
+  wipe(signature.data(), signature.size());
+  return passphrase;
+}
+
+}  // namespace
+
+Deployment::Deployment(const Settings& settings)
+    : settings_(settings), turn_(std::in_place, settings.data, LOCK_EX) {
+  const fs::path books = FolderStore::books_file(settings.data);
+  if (!settings.database.empty()) {
+    start_.emplace(settings.database, postgres_schema(), settings.data, books);
+    store_ = std::make_unique<PostgresStore>(settings.database);
+    return;
+  }
+  postgres::refuse_if_moved(books);
+  if (const fs::path mark = postgres::database_mark(settings.data);
+      fs::exists(mark) && sql::is_blank(books)) {
+    throw std::invalid_argument(
+        "this folder is a replica's: give its --database; to begin again on "
+        "SQLite, remove " +
+        quoted(mark));
+  }
+  store_ = std::make_unique<FolderStore>(settings.data);
+  presence_.emplace(settings.data / "road", LOCK_SH);
+}
+
+void Deployment::share_authority() {
+  if (!start_ || settings_.insecure) return;
+  start_->share_authority(
+      [this](const std::string& root) { return passphrase_from(Client(settings_.signer), root); });
+}
+
+std::unique_ptr<tls::Certificates> Deployment::certificates() const {
+  if (settings_.insecure) return nullptr;
+  return std::make_unique<tls::Certificates>(settings_.data / "tls",
+                                             tls::Settings{settings_.tls_certificate,
+                                                           settings_.tls_private_key,
+                                                           settings_.tls_ca,
+                                                           {},
+                                                           settings_.tls_names},
+                                             settings_.listen.host);
+}
+
+void Deployment::finish_start() {
+  start_.reset();
+  turn_.reset();
+}
+
+void back_up(const fs::path& data, const fs::path& target) {
+  const fs::path books = FolderStore::books_file(data);
+  if (fs::exists(postgres::database_mark(data)) && sql::is_blank(books))
+    throw std::invalid_argument("this toll is on PostgreSQL: back it up with pg_dump");
+  require_books(data);
+  postgres::refuse_if_moved(books);
+  FolderStore(data).back_up(target);
+}
+
+std::uint64_t move_to_postgres(const fs::path& data, const std::string& url) {
+  postgres::check_url(url);
+  require_books(data);
+  const FolderLock turn(data, LOCK_EX);
+  FolderStore store(data);
+  try {
+    const FolderLock alone(data / "road", LOCK_EX | LOCK_NB);
+  } catch (const std::system_error& error) {
+    if (error.code() != std::errc::operation_would_block) throw;
+    throw std::invalid_argument("a server is using " + quoted(data) + ": stop it first");
+  }
+  std::uint64_t rows = 0;
+  postgres::leave_behind(FolderStore::books_file(data),
+                         [&] { rows = copy_to_postgres(store, data, url); });
+  return rows;
+}
+
+void reset_admin(const Settings& settings) {
+  if (settings.database.empty() && !fs::exists(postgres::database_mark(settings.data)))
+    require_books(settings.data);
+  if (!fs::is_directory(settings.data / "tls")) {
+    throw std::invalid_argument("no server has run with TLS in " + quoted(settings.data) +
+                                "; its first start makes the administrator's profile");
+  }
+  Deployment deployment(settings);
+  CallerTable table(deployment.store());
+  callers::Registry callers(table, {});
+  callers.load();
+  admin::reset_admin_profile(settings.data, *deployment.certificates(), callers);
+}
+
+}  // namespace pairgate::toll::backend

@@ -1,0 +1,43 @@
+#include "toll_rules/bookkeeper.hpp"
+
+#include "toll_rules/cases.hpp"
+#include "toll_rules/ledger.hpp"
+
+namespace pairgate::toll::backend {
+
+void Bookkeeper::run(const std::function<bool(Seconds)>& may_purge) {
+  apply_deadlines(context_);
+  const auto schedule = context_.schedule();
+  const Seconds now = context_.now();
+  if (may_purge(now) && has_expired(context_.store, *schedule, now)) {
+    is_scrubbed_ = false;
+    purge_expired(context_.store, *schedule, now);
+  }
+  check_sightings(*schedule);
+  if (!is_scrubbed_) is_scrubbed_ = context_.store.try_to_scrub();
+}
+
+std::int64_t Bookkeeper::quarantined_readers() {
+  return context_.store.read([](Books& books) {
+    return books.integer("SELECT count(*) FROM readers WHERE quarantine != ''");
+  });
+}
+
+// Another process may have closed a period, or have died halfway.
+void Bookkeeper::check_sightings(const Schedule& schedule) {
+  for (std::uint32_t number = 1; number <= schedule.period_count(); ++number) {
+    if (purged_.contains(number)) continue;
+    if (!context_.store.read([&](Books& books) { return is_closed(books, number); })) {
+      const v1::Period& period = *schedule.find(number);
+      const auto sightings = context_.road(period);
+      if (context_.now() + minute < settlement_start(period) && sightings->is_sealed())
+        throw std::runtime_error("a wrong clock has sealed the sightings of " + period.name());
+      continue;
+    }
+    if (!context_.store.try_to_purge_road(number)) continue;
+    purged_.insert(number);
+    is_scrubbed_ = false;
+  }
+}
+
+}  // namespace pairgate::toll::backend

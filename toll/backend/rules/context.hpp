@@ -1,0 +1,59 @@
+// What the toll's calls work with.
+#pragma once
+
+#include "pairgate/client.hpp"
+#include "protocol/schedule.hpp"
+#include "toll_rules/fields.hpp"
+#include "toll_store/store.hpp"
+
+namespace pairgate::toll::backend {
+
+// Safe to share between threads.
+class Context {
+ public:
+  // What the process round it provides.
+  struct Hooks {
+    // False for a time that the clock has jumped to.
+    std::function<bool(Seconds)> believes;
+    std::function<void()> reload_callers;
+    std::function<std::vector<std::string>()> problems;
+    std::function<Seconds()> certificate_expire_time;
+    std::function<void(double)> count_issued;
+    std::function<void(double)> count_returned;
+    std::function<void(double)> count_sightings;
+  };
+
+  Context(Store& its_store, Client its_signer, Clock its_clock, Hooks its_hooks);
+
+  // Throws CLOCK_JUMPED, so that nothing is decided by a clock that has just jumped.
+  Seconds now();
+
+  // With what any process has announced.
+  std::shared_ptr<const Schedule> schedule();
+  std::shared_ptr<SightingStore> road(const v1::Period& period) {
+    return store.road(period.number(), period.scheme() == v1::SCHEME_TIME_BOUND);
+  }
+  // For settlement. Throws SEALING while another call is indexing it.
+  std::shared_ptr<SightingStore> sealed_road(const v1::Period& period);
+  // A verdict on each token by itself. Throws ServiceError, and never takes a failure for one.
+  std::vector<bool> verify(std::span<const VerifyItem> tokens) const;
+
+  Store& store;
+  const Client signer;
+  const Clock clock;
+  const Hooks hooks;
+
+ private:
+  std::mutex mutex_;
+  std::shared_ptr<const Schedule> schedule_ = std::make_shared<const Schedule>();
+};
+
+// Throws PERIOD_NOT_FOUND.
+const v1::Period& period_of(const Schedule& schedule, std::uint32_t number);
+bool is_closed(Books& books, std::uint32_t period);
+// Throws PERIOD_CLOSED.
+void require_unclosed(Books& books, std::uint32_t period);
+// In RFC 3339.
+std::string time_text(Seconds time);
+
+}  // namespace pairgate::toll::backend

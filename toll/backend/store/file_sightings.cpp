@@ -1,0 +1,132 @@
+#include <mutex>
+
+#include "toll_store/schema.hpp"
+#include "toll_store/sightings.hpp"
+
+namespace pairgate::toll::backend {
+namespace {
+
+using sql::Database;
+using sql::Statement;
+using sql::Transaction;
+
+constexpr const char* find_in_slot =
+    "SELECT reader, time, plate, datagram FROM sightings JOIN broadcasts USING (id)"
+    " WHERE tag = ?1 AND message = ?2 AND slot = ?3 ORDER BY sightings.id";
+constexpr const char* find_anywhere =
+    "SELECT reader, time, plate, datagram FROM sightings INDEXED BY sightings_by_tag"
+    " JOIN broadcasts USING (id) WHERE tag = ?1 AND message = ?2 AND slot >= ?3 ORDER BY slot, id";
+
+std::vector<Sighting> rows_of(Statement& rows, const Digest& message, Seconds slot) {
+  std::vector<Sighting> found;
+  rows.bind(tag_of(message), message, slot);
+  while (rows.next())
+    found.push_back({message, rows.integer(0), rows.integer(1), rows.text(2), rows.bytes(3)});
+  return found;
+}
+
+bool has_seal(Database& road) { return road.integer("SELECT count(*) FROM sealed") != 0; }
+
+class FileWriter final : public SightingStore::Writer {
+ public:
+  FileWriter(Database& road, std::mutex& mutex, bool is_timed)
+      : lock_(mutex),
+        transaction_(road, Transaction::Kind::write),
+        find_(road, find_in_slot),
+        append_(road, "INSERT INTO broadcasts VALUES (NULL, ?, ?, ?, ?, ?)"),
+        index_(road, "INSERT INTO sightings VALUES (?, ?, last_insert_rowid())"),
+        is_timed_(is_timed),
+        is_sealed_(has_seal(road)) {}
+
+  bool is_sealed() const override { return is_sealed_; }
+
+  std::vector<Sighting> find(const Digest& message, Seconds interval) override {
+    return rows_of(find_, message, is_timed_ ? interval : 0);
+  }
+
+  void add(const Sighting& sighting, Seconds interval) override {
+    append_.run(sighting.message, sighting.reader, sighting.time, sighting.plate,
+                sighting.datagram);
+    index_.run(is_timed_ ? interval : 0, tag_of(sighting.message));
+  }
+
+  void commit() override { transaction_.commit(); }
+
+ private:
+  std::scoped_lock<std::mutex> lock_;
+  Transaction transaction_;
+  Statement find_;
+  Statement append_;
+  Statement index_;
+  bool is_timed_;
+  bool is_sealed_;
+};
+
+class FileRoad final : public SightingStore {
+ public:
+  FileRoad(const std::filesystem::path& file, bool is_timed)
+      : database_(open_road_file(file)), is_timed_(is_timed) {
+    // Sorting for the index must spill to disk, or memory would grow with the traffic.
+    database_.execute(
+        "PRAGMA cache_size = -32768; PRAGMA wal_autocheckpoint = 16384; PRAGMA temp_store = FILE;"
+        "PRAGMA journal_size_limit = 134217728");
+  }
+
+  std::unique_ptr<Writer> writer(Database& /*books*/,
+                                 std::span<const Digest> /*expected*/) override {
+    return std::make_unique<FileWriter>(database_, mutex_, is_timed_);
+  }
+
+  bool seal(Seconds now) override {
+    const std::unique_lock sealing(sealing_, std::chrono::milliseconds(500));
+    if (!sealing) return false;
+    if (is_sealed_) return true;
+    const std::scoped_lock lock(mutex_);
+    Transaction transaction(database_, Transaction::Kind::write);
+    if (!has_seal(database_)) {
+      // A return hides its interval.
+      if (is_timed_) database_.execute("CREATE INDEX sightings_by_tag ON sightings (tag)");
+      database_.run("INSERT INTO sealed VALUES (?)", now);
+    }
+    transaction.commit();
+    is_sealed_ = true;
+    return true;
+  }
+
+  bool is_sealed() override {
+    const std::scoped_lock lock(mutex_);
+    return has_seal(database_);
+  }
+
+  std::vector<std::vector<Sighting>> find(std::span<const Digest> messages) override {
+    const std::scoped_lock lock(mutex_);
+    const Transaction moment(database_, Transaction::Kind::read);
+    Statement rows(database_, is_timed_ ? find_anywhere : find_in_slot);
+    std::vector<std::vector<Sighting>> found;
+    found.reserve(messages.size());
+    for (const Digest& message : messages) found.push_back(rows_of(rows, message, 0));
+    return found;
+  }
+
+ private:
+  Database database_;
+  bool is_timed_;
+  std::mutex mutex_;
+  std::timed_mutex sealing_;
+  bool is_sealed_ = false;  // guarded by sealing_
+};
+
+}  // namespace
+
+Database open_road_file(const std::filesystem::path& file) {
+  // An empty one in its place would refund every false return.
+  if (sql::is_blank(file))
+    throw sql::Error(sql::Error::Kind::other, file.string() + " is missing or empty");
+  return sql::open_database(file, road_schema);
+}
+
+std::unique_ptr<SightingStore> file_road(const std::filesystem::path& file, bool is_timed) {
+  return std::make_unique<FileRoad>(file, is_timed);
+}
+
+}  // namespace pairgate::toll::backend

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "postgres/pool.hpp"
+#include "toll_store/store.hpp"
+
+namespace pairgate::toll::backend {
+
+const postgres::Schema& postgres_schema();
+
+// Its schema must be there: see postgres::Start.
+class PostgresStore final : public Store {
+ public:
+  explicit PostgresStore(const std::string& url);
+
+  // It changes with every write to the callers.
+  std::int64_t revision();
+
+  bool try_to_scrub() override { return true; }
+  void create_road(Books& books, std::uint32_t period) override;
+  std::shared_ptr<SightingStore> road(std::uint32_t period, bool is_timed) override;
+  bool try_to_purge_road(std::uint32_t period) override;
+
+ private:
+  std::shared_ptr<Books> borrow(sql::Access access) override;
+  std::shared_ptr<Books> borrow_at_length() override;
+
+  std::string url_;
+  // Apart, so that writers who wait their turn hold up no reader.
+  postgres::Pool readers_;
+  postgres::Pool writers_;
+  postgres::Pool checks_;
+};
+
+}  // namespace pairgate::toll::backend

@@ -1,0 +1,62 @@
+#include "toll_store/transfer.hpp"
+
+#include "deployment/postgres.hpp"
+#include "postgres/copy.hpp"
+#include "postgres/partition.hpp"
+#include "toll_store/postgres_store.hpp"
+#include "toll_store/schema.hpp"
+
+namespace pairgate::toll::backend {
+namespace {
+
+std::uint64_t copy_road(const std::filesystem::path& file, std::uint32_t period, Books& target) {
+  using enum postgres::Type;
+  sql::Database road = open_road_file(file);
+  const sql::Transaction moment(road, sql::Access::read);
+  postgres::add_partition(target, "sightings", period);
+  for (Rows seal(road, "SELECT time FROM sealed LIMIT 1"); seal.next();)
+    target.run("INSERT INTO sealed VALUES (?, ?)", period, seal.integer(0));
+  // Later sightings must sort after these.
+  target.run("SELECT setval('sightings_id_seq', greatest(last_value, ?)) FROM sightings_id_seq",
+             road.integer("SELECT max(id) FROM broadcasts"));
+  return postgres::copy_rows(road,
+                             "(SELECT " + std::to_string(period) +
+                                 " AS period, * FROM sightings JOIN broadcasts USING (id))",
+                             target,
+                             {postgres::partition("sightings", period),
+                              {{"period", integer},
+                               {"slot", integer},
+                               {"tag", integer},
+                               {"reader", integer},
+                               {"time", integer},
+                               {"id", integer},
+                               {"message", bytes},
+                               {"plate", text},
+                               {"datagram", bytes}}});
+}
+
+}  // namespace
+
+std::uint64_t copy_to_postgres(FolderStore& store, const std::filesystem::path& folder,
+                               const std::string& url) {
+  std::uint64_t rows = 0;
+  store.write([&](Books& books) {
+    // First, since PostgreSQL would not wait for these.
+    books.check_integrity();
+    for (const std::uint32_t period : unclosed_periods(books))
+      open_road_file(store.road_file(period)).check_integrity();
+    postgres::fill_new(url, postgres_schema(), folder, [&](Books& target) {
+      for (const postgres::Table& table : postgres::tables_of(books)) {
+        // They would count each bill again, and refuse a closed period's entries.
+        target.execute(("ALTER TABLE " + table.name + " DISABLE TRIGGER USER").c_str());
+        rows += postgres::copy_rows(books, table.name, target, table);
+        target.execute(("ALTER TABLE " + table.name + " ENABLE TRIGGER USER").c_str());
+      }
+      for (const std::uint32_t period : unclosed_periods(books))
+        rows += copy_road(store.road_file(period), period, target);
+    });
+  });
+  return rows;
+}
+
+}  // namespace pairgate::toll::backend
