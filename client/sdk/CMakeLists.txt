@@ -8,4 +8,4 @@ pairgate_part(sdk
           wallet/file.cpp wallet/issuing.cpp wallet/lock.cpp wallet/seed.cpp wallet/wallet.cpp
   USES pairgate_blind pairgate_groups pairgate_ibe pairgate_bls pairgate_token_list)
 target_link_libraries(pairgate_sdk PRIVATE pairgate_base pairgate_proto
-                      pairgate_sql pairgate_wire OpenSSL::Crypto)
+                      pairgate_sqlite pairgate_wire OpenSSL::Crypto)

@@ -1,10 +1,12 @@
 // A thin layer over SQL. A connection and its statements are for one thread at a time.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <filesystem>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -15,16 +17,24 @@
 
 namespace pairgate::sql {
 
+// The text of a statement, as an argument.
+struct Text {
+  Text(const char* literal) : chars(literal) {}
+  Text(const std::string& built) : chars(built.c_str()) {}
+
+  const char* chars;
+};
+
+class Statement;
+
 // Commits are synced to disk, and what is deleted is overwritten.
 class Database {
  public:
-  // Opens an SQLite file that exists. Its bytes stay as they are unless something is written.
-  explicit Database(const std::filesystem::path& file);
-  static Database in_memory();
   explicit Database(std::shared_ptr<Driver> driver) : driver_(std::move(driver)) {}
   Database(Database&&) = default;
   Database& operator=(Database&&) = default;
 
+  Driver& driver() const { return *driver_; }
   Dialect dialect() const { return driver_->dialect(); }
   // For the few statements that the two cannot share.
   const char* either(const char* sqlite, const char* postgres) const {
@@ -32,41 +42,27 @@ class Database {
   }
 
   // Any number of statements, with no parameters.
-  void execute(const char* script) { driver_->execute(script); }
+  void execute(Text script) { driver_->execute(script.chars); }
   // One statement, with a value for each "?".
   template <class... Values>
-  void run(const char* sql, const Values&... values);
+  void run(Text sql, const Values&... values);
+  // The same, for its rows.
+  template <class... Values>
+  Statement query(Text sql, const Values&... values);
   // The first column of the first row, which must exist.
   template <class... Values>
-  std::int64_t integer(const char* sql, const Values&... values);
+  std::int64_t integer(Text sql, const Values&... values);
 
   // The rows that the last statement inserted, updated or deleted.
   std::int64_t changes() const { return driver_->changes(); }
 
-  // The rest is for SQLite alone.
-
-  // Switches to a write-ahead log, so that readers and a writer do not wait for one another.
-  void use_log();
-  // Moves the log into the file, and cuts it to nothing: no earlier state of a page is left.
-  void empty_log();
-  // The same, but false at once if another connection is using the log.
-  bool try_empty_log();
-  // Reads every page and index.
-  void check_integrity();
-  // Takes on the contents of `source`, atomically. `before` runs first, while no other connection
-  // can write here. If it throws, nothing changes.
-  void copy_from(Database& source, const std::function<void()>& before = {});
-
  private:
-  friend class Statement;
-  friend class Transaction;
-
   std::shared_ptr<Driver> driver_;
 };
 
 class Statement {
  public:
-  Statement(Database& database, const char* sql) : cursor_(database.driver_->prepare(sql)) {}
+  Statement(Database& database, Text sql) : cursor_(database.driver().prepare(sql.chars)) {}
 
   // Starts afresh, with a value for each "?": an integer, text, or bytes.
   template <class... Values>
@@ -93,12 +89,49 @@ class Statement {
   // Columns count from 0. NULL reads as 0, or as empty, and an integer's text is its digits.
   bool is_null(int column) const { return cursor_->is_null(column); }
   std::int64_t integer(int column) const { return cursor_->integer(column); }
-  std::string text(int column) const { return copy_of<std::string>(column); }
+  std::string text(int column) const { return get<std::string>(column); }
   std::vector<std::uint8_t> bytes(int column) const {
-    return copy_of<std::vector<std::uint8_t>>(column);
+    return get<std::vector<std::uint8_t>>(column);
   }
   // Valid until the statement moves on.
   std::span<const std::uint8_t> view(int column) const { return cursor_->view(column); }
+
+  // As a number, an enum, a string, a vector of bytes, or an array of exactly as many.
+  template <class Field>
+  Field get(int column) const {
+    if constexpr (std::is_integral_v<Field> || std::is_enum_v<Field>) {
+      return static_cast<Field>(integer(column));
+    } else if constexpr (std::is_aggregate_v<Field>) {
+      Field array{};
+      const auto value = view(column);
+      if (value.size() != array.size())
+        throw Error(Error::Kind::corrupt, "a value's size is wrong");
+      std::copy(value.begin(), value.end(), array.begin());
+      return array;
+    } else {
+      const auto value = view(column);
+      return Field(value.begin(), value.end());
+    }
+  }
+
+  // The first columns, in order.
+  template <class... Fields>
+  void read(Fields&... fields) const {
+    int column = 0;
+    ((fields = get<Fields>(column++)), ...);
+  }
+
+  // What `make` gives for the next row, if there is one, and for each that is left.
+  template <class Make>
+  auto first(const Make& make) {
+    return next() ? std::optional(make(*this)) : std::nullopt;
+  }
+  template <class Make>
+  auto all(const Make& make) {
+    std::vector<decltype(make(*this))> records;
+    while (next()) records.push_back(make(*this));
+    return records;
+  }
 
  private:
   void set(int position, std::int64_t value) { set_value(position, value); }
@@ -106,22 +139,29 @@ class Statement {
   void set(int position, std::span<const std::uint8_t> value) { set_value(position, value); }
   void set(int position, const Encoded& value) { set_value(position, value); }
 
-  template <class Copy>
-  Copy copy_of(int column) const {
-    const auto value = view(column);
-    return {value.begin(), value.end()};
-  }
-
   std::unique_ptr<Cursor> cursor_;
 };
 
+// For Statement::first() and all(), where a row is one value.
+template <class Field>
+Field first_column(const Statement& row) {
+  return row.get<Field>(0);
+}
+
 template <class... Values>
-void Database::run(const char* sql, const Values&... values) {
+Statement Database::query(Text sql, const Values&... values) {
+  Statement rows(*this, sql);
+  rows.bind(values...);
+  return rows;
+}
+
+template <class... Values>
+void Database::run(Text sql, const Values&... values) {
   Statement(*this, sql).run(values...);
 }
 
 template <class... Values>
-std::int64_t Database::integer(const char* sql, const Values&... values) {
+std::int64_t Database::integer(Text sql, const Values&... values) {
   Statement row(*this, sql);
   if (!row.bind(values...).next()) throw Error(Error::Kind::other, "a query gave no row");
   return row.integer(0);
@@ -132,7 +172,7 @@ class Transaction {
  public:
   using Kind = Access;
 
-  Transaction(Database& database, Kind kind) : driver_(*database.driver_) { driver_.begin(kind); }
+  Transaction(Database& database, Kind kind) : driver_(database.driver()) { driver_.begin(kind); }
   Transaction(const Transaction&) = delete;
   Transaction& operator=(const Transaction&) = delete;
   ~Transaction() { driver_.roll_back(); }

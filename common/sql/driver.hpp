@@ -1,4 +1,4 @@
-// What a kind of database must provide. SQLite's driver is here, and PostgreSQL's is the servers'.
+// What a kind of database must provide. sqlite/ and postgres/ hold the two drivers.
 #pragma once
 
 #include <cstdint>
@@ -31,6 +31,19 @@ class Error : public std::runtime_error {
  private:
   Kind kind_;
 };
+
+// The database is another program's, or a newer release's. The message says which, as "it is ...".
+class WrongSchema : public std::invalid_argument {
+ public:
+  using std::invalid_argument::invalid_argument;
+};
+
+// Throws WrongSchema if the version is past the newest that this release knows.
+inline void refuse_newer(std::int64_t version, std::size_t newest) {
+  if (version <= static_cast<std::int64_t>(newest)) return;
+  throw WrongSchema("it is from a newer release: its schema is version " + std::to_string(version) +
+                    ", and this release reads up to version " + std::to_string(newest));
+}
 
 enum class Dialect { sqlite, postgres };
 

@@ -20,7 +20,7 @@ using sql::Database;
 
 Database open_existing(const fs::path& file) {
   if (!fs::is_regular_file(file)) throw sql::WrongSchema("there is no such file");
-  Database database(file);
+  Database database = sql::open_sqlite(file);
   if (sql::schema_version(database, schema()) == 0) throw sql::WrongSchema("it is empty");
   return database;
 }
@@ -33,9 +33,9 @@ Tally tally_of(Database& database) {
 
 bool is_damaged(const fs::path& file) {
   try {
-    Database database(file);
+    Database database = sql::open_sqlite(file);
     sql::schema_version(database, schema());
-    database.check_integrity();
+    sql::check_integrity(database);
     return false;
   } catch (const sql::Error& error) {
     if (error.kind() != sql::Error::Kind::corrupt) throw;
@@ -60,8 +60,8 @@ fs::path overwrite(const fs::path& file, Database& contents,
                    const std::function<void(Database&)>& check) {
   Database target = sql::open_database(file, schema());
   fs::path kept = dated_name(file);
-  target.copy_from(contents, [&] {
-    Database current(file);
+  sql::replace_contents(target, contents, [&] {
+    Database current = sql::open_sqlite(file);
     check(current);
     sql::back_up(current, kept, suspend_redemption);
   });
@@ -104,14 +104,14 @@ Tally back_up(const fs::path& database, const fs::path& backup) {
   const std::string verb = "copy \"" + database.string() + "\" to";
   return naming_file(verb.c_str(), backup, [&] {
     sql::back_up(source, backup, suspend_redemption);
-    Database copy(backup);
+    Database copy = sql::open_sqlite(backup);
     return tally_of(copy);
   });
 }
 
 Tally back_up_postgres(const std::string& url, const fs::path& backup) {
   require_new(backup);
-  Database empty = Database::in_memory();
+  Database empty = sql::sqlite_in_memory();
   sql::migrate(empty, schema());
   Tally tally;
   postgres::naming_database("back up", [&] {
@@ -128,7 +128,7 @@ std::uint64_t move_to_postgres(const fs::path& database, const std::string& url,
                                const fs::path& data_folder) {
   Database source = naming_file("read", database, [&] {
     Database opened = open_existing(database);
-    opened.check_integrity();
+    sql::check_integrity(opened);
     sql::migrate(opened, schema());
     return opened;
   });
@@ -137,11 +137,11 @@ std::uint64_t move_to_postgres(const fs::path& database, const std::string& url,
   return rows;
 }
 
-Backup::Backup(const fs::path& file) : contents_(Database::in_memory()) {
+Backup::Backup(const fs::path& file) : contents_(sql::sqlite_in_memory()) {
   naming_file("restore", file, [&] {
     Database source = open_existing(file);
-    source.check_integrity();
-    contents_.copy_from(source);
+    sql::check_integrity(source);
+    sql::replace_contents(contents_, source);
     sql::migrate(contents_, schema());
     suspend_redemption(contents_);
     read_callers(contents_);  // the server could not start if this fails

@@ -9,7 +9,7 @@
 #include "keys/key_store.hpp"
 #include "keys/ledger.hpp"
 #include "postgres/pool.hpp"
-#include "sql/durable.hpp"
+#include "sqlite/durable.hpp"
 
 namespace pairgate::store {
 

@@ -98,7 +98,7 @@ class SqliteStore final : public Store {
   void erase_traces() override {
     guarded([&] {
       has_traces_ = true;
-      database_.empty_log();
+      sql::empty_log(database_);
       has_traces_ = false;
     });
   }
@@ -122,7 +122,7 @@ class SqliteStore final : public Store {
     const std::lock_guard lock(mutex_);
     if (watch_.was_replaced()) return replaced;
     try {
-      if (has_traces_) has_traces_ = !database_.try_empty_log();
+      if (has_traces_) has_traces_ = !sql::try_empty_log(database_);
       // A probe that succeeds says nothing about a damaged page.
       if (failure_ && failure_->kind() != Error::Kind::corrupt) probe();
     } catch (const Error& error) {

@@ -41,7 +41,7 @@ void fill(sql::Database database, std::int64_t count, const Bytes& message) {
                    .c_str(),
                count);
   if (is_sqlite) {
-    database.empty_log();
+    sql::empty_log(database);
   } else {
     database.execute("VACUUM ANALYZE spent");
   }

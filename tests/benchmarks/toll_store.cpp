@@ -10,6 +10,7 @@
 #include "protocol/names.hpp"
 #include "race.hpp"
 #include "report.hpp"
+#include "sqlite/sqlite.hpp"
 #include "toll_fleet.hpp"
 #include "toll_store/sightings.hpp"
 
@@ -71,7 +72,7 @@ class FilledRoad {
     toll::backend::Sighting sighting{
         .reader = 1,
         .datagram = toll::Broadcast{.b = Bytes(32), .token_signature = Bytes(48)}.encode()};
-    sql::Database books = sql::Database::in_memory();
+    sql::Database books = sql::sqlite_in_memory();
     const auto writer = road_->writer(books, messages);
     for (const Digest& message : messages) {
       const auto intervals = static_cast<Seconds>(added_++ / sightings_in_an_interval);

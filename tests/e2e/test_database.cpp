@@ -38,7 +38,7 @@ std::vector<std::string> TestDatabase::with(std::vector<std::string> flags) cons
 }
 
 sql::Database TestDatabase::open(const std::filesystem::path& file, const char* schema) const {
-  return url_.empty() ? sql::Database(file) : postgres::open_alone(url_, {schema, 0, {}});
+  return url_.empty() ? sql::open_sqlite(file) : postgres::open_alone(url_, {schema, 0, {}});
 }
 
 }  // namespace pairgate::test

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "sql/database.hpp"
+#include "sqlite/sqlite.hpp"
 
 namespace pairgate::test {
 

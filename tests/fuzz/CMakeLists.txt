@@ -4,7 +4,7 @@ add_library(fuzz_targets STATIC EXCLUDE_FROM_ALL
   broadcasts.cpp ciphertexts.cpp group_tasks.cpp harness.cpp input_files.cpp keystores.cpp
   lab_rows.cpp points.cpp requests.cpp tariffs.cpp timelock_files.cpp verdicts.cpp wallets.cpp)
 target_link_libraries(fuzz_targets PUBLIC pairgate_blind pairgate_groups pairgate_ibe pairgate_keystore
-                      pairgate_lab pairgate_sql)
+                      pairgate_lab pairgate_sqlite)
 target_include_directories(fuzz_targets PUBLIC ${PROJECT_SOURCE_DIR}/client/sdk/include
   ${PROJECT_SOURCE_DIR}/proto/token_list/include ${PROJECT_BINARY_DIR}/toll/protocol)
 foreach(part cli console program protocol refusal runtime sdk support token_list wire)

@@ -51,7 +51,7 @@ const Bytes& known_wallet() {
       }
     }
     // Small pages leave less empty room to mutate.
-    sql::Database(scratch_file()).execute("PRAGMA page_size = 512; VACUUM");
+    sql::open_sqlite(scratch_file()).execute("PRAGMA page_size = 512; VACUUM");
     return content_of(scratch_file());
   }();
   return content;
@@ -99,7 +99,7 @@ bool check_wallet_cells(ByteView input) {
       {"keys", {"position", "name", "version", "warn_time", "expire_time", "entry"}},
       {"tokens", {"id", "key", "number", "state", "message", "signature"}}};
   {
-    sql::Database database(saved_wallet(known_wallet()));
+    sql::Database database = sql::open_sqlite(saved_wallet(known_wallet()));
     database.execute("PRAGMA foreign_keys = OFF; PRAGMA ignore_check_constraints = ON");
     for (int edits = 0; edits < 4 && !input.empty(); ++edits) {
       const auto& [table, columns] = tables[take_number(input) % tables.size()];

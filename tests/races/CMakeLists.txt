@@ -55,7 +55,7 @@ target_link_options(planted_race PRIVATE -fsanitize=thread)
 set_target_properties(races_support planted_race PROPERTIES EXPORT_COMPILE_COMMANDS ON)
 add_dependencies(races planted_race)
 
-foreach(part callers cli keys postgres reader service services simulator sql store
+foreach(part callers cli keys postgres reader service services simulator sqlite store
              telemetry tls token_list toll_api toll_rules toll_store vehicle)
   instrumented(pairgate_${part})
 endforeach()
@@ -71,7 +71,7 @@ instrumented(pairgated)
 instrumented(pairgate-toll ONLY reader/camera.cpp reader/run.cpp)
 instrumented(tokens_test ONLY async_test.cpp redeeming_test.cpp)
 
-set(everywhere bls sql token_list)
+set(everywhere bls sqlite token_list)
 set(serving callers postgres service telemetry tls)
 relinked(pairgated ${everywhere} ${serving} keys services store)
 relinked(pairgate ${everywhere} cli load proto sdk)

@@ -4,7 +4,7 @@
 
 #include <set>
 
-#include "sql/durable.hpp"
+#include "sqlite/durable.hpp"
 
 namespace pairgate::toll::reader {
 namespace {
@@ -72,7 +72,7 @@ Queue::Queue(const fs::path& folder)
   size_ = database_.integer("SELECT count(*) FROM records");
   // What a crash kept from being forgotten.
   for (const std::string& key : keys_.expiring_by(INT64_MAX)) destroy_if_unused(key);
-  database_.try_empty_log();
+  sql::try_empty_log(database_);
 }
 
 std::string Queue::schedule() {
@@ -203,7 +203,7 @@ void Queue::acknowledge(const v1::UploadRequest& request, const v1::UploadRespon
   bool are_all_gone = true;
   for (const std::string& key : keys) are_all_gone = destroy_if_unused(key) && are_all_gone;
   // The log still has the plates that were removed, and a key that lives on would open them.
-  if (!are_all_gone) database_.try_empty_log();
+  if (!are_all_gone) sql::try_empty_log(database_);
 }
 
 bool Queue::destroy_if_unused(const std::string& key) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sql/durable.hpp"
+#include "sqlite/durable.hpp"
 
 namespace pairgate::toll::unit {
 

@@ -3,7 +3,7 @@
 #include "base/files.hpp"
 #include "base/packing.hpp"
 #include "openssl/random.hpp"
-#include "sql/durable.hpp"
+#include "sqlite/durable.hpp"
 
 namespace pairgate::wallet {
 namespace {

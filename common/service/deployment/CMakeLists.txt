@@ -1,1 +1,1 @@
-pairgate_part(deployment SOURCES postgres.cpp USES pairgate_postgres pairgate_tls)
+pairgate_part(deployment SOURCES postgres.cpp USES pairgate_postgres pairgate_sqlite pairgate_tls)

@@ -6,6 +6,7 @@
 #include <functional>
 
 #include "postgres/version.hpp"
+#include "sqlite/durable.hpp"
 #include "tls/sharing.hpp"
 
 namespace pairgate::postgres {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "postgres/pool.hpp"
-#include "sql/durable.hpp"
 
 namespace pairgate::postgres {
 

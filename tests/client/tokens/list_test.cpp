@@ -163,7 +163,7 @@ TEST_CASE("a request is on disk before it is sent") {
   server.add();
   std::int64_t pending = 0;
   server.before_reply = [&] {
-    pending = sql::Database(server.file.path()).integer("SELECT pending FROM keys");
+    pending = sql::open_sqlite(server.file.path()).integer("SELECT pending FROM keys");
   };
   server.fetch(7);
   CHECK(pending == 7);
@@ -244,7 +244,7 @@ TEST_CASE("a wallet whose rows do not fit its list is called damaged") {
   town.create("t");
   town.wallet().issue(town.client, "t", 2);
   const auto change = [&](const std::string& sql) {
-    sql::Database(town.path("wallet")).execute(("PRAGMA foreign_keys = OFF; " + sql).c_str());
+    sql::open_sqlite(town.path("wallet")).execute(("PRAGMA foreign_keys = OFF; " + sql).c_str());
   };
   SECTION("a token's key is not listed") {
     change(GENERATE("UPDATE tokens SET key = 1", "UPDATE tokens SET key = -1"));

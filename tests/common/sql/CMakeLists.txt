@@ -1,2 +1,2 @@
-pairgate_test(sql_test SOURCES storage_test.cpp USES pairgate_sql)
+pairgate_test(sql_test SOURCES storage_test.cpp USES pairgate_sqlite)
 target_compile_options(sql_test PRIVATE -O0)

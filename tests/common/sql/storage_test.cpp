@@ -4,7 +4,7 @@
 #include <fstream>
 #include <sstream>
 
-#include "sql/durable.hpp"
+#include "sqlite/durable.hpp"
 #include "support/catch.hpp"
 
 namespace pairgate::sql {
@@ -38,7 +38,7 @@ Error::Kind failure_of(const std::function<void()>& action) {
 }
 
 TEST_CASE("bound values come back as they went in") {
-  Database database = Database::in_memory();
+  Database database = sqlite_in_memory();
   const std::string text("'); DROP TABLE t; --\0\xff", 22);
   const std::vector<std::uint8_t> bytes{0, 255, 0};
   Statement row(database, "SELECT ?, ?, ?, typeof(?), typeof(?)");
@@ -48,6 +48,24 @@ TEST_CASE("bound values come back as they went in") {
   CHECK(row.bytes(2) == bytes);
   CHECK(row.text(3) + row.text(4) == "textblob");
   CHECK_FALSE(row.next());
+}
+
+TEST_CASE("rows are read into typed fields") {
+  Database database = sqlite_in_memory();
+  const char* const two_rows = "VALUES (?, 'one', x'0102'), (2, 'two', x'03')";
+  Access kind{};
+  std::string name;
+  std::array<std::uint8_t, 2> pair{};
+  Statement rows = database.query(two_rows, static_cast<int>(Access::write));
+  REQUIRE(rows.next());
+  rows.read(kind, name, pair);
+  CHECK((kind == Access::write && name == "one" && pair[1] == 2));
+  REQUIRE(rows.next());
+  CHECK(failure_of([&] { rows.read(kind, name, pair); }) == Error::Kind::corrupt);
+
+  CHECK(database.query(two_rows, 7).all(first_column<int>) == std::vector{7, 2});
+  CHECK(database.query(two_rows, 7).first(first_column<int>) == 7);
+  CHECK_FALSE(database.query("SELECT 1 WHERE 0").first(first_column<int>));
 }
 
 TEST_CASE_METHOD(Place, "a database is private, logged, synced and overwrites what it deletes") {
@@ -66,13 +84,13 @@ TEST_CASE_METHOD(Place, "only a committed transaction lasts") {
     database.run("INSERT INTO notes VALUES (?)", value);
     if (value != 2) change.commit();
   }
-  CHECK(Database(file).integer("SELECT sum(body) FROM notes") == 5);
+  CHECK(open_sqlite(file).integer("SELECT sum(body) FROM notes") == 5);
 }
 
 TEST_CASE_METHOD(Place, "migrations keep the rows, and one that fails leaves no trace") {
   open_database(file, up_to(1)).run("INSERT INTO notes VALUES ('kept')");
   CHECK_THROWS_AS(open_database(file, up_to(3)), Error);
-  Database database(file);
+  Database database = open_sqlite(file);
   CHECK(schema_version(database, up_to(3)) == 2);
   CHECK(database.integer("SELECT size FROM notes WHERE body = 'kept'") == 7);
   CHECK(database.integer("SELECT count(*) FROM sqlite_schema WHERE name = 'half'") == 0);
@@ -93,7 +111,7 @@ TEST_CASE_METHOD(Place, "a newer or foreign database is refused untouched") {
   }
   SECTION("with tables but no owner") {
     std::ofstream(file).close();
-    Database(file).execute(scripts[0]);
+    open_sqlite(file).execute(scripts[0]);
     cause = "another program";
   }
   const std::string before = bytes();
@@ -115,13 +133,16 @@ TEST_CASE_METHOD(Place, "errors tell full, busy and corrupt apart") {
     CHECK(failure_of([&] { database.run("INSERT INTO notes VALUES (zeroblob(99999))"); }) ==
           Error::Kind::full);
     CHECK(failure_of([&] { database.run("SELECT * FROM nowhere"); }) == Error::Kind::other);
-    Database other(file);
+    Database other = open_sqlite(file);
     const Transaction holder(other, Transaction::Kind::write);
     CHECK(failure_of([&] { database.run("DELETE FROM notes"); }) == Error::Kind::busy);
-    CHECK_FALSE(database.try_empty_log());
+    CHECK_FALSE(try_empty_log(database));
   }
   std::fstream(file).seekp(4096) << "the second page";
-  CHECK(failure_of([&] { Database(file).check_integrity(); }) == Error::Kind::corrupt);
+  CHECK(failure_of([&] {
+          Database damaged = open_sqlite(file);
+          check_integrity(damaged);
+        }) == Error::Kind::corrupt);
   std::fstream(file) << "the header";
   CHECK(failure_of([&] { open_database(file, up_to(1)); }) == Error::Kind::corrupt);
 }
@@ -134,7 +155,7 @@ TEST_CASE_METHOD(Place, "a backup is one private file, and replaces nothing") {
   CHECK_THROWS_AS(back_up(database, file), Error);
 
   CHECK(static_cast<int>(fs::status(file).permissions()) == 0600);
-  Database copy(file);
+  Database copy = open_sqlite(file);
   CHECK(schema_version(copy, up_to(1)) == 1);
   CHECK(copy.integer("SELECT sum(body) FROM notes") == 1);
   CHECK(file_count() == 4);  // with the three of the live one
@@ -143,15 +164,16 @@ TEST_CASE_METHOD(Place, "a backup is one private file, and replaces nothing") {
 TEST_CASE_METHOD(Place, "a copy locks writers out first, and can be called off") {
   Database target = open_database(file, up_to(1));
   target.run("INSERT INTO notes VALUES (1)");
-  Database source = Database::in_memory();
+  Database source = sqlite_in_memory();
   migrate(source, up_to(1));
-  Database other(file);
+  Database other = open_sqlite(file);
   other.execute("PRAGMA busy_timeout = 0");
 
-  CHECK(failure_of([&] { target.copy_from(source, [&] { other.run("DELETE FROM notes"); }); }) ==
-        Error::Kind::busy);
+  CHECK(failure_of([&] {
+          replace_contents(target, source, [&] { other.run("DELETE FROM notes"); });
+        }) == Error::Kind::busy);
   CHECK(other.integer("SELECT count(*) FROM notes") == 1);
-  target.copy_from(source);
+  replace_contents(target, source);
   CHECK(other.integer("SELECT count(*) FROM notes") == 0);
 }
 

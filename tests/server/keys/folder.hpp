@@ -9,7 +9,7 @@
 #include "keys/key_ring.hpp"
 #include "refusal/refusal.hpp"
 #include "server_process/child_process.hpp"
-#include "sql/database.hpp"
+#include "sqlite/sqlite.hpp"
 #include "store/store.hpp"
 #include "support/thrown.hpp"
 
@@ -33,7 +33,7 @@ inline std::string all_bytes(const std::filesystem::path& folder) {
 }
 
 inline std::vector<std::string> sealed_secrets(const std::filesystem::path& database) {
-  sql::Database connection(database);
+  sql::Database connection = sql::open_sqlite(database);
   sql::Statement row(connection, "SELECT sealed FROM secrets WHERE name <> ?");
   row.bind(keys::list_key_name);
   std::vector<std::string> all;
@@ -69,7 +69,7 @@ struct Folder {
     return true;
   }
 
-  void edit(const std::string& sql) const { sql::Database(database).execute(sql.c_str()); }
+  void edit(const std::string& sql) const { sql::open_sqlite(database).execute(sql.c_str()); }
 
   Bytes sign(std::string_view name, std::uint32_t version = 0) const {
     const ByteView view = message;

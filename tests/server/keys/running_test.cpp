@@ -153,7 +153,7 @@ TEST_CASE_METHOD(Deployment, "a corrupt key is named, is never a verdict, and sp
                         .signature = client->sign("spoiled", {}).signature,
                         .key_name = "spoiled"};
   server->stop();
-  sql::Database(database).execute("UPDATE secrets SET sealed = zeroblob(60) WHERE id = 3");
+  sql::open_sqlite(database).execute("UPDATE secrets SET sealed = zeroblob(60) WHERE id = 3");
 
   start();
   CHECK(problems() == "corrupt key versions: 1\n");
@@ -175,7 +175,7 @@ TEST_CASE_METHOD(Deployment, "a corrupt version is no verdict, however many othe
   const VerifyItem item{
       .message = Bytes(), .signature = client->sign("k", {}).signature, .key_name = "k"};
   server->stop();
-  sql::Database(database).execute("UPDATE secrets SET sealed = x'' WHERE version = 18");
+  sql::open_sqlite(database).execute("UPDATE secrets SET sealed = x'' WHERE version = 18");
   start();
   CHECK(refusal_of<ServiceError>([&] { client->verify(item); }) == "KEY_CORRUPT");
 }
@@ -201,7 +201,7 @@ TEST_CASE_METHOD(Deployment, "a lost database stops the start, and is whole when
 TEST_CASE_METHOD(Deployment, "a newer release's folder is refused untouched") {
   start();
   server->stop();
-  sql::Database(database).execute("PRAGMA user_version = 1000");
+  sql::open_sqlite(database).execute("PRAGMA user_version = 1000");
   const std::string before = all_bytes(data.path());
   for (const Words& words : {Words{"--listen", "127.0.0.1:0"}, Words{"reset-admin"},
                              Words{"rewrap", "--new-key-file", data.path() / "new.key"}}) {

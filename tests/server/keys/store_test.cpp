@@ -192,9 +192,9 @@ TEST_CASE_METHOD(BackedUp, "a backup that is not sound is refused, naming the ca
     return test::complaint<std::invalid_argument>([&] { store::Backup{file}; });
   };
   CHECK_THROWS_AS(store::Backup(file).unlock(wrapping_key('2')), keys::WrongWrappingKey);
-  sql::Database(file).execute("UPDATE secrets SET sealed = x'' WHERE name = 'old'");
+  sql::open_sqlite(file).execute("UPDATE secrets SET sealed = x'' WHERE name = 'old'");
   CHECK(store::Backup(file).unlock(wrapping_key()) == 1);
-  sql::Database(file).execute("PRAGMA user_version = 99");
+  sql::open_sqlite(file).execute("PRAGMA user_version = 99");
   CHECK(contains(complaint(), "newer release"));
   fs::resize_file(file, fs::file_size(file) / 2);
   CHECK(contains(complaint(), "damaged"));

@@ -11,7 +11,7 @@ using sql::Database;
 using sql::Statement;
 
 Database with_notes(bool is_postgres) {
-  Database database = is_postgres ? TestDatabase(true).open({}, "public") : Database::in_memory();
+  Database database = is_postgres ? TestDatabase(true).open({}, "public") : sql::sqlite_in_memory();
   database.execute(database.either("CREATE TABLE notes (n INTEGER, t TEXT, b BLOB) STRICT",
                                    "CREATE TABLE notes (n BIGINT, t TEXT, b BYTEA)"));
   return database;

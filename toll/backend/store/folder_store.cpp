@@ -47,7 +47,7 @@ std::shared_ptr<Books> FolderStore::borrow(sql::Access access) {
     books = std::move(idle_.back());
     idle_.pop_back();
   }
-  if (!books) books = std::make_unique<Books>(books_file(folder_));
+  if (!books) books = std::make_unique<Books>(sql::open_sqlite(books_file(folder_)));
   return {books.release(), [this](Books* used) {
             const std::scoped_lock lock(mutex_);
             idle_.emplace_back(used);
@@ -56,7 +56,7 @@ std::shared_ptr<Books> FolderStore::borrow(sql::Access access) {
 
 bool FolderStore::try_to_scrub() {
   const std::scoped_lock lock(writing_);
-  return writer_.try_empty_log();
+  return sql::try_empty_log(writer_);
 }
 
 fs::path FolderStore::road_file(std::uint32_t period) const {
@@ -90,11 +90,11 @@ void FolderStore::back_up(const fs::path& target) {
   make_private_folder(draft);
   try {
     sql::back_up(*borrow(sql::Access::read), draft / "books.db");
-    Books copy(draft / "books.db");
+    Books copy = sql::open_sqlite(draft / "books.db");
     make_private_folder(draft / "road");
     for (const std::uint32_t period : unclosed_periods(copy)) {
       const fs::path file = road_file(period);
-      sql::Database road(file);
+      sql::Database road = sql::open_sqlite(file);
       sql::back_up(road, draft / "road" / file.filename());
     }
     for (const char* name : {"admin.toml", "console.password"})

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sql/durable.hpp"
+#include "sqlite/durable.hpp"
 #include "toll_store/store.hpp"
 
 namespace pairgate::toll::backend {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "postgres/pool.hpp"
-#include "sql/durable.hpp"
+#include "sqlite/durable.hpp"
 
 namespace pairgate::toll::backend {
 

@@ -42,9 +42,11 @@ std::uint64_t copy_to_postgres(FolderStore& store, const std::filesystem::path& 
   std::uint64_t rows = 0;
   store.write([&](Books& books) {
     // First, since PostgreSQL would not wait for these.
-    books.check_integrity();
-    for (const std::uint32_t period : unclosed_periods(books))
-      open_road_file(store.road_file(period)).check_integrity();
+    sql::check_integrity(books);
+    for (const std::uint32_t period : unclosed_periods(books)) {
+      sql::Database file = open_road_file(store.road_file(period));
+      sql::check_integrity(file);
+    }
     postgres::fill_new(url, postgres_schema(), folder, [&](Books& target) {
       for (const postgres::Table& table : postgres::tables_of(books)) {
         // They would count each bill again, and refuse a closed period's entries.

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "sql/database.hpp"
+#include "sqlite/sqlite.hpp"
 
 namespace pairgate::toll::office {
 
@@ -34,7 +34,7 @@ class EarlierRows {
  private:
   // The transaction never ends, so a page is written only when the cache is full.
   static sql::Database scratch() {
-    sql::Database database = sql::Database::in_memory();
+    sql::Database database = sql::sqlite_in_memory();
     database.execute(
         "PRAGMA temp_store = FILE; PRAGMA temp.journal_mode = OFF; PRAGMA temp.cache_size = -16384;"
         "CREATE TEMP TABLE plates (plate TEXT PRIMARY KEY, row INTEGER) WITHOUT ROWID;"

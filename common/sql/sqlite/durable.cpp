@@ -1,6 +1,7 @@
-#include "sql/durable.hpp"
+#include "sqlite/durable.hpp"
 
 #include <fcntl.h>
+#include <fmt/format.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -10,6 +11,7 @@
 #include <string>
 #include <system_error>
 
+#include "base/file_descriptor.hpp"
 #include "base/files.hpp"
 
 namespace pairgate::sql {
@@ -41,12 +43,11 @@ class Draft {
   explicit Draft(const fs::path& place)
       : name_(fs::absolute(place).string() + ".partial-XXXXXX"),
         descriptor_(mkostemp(name_.data(), O_CLOEXEC)) {
-    require(descriptor_ >= 0);
+    require(descriptor_.is_open());
   }
   Draft(const Draft&) = delete;
   Draft& operator=(const Draft&) = delete;
   ~Draft() {
-    close(descriptor_);
     unlink(name_.c_str());
     unlink((name_ + "-journal").c_str());
   }
@@ -54,7 +55,7 @@ class Draft {
   const std::string& name() const { return name_; }
 
   void publish(const fs::path& place) const {
-    require(fsync(descriptor_) == 0);
+    require(fsync(descriptor_.number()) == 0);
     // FAT has no links, and NFS has no such rename.
     require(link(name_.c_str(), place.c_str()) == 0 ||
             renameat2(AT_FDCWD, name_.c_str(), AT_FDCWD, place.c_str(), RENAME_NOREPLACE) == 0);
@@ -62,16 +63,10 @@ class Draft {
 
  private:
   std::string name_;
-  int descriptor_;
+  FileDescriptor descriptor_;
 };
 
 }  // namespace
-
-void refuse_newer(std::int64_t version, std::size_t newest) {
-  if (version <= static_cast<std::int64_t>(newest)) return;
-  throw WrongSchema("it is from a newer release: its schema is version " + std::to_string(version) +
-                    ", and this release reads up to version " + std::to_string(newest));
-}
 
 std::size_t schema_version(Database& database, const Schema& schema) {
   // One statement, so that all three are of one moment.
@@ -96,9 +91,8 @@ void migrate(Database& database, const Schema& schema) {
     const std::size_t version = schema_version(database, schema);
     if (version == schema.migrations.size()) return;
     database.execute(schema.migrations[version]);
-    database.execute(("PRAGMA application_id = " + std::to_string(schema.application_id) +
-                      "; PRAGMA user_version = " + std::to_string(version + 1))
-                         .c_str());
+    database.execute(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}",
+                                 schema.application_id, version + 1));
     step.commit();
   }
 }
@@ -110,13 +104,13 @@ Database open_database(const fs::path& file, const Schema& schema, Journal journ
   if (is_blank(file) && !is_blank(fs::weakly_canonical(file).string() + "-wal"))
     throw WrongSchema("it is missing or empty, but its -wal file is not: put it back");
   make_if_missing(file);
-  Database database(file);
+  Database database = open_sqlite(file);
   schema_version(database, schema);
   // A file that was copied here may have come with a looser mode. Only its owner can mend that.
   const std::string name = fs::canonical(file).string();
   for (const char* suffix : file_suffixes) chmod((name + suffix).c_str(), owner_only);
   if (journal == Journal::log) {
-    database.use_log();
+    use_log(database);
   } else {
     database.execute("PRAGMA synchronous = EXTRA");  // deleting the journal is the commit
   }
@@ -130,7 +124,7 @@ void back_up(Database& database, const fs::path& file,
     const Draft draft(file);
     database.run("VACUUM INTO ?", draft.name());
     if (amend) {
-      Database copy(draft.name());
+      Database copy = open_sqlite(draft.name());
       amend(copy);
     }
     draft.publish(file);

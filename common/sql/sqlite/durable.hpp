@@ -1,13 +1,12 @@
-// A database's life on disk: making it, migrating it, and backing it up.
+// An SQLite database's life on disk: making it, migrating it, and backing it up.
 #pragma once
 
 #include <array>
 #include <cstdint>
 #include <filesystem>
 #include <span>
-#include <stdexcept>
 
-#include "sql/database.hpp"
+#include "sqlite/sqlite.hpp"
 
 namespace pairgate::sql {
 
@@ -19,15 +18,6 @@ struct Schema {
   // Script i leads from version i to version i + 1. A released script never changes.
   std::span<const char* const> migrations;
 };
-
-// The database is another program's, or a newer release's. The message says which, as "it is ...".
-class WrongSchema : public std::invalid_argument {
- public:
-  using std::invalid_argument::invalid_argument;
-};
-
-// Throws WrongSchema if the version is past the newest that this release knows.
-void refuse_newer(std::int64_t version, std::size_t newest);
 
 // 0 if the database is empty. Throws WrongSchema. Writes nothing.
 std::size_t schema_version(Database& database, const Schema& schema);

@@ -1,5 +1,4 @@
-// SQLite's driver, and the calls of Database that are for it alone.
-#include "sql/database.hpp"
+#include "sqlite/sqlite.hpp"
 
 #include <sqlite3.h>
 
@@ -162,52 +161,55 @@ class SqliteDriver final : public Driver {
   std::unique_ptr<sqlite3, int (*)(sqlite3*)> connection_{nullptr, sqlite3_close};
 };
 
-sqlite3* handle_of(Driver& driver) { return dynamic_cast<SqliteDriver&>(driver).handle(); }
+sqlite3* handle_of(Database& database) {
+  return dynamic_cast<SqliteDriver&>(database.driver()).handle();
+}
 
 }  // namespace
 
 // An absolute path is never taken for a URI, or for ":memory:".
-Database::Database(const fs::path& file)
-    : driver_(std::make_shared<SqliteDriver>(fs::absolute(file).c_str())) {}
+Database open_sqlite(const fs::path& file) {
+  return Database(std::make_shared<SqliteDriver>(fs::absolute(file).c_str()));
+}
 
-Database Database::in_memory() { return Database(std::make_shared<SqliteDriver>(":memory:")); }
+Database sqlite_in_memory() { return Database(std::make_shared<SqliteDriver>(":memory:")); }
 
-void Database::use_log() {
-  Statement mode(*this, "PRAGMA journal_mode = WAL");
+void use_log(Database& database) {
+  Statement mode(database, "PRAGMA journal_mode = WAL");
   if (!mode.next() || mode.text(0) != "wal" || mode.next()) {
     throw Error(Error::Kind::other, "this file system cannot hold a write-ahead log");
   }
-  keep_log_on_close(handle_of(*driver_), false);
+  keep_log_on_close(handle_of(database), false);
 }
 
-void Database::empty_log() {
-  if (integer("PRAGMA wal_checkpoint(TRUNCATE)") != 0) {
+void empty_log(Database& database) {
+  if (database.integer("PRAGMA wal_checkpoint(TRUNCATE)") != 0) {
     throw Error(Error::Kind::busy, "another connection is still using the log");
   }
 }
 
-bool Database::try_empty_log() {
-  sqlite3_busy_timeout(handle_of(*driver_), 0);
+bool try_empty_log(Database& database) {
+  sqlite3_busy_timeout(handle_of(database), 0);
   errno = 0;
-  const int result = sqlite3_wal_checkpoint_v2(handle_of(*driver_), nullptr,
+  const int result = sqlite3_wal_checkpoint_v2(handle_of(database), nullptr,
                                                SQLITE_CHECKPOINT_TRUNCATE, nullptr, nullptr);
-  sqlite3_busy_timeout(handle_of(*driver_), busy_milliseconds);
-  if (result != SQLITE_BUSY) check(handle_of(*driver_), result);
+  sqlite3_busy_timeout(handle_of(database), busy_milliseconds);
+  if (result != SQLITE_BUSY) check(handle_of(database), result);
   return result == SQLITE_OK;
 }
 
-void Database::check_integrity() {
-  Statement report(*this, "PRAGMA integrity_check(1)");
+void check_integrity(Database& database) {
+  Statement report(database, "PRAGMA integrity_check(1)");
   if (!report.next() || report.text(0) != "ok") {
     throw Error(Error::Kind::corrupt, "it fails SQLite's integrity check");
   }
 }
 
-void Database::copy_from(Database& source, const std::function<void()>& before) {
+void replace_contents(Database& target, Database& source, const std::function<void()>& before) {
   const std::unique_ptr<sqlite3_backup, int (*)(sqlite3_backup*)> copy(
-      sqlite3_backup_init(handle_of(*driver_), "main", handle_of(*source.driver_), "main"),
+      sqlite3_backup_init(handle_of(target), "main", handle_of(source), "main"),
       sqlite3_backup_finish);
-  if (!copy) fail(SQLITE_ERROR, sqlite3_errmsg(handle_of(*driver_)));
+  if (!copy) fail(SQLITE_ERROR, sqlite3_errmsg(handle_of(target)));
   const auto step = [&](int pages, int expected) {
     errno = 0;
     const int result = sqlite3_backup_step(copy.get(), pages);
