@@ -1,46 +1,51 @@
 include(find_grpc.cmake)
 
-set(generated_root ${PROJECT_BINARY_DIR}/generated)
-file(MAKE_DIRECTORY ${generated_root})
+# pairgate_messages(TARGET [STUBS] ROOT folder FILES name...)
+#
+# The library of the messages in each ROOT/name.proto, included as "name.pb.h". With STUBS, that of
+# gRPC's stubs for them, as "name.grpc.pb.h".
+function(pairgate_messages target)
+  cmake_parse_arguments(PROTO STUBS ROOT FILES ${ARGN})
+  cmake_path(ABSOLUTE_PATH PROTO_ROOT NORMALIZE)
+  set(generated ${PROJECT_BINARY_DIR}/generated)
+  file(MAKE_DIRECTORY ${generated})
+  set(kind pb)
+  set(generator --cpp_out=${generated})
+  if(PROTO_STUBS)
+    set(kind grpc.pb)
+    set(generator --grpc_out=${generated}
+                  --plugin=protoc-gen-grpc=$<TARGET_FILE:gRPC::grpc_cpp_plugin>)
+  endif()
 
-set(generated_sources)
-foreach(name callers group ibe info keys signing tokens verification)
-  set(stem ${generated_root}/pairgate/v1/${name})
-  add_custom_command(
-    OUTPUT ${stem}.pb.h ${stem}.pb.cc ${stem}.grpc.pb.h ${stem}.grpc.pb.cc
-    COMMAND protobuf::protoc --proto_path=${CMAKE_CURRENT_SOURCE_DIR}
-            --cpp_out=${generated_root} --grpc_out=${generated_root}
-            --plugin=protoc-gen-grpc=$<TARGET_FILE:gRPC::grpc_cpp_plugin>
-            ${CMAKE_CURRENT_SOURCE_DIR}/pairgate/v1/${name}.proto
-    DEPENDS pairgate/v1/${name}.proto
-    COMMENT "Generating C++ from ${name}.proto"
-    VERBATIM)
-  list(APPEND generated_sources ${stem}.pb.cc ${stem}.grpc.pb.cc)
+  add_library(${target} STATIC)
+  foreach(name ${PROTO_FILES})
+    add_custom_command(
+      OUTPUT ${generated}/${name}.${kind}.h ${generated}/${name}.${kind}.cc
+      COMMAND protobuf::protoc --proto_path=${PROTO_ROOT} ${generator} ${name}.proto
+      DEPENDS ${PROTO_ROOT}/${name}.proto
+      COMMENT "Generating ${name}.${kind}.cc"
+      VERBATIM)
+    target_sources(${target} PRIVATE ${generated}/${name}.${kind}.cc)
+  endforeach()
+  target_include_directories(${target} SYSTEM PUBLIC ${generated})
+  target_link_libraries(${target} PUBLIC protobuf::libprotobuf)
+  target_compile_options(${target} PRIVATE -w)
   # Every file of messages uses the same local names, so they cannot be grouped.
-  set_source_files_properties(${stem}.pb.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-endforeach()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${PROTO_STUBS})
+endfunction()
 
-add_library(pairgate_proto STATIC ${generated_sources})
-target_include_directories(pairgate_proto SYSTEM PUBLIC ${generated_root})
-target_link_libraries(pairgate_proto PUBLIC gRPC::grpc++ protobuf::libprotobuf)
-target_compile_options(pairgate_proto PRIVATE -w)
+pairgate_messages(pairgate_proto ROOT . FILES
+  pairgate/v1/callers pairgate/v1/group pairgate/v1/ibe pairgate/v1/info pairgate/v1/keys
+  pairgate/v1/signing pairgate/v1/tokens pairgate/v1/verification)
+target_link_libraries(pairgate_proto PUBLIC gRPC::grpc++)
 
-# The toll's calls are made by name, so it needs no stubs.
-set(generated_sources)
-foreach(name accounts operator payment registration schedule verify)
-  set(stem ${generated_root}/pairgate/toll/v1/${name})
-  add_custom_command(
-    OUTPUT ${stem}.pb.h ${stem}.pb.cc
-    COMMAND protobuf::protoc --proto_path=${CMAKE_CURRENT_SOURCE_DIR} --cpp_out=${generated_root}
-            ${CMAKE_CURRENT_SOURCE_DIR}/pairgate/toll/v1/${name}.proto
-    DEPENDS pairgate/toll/v1/${name}.proto
-    COMMENT "Generating C++ from toll's ${name}.proto"
-    VERBATIM)
-  list(APPEND generated_sources ${stem}.pb.cc)
-endforeach()
+pairgate_messages(pairgate_toll_proto ROOT . FILES
+  pairgate/toll/v1/accounts pairgate/toll/v1/operator pairgate/toll/v1/payment
+  pairgate/toll/v1/registration pairgate/toll/v1/schedule pairgate/toll/v1/verify)
 
-add_library(pairgate_toll_proto STATIC ${generated_sources})
-target_include_directories(pairgate_toll_proto SYSTEM PUBLIC ${generated_root})
-target_link_libraries(pairgate_toll_proto PUBLIC protobuf::libprotobuf)
-target_compile_options(pairgate_toll_proto PRIVATE -w)
-set_target_properties(pairgate_toll_proto PROPERTIES UNITY_BUILD OFF)
+# Our programs make and serve calls by their descriptors. Only tests use stubs, as outsiders would.
+if(PAIRGATE_TESTS)
+  pairgate_messages(pairgate_stubs STUBS ROOT .
+                    FILES pairgate/v1/info pairgate/v1/tokens pairgate/v1/verification)
+  target_link_libraries(pairgate_stubs PUBLIC pairgate_proto)
+endif()

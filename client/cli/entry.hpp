@@ -9,7 +9,6 @@
 #include "cmdline/errors.hpp"
 #include "pairgate/agreement.hpp"
 #include "pairgate/client.hpp"
-#include "sdk/grpc_log.hpp"
 #include "wire/tuning.hpp"
 
 namespace pairgate::cli {
@@ -27,7 +26,7 @@ int enter(const std::string& program, Run run) {
   };
   try {
     forbid_core_dumps();  // any command may read a profile
-    sdk::silence_grpc_log();
+    wire::silence_grpc_log();
     wire::tune_grpc();
     return static_cast<int>(run());
   } catch (const ServiceError& error) {

@@ -3,12 +3,13 @@
 #include "load/line.hpp"
 
 #include <grpcpp/generic/generic_stub.h>
+#include <grpcpp/impl/codegen/proto_utils.h>
 
 #include <list>
 #include <mutex>
 
 #include "load/numbers.hpp"
-#include "pairgate/v1/verification.grpc.pb.h"
+#include "pairgate/v1/verification.pb.h"
 #include "sdk/connection.hpp"
 
 namespace pairgate::load {

@@ -3,20 +3,18 @@
 #include <algorithm>
 
 #include "base/files.hpp"
+#include "connection/credentials.hpp"
 #include "ibe/identity.hpp"
 #include "openssl/sha256.hpp"
-#include "pairgate/v1/callers.grpc.pb.h"
-#include "sdk/credentials.hpp"
+#include "pairgate/v1/callers.pb.h"
+#include "sdk/connection.hpp"
 #include "sdk/fields.hpp"
-#include "sdk/pages.hpp"
 
 namespace pairgate {
 namespace {
 
-using Callers = v1::CallerService::Stub;
-
 Credential decode(const v1::Credential& credential) {
-  Credential decoded{sdk::shown(credential.id()),
+  Credential decoded{wire::shown(credential.id()),
                      static_cast<CredentialKind>(credential.kind()),
                      sdk::decode_time(credential.create_time()),
                      {}};
@@ -26,7 +24,7 @@ Credential decode(const v1::Credential& credential) {
 }
 
 Caller decode(const v1::Caller& caller) {
-  Caller decoded{sdk::shown(caller.name()),
+  Caller decoded{wire::shown(caller.name()),
                  {},
                  caller.rate_limit(),
                  {},
@@ -70,13 +68,12 @@ Credential issue(const sdk::Connection& connection, std::string_view name, Crede
   if (kind != CredentialKind::api_key && kind != CredentialKind::certificate)
     throw std::invalid_argument("a credential is an API key or a certificate");
   if (kind == CredentialKind::api_key) {
-    holder.api_key = sdk::random_token("pgk_");
-    request.set_api_key_sha256(
-        sdk::encode_bytes(openssl::Sha256().add(view_of(holder.api_key)).finish()));
+    holder.api_key = wire::random_token("pgk_");
+    request.set_api_key_sha256(text_of(openssl::Sha256().add(view_of(holder.api_key)).finish()));
   } else {
-    request.set_public_key(sdk::make_key_pair(holder.private_key));
+    request.set_public_key(wire::make_key_pair(holder.private_key));
   }
-  const auto response = connection.call(&Callers::AddCredential, request);
+  const auto response = connection.call<v1::AddCredentialResponse>(request);
   if (request.has_public_key() == response.certificate().empty())
     throw connection.bad_response("gave a credential of another kind");
   holder.certificate = response.certificate();
@@ -85,12 +82,10 @@ Credential issue(const sdk::Connection& connection, std::string_view name, Crede
 
 // For what was there a moment ago. If it is not found, an attempt whose reply was lost has removed
 // it, and there is no response. Without that first look, a mistyped name could pass for this.
-template <class Request, class Response>
+template <class Response>
 std::optional<Response> remove_known(const sdk::Connection& connection,
-                                     grpc::Status (Callers::*method)(grpc::ClientContext*,
-                                                                     const Request&, Response*),
-                                     const Request& request) try {
-  return connection.call(method, request);
+                                     const google::protobuf::Message& request) try {
+  return connection.call<Response>(request);
 } catch (const ServiceError& error) {
   if (error.code() != ServiceError::Code::not_found) throw;
   return std::nullopt;
@@ -119,7 +114,7 @@ class Reservation {
 }  // namespace
 
 struct Admin::State : sdk::Connection {
-  using Connection::Connection;
+  using sdk::Connection::Connection;
 };
 
 Admin::Admin(const ClientOptions& options) : state_(std::make_unique<State>(options)) {}
@@ -133,12 +128,12 @@ Caller Admin::create_caller(std::string_view name, const std::vector<Grant>& gra
   add_grants(request, grants);
   request.set_rate_limit(rate_limit);
   request.set_token_quota(token_quota);
-  return decode(state_->call(&Callers::CreateCaller, request).caller());
+  return decode(state_->call<v1::CreateCallerResponse>(request).caller());
 }
 
 Caller Admin::get_caller(std::string_view name) const {
   const auto request = about_caller<v1::GetCallerRequest>(name);
-  return decode(state_->call(&Callers::GetCaller, request).caller());
+  return decode(state_->call<v1::GetCallerResponse>(request).caller());
 }
 
 std::vector<Caller> Admin::list_callers() const {
@@ -146,7 +141,7 @@ std::vector<Caller> Admin::list_callers() const {
   const auto take = [&](const v1::ListCallersResponse& page) {
     for (const v1::Caller& caller : page.callers()) callers.push_back(decode(caller));
   };
-  sdk::for_each_page(*state_, &Callers::ListCallers, v1::ListCallersRequest(), take);
+  state_->for_each_page<v1::ListCallersResponse>(v1::ListCallersRequest(), take);
   return callers;
 }
 
@@ -155,12 +150,12 @@ Caller Admin::update_caller(std::string_view name, const CallerChanges& changes)
   if (changes.grants) add_grants(*request.mutable_grants(), *changes.grants);
   if (changes.rate_limit) request.set_rate_limit(*changes.rate_limit);
   if (changes.token_quota) request.set_token_quota(*changes.token_quota);
-  return decode(state_->call(&Callers::UpdateCaller, request).caller());
+  return decode(state_->call<v1::UpdateCallerResponse>(request).caller());
 }
 
 void Admin::delete_caller(std::string_view name) const {
   get_caller(name);
-  remove_known(*state_, &Callers::DeleteCaller, about_caller<v1::DeleteCallerRequest>(name));
+  remove_known<v1::DeleteCallerResponse>(*state_, about_caller<v1::DeleteCallerRequest>(name));
 }
 
 IssuedCredential Admin::issue_credential(std::string_view name, CredentialKind kind) const {
@@ -198,8 +193,8 @@ Credential Admin::issue_profile(std::string_view name, CredentialKind kind,
 
 Credential Admin::add_certificate(std::string_view name, std::string_view pem) const {
   auto request = about_caller<v1::AddCredentialRequest>(name);
-  request.set_certificate(sdk::certificates_in(pem, "the text to register"));
-  return decode(state_->call(&Callers::AddCredential, request).credential());
+  request.set_certificate(wire::certificates_in(pem, "the text to register"));
+  return decode(state_->call<v1::AddCredentialResponse>(request).credential());
 }
 
 Caller Admin::revoke_credential(std::string_view name, std::string_view id) const {
@@ -207,8 +202,8 @@ Caller Admin::revoke_credential(std::string_view name, std::string_view id) cons
   request.set_credential_id(sdk::encode_name(id));
   const std::vector<Credential> held = get_caller(name).credentials;
   if (std::none_of(held.begin(), held.end(), [&](const Credential& each) { return each.id == id; }))
-    return decode(state_->call(&Callers::RevokeCredential, request).caller());
-  const auto response = remove_known(*state_, &Callers::RevokeCredential, request);
+    return decode(state_->call<v1::RevokeCredentialResponse>(request).caller());
+  const auto response = remove_known<v1::RevokeCredentialResponse>(*state_, request);
   return response ? decode(response->caller()) : get_caller(name);
 }
 

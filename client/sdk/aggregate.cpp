@@ -51,8 +51,7 @@ std::vector<Bytes> partial_sums(const Connection& connection, Suite suite,
     if (request.signatures().empty()) throw malformed_signature(offset, Reason::signature_length);
 
     v1::AggregateResponse response;
-    const grpc::Status status = connection.send(
-        Connection::attempt_at(&v1::VerificationService::Stub::Aggregate, request, response));
+    const grpc::Status status = connection.send(request, response);
     throw_if_malformed(status, offset);
     connection.check(status);
 

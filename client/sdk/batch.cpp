@@ -17,12 +17,12 @@ v1::VerifyItem encode(const VerifyItem& item) {
   v1::VerifyItem encoded;
   // A suite that is not UTF-8 would spoil the whole request, when it should be one item's verdict.
   encoded.set_suite(ascii_prefix(item.suite, wire::max_suite_bytes));
-  if (!item.public_key.empty()) encoded.set_public_key(encode_bytes(item.public_key));
-  if (item.message) encoded.set_message(encode_bytes(*item.message));
-  encoded.set_signature(encode_bytes(item.signature));
+  if (!item.public_key.empty()) encoded.set_public_key(text_of(item.public_key));
+  if (item.message) encoded.set_message(text_of(*item.message));
+  encoded.set_signature(text_of(item.signature));
   if (!item.dst.empty()) encoded.set_dst(item.dst);
-  for (const Bytes& key : item.public_keys) encoded.add_public_keys(encode_bytes(key));
-  for (const Bytes& message : item.messages) encoded.add_messages(encode_bytes(message));
+  for (const Bytes& key : item.public_keys) encoded.add_public_keys(text_of(key));
+  for (const Bytes& message : item.messages) encoded.add_messages(text_of(message));
   if (!item.key_name.empty()) encoded.set_key_name(encode_name(item.key_name));
   encoded.set_key_version(item.key_version);
   return encoded;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "pairgate/client.hpp"
-#include "pairgate/v1/verification.grpc.pb.h"
+#include "pairgate/v1/verification.pb.h"
 #include "sdk/async_pool.hpp"
 #include "sdk/batch.hpp"
 #include "sdk/connection.hpp"

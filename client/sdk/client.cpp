@@ -4,8 +4,6 @@
 
 namespace pairgate {
 
-using VerifyStub = v1::VerificationService::Stub;
-
 Client::Client(const ClientOptions& options)
     : state_(std::make_shared<State>(State{
           sdk::Connection(options), std::make_shared<sdk::AsyncPool>(options.max_async_calls)})) {}
@@ -16,7 +14,7 @@ Client Client::with_deadline(std::chrono::steady_clock::time_point deadline) con
 
 Client Client::with_timeout(std::chrono::milliseconds timeout) const {
   return with_deadline(std::chrono::steady_clock::now() +
-                       std::clamp(timeout, std::chrono::milliseconds(), sdk::longest_timeout));
+                       std::clamp(timeout, std::chrono::milliseconds(), wire::longest_timeout));
 }
 
 void Client::post(std::function<void(const Client&)> task) const {
@@ -39,7 +37,7 @@ Verdict Client::verify(const VerifyItem& item) const {
   v1::VerifyRequest request;
   *request.mutable_item() = std::move(batch.take_items()[0]);
 
-  v1::VerifyResponse response = state_->call(&VerifyStub::Verify, request);
+  v1::VerifyResponse response = state_->call<v1::VerifyResponse>(request);
 
   sdk::Batch::Verdicts answers;
   if (response.has_verdict()) answers.Add(std::move(*response.mutable_verdict()));
@@ -60,7 +58,7 @@ std::vector<Verdict> Client::verify_batch(std::span<const VerifyItem> items) con
     v1::BatchVerifyRequest request;
     *request.mutable_items() = batch.take_items();
 
-    const auto response = state_->call(&VerifyStub::BatchVerify, request);
+    const auto response = state_->call<v1::BatchVerifyResponse>(request);
     for (Verdict& verdict : sdk::checked_verdicts(*state_, batch, response.verdicts()))
       verdicts.push_back(std::move(verdict));
   }

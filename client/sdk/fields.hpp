@@ -5,16 +5,11 @@
 #include <string>
 #include <string_view>
 
+#include "base/bytes.hpp"
 #include "base/text.hpp"
 #include "pairgate/types.hpp"
 
 namespace pairgate::sdk {
-
-inline std::string encode_bytes(ByteView bytes) {
-  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
-}
-
-inline Bytes decode_bytes(std::string_view field) { return {field.begin(), field.end()}; }
 
 // Text that is not UTF-8 would spoil its whole request. This changes only what is no name, and
 // makes no name of it.
@@ -27,9 +22,6 @@ Request for_version(std::string_view key_name, std::uint32_t key_version) {
   request.set_key_version(key_version);
   return request;
 }
-
-// The server's text, made safe for a terminal.
-inline std::string shown(std::string_view text) { return ascii_prefix(text, 400); }
 
 template <class Timestamp>
 std::chrono::sys_seconds decode_time(const Timestamp& time) {

@@ -1,6 +1,6 @@
 // Client's call for group operations.
 #include "groups/cost.hpp"
-#include "pairgate/v1/group.grpc.pb.h"
+#include "pairgate/v1/group.pb.h"
 #include "sdk/calls.hpp"
 #include "sdk/fields.hpp"
 
@@ -11,7 +11,7 @@ v1::GroupTask encode_task(const group::Task& task) {
   v1::GroupTask out;
   out.set_curve(sdk::encode_name(task.curve));
   out.set_operation(static_cast<v1::GroupOperation>(task.operation));
-  out.set_input(sdk::encode_bytes(task.input));
+  out.set_input(text_of(task.input));
   out.set_encoding(static_cast<v1::GroupEncoding>(static_cast<int>(task.encoding) + 1));
   out.set_dst(task.dst);
   return out;
@@ -20,12 +20,12 @@ v1::GroupTask encode_task(const group::Task& task) {
 group::Result decode_result(const sdk::Connection& connection, const v1::GroupResult& result) {
   if (result.fault() == v1::GROUP_FAULT_UNSPECIFIED) {
     if (result.output().empty()) throw connection.bad_response("gave neither output nor fault");
-    return {sdk::decode_bytes(result.output())};
+    return {bytes_of(result.output())};
   }
   const bool is_known = v1::GroupFault_IsValid(result.fault());
   return {{},
           is_known ? static_cast<group::Fault>(result.fault()) : group::Fault::unspecified,
-          sdk::shown(result.detail())};
+          wire::shown(result.detail())};
 }
 
 }  // namespace
@@ -40,7 +40,7 @@ std::vector<group::Result> Client::compute(std::span<const group::Task> tasks) c
 
   const auto send = [&] {
     if (places.empty()) return;
-    const auto response = state_->call(&v1::GroupService::Stub::Compute, request);
+    const auto response = state_->call<v1::ComputeResponse>(request);
     if (response.results_size() != request.tasks_size()) {
       throw state_->bad_response("gave " + std::to_string(response.results_size()) +
                                  " results for " + std::to_string(places.size()) + " tasks");

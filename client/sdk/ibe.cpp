@@ -1,14 +1,12 @@
 // Client's calls for identity-based encryption.
+#include "connection/credentials.hpp"
 #include "ibe/identity.hpp"
-#include "pairgate/v1/ibe.grpc.pb.h"
+#include "pairgate/v1/ibe.pb.h"
 #include "sdk/calls.hpp"
-#include "sdk/credentials.hpp"
 #include "sdk/fields.hpp"
 
 namespace pairgate {
 namespace {
-
-using Stub = v1::IbeService::Stub;
 
 template <class Request>
 ibe::MasterKey decode(const sdk::Connection& connection, const Request& request,
@@ -18,15 +16,14 @@ ibe::MasterKey decode(const sdk::Connection& connection, const Request& request,
   if (key.key_name() != request.key_name() || key.key_version() == 0 ||
       (request.key_version() != 0 && key.key_version() != request.key_version()))
     throw connection.bad_response("gave a key that was not asked for");
-  return {key.key_name(), key.key_version(), *suite, key.dst(),
-          sdk::decode_bytes(key.public_key())};
+  return {key.key_name(), key.key_version(), *suite, key.dst(), bytes_of(key.public_key())};
 }
 
 }  // namespace
 
 ibe::MasterKey Client::master_key(std::string_view name, std::uint32_t version) const {
   const auto request = sdk::for_version<v1::GetMasterKeyRequest>(name, version);
-  return decode(*state_, request, state_->call(&Stub::GetMasterKey, request).master_key());
+  return decode(*state_, request, state_->call<v1::GetMasterKeyResponse>(request).master_key());
 }
 
 ibe::IdentityKey Client::extract_key(std::string_view name, std::string_view identity,
@@ -34,13 +31,12 @@ ibe::IdentityKey Client::extract_key(std::string_view name, std::string_view ide
   ibe::check_identity(identity);
   auto request = sdk::for_version<v1::ExtractRequest>(name, version);
   request.set_identity(std::string(identity));
-  auto response = state_->call(&Stub::Extract, request);
+  auto response = state_->call<v1::ExtractResponse>(request);
   std::string& secret = *response.mutable_secret();
-  const sdk::WipeOnExit copy(secret);
+  const wire::WipeOnExit copy(secret);
   try {
-    return {decode(*state_, request, response.master_key()),
-            std::string(identity),
-            {reinterpret_cast<const std::uint8_t*>(secret.data()), secret.size()}};
+    return {decode(*state_, request, response.master_key()), std::string(identity),
+            view_of(secret)};
   } catch (const std::invalid_argument& fault) {
     throw state_->bad_response(std::string("gave a wrong key: ") + fault.what());
   }

@@ -1,30 +1,27 @@
 // Client's calls on stored keys.
-#include "pairgate/v1/keys.grpc.pb.h"
-#include "pairgate/v1/signing.grpc.pb.h"
+#include "connection/credentials.hpp"
+#include "pairgate/v1/keys.pb.h"
+#include "pairgate/v1/signing.pb.h"
 #include "sdk/calls.hpp"
-#include "sdk/credentials.hpp"
 #include "sdk/fields.hpp"
-#include "sdk/pages.hpp"
 #include "token_list/key_list.hpp"
 
 namespace pairgate {
 namespace {
 
-using Keys = v1::KeyService::Stub;
-using Signing = v1::SigningService::Stub;
 using sdk::Connection;
 
 StoredKey decode(const Connection& connection, const v1::Key& key) {
   if (key.versions().empty()) throw connection.bad_response("gave a key with no version");
-  StoredKey decoded{sdk::shown(key.name()),
+  StoredKey decoded{wire::shown(key.name()),
                     static_cast<KeyPurpose>(key.purpose()),
-                    sdk::shown(key.suite()),
+                    wire::shown(key.suite()),
                     key.dst(),
                     {},
-                    sdk::shown(key.warning())};
+                    wire::shown(key.warning())};
   for (const v1::KeyVersion& version : key.versions()) {
     decoded.versions.push_back({version.version(), static_cast<KeyState>(version.state()),
-                                sdk::decode_bytes(version.public_key()),
+                                bytes_of(version.public_key()),
                                 sdk::decode_time(version.create_time())});
     if (version.has_token_key())
       decoded.versions.back().token_key = token_list::read(version.token_key());
@@ -85,7 +82,7 @@ std::uint32_t checked_version(const Connection& connection, const Response& resp
 
 Bytes checked_point(const Connection& connection, const std::string& point) {
   if (point.empty()) throw connection.bad_response("gave an empty signature or key");
-  return sdk::decode_bytes(point);
+  return bytes_of(point);
 }
 
 // What a request has left for its messages, whichever version it names.
@@ -107,8 +104,8 @@ std::size_t room_for_messages(const Connection& connection, std::string_view nam
 
 Signed Client::sign(std::string_view name, ByteView message, std::uint32_t version) const {
   auto request = sdk::for_version<v1::SignRequest>(name, version);
-  request.set_message(sdk::encode_bytes(message));
-  const auto response = state_->call(&Signing::Sign, request);
+  request.set_message(text_of(message));
+  const auto response = state_->call<v1::SignResponse>(request);
   return {checked_point(*state_, response.signature()),
           checked_version(*state_, response, version)};
 }
@@ -128,10 +125,10 @@ SignedBatch Client::sign_batch(std::string_view name, std::span<const Bytes> mes
     for (const Bytes& message : messages.first(std::min(messages.size(), max_items))) {
       bytes += sdk::field_bytes(message.size());
       if (bytes > room) break;
-      request.add_messages(sdk::encode_bytes(message));
+      request.add_messages(text_of(message));
     }
 
-    const auto response = state_->call(&Signing::BatchSign, request);
+    const auto response = state_->call<v1::BatchSignResponse>(request);
     if (response.signatures_size() != request.messages_size()) {
       throw state_->bad_response("gave " + std::to_string(response.signatures_size()) +
                                  " signatures on " + std::to_string(request.messages_size()) +
@@ -146,8 +143,8 @@ SignedBatch Client::sign_batch(std::string_view name, std::span<const Bytes> mes
 }
 
 PossessionProof Client::prove_possession(std::string_view name, std::uint32_t version) const {
-  const auto response = state_->call(&Signing::ProvePossession,
-                                     sdk::for_version<v1::ProvePossessionRequest>(name, version));
+  const auto response = state_->call<v1::ProvePossessionResponse>(
+      sdk::for_version<v1::ProvePossessionRequest>(name, version));
   return {checked_point(*state_, response.proof()), checked_point(*state_, response.public_key()),
           checked_version(*state_, response, version)};
 }
@@ -155,29 +152,30 @@ PossessionProof Client::prove_possession(std::string_view name, std::uint32_t ve
 StoredKey Client::create_key(std::string_view name, KeyPurpose purpose, std::optional<Suite> suite,
                              std::string_view dst, const TokenTerms& terms) const {
   auto request = for_new_key<v1::CreateKeyRequest>(name, purpose, suite, dst, terms);
-  request.set_request_id(sdk::random_token());
-  return decode(*state_, state_->call(&Keys::CreateKey, request).key());
+  request.set_request_id(wire::random_token());
+  return decode(*state_, state_->call<v1::CreateKeyResponse>(request).key());
 }
 
 StoredKey Client::import_key(std::string_view name, const bls::SecretKey& secret,
                              KeyPurpose purpose, std::string_view dst,
                              const TokenTerms& terms) const {
   auto request = for_new_key<v1::ImportKeyRequest>(name, purpose, secret.suite(), dst, terms);
-  const sdk::WipeOnExit copy(*request.mutable_secret());
+  const wire::WipeOnExit copy(*request.mutable_secret());
   request.mutable_secret()->assign(reinterpret_cast<const char*>(secret.bytes().data()),
                                    secret.bytes().size());
-  return decode(*state_, state_->call(&Keys::ImportKey, request).key());
+  return decode(*state_, state_->call<v1::ImportKeyResponse>(request).key());
 }
 
 StoredKey Client::get_key(std::string_view name) const {
-  return decode(*state_, state_->call(&Keys::GetKey, about_key<v1::GetKeyRequest>(name)).key());
+  return decode(*state_,
+                state_->call<v1::GetKeyResponse>(about_key<v1::GetKeyRequest>(name)).key());
 }
 
 std::vector<StoredKey> Client::list_keys(std::string_view prefix) const {
   v1::ListKeysRequest request;
   request.set_prefix(sdk::encode_name(prefix));
   std::vector<StoredKey> keys;
-  sdk::for_each_page(*state_, &Keys::ListKeys, request, [&](const v1::ListKeysResponse& page) {
+  state_->for_each_page<v1::ListKeysResponse>(request, [&](const v1::ListKeysResponse& page) {
     for (const v1::Key& key : page.keys()) keys.push_back(decode(*state_, key));
   });
   return keys;
@@ -185,24 +183,24 @@ std::vector<StoredKey> Client::list_keys(std::string_view prefix) const {
 
 Rotation Client::rotate_key(std::string_view name, const TokenTerms& terms) const {
   auto request = for_new_version<v1::RotateKeyRequest>(name, terms);
-  request.set_request_id(sdk::random_token());
-  const auto response = state_->call(&Keys::RotateKey, request);
+  request.set_request_id(wire::random_token());
+  const auto response = state_->call<v1::RotateKeyResponse>(request);
   return {decode(*state_, response.key()), response.version()};
 }
 
 StoredKey Client::disable_key(std::string_view name, std::uint32_t version) const {
   const auto request = about_version<v1::DisableKeyRequest>(name, version);
-  return decode(*state_, state_->call(&Keys::DisableKey, request).key());
+  return decode(*state_, state_->call<v1::DisableKeyResponse>(request).key());
 }
 
 StoredKey Client::enable_key(std::string_view name, std::uint32_t version) const {
   const auto request = about_version<v1::EnableKeyRequest>(name, version);
-  return decode(*state_, state_->call(&Keys::EnableKey, request).key());
+  return decode(*state_, state_->call<v1::EnableKeyResponse>(request).key());
 }
 
 StoredKey Client::destroy_key(std::string_view name, std::uint32_t version) const {
   const auto request = about_version<v1::DestroyKeyRequest>(name, version);
-  return decode(*state_, state_->call(&Keys::DestroyKey, request).key());
+  return decode(*state_, state_->call<v1::DestroyKeyResponse>(request).key());
 }
 
 }  // namespace pairgate

@@ -7,6 +7,7 @@ set(public_parts bls blind groups ibe keystore token_list sdk vehicle)
 if(PAIRGATE_LIBRARY_CURVES)
   list(APPEND public_parts library)
 endif()
+list(APPEND public_parts connection)
 list(TRANSFORM public_parts PREPEND pairgate_)
 list(TRANSFORM public_parts REPLACE ".+" "$<TARGET_FILE:\\0>" OUTPUT_VARIABLE public_archives)
 

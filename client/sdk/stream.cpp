@@ -3,7 +3,7 @@
 #include <exception>
 #include <utility>
 
-#include "sdk/backoff.hpp"
+#include "connection/backoff.hpp"
 #include "sdk/calls.hpp"
 #include "sdk/stream_call.hpp"
 
@@ -103,7 +103,7 @@ class Window {
   };
 
   v1::VerifyStreamResponse receive() {
-    for (Backoff backoff(connection_.retry_timeout());;) {
+    for (wire::Backoff backoff(connection_.retry_timeout());;) {
       try {
         return call_->receive();
       } catch (const ServiceError& error) {

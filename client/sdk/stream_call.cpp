@@ -7,7 +7,9 @@ namespace pairgate::sdk {
 StreamCall::StreamCall(const Connection& connection)
     : connection_(connection), stub_(connection.channel()) {
   connection.authorize(context_);
-  stub_.async()->VerifyStream(&context_, this);
+  // gRPC keeps a pointer to it.
+  static const std::string path = "/pairgate.v1.VerificationService/VerifyStream";
+  stub_.PrepareBidiStreamingCall(&context_, path, {}, this);
   AddHold();
   StartRead(&incoming_);
   StartCall();

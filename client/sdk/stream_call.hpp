@@ -1,13 +1,14 @@
 #pragma once
 
-#include <grpcpp/support/client_callback.h>
+#include <grpcpp/generic/generic_stub.h>
+#include <grpcpp/impl/codegen/proto_utils.h>
 
 #include <condition_variable>
 #include <deque>
 #include <memory>
 #include <mutex>
 
-#include "pairgate/v1/verification.grpc.pb.h"
+#include "pairgate/v1/verification.pb.h"
 #include "sdk/connection.hpp"
 
 namespace pairgate::sdk {
@@ -44,7 +45,7 @@ class StreamCall final
   void check_status();
 
   const Connection& connection_;
-  v1::VerificationService::Stub stub_;
+  grpc::TemplatedGenericStub<v1::VerifyStreamRequest, v1::VerifyStreamResponse> stub_;
   grpc::ClientContext context_;
   std::shared_ptr<const v1::VerifyStreamRequest> outgoing_;
   v1::VerifyStreamResponse incoming_;

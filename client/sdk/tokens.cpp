@@ -1,16 +1,14 @@
 // Client's calls on tokens, and the server's side of a wallet.
 #include "base/hex.hpp"
-#include "pairgate/v1/tokens.grpc.pb.h"
+#include "pairgate/v1/tokens.pb.h"
 #include "pairgate/wallet.hpp"
 #include "sdk/calls.hpp"
 #include "sdk/fields.hpp"
 #include "sdk/issuer.hpp"
-#include "sdk/pages.hpp"
 
 namespace pairgate {
 namespace {
 
-using TokenStub = v1::TokenService::Stub;
 using sdk::Connection;
 using token_list::KeyList;
 
@@ -19,17 +17,16 @@ constexpr std::size_t max_token_text = 8192;
 
 // With no credential, so that the server cannot choose a list for the caller.
 KeyList fetch_list(const Connection& connection, KeyList list) {
-  const Connection stranger = connection.anonymous();
+  const wire::Connection stranger = connection.anonymous();
   while (true) {
     v1::ListTokenKeysRequest request;
     request.set_start(static_cast<std::uint32_t>(list.size()));
     v1::ListTokenKeysResponse response;
-    stranger.check(
-        stranger.send_first(Connection::attempt_at(&TokenStub::ListTokenKeys, request, response)));
+    stranger.check(stranger.send_first(request, response));
     const v1::TokenKeyList& page = response.page();
 
-    if (list.size() == 0) list = KeyList(sdk::decode_bytes(page.list_key()));
-    if (sdk::decode_bytes(page.list_key()) != list.list_key())
+    if (list.size() == 0) list = KeyList(bytes_of(page.list_key()));
+    if (bytes_of(page.list_key()) != list.list_key())
       throw KeyListError(
           "the list of token keys has another signer than before; a wallet is for one server");
     if (response.size() < list.size()) {
@@ -38,9 +35,9 @@ KeyList fetch_list(const Connection& connection, KeyList list) {
           std::to_string(response.size()) +
           "; if the server was restored from a backup, its operator must take the list back");
     }
-    for (const std::string& entry : page.entries()) list.append(sdk::decode_bytes(entry));
+    for (const std::string& entry : page.entries()) list.append(bytes_of(entry));
     if (list.size() >= response.size()) {
-      list.accept(sdk::decode_bytes(page.signature()));
+      list.accept(bytes_of(page.signature()));
       return list;
     }
     if (page.entries().empty()) throw connection.bad_response("gave a list that never ends");
@@ -58,18 +55,14 @@ class ServerIssuer final : public sdk::Issuer {
   sdk::IssueReply issue(const TokenKey& key, ByteView request_id, std::span<const Bytes> blinded,
                         int& attempts) const override {
     auto request = sdk::for_version<v1::IssueTokensRequest>(key.key_name, key.key_version);
-    request.set_request_id(sdk::encode_bytes(request_id));
-    for (const Bytes& message : blinded) request.add_blinded_messages(sdk::encode_bytes(message));
+    request.set_request_id(text_of(request_id));
+    for (const Bytes& message : blinded) request.add_blinded_messages(text_of(message));
     v1::IssueTokensResponse response;
-    const auto attempt = [&](const sdk::Channel& channel, grpc::ClientContext& context) {
-      ++attempts;
-      return TokenStub(channel).IssueTokens(&context, request, &response);
-    };
-    connection_.check(connection_.send(attempt, Connection::Outage::retry));
+    connection_.check(connection_.send(request, response, Connection::Outage::retry, &attempts));
 
     sdk::IssueReply reply{{}, response.repeat()};
     for (const std::string& each : response.blind_signatures())
-      reply.blind_signatures.push_back(sdk::decode_bytes(each));
+      reply.blind_signatures.push_back(bytes_of(each));
     return reply;
   }
 
@@ -77,10 +70,10 @@ class ServerIssuer final : public sdk::Issuer {
     std::vector<sdk::Issuance> all;
     const auto take = [&](const v1::ListIssuancesResponse& page) {
       for (const v1::Issuance& each : page.issuances())
-        all.push_back({each.key_name(), each.key_version(), sdk::decode_bytes(each.request_id()),
-                       each.count()});
+        all.push_back(
+            {each.key_name(), each.key_version(), bytes_of(each.request_id()), each.count()});
     };
-    sdk::for_each_page(connection_, &TokenStub::ListIssuances, v1::ListIssuancesRequest(), take);
+    connection_.for_each_page<v1::ListIssuancesResponse>(v1::ListIssuancesRequest(), take);
     return all;
   }
 
@@ -94,15 +87,15 @@ class ServerIssuer final : public sdk::Issuer {
 };
 
 void encode(std::string_view token, const SpendContext& context, v1::Spend& out) {
-  if (token.size() <= max_token_text) out.set_token(sdk::encode_bytes(from_hex<Bytes>(token)));
-  out.set_context(sdk::encode_bytes(context.bytes));
+  if (token.size() <= max_token_text) out.set_token(text_of(from_hex<Bytes>(token)));
+  out.set_context(text_of(context.bytes));
 }
 
 Redemption decode(const Connection& connection, const v1::Redemption& result) {
   if (result.outcome() == v1::REDEEM_OUTCOME_UNSPECIFIED)
     throw connection.bad_response("gave no outcome");
   return {static_cast<RedeemOutcome>(result.outcome()), result.repeat(), result.key_version(),
-          sdk::shown(result.detail())};
+          wire::shown(result.detail())};
 }
 
 template <class Request>
@@ -123,7 +116,7 @@ Redemption Client::redeem(std::string_view name, std::string_view token,
   auto request = about_token_key<v1::RedeemRequest>(name);
   encode(token, context, *request.mutable_spend());
   return decode(*state_,
-                state_->call(&TokenStub::Redeem, request, Connection::Outage::retry).redemption());
+                state_->call<v1::RedeemResponse>(request, Connection::Outage::retry).redemption());
 }
 
 std::vector<Redemption> Client::redeem_batch(std::string_view name,
@@ -142,7 +135,7 @@ std::vector<Redemption> Client::redeem_batch(std::string_view name,
       bytes += sdk::field_bytes(encoded.ByteSizeLong());
       if (bytes + max_token_text > limits.max_request_bytes) break;
     }
-    const auto response = state_->call(&TokenStub::BatchRedeem, request, Connection::Outage::retry);
+    const auto response = state_->call<v1::BatchRedeemResponse>(request, Connection::Outage::retry);
     if (response.redemptions_size() != request.spends_size())
       throw state_->bad_response("gave the wrong number of outcomes");
     for (const v1::Redemption& result : response.redemptions())
@@ -168,10 +161,10 @@ std::vector<TokenUsage> Client::token_usage(std::string_view name) const {
   std::vector<TokenUsage> usage;
   const auto take = [&](const v1::ListTokenUsageResponse& page) {
     for (const v1::TokenUsage& each : page.usage())
-      usage.push_back({each.key_version(), sdk::shown(each.caller()), each.issued()});
+      usage.push_back({each.key_version(), wire::shown(each.caller()), each.issued()});
   };
-  sdk::for_each_page(*state_, &TokenStub::ListTokenUsage,
-                     about_token_key<v1::ListTokenUsageRequest>(name), take);
+  state_->for_each_page<v1::ListTokenUsageResponse>(
+      about_token_key<v1::ListTokenUsageRequest>(name), take);
   return usage;
 }
 
@@ -182,17 +175,17 @@ std::size_t Client::restore_token_keys(ByteView list) const {
   const std::size_t start = shared == 0 ? 0 : shared - 1;
   v1::RestoreTokenKeysRequest request;
   v1::TokenKeyList& part = *request.mutable_list();
-  part.set_list_key(sdk::encode_bytes(copy.list_key()));
+  part.set_list_key(text_of(copy.list_key()));
   part.set_start(static_cast<std::uint32_t>(start));
   for (const token_list::EntryPtr& entry : std::span(copy.entries()).subspan(start))
-    part.add_entries(sdk::encode_bytes(entry->encoding));
-  part.set_signature(sdk::encode_bytes(copy.signature()));
-  return state_->call(&TokenStub::RestoreTokenKeys, request).added();
+    part.add_entries(text_of(entry->encoding));
+  part.set_signature(text_of(copy.signature()));
+  return state_->call<v1::RestoreTokenKeysResponse>(request).added();
 }
 
 std::size_t Client::resume_redemption(std::string_view name) const {
   return state_
-      ->call(&TokenStub::ResumeRedemption, about_token_key<v1::ResumeRedemptionRequest>(name))
+      ->call<v1::ResumeRedemptionResponse>(about_token_key<v1::ResumeRedemptionRequest>(name))
       .resumed();
 }
 

@@ -1,9 +1,12 @@
+// gRPC's start-up. These change the whole process, so they are for a program's main().
 #pragma once
 
 namespace pairgate::wire {
 
-// For a program's main(), since it changes the whole process. Debian builds gRPC's locks with a
-// deadlock detector, which takes a global lock for each of them.
+// Debian builds gRPC's locks with a deadlock detector, which takes a global lock for each of them.
 void tune_grpc();
+
+// Keeps gRPC's own log off standard error, unless GRPC_VERBOSITY asks for it.
+void silence_grpc_log();
 
 }  // namespace pairgate::wire

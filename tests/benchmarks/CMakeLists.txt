@@ -2,7 +2,7 @@ add_executable(bench
   blind_key.cpp curves.cpp database.cpp disk.cpp in_process.cpp issuance.cpp main.cpp overload.cpp
   race.cpp races.cpp redemption.cpp report.cpp stages.cpp startup.cpp thesis_table.cpp
   toll_month.cpp toll_store.cpp workload.cpp)
-target_link_libraries(bench PRIVATE pairgate_blind pairgate_load pairgate_peers pairgate_proto
+target_link_libraries(bench PRIVATE pairgate_blind pairgate_load pairgate_peers pairgate_stubs
                                     pairgate_store pairgate_vitals pairgate_wire pairgate_toll_store
                                     pairgate_reader pairgate_site pairgate_vehicle
                                     pairgate_core_support)

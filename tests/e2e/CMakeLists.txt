@@ -7,6 +7,6 @@ add_dependencies(pairgate_server_process pairgated)
 pairgate_test(e2e_test
   SOURCES access_test.cpp aggregate_test.cpp batch_test.cpp ibe_test.cpp lifecycle_test.cpp
           load_test.cpp protocol_test.cpp signed_items.cpp signing_test.cpp weights_test.cpp
-  USES pairgate_server_process pairgate_sdk pairgate_proto pairgate_wire)
+  USES pairgate_server_process pairgate_sdk pairgate_stubs pairgate_wire)
 # The work is done in the server and the core, and gRPC's headers are slow to optimise.
 target_compile_options(e2e_test PRIVATE -O0)

@@ -1,13 +1,16 @@
 // Calls without the SDK, for what it would never send.
 #pragma once
 
-#include <grpcpp/create_channel.h>
-#include <grpcpp/impl/client_unary_call.h>
+#include <grpcpp/generic/generic_stub.h>
+#include <grpcpp/grpcpp.h>
 
 #include <chrono>
+#include <future>
 #include <string>
+#include <thread>
 #include <vector>
 
+#include "connection/unary_call.hpp"
 #include "pairgate/v1/verification.grpc.pb.h"
 #include "signed_items.hpp"
 #include "wire/error_info.hpp"
@@ -66,9 +69,60 @@ struct Reply {
   }
 };
 
+// A stream whose steps block, named as in gRPC's own. One thread may read while another writes.
+// NOLINTBEGIN(readability-identifier-naming)
+class RawStream {
+ public:
+  RawStream(const std::shared_ptr<grpc::Channel>& channel, std::string path,
+            grpc::ClientContext& context)
+      : path_(std::move(path)),
+        call_(grpc::GenericStub(channel).PrepareCall(&context, path_, &queue_)) {
+    step([&](void* tag) { call_->StartCall(tag); });
+  }
+  ~RawStream() { queue_.Shutdown(); }
+
+  bool Write(const grpc::ByteBuffer& message) {
+    return step([&](void* tag) { call_->Write(message, tag); });
+  }
+  void WriteLast(const grpc::ByteBuffer& message, grpc::WriteOptions options) {
+    step([&](void* tag) { call_->WriteLast(message, options, tag); });
+  }
+  bool Read(grpc::ByteBuffer* message) {
+    return step([&](void* tag) { call_->Read(message, tag); });
+  }
+  bool WritesDone() {
+    return step([&](void* tag) { call_->WritesDone(tag); });
+  }
+  grpc::Status Finish() {
+    grpc::Status status;
+    step([&](void* tag) { call_->Finish(&status, tag); });
+    return status;
+  }
+
+ private:
+  using Done = std::promise<bool>;
+
+  static bool step(const std::function<void(void*)>& start) {
+    auto done = std::make_unique<Done>();
+    std::future<bool> succeeded = done->get_future();
+    start(done.release());
+    return succeeded.get();
+  }
+
+  std::string path_;
+  grpc::CompletionQueue queue_;
+  std::unique_ptr<grpc::GenericClientAsyncReaderWriter> call_;
+  std::jthread completions_{[this] {
+    void* tag = nullptr;
+    for (bool ok = false; queue_.Next(&tag, &ok);)
+      std::unique_ptr<Done>(static_cast<Done*>(tag))->set_value(ok);
+  }};
+};
+// NOLINTEND(readability-identifier-naming)
+
 class RawClient {
  public:
-  using Stream = grpc::ClientReaderWriter<grpc::ByteBuffer, grpc::ByteBuffer>;
+  using Stream = RawStream;
 
   // In plaintext, unless there is a profile. Each call then shows the profile's credential.
   explicit RawClient(const ServerProcess& server, const wire::Profile& profile = {})
@@ -91,18 +145,14 @@ class RawClient {
     grpc::ClientContext context;
     prepare(context, timeout);
     grpc::ByteBuffer response;
-    const grpc::Status status = grpc::internal::BlockingUnaryCall(
-        channel_.get(), {path.c_str(), grpc::internal::RpcMethod::NORMAL_RPC}, &context,
-        as_buffer(request), &response);
+    const grpc::Status status =
+        wire::unary_call(channel_, context, path, as_buffer(request), response);
     return {status, as_string(response)};
   }
 
   std::unique_ptr<Stream> stream(const std::string& method, grpc::ClientContext& context) const {
-    const std::string path = path_of(method);
     prepare(context, std::chrono::minutes(5));
-    return std::unique_ptr<Stream>(
-        grpc::internal::ClientReaderWriterFactory<grpc::ByteBuffer, grpc::ByteBuffer>::Create(
-            channel_.get(), {path.c_str(), grpc::internal::RpcMethod::BIDI_STREAMING}, &context));
+    return std::make_unique<Stream>(channel_, path_of(method), context);
   }
 
   bool is_healthy() const {

@@ -1,7 +1,7 @@
 #include "pairgate/toll/vehicle.hpp"
 
 #include "base/files.hpp"
-#include "sdk/endpoint.hpp"
+#include "connection/endpoint.hpp"
 #include "vehicle/parts.hpp"
 #include "vehicle/road.hpp"
 #include "vehicle/visit.hpp"
@@ -30,7 +30,7 @@ Route route_for(const VehicleOptions& given, const Route& saved) {
     if (options.server_name.empty()) options.server_name = before.server_name;
   }
   // A credential would be one more name for the driver, so any that was given is left out.
-  const wire::Profile endpoint = sdk::resolve_endpoint(options);
+  const wire::Profile endpoint = wire::resolve_endpoint(options);
   if (!given.payment_server.empty()) wire::parse_addresses(given.payment_server);
   return {{.server = endpoint.server,
            .insecure = options.insecure,

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "sdk/fields.hpp"
+#include "base/text.hpp"
 
 namespace pairgate::wallet {
 namespace {
@@ -76,7 +76,7 @@ Issuing::Issuing(File& file, const sdk::Issuer& issuer, const Clock& clock)
 std::size_t Issuing::issue(std::string_view name, std::size_t count) {
   if (list_.versions(name).empty()) {
     throw ServiceError(Code::not_found, "KEY_NOT_FOUND",
-                       "the server lists no token key named \"" + sdk::shown(name) + '"');
+                       "the server lists no token key named \"" + ascii_prefix(name, 400) + '"');
   }
   if (file_.is_restoring()) restore();
   std::size_t gained = file_.open_order(name, clock_());
@@ -138,7 +138,7 @@ const Entry& Issuing::choose(std::string_view name, const Entry* closed) const {
   }
   throw ServiceError(
       Code::failed_precondition, "NOT_ISSUING",
-      "no version of \"" + sdk::shown(name) +
+      "no version of \"" + ascii_prefix(name, 400) +
           "\" issues now, by this machine's clock; the list of token keys has their windows");
 }
 

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "connection/backoff.hpp"
 #include "mock_server.hpp"
-#include "sdk/backoff.hpp"
 #include "support/catch.hpp"
 
 namespace pairgate::test {
@@ -143,7 +143,7 @@ TEST_CASE("waits are never shorter than the hint, spread out, and end at the tim
   using std::chrono::milliseconds;
   constexpr milliseconds hint(100);
   constexpr milliseconds timeout(60'000);
-  sdk::Backoff backoff(timeout);
+  wire::Backoff backoff(timeout);
   const auto start = std::chrono::steady_clock::now();
   auto now = start;
   std::vector<milliseconds> waits;
@@ -153,7 +153,7 @@ TEST_CASE("waits are never shorter than the hint, spread out, and end at the tim
   CHECK(*std::max_element(waits.begin(), waits.end()) > 2 * hint);
   CHECK(now - start <= timeout);
   CHECK(now - start > timeout - hint);
-  CHECK_FALSE(sdk::Backoff(timeout).next_wait({}, now));
+  CHECK_FALSE(wire::Backoff(timeout).next_wait({}, now));
 }
 
 TEST_CASE("limits that no request can meet are an error") {

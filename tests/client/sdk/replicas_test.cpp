@@ -4,9 +4,9 @@
 #include <future>
 #include <thread>
 
+#include "connection/channels.hpp"
 #include "mock_server.hpp"
 #include "pairgate/v1/verification.grpc.pb.h"
-#include "sdk/channels.hpp"
 #include "support/catch.hpp"
 #include "support/eventually.hpp"
 #include "wire/address.hpp"
@@ -161,8 +161,8 @@ TEST_CASE("when no replica can be reached, a call fails without using up the ret
 }
 
 TEST_CASE("a list may mix IPv4 with IPv6") {
-  CHECK(sdk::target_of({"127.0.0.1:1", "127.0.0.2:2"}) == "ipv4:127.0.0.1:1,127.0.0.2:2");
-  CHECK(sdk::target_of({"127.0.0.1:1", "[fe80::1%lo]:2"}) ==
+  CHECK(wire::target_of({"127.0.0.1:1", "127.0.0.2:2"}) == "ipv4:127.0.0.1:1,127.0.0.2:2");
+  CHECK(wire::target_of({"127.0.0.1:1", "[fe80::1%lo]:2"}) ==
         "ipv6:[::ffff:127.0.0.1]:1,[fe80::1%25lo]:2");
 
   if (!has_ipv6()) return;
@@ -184,8 +184,8 @@ TEST_CASE("a name keeps its addresses while its lookup is slow or fails") {
     }
     return ++*answers == 1 ? Names{"127.0.0.2", "[::1]"} : Names{};
   };
-  sdk::Resolver resolver(wire::parse_addresses("slow.invalid:1,both.invalid:2,localhost:3"),
-                         lookup);
+  wire::Resolver resolver(wire::parse_addresses("slow.invalid:1,both.invalid:2,localhost:3"),
+                          lookup);
 
   std::set<std::string> expected{"127.0.0.1:3", "127.0.0.2:2", "[::1]:2"};
   CHECK(eventually([&] { return resolver.addresses(24h) == expected; }));
@@ -209,9 +209,9 @@ TEST_CASE("one name's addresses share the calls, and the name is followed when t
   };
   wire::Profile endpoint;
   endpoint.server = "replicas.invalid:" + port;
-  sdk::Channels channels(endpoint, {.insecure = true}, lookup);
+  wire::Channels channels(endpoint, {.insecure = true}, lookup);
   const auto call = [&] {
-    const sdk::Channel channel = channels.pick(std::chrono::steady_clock::now() + 30s);
+    const wire::Channel channel = channels.pick(std::chrono::steady_clock::now() + 30s);
     if (!channel) return false;
     grpc::ClientContext context;
     v1::VerifyResponse response;

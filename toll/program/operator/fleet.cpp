@@ -2,10 +2,10 @@
 #include <cmath>
 
 #include "base/files.hpp"
+#include "connection/credentials.hpp"
+#include "connection/endpoint.hpp"
 #include "openssl/sha256.hpp"
 #include "program/operator/desk.hpp"
-#include "sdk/credentials.hpp"
-#include "sdk/endpoint.hpp"
 
 namespace pairgate::toll::office {
 namespace {
@@ -112,12 +112,12 @@ ExitStatus add_caller(const Global& global, const Options& options, v1::Role rol
   if (options.out_file == "-")
     throw std::invalid_argument("a profile holds a secret, so --out must be a file");
   const Desk desk(global);
-  const wire::Profile own = sdk::resolve_endpoint(global.client);
+  const wire::Profile own = wire::resolve_endpoint(global.client);
   wire::Profile profile;
   profile.server = own.server;
   profile.server_name = own.server_name;
   profile.ca = own.ca;
-  profile.api_key = sdk::random_token("pgk_");
+  profile.api_key = wire::random_token("pgk_");
 
   v1::PutCallerRequest request;
   request.set_name(options.name);

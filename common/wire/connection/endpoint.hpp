@@ -3,15 +3,15 @@
 
 #include <string>
 
-#include "pairgate/client.hpp"
+#include "pairgate/connection.hpp"
 #include "wire/profile.hpp"
 
-namespace pairgate::sdk {
+namespace pairgate::wire {
 
 // The options laid over their profile, and checked. Throws std::invalid_argument.
-wire::Profile resolve_endpoint(const ClientOptions& options);
+Profile resolve_endpoint(const ClientOptions& options);
 
 // The one name to look for in every replica's certificate. Throws std::invalid_argument.
-std::string certificate_name(const wire::Profile& endpoint);
+std::string certificate_name(const Profile& endpoint);
 
-}  // namespace pairgate::sdk
+}  // namespace pairgate::wire

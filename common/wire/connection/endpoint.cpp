@@ -1,12 +1,12 @@
-#include "sdk/endpoint.hpp"
+#include "connection/endpoint.hpp"
 
 #include <algorithm>
 
-#include "sdk/credentials.hpp"
-#include "sdk/fields.hpp"
+#include "base/text.hpp"
+#include "connection/credentials.hpp"
 #include "wire/address.hpp"
 
-namespace pairgate::sdk {
+namespace pairgate::wire {
 namespace {
 
 constexpr const char* default_server = "127.0.0.1:50051";
@@ -17,7 +17,7 @@ bool has_credential(const Settings& settings) {
          !settings.api_key.empty();
 }
 
-void lay_over(wire::Profile& endpoint, const ClientOptions& options) {
+void lay_over(Profile& endpoint, const ClientOptions& options) {
   if (!options.server.empty()) endpoint.server = options.server;
   if (!options.server_name.empty()) endpoint.server_name = options.server_name;
   if (!options.ca.empty()) endpoint.ca = options.ca;
@@ -34,23 +34,24 @@ void check_host(const std::string& host) {
   constexpr const char* allowed =
       "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789.-_:[]";
   if (host.find_first_not_of(allowed) != std::string::npos)
-    throw std::invalid_argument('"' + shown(host) + "\" is not a host name or an IP address");
+    throw std::invalid_argument('"' + ascii_prefix(host, 400) +
+                                "\" is not a host name or an IP address");
 }
 
-void check_plaintext(const wire::Profile& endpoint, const wire::Address& address) {
+void check_plaintext(const Profile& endpoint, const Address& address) {
   if (has_credential(endpoint) || !endpoint.ca.empty()) {
     throw std::invalid_argument(
         "an insecure connection takes no certificate, API key or CA; leave out either those (or "
         "the profile that has them) or the insecure option");
   }
-  if (!wire::as_loopback(address)) {
+  if (!as_loopback(address)) {
     throw std::invalid_argument("an insecure connection is refused, as " + address.host +
                                 " is not a loopback address such as 127.0.0.1 or [::1]");
   }
 }
 
 // gRPC would only log these faults, or abort.
-void check_tls(wire::Profile& endpoint) {
+void check_tls(Profile& endpoint) {
   check_host(certificate_name(endpoint));
   if (!endpoint.ca.empty()) endpoint.ca = certificates_in(endpoint.ca, "the CA");
   if (endpoint.certificate.empty() != endpoint.private_key.empty())
@@ -66,9 +67,8 @@ void check_tls(wire::Profile& endpoint) {
 
 }  // namespace
 
-wire::Profile resolve_endpoint(const ClientOptions& options) {
-  wire::Profile endpoint =
-      options.profile.empty() ? wire::Profile() : wire::read_profile(options.profile);
+Profile resolve_endpoint(const ClientOptions& options) {
+  Profile endpoint = options.profile.empty() ? Profile() : read_profile(options.profile);
   lay_over(endpoint, options);
   if (endpoint.server.empty() && !options.profile.empty()) {
     throw std::invalid_argument(
@@ -77,7 +77,7 @@ wire::Profile resolve_endpoint(const ClientOptions& options) {
   }
   if (endpoint.server.empty()) endpoint.server = default_server;
 
-  for (const wire::Address& address : wire::parse_addresses(endpoint.server)) {
+  for (const Address& address : parse_addresses(endpoint.server)) {
     if (address.port == 0) throw std::invalid_argument("no server listens on port 0");
     check_host(address.host);
     if (options.insecure) check_plaintext(endpoint, address);
@@ -88,14 +88,14 @@ wire::Profile resolve_endpoint(const ClientOptions& options) {
 
 // If it were just the first replica's, the others would fail their handshakes unnoticed, until the
 // day that they were needed.
-std::string certificate_name(const wire::Profile& endpoint) {
+std::string certificate_name(const Profile& endpoint) {
   if (!endpoint.server_name.empty()) return endpoint.server_name;
-  const std::vector<wire::Address> addresses = wire::parse_addresses(endpoint.server);
-  const wire::Address& first = addresses.front();
+  const std::vector<Address> addresses = parse_addresses(endpoint.server);
+  const Address& first = addresses.front();
   std::string name = first.host;
-  for (const wire::Address& other : addresses) {
+  for (const Address& other : addresses) {
     if (other.host == first.host) continue;
-    if (!wire::as_loopback(first) || !wire::as_loopback(other)) {
+    if (!as_loopback(first) || !as_loopback(other)) {
       throw std::invalid_argument("the servers " + first.host + " and " + other.host +
                                   " have different names: set server_name in the profile to one "
                                   "that is in every replica's certificate");
@@ -105,4 +105,4 @@ std::string certificate_name(const wire::Profile& endpoint) {
   return name;
 }
 
-}  // namespace pairgate::sdk
+}  // namespace pairgate::wire

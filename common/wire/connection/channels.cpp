@@ -1,14 +1,14 @@
-#include "sdk/channels.hpp"
+#include "connection/channels.hpp"
 
 #include <grpcpp/create_channel.h>
 
 #include <algorithm>
 #include <thread>
 
-#include "sdk/credentials.hpp"
-#include "sdk/endpoint.hpp"
+#include "connection/credentials.hpp"
+#include "connection/endpoint.hpp"
 
-namespace pairgate::sdk {
+namespace pairgate::wire {
 namespace {
 
 constexpr int keepalive_ms = 10'000;
@@ -20,7 +20,7 @@ constexpr std::chrono::seconds lookup_interval{10};
 constexpr std::chrono::seconds lookup_interval_in_outage{1};
 // How long the slowest name or replica may keep a new client from using the others.
 constexpr std::chrono::seconds straggler_wait{2};
-constexpr std::chrono::milliseconds reconnect_turn{50};
+constexpr std::chrono::milliseconds reconnect_wait{50};
 
 // gRPC does not tell when it has repeated a call, so two methods are left to the SDK's own loops: a
 // wallet must know whether a request may have been charged before, and a stream keeps its batches.
@@ -35,13 +35,13 @@ constexpr const char* healthy_replicas_config = R"({
               {"service": "pairgate.v1.VerificationService", "method": "VerifyStream"}]}]})";
 constexpr const char* any_replica_config = R"({"loadBalancingConfig": [{"round_robin": {}}]})";
 
-std::shared_ptr<grpc::ChannelCredentials> tls(const wire::Profile& endpoint) {
+std::shared_ptr<grpc::ChannelCredentials> tls(const Profile& endpoint) {
   grpc::SslCredentialsOptions options{endpoint.ca, endpoint.private_key, endpoint.certificate};
   const WipeOnExit secret(options.pem_private_key);
   return grpc::SslCredentials(options);
 }
 
-grpc::ChannelArguments arguments_for(const wire::Profile& endpoint, const ClientOptions& options) {
+grpc::ChannelArguments arguments_for(const Profile& endpoint, const ClientOptions& options) {
   grpc::ChannelArguments arguments;
   // http_proxy and its like must not send calls elsewhere, least of all in plaintext.
   arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
@@ -60,7 +60,7 @@ grpc::ChannelArguments arguments_for(const wire::Profile& endpoint, const Client
   arguments.SetMaxReceiveMessageSize(max_message_bytes);
 
   // gRPC is given only IP addresses, so it is told the name apart.
-  const wire::Address first = wire::parse_addresses(endpoint.server).front();
+  const Address first = parse_addresses(endpoint.server).front();
   if (options.insecure || certificate_name(endpoint) == first.host)
     arguments.SetString(GRPC_ARG_DEFAULT_AUTHORITY, first.text());
   if (!options.insecure) {
@@ -91,17 +91,17 @@ bool becomes_ready(grpc::Channel& channel, Channels::Clock::time_point limit) {
 void let_reconnect(grpc::Channel& channel, Channels::Clock::time_point limit) {
   if (channel.GetState(false) != GRPC_CHANNEL_TRANSIENT_FAILURE) return;
   const auto wait =
-      std::min<Channels::Clock::duration>(reconnect_turn, limit - Channels::Clock::now());
+      std::min<Channels::Clock::duration>(reconnect_wait, limit - Channels::Clock::now());
   channel.WaitForStateChange(GRPC_CHANNEL_TRANSIENT_FAILURE,
                              std::chrono::system_clock::now() + wait);
 }
 
 }  // namespace
 
-Channels::Channels(const wire::Profile& endpoint, const ClientOptions& options, Lookup lookup)
+Channels::Channels(const Profile& endpoint, const ClientOptions& options, Lookup lookup)
     : credentials_(options.insecure ? grpc::InsecureChannelCredentials() : tls(endpoint)),
       arguments_(arguments_for(endpoint, options)),
-      resolver_(wire::parse_addresses(endpoint.server), std::move(lookup)) {}
+      resolver_(parse_addresses(endpoint.server), std::move(lookup)) {}
 
 Channel Channels::open(bool only_healthy) const {
   grpc::ChannelArguments arguments = arguments_;
@@ -168,4 +168,4 @@ bool Channels::has_healthy_replica() {
   return is_in(healthy_, GRPC_CHANNEL_READY);
 }
 
-}  // namespace pairgate::sdk
+}  // namespace pairgate::wire

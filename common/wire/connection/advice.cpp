@@ -1,9 +1,9 @@
-#include "sdk/advice.hpp"
+#include "connection/advice.hpp"
 
 #include <algorithm>
 #include <initializer_list>
 
-namespace pairgate::sdk {
+namespace pairgate::wire {
 namespace {
 
 using Code = ServiceError::Code;
@@ -36,7 +36,7 @@ bool failed_to_connect(std::string_view text) {
 }
 
 // Null if this is no failure of a handshake.
-const char* handshake_advice(std::string_view text, const wire::Profile& endpoint, bool insecure) {
+const char* handshake_advice(std::string_view text, const Profile& endpoint, bool insecure) {
   if (!failed_to_connect(text)) return nullptr;
   if (says_any(text, {"is not in peer certificate"})) {
     return "has a certificate for another name: connect by a name that is in it, or set "
@@ -58,7 +58,7 @@ const char* handshake_advice(std::string_view text, const wire::Profile& endpoin
          "and has not expired";
 }
 
-std::string refusal_advice(const ServiceError& failure, const wire::Profile& endpoint) {
+std::string refusal_advice(const ServiceError& failure, const Profile& endpoint) {
   if (const auto wait = failure.retry_after().count(); wait > 0) {
     return "; try again in " + (wait < 2000 ? std::to_string(wait) + " ms"
                                             : std::to_string((wait + 999) / 1000) + " s");
@@ -78,7 +78,7 @@ bool was_closed_while_connecting(std::string_view text) {
                          "Handshake read failed", "Handshake write failed"});
 }
 
-std::string explain(const ServiceError& failure, const wire::Profile& endpoint, bool insecure) {
+std::string explain(const ServiceError& failure, const Profile& endpoint, bool insecure) {
   std::string message = "the server at " + endpoint.server + ' ';
   std::string_view text = failure.what();
   const bool unavailable = failure.code() == Code::unavailable;
@@ -94,4 +94,4 @@ std::string explain(const ServiceError& failure, const wire::Profile& endpoint, 
   return message + advice;
 }
 
-}  // namespace pairgate::sdk
+}  // namespace pairgate::wire

@@ -1,4 +1,4 @@
-#include "sdk/resolver.hpp"
+#include "connection/resolver.hpp"
 
 #include <netdb.h>
 
@@ -7,7 +7,7 @@
 #include <memory>
 #include <thread>
 
-namespace pairgate::sdk {
+namespace pairgate::wire {
 
 std::vector<std::string> system_lookup(const std::string& name) {
   addrinfo hints{};
@@ -28,11 +28,11 @@ std::vector<std::string> system_lookup(const std::string& name) {
   return ips;
 }
 
-Resolver::Resolver(const std::vector<wire::Address>& servers, Lookup lookup)
+Resolver::Resolver(const std::vector<Address>& servers, Lookup lookup)
     : lookup_(std::move(lookup)) {
-  for (const wire::Address& given : servers) {
-    const wire::Address address = wire::as_loopback(given).value_or(given);
-    Server& server = servers_.emplace_back(Server{address, !wire::is_numeric(address)});
+  for (const Address& given : servers) {
+    const Address address = as_loopback(given).value_or(given);
+    Server& server = servers_.emplace_back(Server{address, !is_numeric(address)});
     if (!server.is_name) server.ips = {address.host};
   }
 }
@@ -54,8 +54,7 @@ std::set<std::string> Resolver::addresses(Clock::duration max_age) {
   std::set<std::string> all;
   for (Server& server : servers_) {
     if (server.is_name) refresh(server, max_age);
-    for (const std::string& ip : server.ips)
-      all.insert(wire::Address{ip, server.address.port}.text());
+    for (const std::string& ip : server.ips) all.insert(Address{ip, server.address.port}.text());
   }
   return all;
 }
@@ -80,4 +79,4 @@ std::string target_of(const std::set<std::string>& addresses) {
   return target;
 }
 
-}  // namespace pairgate::sdk
+}  // namespace pairgate::wire

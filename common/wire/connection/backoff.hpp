@@ -3,7 +3,7 @@
 #include <chrono>
 #include <optional>
 
-namespace pairgate::sdk {
+namespace pairgate::wire {
 
 // The waits between the attempts at one request. Each is the server's hint plus a random part whose
 // range doubles, so that callers who were refused together do not return together.
@@ -28,4 +28,4 @@ class Backoff {
   std::chrono::milliseconds spread_{20};
 };
 
-}  // namespace pairgate::sdk
+}  // namespace pairgate::wire

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-namespace pairgate::sdk {
+namespace pairgate::wire {
 
 // Wipes the text, and leaves it empty.
 void erase_secret(std::string& text);
@@ -34,4 +34,4 @@ std::string certificates_in(std::string_view text, const std::string& what);
 // Throws std::invalid_argument unless this is the key of the first certificate.
 void check_key_pair(std::string_view certificate, std::string_view private_key);
 
-}  // namespace pairgate::sdk
+}  // namespace pairgate::wire

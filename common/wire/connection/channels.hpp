@@ -10,11 +10,11 @@
 #include <set>
 #include <string>
 
-#include "pairgate/client.hpp"
-#include "sdk/resolver.hpp"
+#include "connection/resolver.hpp"
+#include "pairgate/connection.hpp"
 #include "wire/profile.hpp"
 
-namespace pairgate::sdk {
+namespace pairgate::wire {
 
 using Channel = std::shared_ptr<grpc::Channel>;
 
@@ -25,8 +25,7 @@ class Channels {
  public:
   using Clock = std::chrono::steady_clock;
 
-  Channels(const wire::Profile& endpoint, const ClientOptions& options,
-           Lookup lookup = system_lookup);
+  Channels(const Profile& endpoint, const ClientOptions& options, Lookup lookup = system_lookup);
 
   // For the next attempt, or null if no name has an address. It waits, though never past `limit`,
   // for the first lookups and the first health checks.
@@ -53,4 +52,4 @@ class Channels {
   Channel any_;
 };
 
-}  // namespace pairgate::sdk
+}  // namespace pairgate::wire

@@ -1,10 +1,10 @@
-#include "sdk/backoff.hpp"
+#include "connection/backoff.hpp"
 
 #include <algorithm>
 #include <random>
 #include <thread>
 
-namespace pairgate::sdk {
+namespace pairgate::wire {
 
 using std::chrono::milliseconds;
 
@@ -31,4 +31,4 @@ bool Backoff::wait(milliseconds hint) {
   return delay.has_value();
 }
 
-}  // namespace pairgate::sdk
+}  // namespace pairgate::wire

@@ -10,7 +10,7 @@
 
 #include "wire/address.hpp"
 
-namespace pairgate::sdk {
+namespace pairgate::wire {
 
 // The IP addresses of a host name, with those of IPv6 in brackets. None if the lookup fails.
 using Lookup = std::function<std::vector<std::string>(const std::string& name)>;
@@ -22,7 +22,7 @@ class Resolver {
  public:
   using Clock = std::chrono::steady_clock;
 
-  explicit Resolver(const std::vector<wire::Address>& servers, Lookup lookup = system_lookup);
+  explicit Resolver(const std::vector<Address>& servers, Lookup lookup = system_lookup);
 
   // Each as IP:PORT, without waiting. A name whose answer is as old as `max_age` is looked up
   // again, and keeps its addresses until it has others.
@@ -32,7 +32,7 @@ class Resolver {
 
  private:
   struct Server {
-    wire::Address address;
+    Address address;
     bool is_name = false;
     std::vector<std::string> ips{};
     std::future<std::vector<std::string>> answer{};
@@ -48,4 +48,4 @@ class Resolver {
 // As gRPC names these addresses, of which there is at least one.
 std::string target_of(const std::set<std::string>& addresses);
 
-}  // namespace pairgate::sdk
+}  // namespace pairgate::wire

@@ -1,41 +1,38 @@
-#include "sdk/credentials.hpp"
+#include "connection/credentials.hpp"
 
 #include <openssl/ec.h>
 #include <openssl/err.h>
 #include <openssl/pem.h>
-#include <openssl/rand.h>
 
 #include <algorithm>
 #include <array>
 #include <climits>
-#include <memory>
 #include <stdexcept>
 
 #include "base/hex.hpp"
 #include "base/wipe.hpp"
+#include "openssl/objects.hpp"
+#include "openssl/random.hpp"
 
-namespace pairgate::sdk {
+namespace pairgate::wire {
 namespace {
 
-using Buffer = std::unique_ptr<BIO, decltype(&BIO_free)>;
-using Certificate = std::unique_ptr<X509, decltype(&X509_free)>;
-using Key = std::unique_ptr<EVP_PKEY, decltype(&EVP_PKEY_free)>;
-
-void require(bool succeeded, const char* action) {
-  if (!succeeded) throw std::runtime_error(std::string("OpenSSL failed to ") + action);
-}
+using openssl::require;
+using Buffer = openssl::Owned<BIO, BIO_free>;
+using Certificate = openssl::Owned<X509, X509_free>;
+using Key = openssl::Owned<EVP_PKEY, EVP_PKEY_free>;
 
 Buffer reading(std::string_view text) {
   const int size = static_cast<int>(std::min<std::size_t>(text.size(), INT_MAX));
-  Buffer buffer(BIO_new_mem_buf(text.empty() ? "" : text.data(), size), BIO_free);
-  require(buffer != nullptr, "read PEM");
+  Buffer buffer(BIO_new_mem_buf(text.empty() ? "" : text.data(), size));
+  require(buffer != nullptr, "a buffer of PEM");
   return buffer;
 }
 
 template <class Write>
 std::string written(Write write) {
-  const Buffer buffer(BIO_new(BIO_s_secmem()), BIO_free);
-  require(buffer && write(buffer.get()) == 1, "write PEM");
+  const Buffer buffer(BIO_new(BIO_s_secmem()));
+  require(buffer && write(buffer.get()) == 1, "PEM");
   char* text = nullptr;
   const long size = BIO_get_mem_data(buffer.get(), &text);
   return {text, static_cast<std::size_t>(size)};
@@ -45,7 +42,7 @@ std::string written(Write write) {
 int no_passphrase(char* /*buffer*/, int /*size*/, int /*writing*/, void* /*data*/) { return -1; }
 
 Certificate next_certificate(const Buffer& text) {
-  return {PEM_read_bio_X509(text.get(), nullptr, no_passphrase, nullptr), X509_free};
+  return Certificate(PEM_read_bio_X509(text.get(), nullptr, no_passphrase, nullptr));
 }
 
 }  // namespace
@@ -57,7 +54,7 @@ void erase_secret(std::string& text) {
 
 std::string random_token(std::string_view prefix) {
   Wiped<std::array<std::uint8_t, 32>> bytes;
-  require(RAND_priv_bytes(bytes.value.data(), sizeof bytes.value) == 1, "give random bytes");
+  openssl::fill_random(bytes.value);
   std::string token(prefix);
   token.resize(prefix.size() + 2 * bytes.value.size());
   encode_hex(bytes.value, &token[prefix.size()]);
@@ -65,8 +62,8 @@ std::string random_token(std::string_view prefix) {
 }
 
 std::string make_key_pair(std::string& private_key) {
-  const Key key(EVP_EC_gen("P-256"), EVP_PKEY_free);
-  require(key != nullptr, "make a key");
+  const Key key(EVP_EC_gen("P-256"));
+  require(key != nullptr, "a key");
   private_key = written([&](BIO* out) {
     return PEM_write_bio_PrivateKey(out, key.get(), nullptr, nullptr, 0, nullptr, nullptr);
   });
@@ -89,8 +86,7 @@ std::string certificates_in(std::string_view text, const std::string& what) {
 
 void check_key_pair(std::string_view certificate, std::string_view private_key) {
   const Key key(
-      PEM_read_bio_PrivateKey(reading(private_key).get(), nullptr, no_passphrase, nullptr),
-      EVP_PKEY_free);
+      PEM_read_bio_PrivateKey(reading(private_key).get(), nullptr, no_passphrase, nullptr));
   const Certificate first = next_certificate(reading(certificate));
   const bool matches = key && first && X509_check_private_key(first.get(), key.get()) == 1;
   ERR_clear_error();
@@ -98,4 +94,4 @@ void check_key_pair(std::string_view certificate, std::string_view private_key) 
   if (!matches) throw std::invalid_argument("the private key is not the certificate's");
 }
 
-}  // namespace pairgate::sdk
+}  // namespace pairgate::wire
