@@ -1,1 +1,5 @@
 add_subdirectory(sql)
+
+if(NOT PAIRGATE_CORE_ONLY)
+  add_subdirectory(http)
+endif()

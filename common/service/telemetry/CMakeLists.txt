@@ -4,6 +4,6 @@ find_library(UTF8PROC_LIBRARY utf8proc REQUIRED)
 
 pairgate_part(telemetry
   SOURCES audit_log.cpp http_endpoint.cpp library_logs.cpp line.cpp line_file.cpp log.cpp metrics.cpp
-  USES pairgate_refusal pairgate_wire)
+  USES pairgate_http pairgate_refusal pairgate_wire)
 target_link_libraries(pairgate_telemetry PRIVATE pairgate_base Boost::headers spdlog::spdlog
                       ${PROMETHEUS_LIBRARY} ${UTF8PROC_LIBRARY})

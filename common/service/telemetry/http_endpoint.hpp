@@ -1,12 +1,11 @@
 #pragma once
 
 #include <functional>
-#include <memory>
 #include <string>
 #include <vector>
 
+#include "http/server.hpp"
 #include "telemetry/metrics.hpp"
-#include "wire/address.hpp"
 
 namespace pairgate::telemetry {
 
@@ -17,14 +16,12 @@ class HttpEndpoint {
   // one. Throws std::runtime_error if the address cannot be bound.
   HttpEndpoint(const wire::Address& address, const Metrics& metrics,
                std::function<std::vector<std::string>()> problems);
-  ~HttpEndpoint();
 
   // With the port that was bound.
-  const wire::Address& address() const;
+  const wire::Address& address() const { return server_.address(); }
 
  private:
-  struct State;
-  std::unique_ptr<State> state_;
+  http::Server server_;
 };
 
 }  // namespace pairgate::telemetry
