@@ -7,9 +7,9 @@
 #include <iostream>
 #include <system_error>
 
+#include "base/numbers.hpp"
 #include "base/text.hpp"
 #include "load/generator.hpp"
-#include "load/numbers.hpp"
 #include "load/plan.hpp"
 #include "load/report.hpp"
 
@@ -131,7 +131,7 @@ cmdline::ExitStatus run(const Options& options, const ClientOptions& client, boo
                 plan.connections(),  steps.front(),      {}};
   if (!json) write(table_head(report));
   sweep(generator, requests, steps, report,
-        [&](const Result& result) { write(json ? json_line(report, result) : table_row(result)); });
+        [&](const Result& result) { write(json ? json_row(report, result) : table_row(result)); });
   if (json) {
     std::cerr << table_foot(report).substr(1);
   } else {

@@ -1,11 +1,13 @@
 #include "load/corpus.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <atomic>
 #include <future>
 #include <thread>
 
-#include "load/digest.hpp"
+#include "openssl/sha256.hpp"
 #include "pairgate/bls.hpp"
 
 namespace pairgate::load {
@@ -14,8 +16,9 @@ namespace {
 constexpr std::size_t chunk_size = 64;
 
 Bytes seeded(const Recipe& recipe, const char* use, std::size_t index) {
-  return sha256("pairgate load " + std::to_string(recipe.seed) + ' ' + use + ' ' +
-                std::to_string(index));
+  const std::string text = fmt::format("pairgate load {} {} {}", recipe.seed, use, index);
+  const auto digest = openssl::Sha256().add(view_of(text)).finish();
+  return {digest.begin(), digest.end()};
 }
 
 // The items from `first` to `last` share a key.

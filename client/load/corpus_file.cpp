@@ -1,22 +1,25 @@
 // Version 1 of the corpus file. Each row is one that `pairgate verify` reads. The first also gives
 // the version and the recipe, and each has a check that ties it to the recipe and to its place.
+#include <fmt/format.h>
+
 #include <array>
 
 #include "base/files.hpp"
+#include "base/hex.hpp"
+#include "base/json.hpp"
 #include "base/text.hpp"
 #include "cmdline/errors.hpp"
 #include "cmdline/input/hex.hpp"
 #include "cmdline/input/json_reader.hpp"
 #include "load/corpus.hpp"
-#include "load/digest.hpp"
-#include "load/numbers.hpp"
+#include "openssl/sha256.hpp"
 
 namespace pairgate::load {
 namespace {
 
 using cmdline::FileError;
 
-constexpr std::string_view format_version = "1";
+constexpr int format_version = 1;
 constexpr std::size_t check_bytes = 8;
 
 enum Column : std::size_t {
@@ -43,35 +46,20 @@ constexpr auto fields = std::to_array<cmdline::Field>({
     {"check", "", ""},
 });
 
-std::string hex(ByteView bytes) {
-  constexpr std::string_view digits = "0123456789abcdef";
-  std::string text;
-  for (const std::uint8_t byte : bytes) text.append({digits[byte >> 4], digits[byte & 15]});
-  return text;
-}
-
 Bytes check_of(const Recipe& recipe, std::size_t index, const CorpusItem& item) {
-  Bytes digest = sha256(std::string(shape_name(recipe.shape)) + ' ' + std::to_string(recipe.seed) +
-                        ' ' + std::to_string(recipe.size) + ' ' +
-                        std::string(suite_alias(recipe.suite)) + ' ' + std::to_string(index) + ' ' +
-                        hex(item.public_key) + ' ' + hex(item.message) + ' ' + hex(item.signature));
-  digest.resize(check_bytes);
-  return digest;
-}
-
-std::string member(Column column, std::string_view json) {
-  return '"' + std::string(fields[column].name) + "\":" + std::string(json);
-}
-
-std::string text_member(Column column, std::string_view text) {
-  return member(column, '"' + std::string(text) + '"');
+  const std::string text =
+      fmt::format("{} {} {} {} {} {} {} {}", shape_name(recipe.shape), recipe.seed, recipe.size,
+                  suite_alias(recipe.suite), index, to_hex(item.public_key), to_hex(item.message),
+                  to_hex(item.signature));
+  const auto digest = openssl::Sha256().add(view_of(text)).finish();
+  return {digest.begin(), digest.begin() + check_bytes};
 }
 
 FileError damaged(std::uint64_t line, const std::string& cause) {
   return {line, "the corpus is damaged: " + cause + "; delete it to have it made again"};
 }
 
-std::string_view text_of(const cmdline::Record& row, Column column) {
+std::string_view cell(const cmdline::Record& row, Column column) {
   return trimmed(row.values[column].text);
 }
 
@@ -81,28 +69,28 @@ T required(const cmdline::Record& row, Column column, const std::optional<T>& va
   return *value;
 }
 
-Bytes bytes_of(const cmdline::Record& row, Column column) {
+Bytes hex_cell(const cmdline::Record& row, Column column) {
   Bytes bytes;
-  const bool is_hex =
-      cmdline::read_hex_field(text_of(row, column), bytes).empty() && !bytes.empty();
+  const bool is_hex = cmdline::read_hex_field(cell(row, column), bytes).empty() && !bytes.empty();
   return required(row, column, is_hex ? std::optional(bytes) : std::nullopt);
 }
 
 Recipe recipe_of(const cmdline::Record& row) {
-  if (text_of(row, version).empty()) {
+  if (cell(row, version).empty()) {
     throw FileError(row.line,
                     "the first row has no corpus_version, so this is not a corpus as pairgate load "
                     "saved it; name a new file to have one made");
   }
-  if (text_of(row, version) != format_version) {
-    throw FileError(row.line, "the corpus has version " + excerpt(text_of(row, version)) +
-                                  ", but this release reads only " + std::string(format_version));
+  if (cell(row, version) != std::to_string(format_version)) {
+    throw FileError(row.line, "the corpus has version " + excerpt(cell(row, version)) +
+                                  ", but this release reads only " +
+                                  std::to_string(format_version));
   }
-  return {required(row, shape, parse_shape(text_of(row, shape))),
-          required(row, suite, parse_suite(text_of(row, suite))),
-          static_cast<std::uint32_t>(
-              required(row, seed, parse_whole(text_of(row, seed), 0, UINT32_MAX))),
-          required(row, size, parse_whole(text_of(row, size), 1, max_corpus_size))};
+  auto count = whole_number(cell(row, size));
+  if (count == 0U || count > max_corpus_size) count.reset();
+  return {required(row, shape, parse_shape(cell(row, shape))),
+          required(row, suite, parse_suite(cell(row, suite))),
+          required(row, seed, whole_number(cell(row, seed))), required(row, size, count)};
 }
 
 Corpus read_rows(cmdline::RecordReader& rows) {
@@ -113,9 +101,9 @@ Corpus read_rows(cmdline::RecordReader& rows) {
   do {
     if (corpus.items.size() == corpus.recipe.size)
       throw damaged(row.line, "it goes on after its " + all);
-    CorpusItem item{bytes_of(row, public_key), bytes_of(row, message), bytes_of(row, signature)};
-    if (parse_suite(text_of(row, suite)) != corpus.recipe.suite ||
-        bytes_of(row, check) != check_of(corpus.recipe, corpus.items.size(), item))
+    CorpusItem item{hex_cell(row, public_key), hex_cell(row, message), hex_cell(row, signature)};
+    if (parse_suite(cell(row, suite)) != corpus.recipe.suite ||
+        hex_cell(row, check) != check_of(corpus.recipe, corpus.items.size(), item))
       throw damaged(row.line, "this row was changed or moved");
     corpus.items.push_back(std::move(item));
   } while (rows.next(row));
@@ -129,30 +117,30 @@ Corpus read_rows(cmdline::RecordReader& rows) {
 
 void save_corpus(const Corpus& corpus, const std::string& path) {
   const Recipe& recipe = corpus.recipe;
-  std::string text = '{' + member(version, format_version) + ',' +
-                     text_member(shape, shape_name(recipe.shape)) + ',' +
-                     member(seed, std::to_string(recipe.seed)) + ',' +
-                     member(size, std::to_string(recipe.size)) + ',';
+  Json row{{"corpus_version", format_version},
+           {"shape", shape_name(recipe.shape)},
+           {"seed", recipe.seed},
+           {"corpus_size", recipe.size}};
+  std::string text;
   for (std::size_t i = 0; i < corpus.items.size(); ++i) {
     const CorpusItem& item = corpus.items[i];
-    if (i > 0) text += '{';
-    text += text_member(suite, suite_alias(recipe.suite)) + ',' +
-            text_member(public_key, hex(item.public_key)) + ',' +
-            text_member(message, hex(item.message)) + ',' +
-            text_member(signature, hex(item.signature)) + ',' +
-            text_member(check, hex(check_of(recipe, i, item))) + "}\n";
+    row["suite"] = suite_alias(recipe.suite);
+    row["public_key"] = to_hex(item.public_key);
+    row["message"] = to_hex(item.message);
+    row["signature"] = to_hex(item.signature);
+    row["check"] = to_hex(check_of(recipe, i, item));
+    text += json_line(row);
+    row.clear();
   }
   write_private(path, text, Existing::refuse);
 }
 
 Corpus read_corpus(const std::string& path) {
-  try {
+  return cmdline::naming_file(path, [&] {
     cmdline::FileSource source(path);
     cmdline::TextInput text(source);
     return read_rows(*cmdline::read_json(text, fields));
-  } catch (const FileError& error) {
-    throw FileError(path + ": " + error.what());
-  }
+  });
 }
 
 }  // namespace pairgate::load

@@ -15,29 +15,29 @@ constexpr Duration stop_poll = std::chrono::milliseconds(50);
 // For gRPC to end the last calls at their deadlines.
 constexpr Duration grace = std::chrono::seconds(5);
 
-// What the lines of a step share.
+// What the connections of a step share.
 struct Run {
   const Requests& requests;
   const Step& step;
   const std::atomic<bool>& stop;
-  std::size_t lines;
+  std::size_t connections;
   Clock::time_point start = Clock::now();
   Clock::time_point end = start + step.warmup + step.duration;
   Tally tally{requests, step, start};
   std::atomic<std::uint64_t> sent = 0;
 };
 
-// One line's part of a step. Sending has its own thread, since a completion queue's timer is only
-// good to a millisecond, and so that reading answers never delays a call.
-class Driver {
+// One connection's part of a step. Sending has its own thread, since a completion queue's timer is
+// only good to a millisecond, and so that reading answers never delays a call.
+class Sender {
  public:
-  Driver(Run& run, Line& line, std::size_t index)
+  Sender(Run& run, Connection& connection, std::size_t index)
       : run_(run),
-        line_(line),
+        connection_(connection),
         index_(index),
-        bound_((run.step.in_flight + index) / run.lines),
-        sender_([this] { send_all(); }),
-        receiver_([this] { receive_all(); }) {}
+        bound_((run.step.in_flight + index) / run.connections),
+        sending_([this] { send_all(); }),
+        receiving_([this] { receive_all(); }) {}
 
  private:
   void send_all() {
@@ -46,7 +46,7 @@ class Driver {
     const Clock::time_point limit = run_.end + run_.step.timeout + grace;
     if (!await_fewer_than(1, limit)) {
       if (run_.stop) run_.tally.interrupt();
-      line_.cancel_all();
+      connection_.cancel_all();
     }
     const std::scoped_lock lock(mutex_);
     finished_ = true;
@@ -56,16 +56,17 @@ class Driver {
   void keep_full() {
     while (await_fewer_than(bound_, run_.end)) {
       const Clock::time_point now = Clock::now();
-      if (now >= run_.end || !send(now)) return;
+      if (now >= run_.end) return;
+      send(now);
     }
   }
 
   // The timetable never slips. A call that leaves late keeps its time, for latency and deadline.
   void keep_pace() {
     Clock::time_point free_since = run_.start;
-    for (std::size_t turn = index_;; turn += run_.lines) {
+    for (std::size_t number = index_;; number += run_.connections) {
       const Clock::time_point due =
-          run_.start + from_seconds(static_cast<double>(turn) / run_.step.rate);
+          run_.start + from_seconds(static_cast<double>(number) / run_.step.rate);
       sleep_until(std::min(due, run_.end));
       if (due >= run_.end || run_.stop) return;
 
@@ -77,25 +78,23 @@ class Driver {
         free_since = Clock::now();
       }
       const Clock::time_point now = Clock::now();
-      run_.tally.add_turn(due, free_since, now);
+      run_.tally.add_due(due, free_since, now);
       if (now >= too_late) {
         run_.tally.add_unsent(due);
-      } else if (!send(due)) {
-        return;
+      } else {
+        send(due);
       }
     }
   }
 
-  // False once the step has sent all that it may.
-  bool send(Clock::time_point due) {
+  void send(Clock::time_point due) {
     const Step& step = run_.step;
     const std::uint64_t number = run_.sent++;
-    if (number >= step.max_calls) return false;
-    line_.send(run_.requests, {due, number * step.batch_size, step.batch_size}, due + step.timeout);
+    connection_.send(run_.requests, {due, number * step.batch_size, step.batch_size},
+                     due + step.timeout);
     const std::scoped_lock lock(mutex_);
     ++in_flight_;
     sent_.notify_one();
-    return true;
   }
 
   void receive_all() {
@@ -104,7 +103,7 @@ class Driver {
       sent_.wait(lock, [this] { return in_flight_ > 0 || finished_; });
       if (in_flight_ == 0) break;
       lock.unlock();
-      run_.tally.add(line_.receive());
+      run_.tally.add(connection_.receive());
       lock.lock();
       --in_flight_;
       answered_.notify_one();
@@ -138,7 +137,7 @@ class Driver {
   }
 
   Run& run_;
-  Line& line_;
+  Connection& connection_;
   std::size_t index_;
   std::size_t bound_;
 
@@ -148,21 +147,21 @@ class Driver {
   std::size_t in_flight_ = 0;
   bool finished_ = false;
 
-  std::jthread sender_;
-  std::jthread receiver_;
+  std::jthread sending_;
+  std::jthread receiving_;
 };
 
 }  // namespace
 
 Generator::Generator(const ClientOptions& options, std::size_t connections) {
-  while (lines_.size() < connections) lines_.emplace_back(options);
+  while (connections_.size() < connections) connections_.emplace_back(options);
 }
 
 Result Generator::run(const Requests& requests, const Step& step, const std::atomic<bool>& stop) {
-  Run run{requests, step, stop, lines_.size()};
-  std::deque<Driver> drivers;
-  for (Line& line : lines_) drivers.emplace_back(run, line, drivers.size());
-  drivers.clear();  // waits for their threads
+  Run run{requests, step, stop, connections_.size()};
+  std::deque<Sender> senders;
+  for (Connection& connection : connections_) senders.emplace_back(run, connection, senders.size());
+  senders.clear();  // waits for their threads
   return run.tally.result();
 }
 

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <atomic>
-#include <vector>
+#include <deque>
 
-#include "load/line.hpp"
+#include "load/connection.hpp"
 #include "load/result.hpp"
 
 namespace pairgate::load {
@@ -14,15 +14,15 @@ class Generator {
   // Connects. Throws as Client does.
   Generator(const ClientOptions& options, std::size_t connections);
 
-  const std::string& address() const { return lines_.front().address(); }
-  const ServerInfo& server() const { return lines_.front().server(); }
+  const std::string& address() const { return connections_.front().address(); }
+  const ServerInfo& server() const { return connections_.front().server(); }
 
   // Returns within the step's warm-up, duration and timeout, or soon after `stop` is set. The step
   // must allow a call in flight for each connection, and its batches must fit the requests.
   Result run(const Requests& requests, const Step& step, const std::atomic<bool>& stop = false);
 
  private:
-  std::vector<Line> lines_;
+  std::deque<Connection> connections_;
 };
 
 }  // namespace pairgate::load

@@ -1,12 +1,10 @@
 #include <cmath>
-#include <nlohmann/json.hpp>
 
+#include "base/json.hpp"
 #include "load/report.hpp"
 
 namespace pairgate::load {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 constexpr int report_version = 1;
 
@@ -41,7 +39,7 @@ Json timeline(const Result& result) {
 
 }  // namespace
 
-std::string json_line(const Report& report, const Result& result) {
+std::string json_row(const Report& report, const Result& result) {
   const Step& step = result.step;
   const Json line{{"report_version", report_version},
                   {"batch_size", step.batch_size},
@@ -81,7 +79,7 @@ std::string json_line(const Report& report, const Result& result) {
                     {"kernel", report.server.kernel},
                     {"threads", report.server.threads}}},
                   {"notes", notes(result)}};
-  return line.dump(-1, ' ', /*ensure_ascii=*/true, Json::error_handler_t::replace) + '\n';
+  return json_line(line);
 }
 
 }  // namespace pairgate::load

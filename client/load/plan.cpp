@@ -1,11 +1,14 @@
 #include "load/plan.hpp"
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 #include <set>
 
+#include "base/numbers.hpp"
 #include "base/text.hpp"
-#include "load/numbers.hpp"
+#include "base/time.hpp"
+#include "load/report.hpp"
 
 namespace pairgate::load {
 namespace {
@@ -19,6 +22,30 @@ constexpr std::size_t default_signatures_in_flight = 256;
 constexpr std::size_t most_in_flight = 100'000;
 constexpr std::size_t most_connections = 64;
 constexpr std::size_t most_steps = 16;
+
+// A leading zero is refused, so that "1,024" is not taken for a list.
+std::optional<std::uint64_t> parse_whole(std::string_view text, std::uint64_t least,
+                                         std::uint64_t most) {
+  text = trimmed(text);
+  const auto number = whole_number(text);
+  if (number < least || number > most || (text.size() > 1 && text[0] == '0')) return std::nullopt;
+  return number;
+}
+
+std::optional<double> parse_decimal(std::string_view text, double least, double most) {
+  text = trimmed(text);
+  double value = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
+  if (error == std::errc() && end == text.end() && value >= least && value <= most) return value;
+  return std::nullopt;
+}
+
+// "0.01" or "1%".
+std::optional<double> parse_share(std::string_view text) {
+  if (!text.ends_with('%')) return parse_decimal(text, 0, 1);
+  const auto hundredths = parse_decimal(text.substr(0, text.size() - 1), 0, 100);
+  return hundredths ? std::optional(*hundredths / 100) : std::nullopt;
+}
 
 // Nothing if the flag was not given.
 template <class T>
@@ -35,8 +62,13 @@ std::optional<std::uint64_t> whole(const char* flag, const std::string& text, st
                "a whole number from " + std::to_string(least) + " to " + std::to_string(most));
 }
 
+// A bare number is seconds, and a space may come before a unit.
 std::optional<Duration> time(const char* flag, const std::string& text, Duration least) {
-  return given(flag, text, parse_time(text, least, 24h),
+  std::string joined = text;
+  std::erase(joined, ' ');
+  const auto seconds = parse_decimal(text, 0, in_seconds(24h));
+  const auto length = seconds ? from_seconds(*seconds) : parse_duration(joined);
+  return given(flag, text, length >= least && length <= 24h ? length : std::nullopt,
                "a time such as 500ms, 30s or 2m, from " + time_text(least) + " to 24 h");
 }
 

@@ -1,14 +1,16 @@
 #include "load/report.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
+#include "base/numbers.hpp"
 #include "base/text.hpp"
-#include "load/numbers.hpp"
 
 namespace pairgate::load {
 namespace {
 
-using Lines = std::vector<std::string>;
+using Texts = std::vector<std::string>;
 
 // Below this, one call more or less moves the throughput by over 5%.
 constexpr std::uint64_t calls_for_throughput = 20;
@@ -22,7 +24,7 @@ std::string calls_of(const Result& result, std::uint64_t calls) {
   return counted(calls, "call") + " (" + percent(calls, result.due_calls()) + ')';
 }
 
-void note_failures(const Result& result, Lines& lines) {
+void note_failures(const Result& result, Texts& lines) {
   for (const auto& [reason, failed] : result.failures) {
     std::string line = calls_of(result, failed.calls) + " failed with " + reason;
     if (failed.with_retry_hint > 0)
@@ -37,7 +39,7 @@ void note_failures(const Result& result, Lines& lines) {
   }
 }
 
-void note_generator(const Result& result, Lines& lines) {
+void note_generator(const Result& result, Texts& lines) {
   if (result.held_calls > 0) {
     lines.push_back(calls_of(result, result.held_calls) +
                     " had to wait for --max-in-flight, so the server did not see the full rate.");
@@ -55,7 +57,7 @@ void note_generator(const Result& result, Lines& lines) {
                   "% of a core. Give it more cores or more --connections.");
 }
 
-void note_samples(const Result& result, Lines& lines) {
+void note_samples(const Result& result, Texts& lines) {
   if (result.is_unserved()) return;
   if (result.completed_calls < calls_for_throughput) {
     lines.push_back("Throughput is rough, as it rests on " +
@@ -80,33 +82,37 @@ cmdline::ExitStatus exit_status(const Report& report) {
   return status;
 }
 
-std::vector<std::pair<std::string, std::string>> settings(const Report& report) {
+std::string time_text(Duration time) {
+  const double seconds = in_seconds(time);
+  return seconds < 0.9995 ? figure(seconds * 1e3) + " ms" : figure(seconds) + " s";
+}
+
+std::vector<std::pair<const char*, std::string>> settings(const Report& report) {
   const ServerInfo& server = report.server;
   const Recipe& corpus = report.corpus;
   const Step& step = report.common;
   return {
       {"Server", printable(report.address + ", version " + server.version + ", " + server.kernel +
                            " kernel, " + counted(server.threads, "thread"))},
-      {"Corpus", counted(corpus.size, "signature") + ", " + std::string(shape_name(corpus.shape)) +
-                     ", " + std::string(suite_alias(corpus.suite)) + ", seed " +
-                     std::to_string(corpus.seed) + ", " +
-                     percent(report.bad_signatures, corpus.size) + " bad"},
+      {"Corpus", fmt::format("{}, {}, {}, seed {}, {} bad", counted(corpus.size, "signature"),
+                             shape_name(corpus.shape), suite_alias(corpus.suite), corpus.seed,
+                             percent(report.bad_signatures, corpus.size))},
       {"Load", (step.is_paced() ? figure(step.rate) + " calls a second" : "fixed concurrency") +
                    ", over " + counted(report.connections, "connection")},
       {"Steps", time_text(step.duration) + " each, after a warm-up of " + time_text(step.warmup) +
                     "; calls time out after " + time_text(step.timeout)}};
 }
 
-Lines headings() {
-  Lines names{"batch", "in flight", "signatures/s", "calls/s"};
+Texts headings() {
+  Texts names{"batch", "in flight", "signatures/s", "calls/s"};
   for (const Percentile& percentile : percentiles) names.emplace_back(percentile.label);
   names.insert(names.end(), {"answered", "failed", "wrong"});
   return names;
 }
 
-Lines cells(const Result& result) {
+Texts cells(const Result& result) {
   const Step& step = result.step;
-  Lines row{with_commas(step.batch_size),
+  Texts row{with_commas(step.batch_size),
             (step.is_paced() ? "<=" : "") + with_commas(step.in_flight),
             figure(result.signatures_per_second()), figure(result.calls_per_second())};
   for (const Percentile& percentile : percentiles) {
@@ -119,8 +125,8 @@ Lines cells(const Result& result) {
   return row;
 }
 
-Lines notes(const Result& result) {
-  Lines lines;
+Texts notes(const Result& result) {
+  Texts lines;
   if (result.wrong_verdicts > 0) {
     lines.push_back("The server gave " + counted(result.wrong_verdicts, "wrong verdict") +
                     ". First, " + result.first_wrong_verdict + '.');

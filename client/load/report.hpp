@@ -3,7 +3,6 @@
 
 #include <array>
 #include <string>
-#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -36,8 +35,11 @@ inline constexpr std::array percentiles{
 
 cmdline::ExitStatus exit_status(const Report& report);
 
+// For example "12.3 ms" or "5 s".
+std::string time_text(Duration time);
+
 // The wording that the formats share. It is safe on a terminal, but is not HTML.
-std::vector<std::pair<std::string, std::string>> settings(const Report& report);
+std::vector<std::pair<const char*, std::string>> settings(const Report& report);
 std::vector<std::string> headings();
 std::vector<std::string> cells(const Result& result);
 // Whatever a reader must know before trusting the figures.
@@ -49,7 +51,7 @@ std::string table_head(const Report& report);
 std::string table_row(const Result& result);
 std::string table_foot(const Report& report);
 
-std::string json_line(const Report& report, const Result& result);
+std::string json_row(const Report& report, const Result& result);
 
 std::string html_page(const Report& report);
 

@@ -3,8 +3,6 @@
 
 #include <chrono>
 #include <cstddef>
-#include <cstdint>
-#include <limits>
 
 namespace pairgate::load {
 
@@ -28,8 +26,6 @@ struct Step {
   Duration warmup{};
   Duration duration{};
   Duration timeout{};
-  // The step also ends once this many have been sent.
-  std::uint64_t max_calls = std::numeric_limits<std::uint64_t>::max();
 
   bool is_paced() const { return rate > 0; }
 };

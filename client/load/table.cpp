@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "base/text.hpp"
@@ -7,15 +9,13 @@ namespace pairgate::load {
 namespace {
 
 constexpr std::size_t narrowest_column = 7;
-constexpr std::size_t label_width = 8;
 
 std::string aligned(const std::vector<std::string>& row) {
   const std::vector<std::string> names = headings();
   std::string line;
-  for (std::size_t i = 0; i < row.size(); ++i) {
-    const std::size_t width = std::max({narrowest_column, names[i].size(), row[i].size()});
-    line.append(width - row[i].size() + (i == 0 ? 0 : 2), ' ').append(row[i]);
-  }
+  for (std::size_t i = 0; i < row.size(); ++i)
+    line += fmt::format("{}{:>{}}", i == 0 ? "" : "  ", row[i],
+                        std::max(narrowest_column, names[i].size()));
   return line + '\n';
 }
 
@@ -23,8 +23,7 @@ std::string aligned(const std::vector<std::string>& row) {
 
 std::string table_head(const Report& report) {
   std::string text;
-  for (const auto& [label, value] : settings(report))
-    text.append(label).append(label_width - label.size(), ' ').append(value).append("\n");
+  for (const auto& [label, value] : settings(report)) text += fmt::format("{:8}{}\n", label, value);
   return text + '\n' + aligned(headings());
 }
 

@@ -1,7 +1,8 @@
 #include "load/tally.hpp"
 
+#include <absl/status/status.h>
+
 #include <algorithm>
-#include <array>
 
 namespace pairgate::load {
 namespace {
@@ -14,25 +15,8 @@ constexpr Duration::rep most_intervals = 120;
 constexpr std::size_t most_reasons = 32;
 
 std::string code_name(Code code) {
-  constexpr std::array names{"OK",
-                             "CANCELLED",
-                             "UNKNOWN",
-                             "INVALID_ARGUMENT",
-                             "DEADLINE_EXCEEDED",
-                             "NOT_FOUND",
-                             "ALREADY_EXISTS",
-                             "PERMISSION_DENIED",
-                             "RESOURCE_EXHAUSTED",
-                             "FAILED_PRECONDITION",
-                             "ABORTED",
-                             "OUT_OF_RANGE",
-                             "UNIMPLEMENTED",
-                             "INTERNAL",
-                             "UNAVAILABLE",
-                             "DATA_LOSS",
-                             "UNAUTHENTICATED"};
-  const auto number = static_cast<std::size_t>(code);
-  return number < names.size() ? names[number] : "UNKNOWN";
+  const std::string name = absl::StatusCodeToString(static_cast<absl::StatusCode>(code));
+  return name.empty() ? "UNKNOWN" : name;
 }
 
 }  // namespace
@@ -90,7 +74,7 @@ void Tally::add_failure(const ServiceError& error) {
   if (error.retry_after().count() > 0) ++failures.with_retry_hint;
 }
 
-void Tally::add_turn(Clock::time_point due, Clock::time_point free_since, Clock::time_point now) {
+void Tally::add_due(Clock::time_point due, Clock::time_point free_since, Clock::time_point now) {
   if (due < from_) return;
   const Duration lag = now - std::max(due, free_since);
   const std::scoped_lock lock(mutex_);

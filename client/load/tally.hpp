@@ -2,7 +2,7 @@
 
 #include <mutex>
 
-#include "load/line.hpp"
+#include "load/connection.hpp"
 #include "load/result.hpp"
 
 namespace pairgate::load {
@@ -14,8 +14,8 @@ class Tally {
   Tally(const Requests& requests, const Step& step, Clock::time_point start);
 
   void add(const Answer& answer);
-  // A paced call whose turn has come. `free_since` is when its line last ceased to be full.
-  void add_turn(Clock::time_point due, Clock::time_point free_since, Clock::time_point now);
+  // A paced call whose time has come. `free_since` is when its connection last ceased to be full.
+  void add_due(Clock::time_point due, Clock::time_point free_since, Clock::time_point now);
   void add_unsent(Clock::time_point due);
   void add_thread(double share_of_core);
   // Ends the measured time now, unless it is over.

@@ -25,4 +25,12 @@ Markup element(const char* name, Markup::Attributes attributes, const Markup& co
   return whole;
 }
 
+Markup tag(const char* name, const Markup& content, const char* style) {
+  return style ? element(name, {{"class", style}}, content) : element(name, {}, content);
+}
+
+Markup link(const std::string& url, const Markup& content) {
+  return element("a", {{"href", url}}, content);
+}
+
 }  // namespace pairgate::html

@@ -26,12 +26,16 @@ class Markup {
   }
   friend Markup operator+(Markup first, const Markup& second) { return first += second; }
 
+  bool empty() const { return source_.empty(); }
   const std::string& source() const { return source_; }
 
  private:
   std::string source_;
 };
 
-Markup element(const char* name, Markup::Attributes attributes, const Markup& content);
+Markup element(const char* name, Markup::Attributes attributes, const Markup& content = {});
+// With its class, if it has one.
+Markup tag(const char* name, const Markup& content, const char* style = nullptr);
+Markup link(const std::string& url, const Markup& content);
 
 }  // namespace pairgate::html

@@ -3,11 +3,11 @@
 #include <iostream>
 #include <stdexcept>
 
+#include "base/text.hpp"
 #include "curves.hpp"
 #include "database.hpp"
 #include "disk.hpp"
 #include "issuance.hpp"
-#include "load/numbers.hpp"
 #include "overload.hpp"
 #include "races.hpp"
 #include "redemption.hpp"
@@ -33,8 +33,8 @@ constexpr std::size_t default_postgres_vehicles = 100;
 // The one argument that is left, if there is one.
 std::size_t number(std::span<const std::string> words, std::size_t usual, std::size_t most) {
   if (words.empty()) return usual;
-  if (const auto value = load::parse_whole(words[0], 1, most); value && words.size() == 1)
-    return *value;
+  const std::size_t value = whole_number(words[0]).value_or(0);
+  if (value >= 1 && value <= most && words.size() == 1) return value;
   throw std::invalid_argument(
       "usage: bench [ROUNDS] | rows [ROUNDS] | scaling [ROUNDS] | stages | curves [ROUNDS] | "
       "tokens [ROUNDS] | "

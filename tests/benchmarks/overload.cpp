@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cstdio>
 
+#include "base/numbers.hpp"
 #include "load/generator.hpp"
-#include "load/numbers.hpp"
 #include "load/report.hpp"
 #include "vitals/vitals.hpp"
 
@@ -12,8 +12,6 @@ namespace pairgate::bench {
 namespace {
 
 using namespace std::chrono_literals;
-using load::counted;
-using load::figure;
 using load::time_text;
 
 // Far more than the server merges at once, so that it never meets a repeated message.

@@ -47,6 +47,25 @@ double children_cpu_seconds() {
          static_cast<double>(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
 }
 
+// In single calls, with one in flight for each caller.
+void send_each_once(load::Connection& connection, const load::Requests& requests) {
+  std::size_t sent = 0;
+  std::string fault;
+  for (std::size_t answered = 0; answered < requests.size(); ++answered) {
+    for (; sent < std::min(answered + callers, requests.size()); ++sent) {
+      const auto now = load::Clock::now();
+      connection.send(requests, {now, sent, 1}, now + std::chrono::minutes(1));
+    }
+    const load::Answer answer = connection.receive();
+    if (answer.failure) {
+      fault = std::string("some calls got no verdict: ") + answer.failure->what();
+    } else if (!answer.valid.at(0)) {
+      fault = "Pairgate gave a wrong verdict";
+    }
+  }
+  if (!fault.empty()) throw std::runtime_error(fault);
+}
+
 }  // namespace
 
 std::string time_on(test::BlstPeer& blst, const char* work, const Workload& workload) {
@@ -202,17 +221,9 @@ Round Races::callers_round() {
   for (const VerifyItem& item : workload.items)
     corpus.items.push_back({item.public_key, item.message.value_or(Bytes()), item.signature});
   const auto ours = [this, requests = load::Requests(corpus, 0)] {
-    // Each signature is sent once, which ends the step long before its time is up.
-    const load::Step step{.in_flight = callers,
-                          .duration = std::chrono::minutes(5),
-                          .timeout = std::chrono::minutes(1),
-                          .max_calls = requests.size()};
     const double start = usual_.process.cpu_seconds();
-    const load::Result result = callers_.run(requests, step);
+    send_each_once(callers_, requests);
     const double seconds = usual_.process.cpu_seconds() - start;
-    if (result.wrong_verdicts > 0) throw std::runtime_error("Pairgate gave a wrong verdict");
-    if (result.answered_calls() != requests.size())
-      throw std::runtime_error("some calls got no verdict: " + result.last_failure);
     return seconds / static_cast<double>(requests.size());
   };
   return {ours, on_peer(blst_, "one_by_one", workload.first(callers))};

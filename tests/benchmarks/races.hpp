@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "load/generator.hpp"
+#include "load/connection.hpp"
 #include "pairgate/client.hpp"
 #include "peers/blst_peer.hpp"
 #include "race.hpp"
@@ -58,7 +58,7 @@ class Races {
   Peer mcl_{"mcl-peer"};
   Server usual_;
   std::optional<Server> on_adx_;
-  load::Generator callers_{{.server = usual_.process.address(), .insecure = true}, 1};
+  load::Connection callers_{{.server = usual_.process.address(), .insecure = true}};
   Keys one_key_ = new_keys(Suite::g1_basic, 1);
   StoredKey stored_key_ = usual_.client.import_key("bench", one_key_.front());
   Keys g1_signers_ = new_keys(Suite::g1_basic, batch_size);

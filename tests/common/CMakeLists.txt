@@ -1,5 +1,6 @@
 add_subdirectory(sql)
 
 if(NOT PAIRGATE_CORE_ONLY)
+  add_subdirectory(html)
   add_subdirectory(http)
 endif()

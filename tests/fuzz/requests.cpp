@@ -2,7 +2,7 @@
 // forms.
 #include "base/text.hpp"
 #include "base/toml_file.hpp"
-#include "console/http.hpp"
+#include "console/form.hpp"
 #include "harness.hpp"
 #include "pairgate/toll/v1/schedule.pb.h"
 #include "service/messages.hpp"
@@ -89,9 +89,8 @@ bool check_form(ByteView input) {
   require(
       console::is_local_url(url) && view(written.secret("a")) == text && written.number("b") == 1,
       "any value survives a link");
-  console::Request request;
-  request.cookies = text;
-  require(request.cookie("a").find(';') == std::string_view::npos, "a cookie ends at its end");
+  require(console::cookie_in(text, "a").find(';') == std::string_view::npos,
+          "a cookie ends at its end");
   return !refuses<console::BadRequest>([&] {
     require(is_utf8(console::Form(text).text("a")), "a form's text is UTF-8");
     require(console::Form(text).number("b", 1000) <= 1000, "a form's number is in range");

@@ -1,8 +1,13 @@
+find_package(OpenSSL 3 REQUIRED)
+
 pairgate_part(console
-  SOURCES console.cpp gate.cpp http.cpp layout.cpp listener.cpp pages.cpp
+  SOURCES accounts.cpp cases.cpp chart.cpp console.cpp evidence.cpp form.cpp gate.cpp health.cpp
+          identity.cpp layout.cpp overview.cpp page_request.cpp pages.cpp
   USES pairgate_protocol pairgate_wire)
-target_link_libraries(pairgate_console PRIVATE pairgate_cli pairgate_keystore pairgate_load
-                      Boost::headers OpenSSL::SSL)
+target_link_libraries(pairgate_console PRIVATE pairgate_cmdline pairgate_html pairgate_http
+                      pairgate_keystore pairgate_openssl pairgate_tls OpenSSL::SSL)
+# One group, since each would read the toll's messages again.
+set_target_properties(pairgate_console PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 
 # The program carries its style sheet as a string.
 file(READ style.css style)

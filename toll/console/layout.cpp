@@ -1,11 +1,11 @@
 #include "console/layout.hpp"
 
 #include <array>
-#include <cstdlib>
-#include <ctime>
 
+#include "base/numbers.hpp"
 #include "base/text.hpp"
-#include "load/numbers.hpp"
+#include "base/time.hpp"
+#include "console/form.hpp"
 
 namespace pairgate::toll::console {
 namespace {
@@ -14,21 +14,16 @@ const char* class_of(Tone tone) {
   return std::array{"plain", "good", "busy", "warning", "bad"}.at(static_cast<std::size_t>(tone));
 }
 
-Reply document(int status, const std::string& title, const Markup& body) {
-  constexpr const char* opening = R"(<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<link rel="stylesheet" href="/style.css">
+Response document(int status, const std::string& title, const Markup& body) {
+  constexpr const char* head = R"(<link rel="stylesheet" href="/style.css">
 <link rel="icon" href="/icon.svg">
 )";
-  const Markup rest = tag("title", printable(title) + " · Pairgate Toll") + tag("body", body);
-  return {status, opening + rest.source() + "</html>\n"};
+  return {status, html::document(head, printable(title) + " · Pairgate Toll", body)};
 }
 
 Markup brand() { return element("a", {{"class", "brand"}, {"href", "/"}}, "Pairgate Toll"); }
 
-Reply lone_page(int status, const char* title, const Markup& content) {
+Response lone_page(int status, const char* title, const Markup& content) {
   return document(status, title,
                   tag("main", brand() + tag("div", tag("h1", title) + content, "card"), "lone"));
 }
@@ -57,14 +52,6 @@ Markup labelled(const char* label, const char* name, const Markup& control) {
 
 }  // namespace
 
-Markup tag(const char* name, const Markup& content, const char* style) {
-  return style ? element(name, {{"class", style}}, content) : element(name, {}, content);
-}
-
-Markup link(const std::string& url, const Markup& content) {
-  return element("a", {{"href", url}}, content);
-}
-
 Markup written(std::string_view text) {
   std::string shown;
   for (std::size_t end = 0; (end = text.find('\n')) != std::string_view::npos;) {
@@ -90,7 +77,7 @@ Markup heading(const Markup& title, const Markup& aside) {
 }
 
 Markup card(const Markup& title, const Markup& content) {
-  return tag("section", (title.source().empty() ? title : tag("h2", title)) + content, "card");
+  return tag("section", (title.empty() ? title : tag("h2", title)) + content, "card");
 }
 
 Markup tile(const char* name, const Markup& figure, const Markup& remark) {
@@ -101,29 +88,19 @@ Markup empty_state(const char* title, const Markup& advice) {
   return tag("div", tag("strong", title) + tag("p", advice), "empty");
 }
 
-Markup facts(std::initializer_list<std::pair<const char*, Markup>> items) {
-  Markup list;
-  for (const auto& [name, value] : items) {
-    if (!value.source().empty()) list += tag("div", tag("dt", name) + tag("dd", value));
-  }
-  return tag("dl", list, "facts");
-}
-
 Markup hidden(const char* name, const std::string& value) {
-  return element("input", {{"type", "hidden"}, {"name", name}, {"value", value}}, {});
+  return element("input", {{"type", "hidden"}, {"name", name}, {"value", value}});
 }
 
 Markup text_field(const char* label, const char* name, const std::string& value) {
   return labelled(label, name,
-                  element("input",
-                          {{"type", "search"},
-                           {"id", name},
-                           {"name", name},
-                           {"value", value},
-                           {"maxlength", "200"},
-                           {"autocomplete", "off"},
-                           {"spellcheck", "false"}},
-                          {}));
+                  element("input", {{"type", "search"},
+                                    {"id", name},
+                                    {"name", name},
+                                    {"value", value},
+                                    {"maxlength", "200"},
+                                    {"autocomplete", "off"},
+                                    {"spellcheck", "false"}}));
 }
 
 Markup choice(const char* label, const char* name, const std::string& chosen,
@@ -149,45 +126,19 @@ Markup pager(const std::string& first, const std::string& token, const std::stri
     links +=
         element("a", {{"class", "button"}, {"rel", "next"}, {"href", first + page}}, "Next page");
   }
-  if (links.source().empty()) return {};
+  if (links.empty()) return {};
   return element("nav", {{"class", "pager"}, {"aria-label", "Pages"}}, links);
 }
 
-void Table::add(const std::vector<Markup>& cells) {
-  Markup row = element("th", {{"scope", "row"}}, cells.at(0));
-  for (std::size_t i = 1; i < cells.size(); ++i) {
-    const Column& column = columns_.at(i);
-    row += element("td",
-                   {{"class", column.is_number ? "number" : "text"}, {"data-title", column.title}},
-                   cells[i].source().empty() ? cells[i] : tag("span", cells[i]));
-  }
-  rows_ += tag("tr", row);
-}
-
-Markup Table::markup() const {
-  Markup titles;
-  for (const auto& [title, is_number] : columns_)
-    titles += element("th", {{"scope", "col"}, {"class", is_number ? "number" : "text"}}, title);
-  return tag("div", tag("table", tag("thead", tag("tr", titles)) + tag("tbody", rows_)), "rows");
-}
-
-std::string time_text(std::int64_t time, const char* pattern) {
-  const std::time_t seconds = time;
-  std::tm parts{};
-  std::array<char, 64> text{};
-  if (!gmtime_r(&seconds, &parts)) return std::to_string(time);
-  return {text.data(), std::strftime(text.data(), text.size(), pattern, &parts)};
-}
-
 Markup moment(std::int64_t time, const char* pattern) {
-  return element("time", {{"datetime", time_text(time, "%FT%TZ")}}, time_text(time, pattern));
+  return element("time", {{"datetime", utc_time(time, "%FT%TZ")}}, utc_time(time, pattern));
 }
 
 std::string length_text(std::int64_t seconds) {
   const std::uint64_t size = seconds < 0 ? -static_cast<std::uint64_t>(seconds) : seconds;
   if (size < 120) return std::to_string(size) + " s";
   if (size < 7200) return std::to_string(size / 60) + " min";
-  return size < 172'800 ? load::counted(size / 3600, "hour") : load::counted(size / 86'400, "day");
+  return size < 172'800 ? counted(size / 3600, "hour") : counted(size / 86'400, "day");
 }
 
 std::string from_now(std::int64_t time, std::int64_t now) {
@@ -201,8 +152,8 @@ std::string as_words(std::string name) {
   return name;
 }
 
-Reply console_page(const Page& page, std::string_view path, const std::string& form_token,
-                   std::int64_t now) {
+Response console_page(const Page& page, std::string_view path, const std::string& form_token,
+                      std::int64_t now) {
   const Markup sign_out = element("form", {{"method", "post"}, {"action", "/sign-out"}},
                                   hidden("token", form_token) + tag("button", "Sign out"));
   const Markup clock = now == 0 ? Markup() : " The server's clock reads " + moment(now) + ".";
@@ -213,15 +164,13 @@ Reply console_page(const Page& page, std::string_view path, const std::string& f
                       tag("footer", "All times are in UTC." + clock));
 }
 
-Reply sign_in_page(int status, const std::string& next, const Markup& remark) {
-  const Markup password = element("input",
-                                  {{"type", "password"},
-                                   {"id", "password"},
-                                   {"name", "password"},
-                                   {"autocomplete", "current-password"},
-                                   {"required", ""},
-                                   {"autofocus", ""}},
-                                  {});
+Response sign_in_page(int status, const std::string& next, const Markup& remark) {
+  const Markup password = element("input", {{"type", "password"},
+                                            {"id", "password"},
+                                            {"name", "password"},
+                                            {"autocomplete", "current-password"},
+                                            {"required", ""},
+                                            {"autofocus", ""}});
   const Markup form = element("form", {{"method", "post"}, {"action", "/sign-in"}},
                               hidden("next", next) + labelled("Password", "password", password) +
                                   tag("button", "Sign in", "primary"));
@@ -230,18 +179,18 @@ Reply sign_in_page(int status, const std::string& next, const Markup& remark) {
   return lone_page(status, "Sign in", remark + form + tag("p", hint, "soft"));
 }
 
-Reply notice_page(int status, const char* title, const std::string& text) {
+Response notice_page(int status, const char* title, const std::string& text) {
   return lone_page(status, title, tag("p", text));
 }
 
-Reply style_sheet() {
+Response style_sheet() {
   constexpr const char* style =
 #include "style.css.inc"
       ;
   return {.body = style, .type = "text/css; charset=utf-8"};
 }
 
-Reply icon() {
+Response icon() {
   return {.body = R"(<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32">
 <rect width="32" height="32" rx="7" fill="#2f6fde"/>
 <path d="M7 25 13 7M25 25 19 7M16 9v2m0 4v3m0 4v3" stroke="#fff" stroke-width="2.4"

@@ -4,19 +4,20 @@
 #include <cstdint>
 #include <span>
 #include <string>
-#include <vector>
 
-#include "console/http.hpp"
-#include "html/markup.hpp"
+#include "html/layout.hpp"
+#include "http/message.hpp"
 
 namespace pairgate::toll::console {
 
 using html::element;
+using html::facts;
+using html::link;
 using html::Markup;
+using html::Table;
+using html::tag;
+using http::Response;
 
-// With its class, if it has one.
-Markup tag(const char* name, const Markup& content, const char* style = nullptr);
-Markup link(const std::string& url, const Markup& content);
 // What a user wrote. It can neither hide characters nor turn the text round it.
 Markup written(std::string_view text);
 
@@ -28,7 +29,6 @@ Markup heading(const Markup& title, const Markup& aside = {});
 Markup card(const Markup& title, const Markup& content);
 Markup tile(const char* name, const Markup& figure, const Markup& remark);
 Markup empty_state(const char* title, const Markup& advice);
-Markup facts(std::initializer_list<std::pair<const char*, Markup>> items);
 
 Markup hidden(const char* name, const std::string& value);
 Markup text_field(const char* label, const char* name, const std::string& value);
@@ -39,28 +39,7 @@ Markup filters(const char* path, const Markup& fields, const char* action);
 // `first` is the list's address, with its filters.
 Markup pager(const std::string& first, const std::string& token, const std::string& next_token);
 
-// On a phone, each row becomes a block.
-class Table {
- public:
-  struct Column {
-    std::string title;
-    bool is_number = false;
-  };
-
-  explicit Table(std::vector<Column> columns) : columns_(std::move(columns)) {}
-  void add(const std::vector<Markup>& cells);
-  Markup markup() const;
-  Markup or_else(const Markup& nothing) const {
-    return rows_.source().empty() ? nothing : markup();
-  }
-
- private:
-  std::vector<Column> columns_;
-  Markup rows_;
-};
-
 // In UTC, by a pattern of strftime.
-std::string time_text(std::int64_t time, const char* pattern = "%F %R");
 Markup moment(std::int64_t time, const char* pattern = "%F %R");
 // Such as "40 s" or "3 days".
 std::string length_text(std::int64_t seconds);
@@ -76,12 +55,14 @@ struct Page {
 };
 
 // For an operator who is signed in. `now` is the server's clock, or 0.
-Reply console_page(const Page& page, std::string_view path, const std::string& form_token,
-                   std::int64_t now);
-Reply sign_in_page(int status, const std::string& next, const Markup& remark);
+Response console_page(const Page& page, std::string_view path, const std::string& form_token,
+                      std::int64_t now);
+Response sign_in_page(int status, const std::string& next, const Markup& remark);
 // For anyone.
-Reply notice_page(int status, const char* title, const std::string& text);
-Reply style_sheet();
-Reply icon();
+Response notice_page(int status, const char* title, const std::string& text);
+Response style_sheet();
+Response icon();
+
+inline Response redirect(std::string url) { return {303, {}, {{"Location", std::move(url)}}}; }
 
 }  // namespace pairgate::toll::console

@@ -1,24 +1,36 @@
-// The pages that ask the toll server.
+// The pages that ask the toll server. They throw BadRequest and ServiceError.
 #pragma once
 
-#include "console/http.hpp"
-#include "console/layout.hpp"
-#include "pairgate/client.hpp"
+#include <optional>
+
+#include "console/page_request.hpp"
 
 namespace pairgate::toll::console {
 
-// Safe to share between threads.
-class Pages {
- public:
-  Pages(ClientOptions server, std::int64_t certificate_expire_time);
-  ~Pages();
+inline constexpr Seconds certificate_notice = 30 * day;
 
-  // For an operator who is signed in, and whose form, if any, is genuine.
-  Reply answer(const Request& request, const std::string& form_token) const;
+Page overview_page(const PageRequest& request);
+Page cases_page(const PageRequest& request);
+Page case_page(const PageRequest& request);
+Page accounts_page(const PageRequest& request);
+Page statement_page(const PageRequest& request);
+Page readers_page(const PageRequest& request);
+Page keys_page(const PageRequest& request);
 
- private:
-  struct State;
-  std::unique_ptr<const State> state_;
+// Gives the page again, with the reason as it was typed, if the decision was not made.
+std::optional<Page> decide(const PageRequest& request);
+
+Markup evidence_of(const v1::Period& period, const v1::Case& toll_case);
+
+struct ReaderCounts {
+  std::size_t all;
+  std::size_t ailing;
 };
+
+ReaderCounts count_readers(const PageRequest& request);
+
+// Whichever of those is asked for, or else a page that says what went wrong. The operator is signed
+// in, and the form, if any, is genuine.
+Response answer_page(PageRequest request);
 
 }  // namespace pairgate::toll::console

@@ -80,9 +80,9 @@ TEST_CASE("the warm-up counts for nothing but wrong verdicts, and late answers o
   answer(1000ms, 2600ms);
   answer(2900ms, 9000ms);
   CHECK_FALSE(tally.result().fell_behind());
-  tally.add_turn(start + 1000ms, start + 1500ms, start + 1501ms);
+  tally.add_due(start + 1000ms, start + 1500ms, start + 1501ms);
   CHECK_FALSE(tally.result().fell_behind());
-  tally.add_turn(start + 2000ms, start + 1500ms, start + 2300ms);
+  tally.add_due(start + 2000ms, start + 1500ms, start + 2300ms);
 
   const Result result = tally.result();
   CHECK(result.wrong_verdicts == 1);
@@ -165,7 +165,7 @@ TEST_CASE("a damaged corpus is refused by line, and a re-saved one is read") {
   }
 }
 
-TEST_CASE("the first version of the corpus file stays readable") {
+TEST_CASE("the first version of the corpus file is still read and written") {
   const test::ScratchFolder folder;
   test::write_text(folder.path() / "corpus",
                    R"({"corpus_version":1,"shape":"one-key","seed":1,"corpus_size":1,"suite":")"
@@ -177,6 +177,9 @@ TEST_CASE("the first version of the corpus file stays readable") {
                    R"(487c425e4702a51e93beda66676103816fd2a9c9cc42","check":"edd18cfd38e90027")"
                    R"(})");
   CHECK(read_corpus(folder.path() / "corpus").items == make_corpus({.size = 1}).items);
+  save_corpus(make_corpus({.size = 1}), folder.path() / "again");
+  CHECK(test::read_text(folder.path() / "again") ==
+        test::read_text(folder.path() / "corpus") + '\n');
 }
 
 TEST_CASE("options become steps, and a corpus large enough for them") {
@@ -200,6 +203,11 @@ TEST_CASE("options become steps, and a corpus large enough for them") {
   CHECK(Plan(paced).recipe(steps).size == 12'755);  // the calls due within one timeout
   CHECK_NOTHROW(check_large_enough({.size = 12'755}, steps));
   CHECK_HAS(complaint([&] { check_large_enough({.size = 12'754}, steps); }), "--corpus-size 12755");
+}
+
+TEST_CASE("a time is taken with a unit, or as seconds") {
+  for (const char* text : {"90", "9e1", "90s", " 90 s", "1.5m", "1m30s", "90000ms", "0.025h"})
+    CHECK(steps_for({.duration = text}).at(0).duration == 90s);
 }
 
 TEST_CASE("a bad option is refused by name") {

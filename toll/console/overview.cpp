@@ -1,29 +1,33 @@
 // The first page: one period, and whatever needs the operator.
-#pragma once
 
+#include <algorithm>
+#include <ctime>
+
+#include "base/time.hpp"
 #include "console/chart.hpp"
-#include "console/health.hpp"
+#include "console/pages.hpp"
 
 namespace pairgate::toll::console {
+namespace {
 
-inline Markup warnings(const Visit& visit) {
+Markup warnings(const PageRequest& request) {
   const auto list = [](Tone tone, const char* title, const auto& sentences) -> Markup {
     Markup items;
     for (const std::string& each : sentences) items += tag("li", written(each));
     return sentences.empty() ? Markup() : banner(tone, tag("strong", title) + tag("ul", items));
   };
-  std::vector<std::string> all(visit.status.warnings().begin(), visit.status.warnings().end());
+  std::vector<std::string> all(request.status.warnings().begin(), request.status.warnings().end());
   const auto watch = [&](const std::string& whose, Seconds expiry) {
     if (expiry != 0 && expiry - std::time(nullptr) < certificate_notice)
-      all.push_back(whose + " certificate is valid only until " + time_text(expiry));
+      all.push_back(whose + " certificate is valid only until " + utc_time(expiry, "%F %R"));
   };
-  watch("the server's", visit.status.certificate_expire_time());
-  watch("the console's", visit.console_expire_time);
-  return list(Tone::bad, "The server is not ready", visit.status.problems()) +
+  watch("the server's", request.status.certificate_expire_time());
+  watch("the console's", request.console_expire_time);
+  return list(Tone::bad, "The server is not ready", request.status.problems()) +
          list(Tone::warning, "Needs attention", all);
 }
 
-inline Markup period_badge(v1::PeriodState state) {
+Markup period_badge(v1::PeriodState state) {
   switch (state) {
     case v1::PERIOD_STATE_RUNNING:
       return badge(Tone::good, "Running");
@@ -36,7 +40,7 @@ inline Markup period_badge(v1::PeriodState state) {
   }
 }
 
-inline Markup stages(const Visit& visit, const v1::PeriodReport& report) {
+Markup stages(const PageRequest& request, const v1::PeriodReport& report) {
   const v1::Period& period = report.period();
   Markup steps;
   const auto add = [&](v1::PeriodState state, const char* name, const Markup& detail) {
@@ -49,7 +53,7 @@ inline Markup stages(const Visit& visit, const v1::PeriodReport& report) {
     const bool is_now = state == report.state();
     add(state, name,
         below("until " + moment(end)) +
-            (is_now ? below("ends " + from_now(end, visit.now())) : ""));
+            (is_now ? below("ends " + from_now(end, request.now())) : ""));
   };
   until(v1::PERIOD_STATE_ANNOUNCED, "Announced", period.start_time());
   until(v1::PERIOD_STATE_RUNNING, "Running", period.end_time());
@@ -63,58 +67,57 @@ inline Markup stages(const Visit& visit, const v1::PeriodReport& report) {
   return tag("ol", steps, "stages");
 }
 
-inline Markup tiles(const Visit& visit, const v1::PeriodReport& report) {
+Markup key_figures(const PageRequest& request, const v1::PeriodReport& report) {
   const v1::Revenue& total = report.total();
-  const auto readers = readers_of(visit);
-  const auto ailing = std::ranges::count_if(readers, &ReaderHealth::needs_attention);
+  const auto [readers, ailing] = count_readers(request);
   const std::string cases =
       url_of("/cases", {{"period", unless_zero(report.period().number())}, {"show", "undecided"}});
   return tag("dl",
-             tile("Revenue", visit.money(total.tolls() + total.fines() + total.corrections()),
-                  visit.amount(total.fines()) + " of it in fines") +
+             tile("Revenue", request.money(total.tolls() + total.fines() + total.corrections()),
+                  request.amount(total.fines()) + " of it in fines") +
                  tile("Vehicles", with_commas(report.vehicles()),
                       with_commas(report.settled()) + " settled") +
                  tile("Tokens issued", with_commas(report.issued()),
                       with_commas(report.refunded()) + " refunded") +
                  tile("Undecided cases", with_commas(report.undecided_cases()),
                       link(cases, "Review cases")) +
-                 tile("Readers", with_commas(readers.size()),
+                 tile("Readers", with_commas(readers),
                       link("/readers",
                            ailing == 0 ? "See their health" : with_commas(ailing) + " to look at")),
              "tiles");
 }
 
 // Apart, because a few fines can dwarf a day's tolls.
-inline Markup revenue_plots(const Visit& visit, const v1::PeriodReport& report) {
+Markup revenue_plots(const PageRequest& request, const v1::PeriodReport& report) {
   if (report.revenue().empty()) {
     return card("Revenue", empty_state("No revenue yet",
                                        "Tolls are earned when vehicles settle, after the period."));
   }
-  const auto amount = [&](Money value) { return visit.amount(value); };
-  Chart tolls(day, {{"Tolls", "first"}}, amount);
-  Chart others(day, {{"Fines", "second"}, {"Corrections", "third"}}, amount);
+  const auto amount = [&](Money value) { return request.amount(value); };
+  Chart tolls{day, {{"Tolls", "first"}}, amount};
+  Chart others{day, {{"Fines", "second"}, {"Corrections", "third"}}, amount};
   for (const v1::Revenue& each : report.revenue()) {
-    tolls.add(each.start_time(), {each.tolls()});
-    others.add(each.start_time(), {each.fines(), each.corrections()});
+    tolls.values[each.start_time()] = {each.tolls()};
+    others.values[each.start_time()] = {each.fines(), each.corrections()};
   }
-  const std::string& currency = visit.tariff().currency();
+  const std::string& currency = request.tariff().currency();
   return tag("div",
              card("Revenue from tolls", tolls.markup(currency)) +
                  card("Fines and corrections", others.markup(currency)),
              "halves");
 }
 
-inline Markup traffic_plots(const v1::PeriodReport& report) {
+Markup traffic_plots(const v1::PeriodReport& report) {
   if (report.traffic().empty())
     return card("Traffic", empty_state("No traffic yet", "It appears as readers upload."));
   const auto count = [](std::int64_t value) { return with_commas(value); };
-  Chart passages(hour, {{"In order", "first"}, {"Suspicious", "second"}}, count);
-  Chart sightings(hour, {{"Sightings", "third"}}, count);
+  Chart passages{hour, {{"In order", "first"}, {"Suspicious", "second"}}, count};
+  Chart sightings{hour, {{"Sightings", "third"}}, count};
   for (const v1::Traffic& each : report.traffic()) {
     const auto suspicious = static_cast<std::int64_t>(each.suspicions());
     const auto rest = static_cast<std::int64_t>(each.passages()) - suspicious;
-    passages.add(each.start_time(), {std::max<std::int64_t>(rest, 0), suspicious});
-    sightings.add(each.start_time(), {static_cast<std::int64_t>(each.sightings())});
+    passages.values[each.start_time()] = {std::max<std::int64_t>(rest, 0), suspicious};
+    sightings.values[each.start_time()] = {static_cast<std::int64_t>(each.sightings())};
   }
   return tag("div",
              card("Traffic", passages.markup("Passages")) +
@@ -122,10 +125,10 @@ inline Markup traffic_plots(const v1::PeriodReport& report) {
              "halves");
 }
 
-inline Markup terms(const Visit& visit, const v1::Period& period) {
+Markup terms(const PageRequest& request, const v1::Period& period) {
   Markup prices;
   for (const v1::VehicleClass& each : period.tariff().classes())
-    prices += tag("div", each.name() + ": " + visit.money(each.price()));
+    prices += tag("div", each.name() + ": " + request.money(each.price()));
   std::string scheme = name_of(period.scheme());
   std::ranges::replace(scheme, '_', '-');
   return facts({{"Scheme", scheme},
@@ -136,29 +139,31 @@ inline Markup terms(const Visit& visit, const v1::Period& period) {
                 {"Time zone", period.tariff().time_zone()}});
 }
 
-inline Page overview_page(const Visit& visit) {
-  if (visit.periods.empty()) {
+}  // namespace
+
+Page overview_page(const PageRequest& request) {
+  if (request.periods.empty()) {
     const Markup advice =
         "Start one with " + command("period announce NAME --tariff FILE --end TIME") + ".";
-    return {"Overview", heading("Overview") + warnings(visit) +
+    return {"Overview", heading("Overview") + warnings(request) +
                             card({}, empty_state("No period has been announced", advice))};
   }
-  std::uint32_t number = visit.chosen_period();
+  std::uint32_t number = request.chosen_period();
   if (number == 0) {
     number = 1;
-    for (const v1::PeriodReport& each : visit.periods) {
-      if (each.period().start_time() <= visit.now()) number = each.period().number();
+    for (const v1::PeriodReport& each : request.periods) {
+      if (each.period().start_time() <= request.now()) number = each.period().number();
     }
   }
-  const v1::PeriodReport report = visit.whole_period(number);
+  const v1::PeriodReport report = request.whole_period(number);
   const v1::Period& period = report.period();
   const Markup others =
-      visit.periods.size() > 1 ? filters("/", visit.period_choice(number, false), "Show") : "";
+      request.periods.size() > 1 ? filters("/", request.period_choice(number, false), "Show") : "";
   return {"Period " + period.name(),
           heading("Period " + period.name() + ' ' + period_badge(report.state()), others) +
-              warnings(visit) + card({}, stages(visit, report)) + tiles(visit, report) +
-              revenue_plots(visit, report) + traffic_plots(report) +
-              card("Terms", terms(visit, period))};
+              warnings(request) + card({}, stages(request, report)) + key_figures(request, report) +
+              revenue_plots(request, report) + traffic_plots(report) +
+              card("Terms", terms(request, period))};
 }
 
 }  // namespace pairgate::toll::console

@@ -1,6 +1,6 @@
 // This uses a completion queue. gRPC 1.51's callback API sleeps when idle, for up to 100 ms, which
 // would pass for the server's latency.
-#include "load/line.hpp"
+#include "load/connection.hpp"
 
 #include <grpcpp/generic/generic_stub.h>
 #include <grpcpp/impl/codegen/proto_utils.h>
@@ -8,7 +8,7 @@
 #include <list>
 #include <mutex>
 
-#include "load/numbers.hpp"
+#include "base/numbers.hpp"
 #include "pairgate/v1/verification.pb.h"
 #include "sdk/connection.hpp"
 
@@ -52,7 +52,7 @@ grpc::ByteBuffer body_of(const Requests& requests, const Call& call) {
 
 }  // namespace
 
-struct Line::State {
+struct Connection::State {
   explicit State(const ClientOptions& options) : connection(without_retries(options)) {}
 
   sdk::Connection connection;
@@ -63,15 +63,13 @@ struct Line::State {
   std::list<Pending> pending;
 };
 
-Line::Line(const ClientOptions& options) : state_(std::make_unique<State>(options)) {}
-Line::Line(Line&&) noexcept = default;
-Line& Line::operator=(Line&&) noexcept = default;
-Line::~Line() = default;
+Connection::Connection(const ClientOptions& options) : state_(std::make_unique<State>(options)) {}
+Connection::~Connection() = default;
 
-const std::string& Line::address() const { return state_->connection.endpoint().server; }
-const ServerInfo& Line::server() const { return state_->server; }
+const std::string& Connection::address() const { return state_->connection.endpoint().server; }
+const ServerInfo& Connection::server() const { return state_->server; }
 
-void Line::send(const Requests& requests, const Call& call, Clock::time_point deadline) {
+void Connection::send(const Requests& requests, const Call& call, Clock::time_point deadline) {
   std::unique_lock lock(state_->mutex);
   Pending& pending = state_->pending.emplace_front();
   pending.place = state_->pending.begin();
@@ -87,7 +85,7 @@ void Line::send(const Requests& requests, const Call& call, Clock::time_point de
   pending.reader->Finish(&pending.response, &pending.status, &pending);
 }
 
-Answer Line::receive() {
+Answer Connection::receive() {
   void* tag = nullptr;
   bool ok = false;
   if (!state_->queue.Next(&tag, &ok)) throw std::logic_error("the completion queue has closed");
@@ -111,7 +109,7 @@ Answer Line::receive() {
   return answer;
 }
 
-void Line::cancel_all() {
+void Connection::cancel_all() {
   const std::scoped_lock lock(state_->mutex);
   for (Pending& pending : state_->pending) pending.context.TryCancel();
 }

@@ -1,30 +1,30 @@
 // The pages of readers and of keys.
-#pragma once
 
 #include <algorithm>
+#include <ctime>
 
-#include "console/visit.hpp"
+#include "console/pages.hpp"
 
 namespace pairgate::toll::console {
+namespace {
 
-inline constexpr Seconds longest_silence = 10 * minute;
-inline constexpr Seconds certificate_notice = 30 * day;
+constexpr Seconds longest_silence = 10 * minute;
 
 struct ReaderHealth {
   v1::TollCaller reader;
   Tone tone;
   const char* state;
 
-  static ReaderHealth of(const v1::TollCaller& reader, const Visit& visit) {
+  static ReaderHealth of(const v1::TollCaller& reader, const PageRequest& request) {
     if (!reader.quarantine().empty()) return {reader, Tone::bad, "Quarantined"};
     if (reader.last_time() == 0) return {reader, Tone::warning, "Never heard"};
-    const bool is_quiet = visit.now() - reader.last_time() > longest_silence;
-    const bool is_needed = std::ranges::any_of(visit.periods, [](const v1::PeriodReport& each) {
+    const bool is_quiet = request.now() - reader.last_time() > longest_silence;
+    const bool is_needed = std::ranges::any_of(request.periods, [](const v1::PeriodReport& each) {
       return each.state() == v1::PERIOD_STATE_RUNNING || each.state() == v1::PERIOD_STATE_UPLOADING;
     });
     if (is_quiet && is_needed) return {reader, Tone::warning, "Silent"};
-    if (!visit.periods.empty()) {
-      const Seconds allowed = visit.periods.back().period().tariff().allowances().clock_seconds();
+    if (!request.periods.empty()) {
+      const Seconds allowed = request.periods.back().period().tariff().allowances().clock_seconds();
       if (reader.clock_offset() > allowed || reader.clock_offset() < -allowed)
         return {reader, Tone::warning, "Clock off"};
     }
@@ -33,16 +33,14 @@ struct ReaderHealth {
     if (reader.backlog() > 0) return {reader, Tone::busy, "Catching up"};
     return {reader, Tone::good, "Healthy"};
   }
-
-  bool needs_attention() const { return tone >= Tone::warning; }
 };
 
 // The worst first.
-inline std::vector<ReaderHealth> readers_of(const Visit& visit) {
+std::vector<ReaderHealth> readers_of(const PageRequest& request) {
   std::vector<ReaderHealth> all;
-  visit.server.for_each_page<v1::ListCallersResponse>(v1::ListCallersRequest(), [&](auto& page) {
+  request.server.for_each_page<v1::ListCallersResponse>(v1::ListCallersRequest(), [&](auto& page) {
     for (const v1::TollCaller& each : page.callers()) {
-      if (each.role() != v1::ROLE_OPERATOR) all.push_back(ReaderHealth::of(each, visit));
+      if (each.role() != v1::ROLE_OPERATOR) all.push_back(ReaderHealth::of(each, request));
     }
   });
   std::ranges::sort(all, [](const ReaderHealth& a, const ReaderHealth& b) {
@@ -51,13 +49,47 @@ inline std::vector<ReaderHealth> readers_of(const Visit& visit) {
   return all;
 }
 
-inline std::string clock_text(Seconds offset) {
+std::string clock_text(Seconds offset) {
   return offset == 0 ? "on time" : length_text(offset) + (offset > 0 ? " ahead" : " behind");
 }
 
-inline Page readers_page(const Visit& visit) {
-  const std::vector<ReaderHealth> all = readers_of(visit);
-  const std::size_t start = visit.request.query.number("page");
+// TLS goes by the real clock, whatever a trial sets the server's to.
+Markup certificate_table(const PageRequest& request) {
+  Table table({{"Certificate"}, {"State"}, {"Expires"}});
+  const Seconds now = std::time(nullptr);
+  const auto add = [&](const char* name, Seconds expiry, const char* without) {
+    if (expiry == 0) {
+      table.add({name, badge(Tone::plain, "None") + below(without), ""});
+      return;
+    }
+    Markup state = badge(Tone::good, "Valid");
+    if (expiry - now < certificate_notice) state = badge(Tone::warning, "Expires soon");
+    if (expiry <= now) state = badge(Tone::bad, "Expired");
+    table.add({name, state, moment(expiry) + below(from_now(expiry, now))});
+  };
+  add("Toll server", request.status.certificate_expire_time(), "It runs with --insecure.");
+  add("Console", request.console_expire_time, "It uses HTTP, on loopback.");
+  return table.markup();
+}
+
+Markup key_state(const v1::Period& period, Seconds expiry, Seconds now) {
+  if (expiry <= now) return badge(Tone::plain, "Expired");
+  if (expiry < period.end_time()) return badge(Tone::bad, "Expires before its period ends");
+  if (now >= period.end_time()) return badge(Tone::plain, "Period ended");
+  return now < period.start_time() ? badge(Tone::busy, "Announced") : badge(Tone::good, "In use");
+}
+
+}  // namespace
+
+ReaderCounts count_readers(const PageRequest& request) {
+  const std::vector<ReaderHealth> all = readers_of(request);
+  const auto is_ailing = [](const ReaderHealth& each) { return each.tone >= Tone::warning; };
+  return {all.size(), static_cast<std::size_t>(std::ranges::count_if(all, is_ailing))};
+}
+
+Page readers_page(const PageRequest& request) {
+  const std::vector<ReaderHealth> all = readers_of(request);
+  const std::size_t start = request.query.number("page");
   const std::size_t end = std::min(start + rows_per_page, all.size());
   Table table({{"Reader"},
                {"State"},
@@ -73,7 +105,7 @@ inline Page readers_page(const Visit& visit) {
     const Markup cause = reader.quarantine().empty() ? "" : below(written(reader.quarantine()));
     const bool is_heard = reader.last_time() != 0;
     table.add({written(reader.name()), badge(tone, state) + cause,
-               is_heard ? visit.when(reader.last_time()) : "",
+               is_heard ? request.when(reader.last_time()) : "",
                is_heard ? tag("span", clock_text(reader.clock_offset()), "whole") : "",
                with_commas(reader.backlog()), with_commas(reader.missing()),
                with_commas(reader.records()), with_commas(reader.discarded()),
@@ -101,48 +133,23 @@ inline Page readers_page(const Visit& visit) {
   return {"Readers", content};
 }
 
-// TLS goes by the real clock, whatever a trial sets the server's to.
-inline Markup certificate_table(const Visit& visit) {
-  Table table({{"Certificate"}, {"State"}, {"Expires"}});
-  const Seconds now = std::time(nullptr);
-  const auto add = [&](const char* name, Seconds expiry, const char* without) {
-    if (expiry == 0) {
-      table.add({name, badge(Tone::plain, "None") + below(without), ""});
-      return;
-    }
-    Markup state = badge(Tone::good, "Valid");
-    if (expiry - now < certificate_notice) state = badge(Tone::warning, "Expires soon");
-    if (expiry <= now) state = badge(Tone::bad, "Expired");
-    table.add({name, state, moment(expiry) + below(from_now(expiry, now))});
-  };
-  add("Toll server", visit.status.certificate_expire_time(), "It runs with --insecure.");
-  add("Console", visit.console_expire_time, "It uses HTTP, on loopback.");
-  return table.markup();
-}
-
-inline Markup key_state(const v1::Period& period, Seconds expiry, Seconds now) {
-  if (expiry <= now) return badge(Tone::plain, "Expired");
-  if (expiry < period.end_time()) return badge(Tone::bad, "Expires before its period ends");
-  if (now >= period.end_time()) return badge(Tone::plain, "Period ended");
-  return now < period.start_time() ? badge(Tone::busy, "Announced") : badge(Tone::good, "In use");
-}
-
-inline Page keys_page(const Visit& visit) {
+Page keys_page(const PageRequest& request) {
   Table table({{"Period"}, {"Class"}, {"Suite"}, {"State"}, {"Expires"}});
-  for (auto report = visit.periods.rbegin(); report != visit.periods.rend(); ++report) {
+  for (auto report = request.periods.rbegin(); report != request.periods.rend(); ++report) {
     const v1::Period& period = report->period();
     if (report->state() == v1::PERIOD_STATE_CLOSED) continue;
     for (int i = 0; i < std::min(period.keys_size(), period.tariff().classes_size()); ++i) {
       const v1::ClassKey& key = period.keys(i);
       table.add({link(url_of("/", {{"period", unless_zero(period.number())}}), period.name()),
                  period.tariff().classes(i).name(), period.suite(),
-                 key_state(period, key.expire_time(), visit.now()), visit.when(key.expire_time())});
+                 key_state(period, key.expire_time(), request.now()),
+                 request.when(key.expire_time())});
     }
   }
   const Markup none =
       empty_state("No keys in use", "Each period that is announced gets a key for each class.");
   return {"Keys", heading("Keys") + card("Token keys", table.or_else(none)) +
-                      card("Certificates", certificate_table(visit))};
+                      card("Certificates", certificate_table(request))};
 }
 
 }  // namespace pairgate::toll::console

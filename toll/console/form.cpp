@@ -1,4 +1,4 @@
-#include "console/http.hpp"
+#include "console/form.hpp"
 
 #include <algorithm>
 #include <charconv>
@@ -68,7 +68,7 @@ std::uint64_t Form::number(std::string_view name, std::uint64_t most) const {
   return value;
 }
 
-std::string_view Request::cookie(std::string_view name) const {
+std::string_view cookie_in(std::string_view cookies, std::string_view name) {
   return value_in(cookies, ';', name);
 }
 

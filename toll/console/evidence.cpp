@@ -1,59 +1,59 @@
 // A case's evidence, laid out as an argument. The console works it out again from the signed
 // broadcasts, and says so if it does not hold.
-#pragma once
 
 #include <cmath>
 
 #include "base/hex.hpp"
-#include "console/visit.hpp"
+#include "base/numbers.hpp"
+#include "base/time.hpp"
+#include "console/pages.hpp"
 #include "protocol/broadcast.hpp"
 #include "protocol/hashes.hpp"
 
 namespace pairgate::toll::console {
+namespace {
 
-struct Heard {
+struct CheckedBroadcast {
   const v1::Evidence* item;
   Broadcast broadcast;
   bool is_signed;
 };
 
-inline std::vector<Heard> broadcasts_in(const v1::Case& toll_case) {
-  std::vector<Heard> all;
+std::vector<CheckedBroadcast> broadcasts_in(const v1::Case& toll_case) {
+  std::vector<CheckedBroadcast> all;
   for (const v1::Evidence& item : toll_case.evidence()) {
     if (const auto broadcast = Broadcast::decode(view_of(item.broadcast())))
       all.push_back({&item, *broadcast, broadcast->is_signed()});
   }
-  std::ranges::sort(all, {}, [](const Heard& each) { return each.broadcast.time; });
+  std::ranges::sort(all, {}, [](const CheckedBroadcast& each) { return each.broadcast.time; });
   return all;
 }
 
-inline Markup place_text(Place place) {
+Markup place_text(Place place) {
   const auto degrees = [](std::int32_t e7) { return money_text(std::llround(e7 / 100.0), 5); };
   return tag("span", degrees(place.latitude_e7) + ", " + degrees(place.longitude_e7), "whole");
 }
 
-inline std::string distance_text(double metres) {
-  return metres < 999.5 ? with_commas(std::llround(metres)) + " m"
-                        : load::figure(metres / 1000) + " km";
+std::string distance_text(double metres) {
+  return metres < 999.5 ? with_commas(std::llround(metres)) + " m" : figure(metres / 1000) + " km";
 }
 
-inline Markup interval_text(const v1::Period& period, Seconds start) {
-  return tag("span",
-             time_text(start, "%R") + "–" + time_text(start + interval_length(period), "%R"),
+Markup interval_text(const v1::Period& period, Seconds start) {
+  return tag("span", utc_time(start, "%R") + "–" + utc_time(start + interval_length(period), "%R"),
              "whole");
 }
 
-inline Markup finding(Tone tone, const char* claim, const Markup& why) {
+Markup finding(Tone tone, const char* claim, const Markup& why) {
   return banner(tone, tag("strong", claim) + tag("p", why));
 }
 
-inline Markup unproven() {
+Markup unproven() {
   return finding(Tone::bad, "This evidence does not bear the case out.",
                  "The console checked the broadcasts below, and they do not prove it.");
 }
 
-inline Markup conflict_argument(const v1::Period& period, const Broadcast& first,
-                                const Broadcast& second) {
+Markup conflict_argument(const v1::Period& period, const Broadcast& first,
+                         const Broadcast& second) {
   const Seconds apart = second.time - first.time;
   const double metres = metres_between(first.place, second.place);
   const Markup gap = tile("Time apart", length_text(apart), "by the signed times") +
@@ -83,12 +83,12 @@ inline Markup conflict_argument(const v1::Period& period, const Broadcast& first
                      " in that time. That allows a second for rounding, and " +
                      distance_text(allowed.margin_metres()) + " of error in each position.") +
          tag("dl",
-             gap + tile("Least speed needed", load::figure(speed) + " km/h",
+             gap + tile("Least speed needed", figure(speed) + " km/h",
                         "the tariff allows " + with_commas(allowed.top_speed_kmh()) + " km/h"),
              "tiles");
 }
 
-inline Markup conflict_argument(const v1::Period& period, const std::vector<Heard>& heard) {
+Markup conflict_argument(const v1::Period& period, const std::vector<CheckedBroadcast>& heard) {
   for (auto second = heard.begin(); second != heard.end(); ++second) {
     for (auto first = heard.begin(); first != second; ++first) {
       const Broadcast& one = first->broadcast;
@@ -101,15 +101,15 @@ inline Markup conflict_argument(const v1::Period& period, const std::vector<Hear
   return unproven();
 }
 
-inline bool was_returned(const v1::Period& period, const Heard& heard) {
+bool was_returned(const v1::Period& period, const CheckedBroadcast& heard) {
   const Broadcast& sent = heard.broadcast;
   return text_of(hash_a(period.scheme(), sent.r, sent.key, sent.interval)) ==
          heard.item->returned_a();
 }
 
-inline Markup false_return_argument(const v1::Period& period, const v1::Case& toll_case,
-                                    const std::vector<Heard>& heard) {
-  const auto holds = [&](const Heard& each) {
+Markup false_return_argument(const v1::Period& period, const v1::Case& toll_case,
+                             const std::vector<CheckedBroadcast>& heard) {
+  const auto holds = [&](const CheckedBroadcast& each) {
     return each.is_signed && was_returned(period, each);
   };
   if (heard.empty() || !std::ranges::all_of(heard, holds)) return unproven();
@@ -119,7 +119,7 @@ inline Markup false_return_argument(const v1::Period& period, const v1::Case& to
                      "token in its return, and only the token's holder could have signed it.");
 }
 
-inline Markup broadcast_table(const v1::Period& period, const std::vector<Heard>& heard) {
+Markup broadcast_table(const v1::Period& period, const std::vector<CheckedBroadcast>& heard) {
   Table table(
       {{"Signed time"}, {"Interval"}, {"Signed position"}, {"Heard by"}, {"Token"}, {"Signature"}});
   for (const auto& [item, broadcast, is_signed] : heard) {
@@ -131,7 +131,7 @@ inline Markup broadcast_table(const v1::Period& period, const std::vector<Heard>
   return table.or_else({});
 }
 
-inline Markup suspicion_table(const v1::Period& period, const v1::Case& toll_case) {
+Markup suspicion_table(const v1::Period& period, const v1::Case& toll_case) {
   Table table({{"Time"},
                {"Suspicion"},
                {"Reader"},
@@ -153,7 +153,7 @@ inline Markup suspicion_table(const v1::Period& period, const v1::Case& toll_cas
   return table.or_else({});
 }
 
-inline const char* doubt_about(v1::CaseKind kind) {
+const char* doubt_about(v1::CaseKind kind) {
   switch (kind) {
     case v1::CASE_KIND_BLOCKED_TOKEN:
       return "A token of a lost unit was broadcast after its loss. The case is against the plate "
@@ -170,12 +170,14 @@ inline const char* doubt_about(v1::CaseKind kind) {
   }
 }
 
-inline Markup evidence_of(const v1::Period& period, const v1::Case& toll_case) {
+}  // namespace
+
+Markup evidence_of(const v1::Period& period, const v1::Case& toll_case) {
   if (toll_case.evidence().empty()) {
     return empty_state("No evidence is left",
                        "It is purged once its period is closed and no appeal is possible.");
   }
-  const std::vector<Heard> heard = broadcasts_in(toll_case);
+  const std::vector<CheckedBroadcast> heard = broadcasts_in(toll_case);
   Markup all;
   if (toll_case.kind() == v1::CASE_KIND_CONFLICT) {
     all = conflict_argument(period, heard);

@@ -24,15 +24,13 @@ struct Answer {
   std::vector<bool> valid;  // one for each item, unless the call failed
 };
 
-// One connection, which carries many calls at once and repeats none. One thread may send while
+// It carries many calls at once and repeats none. One thread may send while
 // another receives.
-class Line {
+class Connection {
  public:
   // Connects. Throws as Client does.
-  explicit Line(const ClientOptions& options);
-  Line(Line&&) noexcept;
-  Line& operator=(Line&&) noexcept;
-  ~Line();
+  explicit Connection(const ClientOptions& options);
+  ~Connection();
 
   const std::string& address() const;
   const ServerInfo& server() const;
