@@ -3,7 +3,7 @@
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
-set(public_parts bls blind groups ibe keystore token_list sdk vehicle)
+set(public_parts suites bls blind groups ibe keystore token_list sdk vehicle)
 if(PAIRGATE_LIBRARY_CURVES)
   list(APPEND public_parts library)
 endif()

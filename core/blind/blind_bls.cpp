@@ -9,7 +9,7 @@
 namespace pairgate::blind {
 namespace {
 
-using schemes::Value;
+using engines::G1Point;
 
 class BlindBls final : public Scheme {
  public:
@@ -18,15 +18,15 @@ class BlindBls final : public Scheme {
   Suite suite() const { return suite_; }
 
  private:
-  const schemes::SuiteInfo& info() const { return schemes::suite_info(suite_); }
-  const schemes::AnyPoints& group() const { return info().curve().g1; }
+  const suites::SuiteInfo& info() const { return suites::suite_info(suite_); }
+  const engines::AnyPoints<G1Point>& group() const { return info().curve().g1; }
 
   Bytes unblinding_key(ByteView secret) const override {
-    return schemes::secret_multiples(info(), group(), secret, std::array{group().generator()})[0];
+    return bls::secret_multiples(info(), group(), secret, {group().generator()})[0];
   }
 
   std::vector<Bytes> sign(ByteView secret, Views blinded) const override {
-    return schemes::secret_multiples(info(), group(), secret, checked_points(blinded));
+    return bls::secret_multiples(info(), group(), secret, checked_points(blinded));
   }
 
   std::vector<Bytes> blind(const PublicKey& key, const Drafts& drafts) const override {
@@ -45,8 +45,8 @@ class BlindBls final : public Scheme {
   }
 
   // A point outside the subgroup would give away the secret modulo the cofactor's primes.
-  std::vector<Value> checked_points(Views encodings) const {
-    std::vector<Value> points;
+  std::vector<G1Point> checked_points(Views encodings) const {
+    std::vector<G1Point> points;
     points.reserve(encodings.size());
     for (auto& [point, fault] : group().decode_vartime(encodings, curve::SubgroupCheck::now)) {
       if (group().is_identity(point))
@@ -57,8 +57,8 @@ class BlindBls final : public Scheme {
   }
 
   // X1, once e(X1, Q) = e(P, X2) has shown that both halves have the same secret.
-  Value checked_unblinding_key(const PublicKey& key) const {
-    const schemes::AnyCurve& curve = info().curve();
+  G1Point checked_unblinding_key(const PublicKey& key) const {
+    const engines::AnyCurve& curve = info().curve();
     const auto x1 = curve.g1.sound(key.unblinding);
     const auto x2 = curve.g2.sound(key.verifying);
     if (!x1 || !x2) throw std::invalid_argument("the key is not a pair of points in G1 and G2");
@@ -68,16 +68,16 @@ class BlindBls final : public Scheme {
   }
 
   // points[i] + s_i·base
-  std::vector<Bytes> shifted(schemes::Values points, const Drafts& drafts,
-                             const Value& base) const {
+  std::vector<Bytes> shifted(std::span<const G1Point> points, const Drafts& drafts,
+                             const G1Point& base) const {
     return with_stack_wiped([&] {
-      std::vector<Value> factors;
+      std::vector<engines::Scalar> factors;
       factors.reserve(drafts.size());
       for (const Draft& draft : drafts) {
-        factors.push_back(schemes::derive_secret(info().curve().scalars, draft.seed,
-                                                 view_of("pairgate blind BLS 1"), {}));
+        factors.push_back(bls::derive_secret(info().curve().scalars, draft.seed,
+                                             view_of("pairgate blind BLS 1"), {}));
       }
-      std::vector<Value> sums = group().multiply(std::vector(drafts.size(), base), factors);
+      std::vector<G1Point> sums = group().multiply(std::vector(drafts.size(), base), factors);
       for (std::size_t i = 0; i < sums.size(); ++i) sums[i] = group().add(points[i], sums[i]);
       return group().encode(sums, info().form());
     });

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "blind/blind.hpp"
-#include "bls/rsa.hpp"
+#include "rsa/rsa.hpp"
 
 namespace pairgate::blind {
 

@@ -1,26 +1,25 @@
 // Aggregate: draft-irtf-cfrg-bls-signature-05, §2.8, with a subgroup check on each signature.
 // Combine: Knapp's thesis (2013), §1.3.3.
-#include "bls/faults.hpp"
 #include "bls/item.hpp"
 #include "pairgate/bls.hpp"
+#include "suites/faults.hpp"
 
 namespace pairgate::bls {
+namespace {
 
-Bytes aggregate(Suite suite, std::span<const Bytes> signatures) {
+template <class Point>
+Point checked_sum(const engines::AnyPoints<Point>& group, std::span<const Bytes> signatures) {
   constexpr std::size_t at_a_time = 1024;  // bounds the memory, and the work before a refusal
-  if (signatures.empty()) throw std::invalid_argument("there are no signatures to aggregate");
-  const schemes::SuiteInfo& info = schemes::bls_info(suite);
-  const schemes::AnyPoints& group = info.signatures();
-  schemes::Value total = group.sum({});
+  Point total = group.identity();
   for (std::size_t first = 0; first < signatures.size(); first += at_a_time) {
     const auto part = signatures.subspan(first, std::min(at_a_time, signatures.size() - first));
     auto decoded = group.decode_vartime(std::vector<ByteView>(part.begin(), part.end()),
                                         curve::SubgroupCheck::now);
-    std::vector<schemes::Value> points{total};
+    std::vector<Point> points{total};
     for (std::size_t i = 0; i < part.size(); ++i) {
       if (decoded[i].fault != curve::PointFault::none) {
-        const Verdict verdict = schemes::point_verdict(
-            schemes::Role::signature, "the signature at index " + std::to_string(first + i),
+        const Verdict verdict = suites::point_verdict(
+            suites::Role::signature, "the signature at index " + std::to_string(first + i),
             decoded[i].fault, part[i].size(), group.size());
         throw InputError(verdict.reason, verdict.detail);
       }
@@ -28,7 +27,17 @@ Bytes aggregate(Suite suite, std::span<const Bytes> signatures) {
     }
     total = group.sum(points);
   }
-  return group.encoding(total, info.form());
+  return total;
+}
+
+}  // namespace
+
+Bytes aggregate(Suite suite, std::span<const Bytes> signatures) {
+  if (signatures.empty()) throw std::invalid_argument("there are no signatures to aggregate");
+  const suites::SuiteInfo& info = suites::bls_info(suite);
+  return info.with_groups([&](const auto& group, const auto& /*keys*/) {
+    return group.encoding(checked_sum(group, signatures), info.form());
+  });
 }
 
 MultiSignature combine(Suite suite, std::span<const MultiSignature> parts) {
@@ -39,7 +48,7 @@ MultiSignature combine(Suite suite, std::span<const MultiSignature> parts) {
     whole.messages.insert(whole.messages.end(), part.messages.begin(), part.messages.end());
     signatures.push_back(part.signature);
   }
-  if (schemes::has_repeat(whole.messages))
+  if (has_repeat(whole.messages))
     throw InputError(Reason::duplicate_messages, "a message is in more than one place");
   whole.signature = aggregate(suite, signatures);
   return whole;

@@ -7,7 +7,7 @@
 
 #include "bls/combination.hpp"
 
-namespace pairgate::schemes {
+namespace pairgate::bls {
 
 template <class S>
 struct Suspect {
@@ -119,4 +119,4 @@ std::vector<bool> check_batch(const EngineOf<S>& engine, std::span<const Equatio
   return holds;
 }
 
-}  // namespace pairgate::schemes
+}  // namespace pairgate::bls

@@ -8,7 +8,7 @@
 
 #include "bls/weighted_pairs.hpp"
 
-namespace pairgate::schemes {
+namespace pairgate::bls {
 
 // A batch with many groups is halved into blocks, whose Miller values are kept. So the search for a
 // bad equation repeats Miller loops only inside that equation's block.
@@ -80,4 +80,4 @@ class Combination {
   WipedVector<Miller> block_values_;
 };
 
-}  // namespace pairgate::schemes
+}  // namespace pairgate::bls

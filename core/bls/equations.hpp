@@ -3,7 +3,7 @@
 
 #include "bls/sides.hpp"
 
-namespace pairgate::schemes {
+namespace pairgate::bls {
 
 // One key and one hashed message. Terms with equal numbers have the same key, or the same hash.
 template <class S>
@@ -48,4 +48,4 @@ std::vector<bool> check_each(const EngineOf<S>& engine, std::span<const Equation
   return holds;
 }
 
-}  // namespace pairgate::schemes
+}  // namespace pairgate::bls

@@ -2,47 +2,17 @@
 
 #include <algorithm>
 
-#include "bls/rsa.hpp"
 #include "hash/expand.hpp"
+#include "rsa/rsa.hpp"
 
-namespace pairgate::schemes {
+namespace pairgate::bls {
 namespace {
+
+using suites::Claim;
+using suites::Scheme;
+using suites::SuiteInfo;
 
 Verdict refuse(Reason reason, std::string detail) { return {false, reason, std::move(detail)}; }
-
-// RSA has no batch check, so each item is judged as it is read.
-Verdict judge_rsa(const VerifyItem& item) {
-  if (!item.public_keys.empty() || !item.messages.empty() || !item.dst.empty())
-    return refuse(Reason::conflicting_fields, "the suite rsa has no aggregates, and no dst");
-  if (item.public_key.empty()) return refuse(Reason::no_public_key, "there is no public key");
-  if (!item.message) return refuse(Reason::message_count, "there is no message");
-  try {
-    const auto key = rsa::PublicKey::cached(item.public_key);
-    if (item.signature.size() != key->size()) {
-      return refuse(Reason::signature_length, "this key's signatures have " +
-                                                  std::to_string(key->size()) + " bytes, not " +
-                                                  std::to_string(item.signature.size()));
-    }
-    if (key->verifies(*item.message, item.signature)) return {true, Reason::unspecified, {}};
-  } catch (const InputError& error) {
-    return refuse(error.reason(), error.what());
-  }
-  return refuse(Reason::mismatch, "the signature does not match the message and the public key");
-}
-
-}  // namespace
-
-bool has_repeat(std::span<const Bytes> messages) {
-  if (messages.size() < 2) return false;
-  std::vector<const Bytes*> sorted;
-  sorted.reserve(messages.size());
-  for (const Bytes& message : messages) sorted.push_back(&message);
-  std::sort(sorted.begin(), sorted.end(), [](const Bytes* a, const Bytes* b) { return *a < *b; });
-  const auto same = [](const Bytes* a, const Bytes* b) { return *a == *b; };
-  return std::adjacent_find(sorted.begin(), sorted.end(), same) != sorted.end();
-}
-
-namespace {
 
 std::optional<Verdict> fault_in_form(const VerifyItem& item, const SuiteInfo& info) {
   if (!item.public_key.empty() && !item.public_keys.empty())
@@ -60,6 +30,16 @@ std::optional<Verdict> fault_in_form(const VerifyItem& item, const SuiteInfo& in
 
 }  // namespace
 
+bool has_repeat(std::span<const Bytes> messages) {
+  if (messages.size() < 2) return false;
+  std::vector<const Bytes*> sorted;
+  sorted.reserve(messages.size());
+  for (const Bytes& message : messages) sorted.push_back(&message);
+  std::sort(sorted.begin(), sorted.end(), [](const Bytes* a, const Bytes* b) { return *a < *b; });
+  const auto same = [](const Bytes* a, const Bytes* b) { return *a == *b; };
+  return std::adjacent_find(sorted.begin(), sorted.end(), same) != sorted.end();
+}
+
 std::variant<Claim, Verdict> read_claim(const VerifyItem& item) {
   if (!item.key_name.empty()) {
     return refuse(Reason::unknown_key, "only a server has named keys; give public_key instead");
@@ -73,8 +53,9 @@ std::variant<Claim, Verdict> read_claim(const VerifyItem& item) {
                   item.suite.empty() ? "no suite is named"
                                      : "the suite is neither a known ciphersuite ID nor an alias");
   }
-  if (*suite == Suite::rsa) return judge_rsa(item);
-  const SuiteInfo& info = suite_info(*suite);
+  // RSA has no batch check, so each item is verified as it is read.
+  if (*suite == Suite::rsa) return rsa::verify(item);
+  const SuiteInfo& info = suites::suite_info(*suite);
   if (std::optional<Verdict> fault = fault_in_form(item, info)) return std::move(*fault);
   Claim claim{&info, hash::fitting_tag(item.dst, info.hash_function()), item.public_keys,
               item.messages, item.signature};
@@ -92,7 +73,7 @@ std::variant<Claim, Verdict> read_claim(const VerifyItem& item) {
                                              std::to_string(claim.keys.size()) + " and " +
                                              std::to_string(claim.messages.size()));
   }
-  if (info.variant == Variant::basic &&
+  if (info.variant == suites::Variant::basic &&
       (claim.messages.size() < claim.keys.size() || has_repeat(claim.messages))) {
     return refuse(
         Reason::duplicate_messages,
@@ -102,4 +83,4 @@ std::variant<Claim, Verdict> read_claim(const VerifyItem& item) {
   return claim;
 }
 
-}  // namespace pairgate::schemes
+}  // namespace pairgate::bls

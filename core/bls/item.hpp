@@ -3,33 +3,13 @@
 
 #include <variant>
 
-#include "bls/suites.hpp"
-#include "pairgate/types.hpp"
+#include "suites/claim.hpp"
 
-namespace pairgate::schemes {
-
-// A view of an item whose fields fit together.
-struct Claim {
-  const SuiteInfo* suite;
-  std::string own_tag;              // the caller's, already shortened if it was long
-  std::span<const Bytes> keys;      // at least one
-  std::span<const Bytes> messages;  // one for each key, one for all, or one key's set
-  ByteView signature;
-
-  // Fast aggregate verification: the keys are summed, and stand as one.
-  bool sums_keys() const { return messages.size() == 1 && suite->variant == Variant::possession; }
-  // A multi-signature: the hashes are summed, and stand as one.
-  bool is_set() const { return messages.size() > keys.size(); }
-
-  hash::Message hashed(ByteView prefix, std::size_t index) const {
-    return {own_tag.empty() ? suite->id : own_tag, prefix,
-            messages[messages.size() == 1 ? 0 : index], suite->hash_function()};
-  }
-};
+namespace pairgate::bls {
 
 bool has_repeat(std::span<const Bytes> messages);
 
 // The claim, or the verdict on an item that is malformed or is in the suite rsa.
-std::variant<Claim, Verdict> read_claim(const VerifyItem& item);
+std::variant<suites::Claim, Verdict> read_claim(const VerifyItem& item);
 
-}  // namespace pairgate::schemes
+}  // namespace pairgate::bls

@@ -6,9 +6,9 @@
 #include <string>
 #include <string_view>
 
-#include "bls/engine.hpp"
+#include "engines/engine.hpp"
 
-namespace pairgate::schemes {
+namespace pairgate::bls {
 
 inline std::string_view as_text(curve::ByteView bytes) {
   return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
@@ -22,7 +22,7 @@ class KeyCache {
  public:
   explicit KeyCache(std::size_t generation_size = 8192) : generation_size_(generation_size) {}
 
-  std::vector<curve::Decoded<G>> decode(const EngineOf<G>& engine,
+  std::vector<curve::Decoded<G>> decode(const engines::EngineOf<G>& engine,
                                         std::span<const curve::ByteView> encodings) {
     std::vector<curve::Decoded<G>> out(encodings.size());
     std::vector<std::size_t> missing;
@@ -79,4 +79,4 @@ class KeyCache {
   Generation older_;
 };
 
-}  // namespace pairgate::schemes
+}  // namespace pairgate::bls

@@ -5,7 +5,7 @@
 #include "kernels/limbs.hpp"
 #include "openssl/hkdf.hpp"
 
-namespace pairgate::schemes {
+namespace pairgate::bls {
 namespace {
 
 // Every OpenSSL 3 takes an HKDF info of 1,024 bytes, and two of them hold L.
@@ -17,7 +17,8 @@ openssl::Sha256::Digest draft_04_salt() {
   return openssl::Sha256().add(view_of("BLS-SIG-KEYGEN-SALT-")).finish();
 }
 
-Value derive_secret(const AnyScalars& scalars, ByteView ikm, ByteView salt, ByteView key_info) {
+engines::Scalar derive_secret(const engines::AnyScalars& scalars, ByteView ikm, ByteView salt,
+                              ByteView key_info) {
   if (ikm.size() < least_ikm_size) {
     throw std::invalid_argument("key material needs at least 32 bytes, and has " +
                                 std::to_string(ikm.size()));
@@ -42,4 +43,4 @@ Value derive_secret(const AnyScalars& scalars, ByteView ikm, ByteView salt, Byte
   }
 }
 
-}  // namespace pairgate::schemes
+}  // namespace pairgate::bls

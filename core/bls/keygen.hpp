@@ -1,9 +1,10 @@
 // KeyGen: draft-irtf-cfrg-bls-signature-05, §2.3.
 #pragma once
 
-#include "bls/any_curve.hpp"
+#include "engines/any_curve.hpp"
+#include "openssl/sha256.hpp"
 
-namespace pairgate::schemes {
+namespace pairgate::bls {
 
 inline constexpr std::size_t least_ikm_size = 32;
 
@@ -11,6 +12,7 @@ inline constexpr std::size_t least_ikm_size = 32;
 openssl::Sha256::Digest draft_04_salt();
 
 // A number from 1 to r - 1. Throws std::invalid_argument if `ikm` is too short.
-Value derive_secret(const AnyScalars& scalars, ByteView ikm, ByteView salt, ByteView key_info);
+engines::Scalar derive_secret(const engines::AnyScalars& scalars, ByteView ikm, ByteView salt,
+                              ByteView key_info);
 
-}  // namespace pairgate::schemes
+}  // namespace pairgate::bls

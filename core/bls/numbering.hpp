@@ -3,7 +3,7 @@
 #include <map>
 #include <vector>
 
-namespace pairgate::schemes {
+namespace pairgate::bls {
 
 // Gives each distinct value a number, from 0 in order of first appearance.
 template <class Value, class Order>
@@ -22,4 +22,4 @@ class Numbering {
   std::vector<Value> values_;
 };
 
-}  // namespace pairgate::schemes
+}  // namespace pairgate::bls

@@ -1,14 +1,14 @@
 // Proofs of possession: draft-irtf-cfrg-bls-signature-05, §3.3.2 and §3.3.3. A proof is a signature
 // on the compressed public key, under a domain tag of its own.
-#include "bls/suites.hpp"
 #include "pairgate/bls.hpp"
+#include "suites/suites.hpp"
 
 namespace pairgate::bls {
 namespace {
 
 std::string proof_tag(Suite suite) {
-  const schemes::SuiteInfo& info = schemes::suite_info(suite);
-  if (info.variant != schemes::Variant::possession) {
+  const suites::SuiteInfo& info = suites::suite_info(suite);
+  if (info.variant != suites::Variant::possession) {
     throw std::invalid_argument("proofs of possession belong to the pop suites, not to " +
                                 std::string(info.alias));
   }
@@ -17,9 +17,11 @@ std::string proof_tag(Suite suite) {
 
 // A malformed key gives infinity here, and verification then refuses the key itself.
 Bytes compressed_key(Suite suite, ByteView public_key) {
-  const schemes::AnyPoints& keys = schemes::bls_info(suite).keys();
-  if (public_key.size() == keys.size()) return {public_key.begin(), public_key.end()};
-  return keys.encoding(keys.decode_vartime({&public_key, 1}, curve::SubgroupCheck::now)[0].value);
+  const suites::SuiteInfo& info = suites::bls_info(suite);
+  if (public_key.size() == info.key_format().size()) return {public_key.begin(), public_key.end()};
+  return info.with_groups([&](const auto& /*signatures*/, const auto& keys) {
+    return keys.encoding(keys.parse_vartime(public_key).value);
+  });
 }
 
 }  // namespace

@@ -1,9 +1,12 @@
 // The two layouts of a BLS suite: signatures and hashes in one group, and keys in the other.
 #pragma once
 
-#include "bls/engine.hpp"
+#include "engines/engine.hpp"
 
-namespace pairgate::schemes {
+namespace pairgate::bls {
+
+using engines::EngineOf;
+using engines::PairingOf;
 
 template <class S>
 struct Sides {
@@ -41,4 +44,4 @@ struct Sides {
   }
 };
 
-}  // namespace pairgate::schemes
+}  // namespace pairgate::bls

@@ -2,19 +2,26 @@
 // std::invalid_argument unless that is big-endian, of full length, and from 1 to r - 1.
 #pragma once
 
-#include "bls/suites.hpp"
+#include "suites/suites.hpp"
 
-namespace pairgate::schemes {
+namespace pairgate::bls {
 
-Value read_secret(const AnyCurve& curve, ByteView secret);
+engines::Scalar read_secret(const engines::AnyCurve& curve, ByteView secret);
 
 // The secret times each member of the group.
-std::vector<Bytes> secret_multiples(const SuiteInfo& suite, const AnyGroup& group, ByteView secret,
-                                    Values members);
+template <class Point>
+std::vector<Bytes> secret_multiples(const suites::SuiteInfo& suite,
+                                    const engines::AnyPoints<Point>& group, ByteView secret,
+                                    const std::vector<Point>& members) {
+  return with_stack_wiped([&] {
+    const engines::Scalar scalar = read_secret(suite.curve(), secret);
+    return group.encode(group.multiply(members, {&scalar, 1}), suite.form());
+  });
+}
 
 // As SecretKey::sign_batch, but without the multiplication that makes a SecretKey. The caller
 // vouches that `public_key` is the secret's.
-std::vector<Bytes> sign(Suite suite, ByteView secret, ByteView public_key, Views bodies,
+std::vector<Bytes> sign(Suite suite, ByteView secret, ByteView public_key, engines::Views bodies,
                         std::string_view dst);
 
-}  // namespace pairgate::schemes
+}  // namespace pairgate::bls

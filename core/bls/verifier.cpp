@@ -1,14 +1,18 @@
 #include "bls/verifier.hpp"
 
-#include "bls/judge.hpp"
+#include "bls/claim_batch.hpp"
+#include "bls/item.hpp"
 #include "pairgate/bls.hpp"
 
-namespace pairgate {
-namespace schemes {
+namespace pairgate::bls {
 namespace {
 
-// Claims that wait to be judged together.
-struct Docket {
+using engines::Served;
+using suites::Claim;
+using suites::Scheme;
+
+// Claims that wait to be verified together.
+struct Batch {
   // This bounds the working memory, though one item is never split. A larger batch would be less
   // than 1% cheaper for each item.
   static constexpr std::size_t most_terms = 4096;
@@ -18,34 +22,33 @@ struct Docket {
   std::size_t terms = 0;
 };
 
+}  // namespace
+
 template <class Params>
-std::vector<Verdict> judge_in(EngineVerifier::Court<Params>& court, std::span<const Claim> claims) {
-  using Engine = EngineOn<Params>;
-  return claims[0].suite->signs_in_g1
-             ? judge<typename Engine::G1>(*court.engine, court.g2_keys, claims)
-             : judge<typename Engine::G2>(*court.engine, court.g1_keys, claims);
+std::vector<Verdict> EngineVerifier::CurveVerifier<Params>::verify(std::span<const Claim> claims) {
+  return claims[0].suite->signs_in_g1 ? check_claims<typename Engine::G1>(*engine, g2_keys, claims)
+                                      : check_claims<typename Engine::G2>(*engine, g1_keys, claims);
 }
 
-}  // namespace
+std::vector<Verdict> EngineVerifier::verify_alike(std::span<const Claim> claims) {
+  const suites::SuiteInfo& suite = *claims[0].suite;
+  if (suite.scheme != Scheme::bls) return tuples_.verify(claims);
+  if (suite.served == Served::bls12_381) return std::get<0>(curves_).verify(claims);
+  if (suite.served == Served::alt_bn128) return std::get<1>(curves_).verify(claims);
+  return std::get<2>(curves_).verify(claims);
+}
 
 std::vector<Verdict> EngineVerifier::verify(std::span<const VerifyItem> items) {
   std::vector<Verdict> verdicts(items.size());
-  const auto judge_all = [&](std::span<const Claim> claims) {
-    const SuiteInfo& suite = *claims[0].suite;
-    if (suite.scheme != Scheme::bls) return others_.verify(claims);
-    if (suite.served == Served::bls12_381) return judge_in(std::get<0>(courts_), claims);
-    if (suite.served == Served::alt_bn128) return judge_in(std::get<1>(courts_), claims);
-    return judge_in(std::get<2>(courts_), claims);
-  };
-  const auto flush = [&](Docket& docket) {
-    if (docket.claims.empty()) return;
-    std::vector<Verdict> results = judge_all(docket.claims);
+  const auto flush = [&](Batch& batch) {
+    if (batch.claims.empty()) return;
+    std::vector<Verdict> results = verify_alike(batch.claims);
     for (std::size_t i = 0; i < results.size(); ++i)
-      verdicts[docket.places[i]] = std::move(results[i]);
-    docket = {};
+      verdicts[batch.places[i]] = std::move(results[i]);
+    batch = {};
   };
 
-  std::map<std::tuple<Scheme, Served, bool>, Docket> dockets;
+  std::map<std::tuple<Scheme, Served, bool>, Batch> batches;
   for (std::size_t i = 0; i < items.size(); ++i) {
     auto reading = read_claim(items[i]);
     Claim* const claim = std::get_if<Claim>(&reading);
@@ -53,25 +56,18 @@ std::vector<Verdict> EngineVerifier::verify(std::span<const VerifyItem> items) {
       verdicts[i] = std::get<Verdict>(std::move(reading));
       continue;
     }
-    Docket& docket =
-        dockets[{claim->suite->scheme, claim->suite->served, claim->suite->signs_in_g1}];
-    docket.terms += std::max(claim->keys.size(), claim->messages.size());
-    docket.places.push_back(i);
-    docket.claims.push_back(std::move(*claim));
-    if (docket.terms >= Docket::most_terms) flush(docket);
+    Batch& batch = batches[{claim->suite->scheme, claim->suite->served, claim->suite->signs_in_g1}];
+    batch.terms += std::max(claim->keys.size(), claim->messages.size());
+    batch.places.push_back(i);
+    batch.claims.push_back(std::move(*claim));
+    if (batch.terms >= Batch::most_terms) flush(batch);
   }
-  for (auto& [kind, docket] : dockets) flush(docket);
+  for (auto& [kind, batch] : batches) flush(batch);
   return verdicts;
 }
 
-}  // namespace schemes
-
-std::string_view kernel_name() { return schemes::engine().kernel; }
-
-namespace bls {
-
 struct Verifier::State {
-  schemes::EngineVerifier verifier;
+  EngineVerifier verifier;
 };
 
 Verifier::Verifier() : state_(std::make_unique<State>()) {}
@@ -83,7 +79,8 @@ std::vector<Verdict> Verifier::verify_batch(std::span<const VerifyItem> items) c
   return state_->verifier.verify(items);
 }
 
-Verdict verify(const VerifyItem& item) { return schemes::EngineVerifier().verify({&item, 1})[0]; }
+Verdict verify(const VerifyItem& item) { return EngineVerifier().verify({&item, 1})[0]; }
 
-}  // namespace bls
-}  // namespace pairgate
+}  // namespace pairgate::bls
+
+std::string_view pairgate::kernel_name() { return engines::engine().kernel; }

@@ -1,35 +1,44 @@
-// bls::Verifier, on engines of the caller's choice.
+// Verifier, on engines of the caller's choice.
 #pragma once
 
 #include "bls/key_cache.hpp"
-#include "bls/served.hpp"
-#include "bls/tuple_verifier.hpp"
+#include "engines/served.hpp"
+#include "thesis/tuple_verifier.hpp"
 
-namespace pairgate::schemes {
+namespace pairgate::bls {
 
 // Threads may share it.
 class EngineVerifier {
  public:
-  // One curve's engine, and its checked keys.
-  template <class Params>
-  struct Court {
-    const EngineOn<Params>* engine = &schemes::engine<Params>();
-    KeyCache<typename EngineOn<Params>::G1> g1_keys;
-    KeyCache<typename EngineOn<Params>::G2> g2_keys;
-  };
-
   // The other curves get the usual engine.
   template <class... Params>
-  explicit EngineVerifier(const EngineOn<Params>&... engines) {
-    ((std::get<Court<Params>>(courts_).engine = &engines), ...);
+  explicit EngineVerifier(const engines::EngineOn<Params>&... chosen) {
+    ((std::get<CurveVerifier<Params>>(curves_).engine = &chosen), ...);
   }
 
   std::vector<Verdict> verify(std::span<const VerifyItem> items);
 
  private:
+  // One curve's engine, and its checked keys.
+  template <class Params>
+  struct CurveVerifier {
+    using Engine = engines::EngineOn<Params>;
+
+    const Engine* engine = &engines::engine<Params>();
+    KeyCache<typename Engine::G1> g1_keys;
+    KeyCache<typename Engine::G2> g2_keys;
+
+    std::vector<Verdict> verify(std::span<const suites::Claim> claims);
+  };
+
+  // The claims have one scheme, curve and group of signatures.
+  std::vector<Verdict> verify_alike(std::span<const suites::Claim> claims);
+
   // In the order of Served.
-  std::tuple<Court<curve::Bls12_381>, Court<curve::AltBn128>, Court<curve::Bls24_509>> courts_;
-  TupleVerifier others_;
+  std::tuple<CurveVerifier<curve::Bls12_381>, CurveVerifier<curve::AltBn128>,
+             CurveVerifier<curve::Bls24_509>>
+      curves_;
+  thesis::TupleVerifier tuples_;
 };
 
-}  // namespace pairgate::schemes
+}  // namespace pairgate::bls

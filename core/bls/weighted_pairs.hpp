@@ -5,9 +5,9 @@
 #include <optional>
 
 #include "bls/equations.hpp"
-#include "bls/random.hpp"
+#include "bls/weights.hpp"
 
-namespace pairgate::schemes {
+namespace pairgate::bls {
 
 struct Range {
   std::size_t begin, end;
@@ -153,4 +153,4 @@ class WeightedPairs {
   std::vector<std::size_t> group_of_;
 };
 
-}  // namespace pairgate::schemes
+}  // namespace pairgate::bls

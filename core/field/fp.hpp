@@ -3,6 +3,11 @@
 // The extension fields have the same interface, so formulas are written once for all of them.
 // A product can be left wide, and sums of wide products reduced once (Aranha, Karabina, Longa,
 // Gebotys and López, "Faster explicit formulas for computing pairings over ordinary curves", §3).
+//
+// Every operation is constant-time, and takes any result of another unless its comment says
+// otherwise. An operand may be the value that is assigned to. Scalar kernels keep values below p.
+// Vector kernels let sums grow until a product or tighten() brings them back, so a formula must
+// keep within the kernel's Bound: the tests' plain-array engines throw if one does not.
 #pragma once
 
 #include "kernels/mask.hpp"
@@ -14,6 +19,7 @@ using kernels::Limbs;
 using kernels::Natural;
 using kernels::Word;
 
+// A product, or a sum or difference of products, that awaits Fp::reduce(). WideFp{} is zero.
 template <class K>
 struct WideFp {
   using Kernel = K;
@@ -54,7 +60,7 @@ struct Fp {
   static constexpr std::size_t lanes = K::lanes;
   static constexpr std::size_t degree = 1;
 
-  typename K::Element raw;
+  typename K::Element raw;  // in the kernel's own form; unset until it is assigned
 
   static Fp zero() { return unconverted(Integer{}); }
 
@@ -75,16 +81,21 @@ struct Fp {
 
   // The same integer, below p, in every lane.
   static Fp from_integer(const Integer& integer) { return from_integers(repeated(integer)); }
+  // `a` must be below p.
   static Fp from_natural(const Natural& a) { return from_integer(a.limbs<Modulus::n>()); }
 
+  // Each lane's element, below p.
   Integers to_integers() const { return K::to_integers(raw); }
 
+  // These three look at the element modulo p, however far its form has grown.
   Mask is_zero() const { return K::is_zero(raw); }
   Mask is_odd() const { return K::is_odd(raw); }
   // Whether it is above (p - 1)/2, which is when doubling it wraps round to an odd number.
   Mask is_high() const { return (*this + *this).is_odd(); }
 
+  // Lanes where the mask is clear keep their value.
   void assign_if(Mask mask, const Fp& a) { K::assign_if(mask, raw, a.raw); }
+  // The same element, about p in size again. Scalar kernels do nothing.
   void tighten() { K::tighten(raw); }
 
   friend Fp operator+(const Fp& a, const Fp& b) {
@@ -104,6 +115,7 @@ struct Fp {
     return nothing - a;
   }
 
+  // Here and in every product below, an operand may be a loose_sum().
   friend Fp operator*(const Fp& a, const Fp& b) {
     Fp out;
     K::multiply(out.raw, a.raw, b.raw);
@@ -133,13 +145,15 @@ struct Fp {
     return out;
   }
 
+  // The element that `wide` stands for, about p in size.
   static Fp reduce(const Wide& wide) {
     Fp out;
     K::reduce(out.raw, wide.raw);
     return out;
   }
 
-  // The sum without its reduction. It may be an operand of a product, and nothing else.
+  // The sum without its reduction, of two values that are not loose themselves. It may be an
+  // operand of a product, and nothing else.
   static Fp loose_sum(const Fp& a, const Fp& b) {
     Fp out;
     K::add_loose(out.raw, a.raw, b.raw);
@@ -153,6 +167,7 @@ struct Fp {
     return integers;
   }
 
+  // The integer, which must be below p, as the kernel's form of some element.
   static Fp unconverted(const Integer& integer) {
     Fp out;
     K::load(out.raw, repeated(integer));
@@ -176,9 +191,11 @@ concept WorksInPairs = std::is_class_v<typename T::Kernel::Pairs>;
 template <class F>
 concept Narrow = F::Kernel::is_narrow;
 
+// Whether formulas should save a product wherever they can, whatever sums it costs.
 template <class F>
 concept FewestProducts = F::Kernel::fewest_products;
 
+// A mask of the lanes where they are equal. Neither may be loose.
 template <class T>
 auto equal(const T& a, const T& b) {
   return (a - b).is_zero();

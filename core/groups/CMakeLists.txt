@@ -1,1 +1,1 @@
-pairgate_part(groups SOURCES batch.cpp curve.cpp layout.cpp tasks.cpp USES pairgate_bls)
+pairgate_part(groups SOURCES batch.cpp curve.cpp layout.cpp tasks.cpp USES pairgate_engines pairgate_suites)

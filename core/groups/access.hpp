@@ -1,23 +1,26 @@
 // What the public handles hold.
 #pragma once
 
-#include "bls/any_curve.hpp"
+#include <variant>
+
+#include "engines/any_curve.hpp"
 #include "pairgate/curve.hpp"
 
 namespace pairgate::group {
 
-using schemes::AnyCurve;
-using schemes::Value;
+using engines::AnyCurve;
+
+// In the order of Group.
+using Member = std::variant<engines::G1Point, engines::G2Point, engines::GtElement>;
 
 struct Scalar::State {
   const AnyCurve& curve;
-  Value value;
+  engines::Scalar value;
 };
 
 struct Element::State {
   const AnyCurve& curve;
-  Group group;
-  Value value;
+  Member value;
 };
 
 struct Access {
@@ -33,21 +36,24 @@ struct Access {
   }
 
   template <class Compute>
-  static Element element(const AnyCurve& curve, Group group, Compute compute) {
+  static Element element(const AnyCurve& curve, Compute compute) {
     return Element(
-        std::make_shared<Element::State>(Element::State{curve, group, with_stack_wiped(compute)}));
+        std::make_shared<Element::State>(Element::State{curve, with_stack_wiped(compute)}));
   }
 
-  static const Value& value(const AnyCurve& curve, const Scalar& scalar) {
+  static const engines::Scalar& value(const AnyCurve& curve, const Scalar& scalar) {
     if (&scalar.state_->curve != &curve)
       throw std::invalid_argument("a scalar is of another curve");
     return scalar.state_->value;
   }
 
-  static const Value& value(const AnyCurve& curve, Group group, const Element& element) {
-    if (&element.state_->curve != &curve || element.state_->group != group)
+  template <class Value>
+  static const Value& value(const AnyCurve& curve, const engines::AnyGroup<Value>& /*group*/,
+                            const Element& element) {
+    const Value* const member = std::get_if<Value>(&element.state_->value);
+    if (&element.state_->curve != &curve || !member)
       throw std::invalid_argument("an element is of another curve, or another group");
-    return element.state_->value;
+    return *member;
   }
 };
 

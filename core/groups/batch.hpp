@@ -11,7 +11,9 @@ struct Kind {
   const AnyCurve& curve;
   Layout layout;
   Action action;
-  const schemes::AnyPoints& group;  // G1 for the pairings
+  bool is_in_g2;  // false for the pairings
+
+  const PointFormat& format() const { return is_in_g2 ? curve.g2.format() : curve.g1.format(); }
 };
 
 std::vector<Result> compute_alike(const Kind& kind, std::span<const Task* const> tasks);

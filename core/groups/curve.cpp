@@ -4,20 +4,34 @@
 namespace pairgate::group {
 namespace {
 
-const schemes::AnyPoints& points_of(const AnyCurve& curve, Group group) {
+// These two return action(the group), as a Result.
+template <class Result, class Action>
+Result with_points(const AnyCurve& curve, Group group, Action action) {
   if (group == Group::gt) throw std::invalid_argument("this is for G1 and G2 only");
-  return group == Group::g1 ? curve.g1 : curve.g2;
+  if (group == Group::g1) return action(curve.g1);
+  return action(curve.g2);
 }
 
-const schemes::AnyGroup& group_of(const AnyCurve& curve, Group group) {
-  if (group == Group::gt) return curve.gt;
-  return points_of(curve, group);
+template <class Result, class Action>
+Result with_group(const AnyCurve& curve, Group group, Action action) {
+  if (group == Group::gt) return action(curve.gt);
+  return with_points<Result>(curve, group, action);
+}
+
+template <class Action>
+Element element_of(const AnyCurve& curve, Group group, Action action) {
+  return Access::element(curve, [&] { return with_group<Member>(curve, group, action); });
+}
+
+template <class Action>
+Element point_of(const AnyCurve& curve, Group group, Action action) {
+  return Access::element(curve, [&] { return with_points<Member>(curve, group, action); });
 }
 
 }  // namespace
 
 const AnyCurve* served_curve(std::string_view name) {
-  for (const schemes::Served each : schemes::served_curves) {
+  for (const engines::Served each : engines::served_curves) {
     if (any_curve(each).name == name) return &any_curve(each);
   }
   return nullptr;
@@ -64,31 +78,35 @@ Scalar Scalar::operator*(const Scalar& other) const {
 
 Element::Element(std::shared_ptr<const State> state) : state_(std::move(state)) {}
 
-Group Element::group() const { return state_->group; }
+Group Element::group() const { return static_cast<Group>(state_->value.index()); }
 
 Bytes Element::encode(bool compressed) const {
+  const AnyCurve& curve = state_->curve;
   const auto form = compressed ? curve::Form::compressed : curve::Form::uncompressed;
-  return with_stack_wiped(
-      [&] { return group_of(state_->curve, group()).encoding(state_->value, form); });
+  const auto encode = [&](const auto& in) {
+    return in.encoding(Access::value(curve, in, *this), form);
+  };
+  return with_stack_wiped([&] { return with_group<Bytes>(curve, group(), encode); });
 }
 
 bool Element::is_identity() const {
-  return with_stack_wiped(
-      [&] { return group_of(state_->curve, group()).is_identity(state_->value); });
+  const AnyCurve& curve = state_->curve;
+  const auto test = [&](const auto& in) { return in.is_identity(Access::value(curve, in, *this)); };
+  return with_stack_wiped([&] { return with_group<bool>(curve, group(), test); });
 }
 
 bool Element::operator==(const Element& other) const { return (*this - other).is_identity(); }
 
 Element Element::operator-() const {
   const AnyCurve& curve = state_->curve;
-  return Access::element(curve, group(),
-                         [&] { return group_of(curve, group()).negate(state_->value); });
+  return element_of(curve, group(),
+                    [&](const auto& in) { return in.negate(Access::value(curve, in, *this)); });
 }
 
 Element Element::operator+(const Element& other) const {
   const AnyCurve& curve = state_->curve;
-  return Access::element(curve, group(), [&] {
-    return group_of(curve, group()).add(state_->value, Access::value(curve, group(), other));
+  return element_of(curve, group(), [&](const auto& in) {
+    return in.add(Access::value(curve, in, *this), Access::value(curve, in, other));
   });
 }
 
@@ -96,8 +114,8 @@ Element Element::operator-(const Element& other) const { return *this + -other; 
 
 Element Element::operator*(const Scalar& factor) const {
   const AnyCurve& curve = state_->curve;
-  return Access::element(curve, group(), [&] {
-    return group_of(curve, group()).times(state_->value, Access::value(curve, factor));
+  return element_of(curve, group(), [&](const auto& in) {
+    return in.times(Access::value(curve, in, *this), Access::value(curve, factor));
   });
 }
 
@@ -127,52 +145,48 @@ Scalar Curve::random_scalar() const {
 }
 
 Element Curve::generator(Group group) const {
-  const AnyCurve& curve = Access::of(*this);
-  return Access::element(curve, group, [&] { return group_of(curve, group).generator(); });
+  return element_of(Access::of(*this), group, [](const auto& in) { return in.generator(); });
 }
 
 Element Curve::identity(Group group) const {
-  const AnyCurve& curve = Access::of(*this);
-  return Access::element(curve, group, [&] { return group_of(curve, group).sum({}); });
+  return element_of(Access::of(*this), group, [](const auto& in) { return in.identity(); });
 }
 
 Element Curve::decode(Group group, ByteView encoding) const {
-  const AnyCurve& curve = Access::of(*this);
-  return Access::element(curve, group, [&] {
-    auto parsed = group_of(curve, group).decode_vartime({&encoding, 1}, curve::SubgroupCheck::now);
-    if (parsed[0].fault == curve::PointFault::none) return std::move(parsed[0].value);
-    throw std::invalid_argument("the element " + std::string(fault_text(parsed[0].fault)));
+  return element_of(Access::of(*this), group, [&](const auto& in) {
+    auto parsed = in.parse_vartime(encoding);
+    if (parsed.fault == curve::PointFault::none) return std::move(parsed.value);
+    throw std::invalid_argument("the element " + std::string(fault_text(parsed.fault)));
   });
 }
 
 Element Curve::hash(Group group, ByteView message, std::string_view dst) const {
   const AnyCurve& curve = Access::of(*this);
   const hash::Message input{dst, {}, message, curve.hash_function};
-  return Access::element(curve, group,
-                         [&] { return points_of(curve, group).hash({&input, 1})[0]; });
+  return point_of(curve, group, [&](const auto& in) { return in.hash({&input, 1})[0]; });
 }
 
 Element Curve::msm_vartime(Group group, std::span<const Element> points,
                            std::span<const Scalar> scalars) const {
   if (points.size() != scalars.size()) throw std::invalid_argument("each point needs one scalar");
   const AnyCurve& curve = Access::of(*this);
-  std::vector<Value> bases;
-  std::vector<Value> factors;
-  for (std::size_t i = 0; i < points.size(); ++i) {
-    bases.push_back(Access::value(curve, group, points[i]));
-    factors.push_back(Access::value(curve, scalars[i]));
-  }
-  return Access::element(curve, group,
-                         [&] { return points_of(curve, group).msm_vartime(bases, factors); });
+  return point_of(curve, group, [&]<class Point>(const engines::AnyPoints<Point>& in) {
+    std::vector<Point> bases;
+    std::vector<engines::Scalar> factors;
+    for (std::size_t i = 0; i < points.size(); ++i) {
+      bases.push_back(Access::value(curve, in, points[i]));
+      factors.push_back(Access::value(curve, scalars[i]));
+    }
+    return in.msm_vartime(bases, factors);
+  });
 }
 
 Element Curve::pair(std::span<const std::pair<Element, Element>> pairs) const {
   const AnyCurve& curve = Access::of(*this);
-  schemes::Pairings pairings;
+  engines::Pairings pairings;
   for (const auto& [p, q] : pairs)
-    pairings.add(Access::value(curve, Group::g1, p), Access::value(curve, Group::g2, q));
-  return Access::element(curve, Group::gt,
-                         [&] { return curve.products(pairings.end_product())[0]; });
+    pairings.add(Access::value(curve, curve.g1, p), Access::value(curve, curve.g2, q));
+  return Access::element(curve, [&] { return curve.products(pairings.end_product())[0]; });
 }
 
 Element Curve::pair(const Element& in_g1, const Element& in_g2) const {

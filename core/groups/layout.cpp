@@ -7,9 +7,6 @@
 namespace pairgate::group {
 namespace {
 
-using curve::Form;
-using schemes::AnyPoints;
-
 constexpr std::size_t word_size = 32;
 
 ByteView take(ByteView& input, std::size_t size) {
@@ -36,28 +33,28 @@ std::size_t Layout::padded(std::size_t size) const {
   return kind_ == Kind::standard ? size : (size + word_size - 1) / word_size * word_size;
 }
 
-std::size_t Layout::place_of(const AnyPoints& group, std::size_t place) const {
-  return kind_ == Kind::eip_2537 ? group.degree() - 1 - place : place;
+std::size_t Layout::place_of(const PointFormat& format, std::size_t place) const {
+  return kind_ == Kind::eip_2537 ? format.degree - 1 - place : place;
 }
 
-std::size_t Layout::element_size(const AnyPoints& group) const {
-  return group.degree() * padded(number_size());
+std::size_t Layout::element_size(const PointFormat& format) const {
+  return format.degree * padded(number_size());
 }
 
-std::size_t Layout::point_size(const AnyPoints& group) const {
-  return (kind_ == Kind::standard ? 1 : 2) * element_size(group);
+std::size_t Layout::point_size(const PointFormat& format) const {
+  return (kind_ == Kind::standard ? 1 : 2) * element_size(format);
 }
 
 std::size_t Layout::scalar_size() const { return padded(curve_.scalars.size()); }
 
 ByteView Layout::take_scalar(ByteView& input) const { return take(input, scalar_size()); }
 
-Bytes Layout::take_element(const AnyPoints& group, ByteView& input) const {
+Bytes Layout::take_element(const PointFormat& format, ByteView& input) const {
   const std::size_t slot = padded(number_size());
-  const ByteView whole = take(input, element_size(group));
+  const ByteView whole = take(input, element_size(format));
   Bytes out;
-  for (std::size_t place = 0; place < group.degree(); ++place) {
-    const ByteView number = whole.subspan(place_of(group, place) * slot, slot);
+  for (std::size_t place = 0; place < format.degree; ++place) {
+    const ByteView number = whole.subspan(place_of(format, place) * slot, slot);
     if (!is_zero(number.first(slot - number_size())))
       throw Malformed{Fault::encoding, "a number's padding is not zero"};
     put_bytes(out, number.last(number_size()));
@@ -65,29 +62,27 @@ Bytes Layout::take_element(const AnyPoints& group, ByteView& input) const {
   return out;
 }
 
-Bytes Layout::take_point(const AnyPoints& group, ByteView& input) const {
+Bytes Layout::take_point(const PointFormat& format, ByteView& input) const {
   if (kind_ == Kind::standard) {
-    const ByteView point = take(input, group.size(group.form_of(input.empty() ? 0 : input[0])));
+    const ByteView point = take(input, format.size(format.form_of(input.empty() ? 0 : input[0])));
     return {point.begin(), point.end()};
   }
-  Bytes point = take_element(group, input);
-  put_bytes(point, take_element(group, input));
+  Bytes point = take_element(format, input);
+  put_bytes(point, take_element(format, input));
   // There are no flags here, and bits in their place put the number above p.
-  if ((point[0] & group.flags().all) != 0)
+  if ((point[0] & format.flags.all) != 0)
     throw Malformed{Fault::encoding,
                     "a point " + std::string(fault_text(curve::PointFault::unreduced))};
-  if (is_zero(point)) point[0] = group.flags().uncompressed_infinity;
+  if (is_zero(point)) point[0] = format.flags.uncompressed_infinity;
   return point;
 }
 
-std::vector<Bytes> Layout::encode(const AnyPoints& group, schemes::Values points) const {
-  if (kind_ == Kind::standard) return group.encode(points, Form::compressed);
-  std::vector<Bytes> encodings = group.encode(points, Form::uncompressed);
+std::vector<Bytes> Layout::for_evm(const PointFormat& format, std::vector<Bytes> encodings) const {
   for (Bytes& point : encodings) {
-    point[0] &= static_cast<std::uint8_t>(~group.flags().all);
-    Bytes out(point_size(group));
-    for (std::size_t i = 0; i < 2 * group.degree(); ++i) {
-      const std::size_t slot = i - i % group.degree() + place_of(group, i % group.degree());
+    point[0] &= static_cast<std::uint8_t>(~format.flags.all);
+    Bytes out(point_size(format));
+    for (std::size_t i = 0; i < 2 * format.degree; ++i) {
+      const std::size_t slot = i - i % format.degree + place_of(format, i % format.degree);
       std::copy_n(&point[i * number_size()], number_size(),
                   &out[(slot + 1) * padded(number_size()) - number_size()]);
     }

@@ -6,6 +6,8 @@
 
 namespace pairgate::group {
 
+using engines::PointFormat;
+
 // An input that cannot be cut into its parts.
 struct Malformed {
   Fault fault;
@@ -23,16 +25,22 @@ class Layout {
   bool checks_summands() const { return checks_summands_; }
 
   // The least that each takes.
-  std::size_t point_size(const schemes::AnyPoints& group) const;
-  std::size_t element_size(const schemes::AnyPoints& group) const;
+  std::size_t point_size(const PointFormat& format) const;
+  std::size_t element_size(const PointFormat& format) const;
   std::size_t scalar_size() const;
 
   // Each takes one part from the front, and gives its standard encoding. They throw Malformed.
-  Bytes take_point(const schemes::AnyPoints& group, ByteView& input) const;
-  Bytes take_element(const schemes::AnyPoints& group, ByteView& input) const;
+  Bytes take_point(const PointFormat& format, ByteView& input) const;
+  Bytes take_element(const PointFormat& format, ByteView& input) const;
   ByteView take_scalar(ByteView& input) const;
 
-  std::vector<Bytes> encode(const schemes::AnyPoints& group, schemes::Values points) const;
+  template <class Point>
+  std::vector<Bytes> encode(const engines::AnyPoints<Point>& group,
+                            const std::vector<Point>& points) const {
+    if (kind_ == Kind::standard) return group.encode(points, curve::Form::compressed);
+    return for_evm(group.format(), group.encode(points, curve::Form::uncompressed));
+  }
+
   Bytes encode(bool truth) const;
 
  private:
@@ -41,7 +49,9 @@ class Layout {
   std::size_t number_size() const { return curve_.g1.size(); }
   std::size_t padded(std::size_t size) const;
   // Where the EVM puts the coefficient that the standard encoding has at this place.
-  std::size_t place_of(const schemes::AnyPoints& group, std::size_t place) const;
+  std::size_t place_of(const PointFormat& format, std::size_t place) const;
+  // Takes standard encodings, uncompressed.
+  std::vector<Bytes> for_evm(const PointFormat& format, std::vector<Bytes> encodings) const;
 
   const AnyCurve& curve_;
   Kind kind_;

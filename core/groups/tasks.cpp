@@ -42,7 +42,7 @@ std::optional<Kind> kind_of(std::string_view name, Operation operation, Encoding
   if (!curve || &meaning == meanings.data() ||
       (encoding != Encoding::standard && encoding != Encoding::evm))
     return std::nullopt;
-  return Kind{*curve, {*curve, encoding}, meaning.action, meaning.is_in_g2 ? curve->g2 : curve->g1};
+  return Kind{*curve, {*curve, encoding}, meaning.action, meaning.is_in_g2};
 }
 
 Result unknown(const Task& task) {
@@ -80,12 +80,12 @@ std::size_t cost_of(std::string_view curve, Operation operation, Encoding encodi
   const std::optional<Kind> kind = kind_of(curve, operation, encoding);
   if (!kind) return 1;
   const Layout& layout = kind->layout;
-  const bool is_large = kind->curve.g2.degree() > 2;
+  const bool is_large = kind->curve.g2.format().degree > 2;
   const std::size_t in_g1 = is_large ? 3 : 1;
   const std::size_t in_g2 = is_large ? 16 : 3;
-  const std::size_t point = kind->group.degree() == 1 ? in_g1 : in_g2;
+  const std::size_t point = kind->is_in_g2 ? in_g2 : in_g1;
   const auto terms = [&](std::size_t other_size) {
-    return std::max<std::size_t>(1, input_size / (layout.point_size(kind->group) + other_size));
+    return std::max<std::size_t>(1, input_size / (layout.point_size(kind->format()) + other_size));
   };
   switch (kind->action) {
     case Action::validate:
@@ -94,7 +94,7 @@ std::size_t cost_of(std::string_view curve, Operation operation, Encoding encodi
       return 2 * point * terms(layout.scalar_size());
     case Action::pairing:
     case Action::pairing_check:
-      return 2 * in_g2 * (1 + terms(layout.point_size(kind->curve.g2)));
+      return 2 * in_g2 * (1 + terms(layout.point_size(kind->curve.g2.format())));
     default:
       return 2 * point + input_size / 16'384;
   }

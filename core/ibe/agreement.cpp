@@ -8,15 +8,15 @@
 #include <utility>
 
 #include "base/packing.hpp"
-#include "bls/scott.hpp"
 #include "ibe/identity.hpp"
 #include "kernels/reveal.hpp"
 #include "openssl/hkdf.hpp"
+#include "thesis/scott.hpp"
 
 namespace pairgate::agreement {
 namespace {
 
-using schemes::Value;
+using engines::GtElement;
 
 constexpr std::string_view offer_magic = "PGKO";
 constexpr std::string_view confirmation_magic = "PGKC";
@@ -41,7 +41,7 @@ ByteView past_start(std::string_view magic, ByteView message, const std::string&
 openssl::Sha256::Digest digest_of(const ibe::MasterKey& master) {
   Bytes fields;
   put_field(fields, view_of(suite_id(master.suite)));
-  put_field(fields, view_of(schemes::suite_info(master.suite).tag(master.dst)));
+  put_field(fields, view_of(suites::suite_info(master.suite).tag(master.dst)));
   put_field(fields, master.public_key);
   return openssl::Sha256().add(fields).finish();
 }
@@ -51,12 +51,12 @@ openssl::Sha256::Digest digest_of(const ibe::MasterKey& master) {
 struct Party::State {
   enum class Step { offered, confirmed, agreed, failed };
 
-  const schemes::SuiteInfo& suite;
+  const suites::SuiteInfo& suite;
   openssl::Sha256::Digest master;
   std::string own;
   std::string peer;
   Bytes context;
-  Value exponent;
+  engines::Scalar exponent;
   Bytes offer{};
   SecretBytes keys{};  // the session's, then A's confirmation, then B's
   Step step = Step::offered;
@@ -72,17 +72,17 @@ struct Party::State {
       throw std::logic_error("a key agreement takes each step once, in order");
   }
 
-  Value read_offer(ByteView message) const;
+  GtElement read_offer(ByteView message) const;
 };
 
-Value Party::State::read_offer(ByteView message) const {
+GtElement Party::State::read_offer(ByteView message) const {
   Unpacker in(past_start(offer_magic, message, "an offer"), "the peer's offer");
   try {
     if (!std::equal(master.begin(), master.end(), in.take(master.size()).begin()))
       throw AgreementError("the peer's key is from another master key, or another version of it");
     if (text_of(in.field()) != peer) throw AgreementError("the offer is from another identity");
     if (text_of(in.field()) != own) throw AgreementError("the offer is for another identity");
-    std::optional<Value> element = suite.curve().gt.sound(in.field());
+    std::optional<GtElement> element = suite.curve().gt.sound(in.field());
     in.expect_end();
     if (!element) throw AgreementError("the peer's offer is not an element of GT other than 1");
     return std::move(*element);
@@ -94,8 +94,8 @@ Value Party::State::read_offer(ByteView message) const {
 Party::Party(const ibe::IdentityKey& key, std::string_view peer, ByteView context) {
   const ibe::Target target = ibe::target_of(key.master(), peer, KeyPurpose::agree);
   if (peer == key.identity()) throw std::invalid_argument("the peer must be another identity");
-  const schemes::SuiteInfo& suite = schemes::suite_info(target.suite);
-  const schemes::AnyCurve& curve = suite.curve();
+  const suites::SuiteInfo& suite = suites::suite_info(target.suite);
+  const engines::AnyCurve& curve = suite.curve();
   const std::string tag = suite.tag(target.dst);
   const hash::Message other{tag, {}, target.identity, suite.hash_function()};
 
@@ -107,10 +107,10 @@ Party::Party(const ibe::IdentityKey& key, std::string_view peer, ByteView contex
                                            {context.begin(), context.end()},
                                            curve.scalars.random()});
     const auto own =
-        std::get<schemes::Tuple>(read_tuple(suite, schemes::Role::signature, key.secret()));
+        std::get<thesis::Tuple>(thesis::read_tuple(suite, suites::Role::signature, key.secret()));
     const bool is_first = state_->is_first();
-    const Value p = is_first ? own.g1[0] : identity_point(curve.g1, other);
-    const Value q = is_first ? identity_point(curve.g2, other) : own.g2[0];
+    const engines::G1Point p = is_first ? own.g1[0] : thesis::identity_point(curve.g1, other);
+    const engines::G2Point q = is_first ? thesis::identity_point(curve.g2, other) : own.g2[0];
     Bytes& offer = state_->offer = start_of(offer_magic);
     put_bytes(offer, state_->master);
     put_field(offer, view_of(key.identity()));
@@ -128,10 +128,10 @@ const Bytes& Party::offer() const { return state_->offer; }
 Bytes Party::confirmation(ByteView peer_offer) {
   State& state = *state_;
   state.begin(State::Step::offered);
-  const Value exponent = std::exchange(state.exponent, {});
-  const Value received = state.read_offer(peer_offer);
+  const engines::Scalar exponent = std::exchange(state.exponent, {});
+  const GtElement received = state.read_offer(peer_offer);
   with_stack_wiped([&] {
-    const schemes::AnyGroup& gt = state.suite.curve().gt;
+    const engines::AnyTarget& gt = state.suite.curve().gt;
     Bytes shared = gt.encoding(gt.times(received, exponent));
     SecretBytes material(shared.begin(), shared.end());
     wipe(shared.data(), shared.size());

@@ -3,16 +3,18 @@
 #include <openssl/crypto.h>
 
 #include "base/packing.hpp"
-#include "bls/suites.hpp"
 #include "kernels/reveal.hpp"
 #include "openssl/random.hpp"
+#include "suites/suites.hpp"
 
 namespace pairgate::ibe {
 namespace {
 
+using engines::G1Point;
+using engines::G2Point;
+using engines::Scalar;
 using openssl::Sha256;
-using schemes::SuiteInfo;
-using schemes::Value;
+using suites::SuiteInfo;
 
 SecretBytes masked(ByteView bytes, const Sha256::Digest& mask) {
   SecretBytes out(bytes.begin(), bytes.end());
@@ -20,7 +22,7 @@ SecretBytes masked(ByteView bytes, const Sha256::Digest& mask) {
   return out;
 }
 
-Sha256::Digest h2(const SuiteInfo& suite, const Value& g) {
+Sha256::Digest h2(const SuiteInfo& suite, const engines::GtElement& g) {
   Bytes bytes = suite.curve().gt.encoding(g);
   const Sha256::Digest digest = Sha256().add(view_of("IBE-H2")).add(bytes).finish();
   wipe(bytes.data(), bytes.size());
@@ -29,9 +31,9 @@ Sha256::Digest h2(const SuiteInfo& suite, const Value& g) {
 
 // On bls12-381 it is drand's, whose time shows how many candidates were thrown away. That tells
 // nothing of the one that is kept.
-Value h3(const SuiteInfo& suite, ByteView sigma, ByteView message) {
-  const schemes::AnyScalars& scalars = suite.curve().scalars;
-  if (suite.served != schemes::Served::bls12_381) {
+Scalar h3(const SuiteInfo& suite, ByteView sigma, ByteView message) {
+  const engines::AnyScalars& scalars = suite.curve().scalars;
+  if (suite.served != engines::Served::bls12_381) {
     hash::Expander expander;
     return scalars.hash(expander, {"IBE-H3", sigma, message, suite.hash_function()});
   }
@@ -48,39 +50,43 @@ Value h3(const SuiteInfo& suite, ByteView sigma, ByteView message) {
 
 Sha256::Digest h4(ByteView sigma) { return Sha256().add(view_of("IBE-H4")).add(sigma).finish(); }
 
-Bytes times_generator(const SuiteInfo& suite, const Value& r) {
-  return suite.keys().encoding(suite.keys().multiples({&r, 1})[0]);
+Bytes times_generator(const SuiteInfo& suite, const Scalar& r) {
+  return suite.with_groups([&](const auto& /*identities*/, const auto& keys) {
+    return keys.encoding(keys.multiples({&r, 1})[0]);
+  });
 }
 
-// A point of the identities' group and one of the master key's, as (G1, G2).
-std::pair<Value, Value> in_order(const SuiteInfo& suite, Value identity_side, Value master_side) {
-  if (!suite.signs_in_g1) identity_side.swap(master_side);
-  return {std::move(identity_side), std::move(master_side)};
-}
+using Pair = std::pair<G1Point, G2Point>;
+
+// A point of the identities' group and one of the master key's, as a pairing takes them.
+Pair in_order(G1Point p, G2Point q) { return {std::move(p), std::move(q)}; }
+Pair in_order(G2Point q, G1Point p) { return {std::move(p), std::move(q)}; }
 
 // H(identity) and the master key.
-std::pair<Value, Value> public_pair(const SuiteInfo& suite, const Target& target) {
-  const auto master = suite.keys().sound(target.master_key);
-  if (!master) throw std::invalid_argument("the master key is not a public key of its suite");
-  const std::string tag = suite.tag(target.dst);
-  const hash::Message message{tag, {}, target.identity, suite.hash_function()};
-  return in_order(suite, suite.signatures().hash({&message, 1})[0], *master);
+Pair public_pair(const SuiteInfo& suite, const Target& target) {
+  return suite.with_groups([&](const auto& identities, const auto& keys) {
+    const auto master = keys.sound(target.master_key);
+    if (!master) throw std::invalid_argument("the master key is not a public key of its suite");
+    const std::string tag = suite.tag(target.dst);
+    const hash::Message message{tag, {}, target.identity, suite.hash_function()};
+    return in_order(identities.hash({&message, 1})[0], *master);
+  });
 }
 
 }  // namespace
 
 std::size_t wrapped_size(Suite suite, std::size_t message_size) {
-  return 2 * message_size + schemes::bls_info(suite).keys().size();
+  return 2 * message_size + suites::bls_info(suite).key_format().size();
 }
 
 Bytes wrap(const Target& target, ByteView message, ByteView sigma) {
-  const SuiteInfo& suite = schemes::bls_info(target.suite);
+  const SuiteInfo& suite = suites::bls_info(target.suite);
   return with_stack_wiped([&] {
     const auto [p, q] = public_pair(suite, target);
-    const Value r = h3(suite, sigma, message);
+    const Scalar r = h3(suite, sigma, message);
     Bytes out = times_generator(suite, r);
     // A multiplication in G1 costs a third of a power in GT.
-    const Value g = suite.curve().pair(suite.curve().g1.times(p, r), q);
+    const engines::GtElement g = suite.curve().pair(suite.curve().g1.times(p, r), q);
     put_bytes(out, masked(sigma, h2(suite, g)));
     put_bytes(out, masked(message, h4(sigma)));
     return out;
@@ -89,16 +95,22 @@ Bytes wrap(const Target& target, ByteView message, ByteView sigma) {
 
 std::optional<SecretBytes> unwrap(Suite which, ByteView identity_key, ByteView wrapped,
                                   std::size_t message_size) {
-  const SuiteInfo& suite = schemes::bls_info(which);
+  const SuiteInfo& suite = suites::bls_info(which);
   return with_stack_wiped([&]() -> std::optional<SecretBytes> {
-    const auto d = suite.signatures().sound(identity_key);
-    if (!d) throw std::invalid_argument("it is not a point of the subgroup other than infinity");
-    if (wrapped.size() != wrapped_size(which, message_size)) return std::nullopt;
-    const ByteView u_bytes = wrapped.first(wrapped.size() - 2 * message_size);
-    const auto u = suite.keys().sound(u_bytes);
-    if (!u) return std::nullopt;
+    const auto pair =
+        suite.with_groups([&](const auto& identities, const auto& keys) -> std::optional<Pair> {
+          const auto d = identities.sound(identity_key);
+          if (!d)
+            throw std::invalid_argument("it is not a point of the subgroup other than infinity");
+          if (wrapped.size() != wrapped_size(which, message_size)) return std::nullopt;
+          const auto u = keys.sound(wrapped.first(keys.size()));
+          if (!u) return std::nullopt;
+          return in_order(*d, *u);
+        });
+    if (!pair) return std::nullopt;
 
-    const auto [p, q] = in_order(suite, *d, *u);
+    const auto& [p, q] = *pair;
+    const ByteView u_bytes = wrapped.first(suite.key_format().size());
     const SecretBytes sigma =
         masked(wrapped.subspan(u_bytes.size(), message_size), h2(suite, suite.curve().pair(p, q)));
     SecretBytes message = masked(wrapped.last(message_size), h4(sigma));
@@ -110,13 +122,15 @@ std::optional<SecretBytes> unwrap(Suite which, ByteView identity_key, ByteView w
 }
 
 bool is_key_of(const Target& target, ByteView identity_key) {
-  const SuiteInfo& suite = schemes::bls_info(target.suite);
+  const SuiteInfo& suite = suites::bls_info(target.suite);
   return with_stack_wiped([&] {
-    const auto [a, b] = public_pair(suite, target);
-    const auto secret = suite.signatures().sound(identity_key);
-    if (!secret) return false;
-    const auto [c, d] = in_order(suite, *secret, suite.keys().generator());
-    return suite.curve().pair_alike(a, b, c, d);
+    const Pair expected = public_pair(suite, target);
+    return suite.with_groups([&](const auto& identities, const auto& keys) {
+      const auto secret = identities.sound(identity_key);
+      if (!secret) return false;
+      const auto [p, q] = in_order(*secret, keys.generator());
+      return suite.curve().pair_alike(expected.first, expected.second, p, q);
+    });
   });
 }
 

@@ -1,8 +1,9 @@
 // Master and identity keys, in format 1. docs/reference/formats.md describes it.
 #include "base/packing.hpp"
-#include "bls/tuple_verifier.hpp"
+#include "base/text.hpp"
 #include "hash/expand.hpp"
 #include "ibe/identity.hpp"
+#include "thesis/tuple_verifier.hpp"
 
 namespace pairgate::ibe {
 namespace {
@@ -44,39 +45,28 @@ MasterKey unpacked(std::string_view magic, Unpacker& in) {
   return key;
 }
 
-// The length of the character that starts the text, or 0 if it is malformed or a control.
-std::size_t character_size(std::string_view text) {
-  const auto lead = static_cast<std::uint8_t>(text[0]);
-  if (lead < 0x80) return lead >= 0x20 && lead != 0x7f ? 1 : 0;
-  const std::size_t size = std::countl_one(lead);
-  if (size < 2 || size > 4 || size > text.size()) return 0;
-  std::uint32_t code = lead & (0x7fU >> size);
-  for (const char next : text.substr(1, size - 1)) {
-    if ((next & 0xc0) != 0x80) return 0;
-    code = code << 6 | (next & 0x3f);
+// C0, Delete and C1, in valid UTF-8.
+bool has_control(std::string_view text) {
+  std::uint8_t before = 0;
+  for (const std::uint8_t byte : view_of(text)) {
+    if (byte < 0x20 || byte == 0x7f || (before == 0xc2 && byte < 0xa0)) return true;
+    before = byte;
   }
-  constexpr std::array<std::uint32_t, 3> least{0xa0, 0x800, 0x10000};
-  return code >= least[size - 2] && code <= 0x10ffff && (code < 0xd800 || code > 0xdfff) ? size : 0;
+  return false;
 }
 
 bool is_agreement_key(const Target& target, ByteView secret) {
-  const schemes::SuiteInfo& suite = schemes::suite_info(target.suite);
+  const suites::SuiteInfo& suite = suites::suite_info(target.suite);
   const std::array master_key{Bytes(target.master_key.begin(), target.master_key.end())};
   const std::array identity{Bytes(target.identity.begin(), target.identity.end())};
-  const schemes::Claim claim{&suite, suite.tag(target.dst), master_key, identity, secret};
-  return with_stack_wiped([&] { return schemes::TupleVerifier().verify({&claim, 1})[0].valid; });
+  const suites::Claim claim{&suite, suite.tag(target.dst), master_key, identity, secret};
+  return with_stack_wiped([&] { return thesis::TupleVerifier().verify({&claim, 1})[0].valid; });
 }
 
 }  // namespace
 
 bool is_identity(std::string_view text) {
-  if (text.empty() || text.size() > max_identity_bytes) return false;
-  while (!text.empty()) {
-    const std::size_t size = character_size(text);
-    if (size == 0) return false;
-    text.remove_prefix(size);
-  }
-  return true;
+  return !text.empty() && text.size() <= max_identity_bytes && is_utf8(text) && !has_control(text);
 }
 
 void check_identity(std::string_view text) {

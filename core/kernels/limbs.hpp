@@ -126,19 +126,4 @@ constexpr void to_big_endian(std::span<std::uint8_t> bytes, const Limbs<N>& a) {
   }
 }
 
-// Long division, one bit at a time: `a` becomes the quotient, and the remainder is returned.
-// The divisor's top bit must be clear.
-template <std::size_t N, std::size_t M>
-constexpr Limbs<M> divide_limbs(Limbs<N>& a, const Limbs<M>& divisor) {
-  Limbs<M> remainder{};
-  for (std::size_t i = N; i-- > 0;) {
-    for (int step = 0; step < 64; ++step) {
-      add_limbs(remainder, remainder, remainder);
-      remainder[0] |= a[i] >> 63;
-      a[i] = (a[i] << 1) | reduce_once(remainder, divisor);
-    }
-  }
-  return remainder;
-}
-
 }  // namespace pairgate::kernels

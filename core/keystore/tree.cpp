@@ -33,9 +33,9 @@ void add_lamport_half(openssl::Sha256& whole, const Node& ikm, const Salt& salt)
 
 // HKDF_mod_r, which is the KeyGen of draft 04.
 void derive_node(Node& node, ByteView ikm) {
-  const schemes::AnyScalars& scalars = schemes::any_curve(schemes::Served::bls12_381).scalars;
+  const engines::AnyScalars& scalars = engines::any_curve(engines::Served::bls12_381).scalars;
   const SecretBytes secret =
-      scalars.encode(schemes::derive_secret(scalars, ikm, schemes::draft_04_salt(), {}));
+      scalars.encode(bls::derive_secret(scalars, ikm, bls::draft_04_salt(), {}));
   std::copy(secret.begin(), secret.end(), node.begin());
 }
 
@@ -70,7 +70,7 @@ SecretKey derive_at_path(Suite suite, ByteView seed, std::string_view path) {
   if (suite_curve(suite) != "bls12-381")
     throw std::invalid_argument("EIP-2333 derives keys for bls12-381 only");
   const std::vector<std::uint32_t> indices = keystore::parse_path(path);
-  if (seed.size() < schemes::least_ikm_size) {
+  if (seed.size() < bls::least_ikm_size) {
     throw std::invalid_argument("a seed needs at least 32 bytes, and this has " +
                                 std::to_string(seed.size()));
   }

@@ -1,7 +1,6 @@
 // The curves that are not served, and their engines.
 #pragma once
 
-#include "bls/engine.hpp"
 #include "curve/library/bls12_635.hpp"
 #include "curve/library/bls12_638.hpp"
 #include "curve/library/bls24_477.hpp"
@@ -11,6 +10,7 @@
 #include "curve/library/bn638.hpp"
 #include "curve/library/kss18_508.hpp"
 #include "curve/library/kss18_508_bos.hpp"
+#include "engines/engine.hpp"
 #include "kernels/cpu.hpp"
 
 // clang-format off
@@ -22,7 +22,7 @@
   EACH(pairgate::curve::Bls24_629)
 // clang-format on
 
-namespace pairgate::schemes {
+namespace pairgate::engines {
 
 template <class Params>
 const EngineOn<Params>& library_engine() {
@@ -36,4 +36,4 @@ const EngineOn<Params>& library_engine() {
   return portable_engine<Params>();
 }
 
-}  // namespace pairgate::schemes
+}  // namespace pairgate::engines

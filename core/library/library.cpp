@@ -1,6 +1,6 @@
 #include "pairgate/library.hpp"
 
-#include "bls/engines/any_curve_on.hpp"
+#include "engines/any_curve_on.hpp"
 #include "groups/access.hpp"
 #include "library/curves.hpp"
 
@@ -11,7 +11,7 @@ std::vector<Curve> library_curves() {
                          Curve::named("bls24-509")};
 // NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type
 #define PAIRGATE_ADD(Params) \
-  all.push_back(Access::handle(schemes::any_curve_on<Params, schemes::library_engine<Params>>()));
+  all.push_back(Access::handle(engines::any_curve_on<Params, engines::library_engine<Params>>()));
   // NOLINTEND(bugprone-macro-parentheses)
   PAIRGATE_FOR_LIBRARY_CURVES(PAIRGATE_ADD)
   return all;

@@ -3,9 +3,9 @@
 #include <mutex>
 #include <utility>
 
-#include "bls/suites.hpp"
 #include "keys/listing.hpp"
 #include "refusal/refusal.hpp"
+#include "suites/suites.hpp"
 
 namespace pairgate::keys {
 namespace {
@@ -391,8 +391,8 @@ KeyRing::Signatures KeyRing::sign(std::string_view name, std::uint32_t version,
 KeyRing::Possession KeyRing::prove_possession(std::string_view name, std::uint32_t version) const {
   const Entry entry = state_->get_for(KeyPurpose::sign, name, version);
   const Version& signer = entry->version(version);
-  const schemes::SuiteInfo& suite = schemes::suite_info(entry->key().spec.suite);
-  if (suite.variant != schemes::Variant::possession) {
+  const suites::SuiteInfo& suite = suites::suite_info(entry->key().spec.suite);
+  if (suite.variant != suites::Variant::possession) {
     throw Refusal(Code::failed_precondition, "WRONG_SUITE",
                   about(name) + " is in the suite " + std::string(suite.alias) +
                       ", and only the pop suites have proofs of possession");

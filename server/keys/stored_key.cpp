@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <optional>
 
-#include "bls/rsa.hpp"
 #include "bls/signing.hpp"
 #include "refusal/refusal.hpp"
+#include "rsa/rsa.hpp"
 #include "token_list/key_list.hpp"
 
 namespace pairgate::keys {
@@ -192,7 +192,7 @@ std::vector<Bytes> StoredKey::sign(const Version& version, std::span<const ByteV
                                    std::string_view dst) const {
   std::vector<Bytes> signatures;
   use(version, [&](ByteView secret) {
-    signatures = schemes::sign(key_.spec.suite, secret, version.public_key, messages, dst);
+    signatures = bls::sign(key_.spec.suite, secret, version.public_key, messages, dst);
   });
   return signatures;
 }

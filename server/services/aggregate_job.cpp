@@ -33,7 +33,7 @@ Refusal malformed_signature(std::size_t index, Reason reason) {
 AggregateJob::AggregateJob(std::string_view request, std::size_t threads)
     : request_(within_item_limit(request, v1::AggregateRequest::kSignaturesFieldNumber)),
       suite_(required_suite(request_->suite())) {
-  if (schemes::suite_info(suite_).scheme != schemes::Scheme::bls)
+  if (suites::suite_info(suite_).scheme != suites::Scheme::bls)
     throw Refusal::invalid_field("the suite " + std::string(suite_alias(suite_)) +
                                  " has no aggregates");
   require_items(request_->signatures_size());

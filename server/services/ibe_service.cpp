@@ -89,7 +89,7 @@ std::string with_identity_key(const Resources& resources, AuditEvent use, KeyPur
     resources.keys.use(use.key, use.key_version, purpose, [&](ByteView secret) {
       const ByteView identity = view_of(use.detail);
       std::vector<Bytes> signatures =
-          schemes::sign(master.suite, secret, master.public_key, {&identity, 1}, master.dst);
+          bls::sign(master.suite, secret, master.public_key, {&identity, 1}, master.dst);
       const WipedAfter wiped{signatures[0]};
       response = answer({master, use.detail, signatures[0]});
     });

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "bls/rsa.hpp"
+#include "rsa/rsa.hpp"
 
 namespace pairgate::bench {
 namespace {

@@ -7,20 +7,20 @@
 #include "in_process.hpp"
 #include "peers/blst_peer.hpp"
 #include "report.hpp"
-#include "support/pairing_counts.hpp"
+#include "test_kernels/pairing_counts.hpp"
 
 // The analyser loses track of a std::function inside an aggregate.
 // NOLINTBEGIN(clang-analyzer-cplusplus.NewDeleteLeaks)
 namespace pairgate::bench {
 namespace {
 
-using schemes::AnyCurve;
+using engines::AnyCurve;
 
 constexpr std::size_t products_in_round = 400;
 
 // A check is a product of two pairings that comes to 1. Both sides start from decoded points.
 double time_products(const AnyCurve& curve, bool are_checks, std::size_t step) {
-  schemes::Pairings pairings;
+  engines::Pairings pairings;
   for (std::size_t i = 0; i < step; ++i) {
     pairings.add(curve.g1.generator(), curve.g2.generator());
     if (are_checks) pairings.add(curve.g1.negate(curve.g1.generator()), curve.g2.generator());
@@ -28,7 +28,7 @@ double time_products(const AnyCurve& curve, bool are_checks, std::size_t step) {
   }
   const double seconds = cpu_seconds_of([&] {
     for (std::size_t done = 0; done < products_in_round; done += step) {
-      for (const schemes::Value& value : curve.products(pairings)) {
+      for (const engines::GtElement& value : curve.products(pairings)) {
         if (curve.gt.is_identity(value) != are_checks) throw std::runtime_error("a wrong pairing");
       }
     }
@@ -76,14 +76,14 @@ Race larger_curve_race() {
 
 // All on one kernel, one operation at a time, so that only the curves differ.
 void print_curve(const AnyCurve& curve, std::size_t rounds) {
-  const schemes::Value scalar = curve.scalars.random();
+  const engines::Scalar scalar = curve.scalars.random();
   const auto least = [&](const auto& work) {
     double seconds = 1;
     for (std::size_t i = 0; i < 3 * rounds; ++i) seconds = std::min(seconds, wall_seconds_of(work));
     return seconds * 1e6;
   };
-  const auto power = [&](const schemes::AnyGroup& group) {
-    const schemes::Value base = group.generator();
+  const auto power = [&](const auto& group) {
+    const auto base = group.generator();
     return least([&] { group.times(base, scalar); });
   };
   std::printf("%-16s %-8s %8.0f %8.0f %8.0f %8.0f\n", std::string(curve.name).c_str(),

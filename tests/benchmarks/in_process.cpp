@@ -10,23 +10,23 @@
 
 namespace pairgate::bench {
 
-const schemes::Engine* spare_adx_engine() {
+const bls12_381::Engine* spare_adx_engine() {
 #ifdef PAIRGATE_X86_64
-  if (kernels::chosen() == kernels::Kernel::ifma) return &schemes::adx_engine();
+  if (kernels::chosen() == kernels::Kernel::ifma) return &engines::adx_engine();
 #endif
   return nullptr;
 }
 
-double time_pairings(const schemes::Engine& engine, std::size_t count, std::size_t step) {
-  using schemes::G1;
-  using schemes::G2;
-  const std::vector pairs(step, schemes::Pair{curve::Point<G1>::from(G1::generator()),
-                                              curve::Point<G2>::from(G2::generator())});
+double time_pairings(const bls12_381::Engine& engine, std::size_t count, std::size_t step) {
+  using bls12_381::G1;
+  using bls12_381::G2;
+  const std::vector pairs(step, bls12_381::Pair{curve::Point<G1>::from(G1::generator()),
+                                                curve::Point<G2>::from(G2::generator())});
   std::vector<std::size_t> ends(step);
   std::iota(ends.begin(), ends.end(), 1);
   const double seconds = cpu_seconds_of([&] {
     for (std::size_t done = 0; done < count; done += step) {
-      for (const schemes::Gt& value : engine.pairing.products(pairs, ends)) {
+      for (const bls12_381::Gt& value : engine.pairing.products(pairs, ends)) {
         if (value.is_one().holds_vartime()) throw std::runtime_error("the pairing is degenerate");
       }
     }
@@ -34,11 +34,11 @@ double time_pairings(const schemes::Engine& engine, std::size_t count, std::size
   return seconds / static_cast<double>(count);
 }
 
-double time_singles(const schemes::Engine& engine, const Workload& workload) {
+double time_singles(const bls12_381::Engine& engine, const Workload& workload) {
   std::vector<Verdict> verdicts;
   const double seconds = cpu_seconds_of([&] {
     verdicts = in_steps(workload.items, 1,
-                        [&](auto item) { return schemes::EngineVerifier(engine).verify(item); });
+                        [&](auto item) { return bls::EngineVerifier(engine).verify(item); });
   });
   workload.check(verdicts);
   return seconds / static_cast<double>(verdicts.size());

@@ -29,7 +29,7 @@ Timed on_peer(test::BlstPeer& peer, const char* work, const Workload& workload) 
   };
 }
 
-Race pairing_race(const schemes::Engine& engine, test::BlstPeer& peer, std::size_t step,
+Race pairing_race(const bls12_381::Engine& engine, test::BlstPeer& peer, std::size_t step,
                   const Target& target) {
   const auto ours = [&engine, step] { return time_pairings(engine, pairings, step); };
   const auto rival = [&peer] {
@@ -106,7 +106,7 @@ std::vector<Race> Races::against_blst() {
           }),
       row("256 callers, single calls, G1", 8, [this] { return callers_round(); }),
       row("batch signing, G1", 4.5, [this] { return signing_round(); }),
-      pairing_race(schemes::engine(), blst_, pairings, {3.5, "ifma"})};
+      pairing_race(engines::engine(), blst_, pairings, {3.5, "ifma"})};
   add_single_races(races, blst_);
   if (spare_adx_engine()) on_adx_.emplace(std::vector<std::string>{"PAIRGATE_KERNEL=adx"});
   Server& server = on_adx_ ? *on_adx_ : usual_;
@@ -121,9 +121,9 @@ std::vector<Race> Races::against_mcl() {
 }
 
 void Races::add_single_races(std::vector<Race>& races, Peer& peer) {
-  races.push_back(pairing_race(schemes::engine(), peer, 1, {2.5, "ifma"}));
-  races.push_back(single_race(schemes::engine(), peer, {2, "ifma"}));
-  const schemes::Engine* adx = usual_.kernel == "adx" ? &schemes::engine() : spare_adx_engine();
+  races.push_back(pairing_race(engines::engine(), peer, 1, {2.5, "ifma"}));
+  races.push_back(single_race(engines::engine(), peer, {2, "ifma"}));
+  const bls12_381::Engine* adx = usual_.kernel == "adx" ? &engines::engine() : spare_adx_engine();
   if (!adx) return;
   races.push_back(pairing_race(*adx, peer, 1, {0.95, "adx"}));
   races.push_back(single_race(*adx, peer, {0.95, "adx"}));
@@ -187,7 +187,7 @@ Race Races::one_key_race(Server& server, Peer& peer, const Target& target) {
   return {"one key, G1", server.kernel, prepare, target};
 }
 
-Race Races::single_race(const schemes::Engine& engine, Peer& peer, const Target& target) {
+Race Races::single_race(const bls12_381::Engine& engine, Peer& peer, const Target& target) {
   const auto prepare = [this, &engine, &peer] {
     const Workload workload = fresh_signatures(one_key_, singles);
     return Round{[&engine, workload] { return time_singles(engine, workload); },

@@ -46,7 +46,7 @@ class Races {
   };
 
   Race one_key_race(Server& server, Peer& peer, const Target& target);
-  Race single_race(const schemes::Engine& engine, Peer& peer, const Target& target);
+  Race single_race(const bls12_381::Engine& engine, Peer& peer, const Target& target);
   void add_single_races(std::vector<Race>& races, Peer& peer);
   Round known_keys_round(const char* work, const Workload& workload);
   Round small_batches_round();

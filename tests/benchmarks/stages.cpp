@@ -3,16 +3,16 @@
 #include <cstdio>
 #include <numeric>
 
-#include "bls/random.hpp"
+#include "bls/weights.hpp"
 #include "core/support/engines.hpp"
-#include "kernels/plain_vector.hpp"
 #include "race.hpp"
+#include "test_kernels/plain_vector.hpp"
 #include "workload.hpp"
 
 namespace pairgate::bench {
 namespace {
 
-using schemes::Engine;
+using bls12_381::Engine;
 
 // The best of several tries, since the limit is also a best case.
 template <class Work>
@@ -49,19 +49,19 @@ void print_stage(const char* name, std::size_t items,
   const double instructions =
       static_cast<double>(kernels::PlainVector::multiplications - before) / count;
   const double limit = instructions * seconds_for_an_instruction();
-  const double seconds = least_seconds([&] { work(schemes::engine()); }) / count;
+  const double seconds = least_seconds([&] { work(engines::engine()); }) / count;
   std::printf("%-35s %8.0f %8.1f %8.1f %7.0f%%\n", name, instructions, limit * 1e6, seconds * 1e6,
               100 * limit / seconds);
   std::fflush(stdout);
 }
 
 void print_pairing_stages(const char* loops, const char* powers, std::size_t count) {
-  const std::vector pairs(count,
-                          schemes::Pair{curve::Point<schemes::G1>::from(schemes::G1::generator()),
-                                        curve::Point<schemes::G2>::from(schemes::G2::generator())});
+  const std::vector pairs(
+      count, bls12_381::Pair{curve::Point<bls12_381::G1>::from(bls12_381::G1::generator()),
+                             curve::Point<bls12_381::G2>::from(bls12_381::G2::generator())});
   std::vector<std::size_t> ends(count);
   std::iota(ends.begin(), ends.end(), 1);
-  const auto values = schemes::engine().pairing.miller_products(pairs, ends);
+  const auto values = engines::engine().pairing.miller_products(pairs, ends);
   print_stage(loops, count, [&](const Engine& on) { on.pairing.miller_products(pairs, ends); });
   print_stage(powers, count, [&](const Engine& on) { on.pairing.finish(values); });
 }
@@ -80,10 +80,10 @@ void run_stages() {
     signatures.emplace_back(item.signature);
     messages.push_back({suite_id(Suite::g1_basic), {}, item.signature});
   }
-  const auto& group = schemes::engine().g1;
+  const auto& group = engines::engine().g1;
   const auto points = group.clear_cofactor(group.hash_uncleared(messages));
-  const auto weights = schemes::random_weights(batch_size);
-  const schemes::Scalar scalar{1, 2, 3, 4};
+  const auto weights = bls::random_weights(batch_size);
+  const bls12_381::Scalar scalar{1, 2, 3, 4};
 
   std::printf("\nOne IFMA instruction takes %.2f ns. Microseconds for each item:\n",
               seconds_for_an_instruction() * 1e9);

@@ -1,5 +1,7 @@
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
 
+add_subdirectory(test_kernels)
+
 # The tests' own code need not be fast, and its templates are slow to optimise.
 add_compile_options($<IF:$<BOOL:${PAIRGATE_SANITIZE}>,-Og,-O1>)
 set_source_files_properties(schemes/blind_test.cpp schemes/ibe_test.cpp
@@ -7,7 +9,7 @@ set_source_files_properties(schemes/blind_test.cpp schemes/ibe_test.cpp
 
 add_library(pairgate_core_support STATIC support/curves.cpp support/engines.cpp support/points.cpp)
 target_link_libraries(pairgate_core_support PUBLIC pairgate_blind pairgate_groups pairgate_ibe
-  $<TARGET_NAME_IF_EXISTS:pairgate_library> pairgate_support
+  $<TARGET_NAME_IF_EXISTS:pairgate_library> pairgate_support pairgate_test_kernels
   ${GMPXX_LIBRARY} ${GMP_LIBRARY})
 target_include_directories(pairgate_core_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/..)
 # They take minutes under an emulator or a sanitizer.
@@ -37,7 +39,7 @@ set_tests_properties(core_schemes_test PROPERTIES COST 100)
 
 pairgate_test(core_curves_test LABEL core USES pairgate_core_support
   SOURCES curves/counts_test.cpp curves/handles_test.cpp curves/kernels_test.cpp
-          curves/laws_test.cpp)
+          curves/laws_test.cpp curves/types_test.cpp)
 
 pairgate_test(core_pari_test LABEL core USES pairgate_core_support SOURCES curves/pari_test.cpp)
 target_compile_definitions(core_pari_test PRIVATE PAIRGATE_ORACLE="${CMAKE_CURRENT_SOURCE_DIR}/curves/oracle.gp")
@@ -63,8 +65,10 @@ if(PAIRGATE_X86_64)
   pairgate_isolate(core_arithmetic_test ifma_field pairgate_check_ifma_field)
 
   add_test(NAME core_isolation_test COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/kernels/isolation_test.sh
-    $<TARGET_PROPERTY:pairgate_bls,BINARY_DIR> $<TARGET_FILE:pairgate_curve>
-    $<TARGET_FILE:pairgate_bls> $<TARGET_FILE:pairgate_hash> $<TARGET_FILE:pairgate_kernels>)
+    $<TARGET_PROPERTY:pairgate_engines,BINARY_DIR> $<TARGET_FILE:pairgate_curve>
+    $<TARGET_FILE:pairgate_bls> $<TARGET_FILE:pairgate_engines> $<TARGET_FILE:pairgate_suites>
+    $<TARGET_FILE:pairgate_rsa> $<TARGET_FILE:pairgate_thesis>
+    $<TARGET_FILE:pairgate_hash> $<TARGET_FILE:pairgate_kernels>)
   set_tests_properties(core_isolation_test PROPERTIES LABELS core)
 endif()
 

@@ -24,7 +24,7 @@ template <class G>
 bool check_point(ByteView input) {
   const curve::Decoded<G> expected = curve::Encoding<ByDefinition<G>>::decode_vartime(
       [&](std::size_t) { return input; }, curve::SubgroupCheck::now)[0];
-  for (const schemes::Engine* engine : real_engines()) {
+  for (const bls12_381::Engine* engine : real_engines()) {
     require(is_same_point(engine->group<G>().decode_vartime({&input, 1})[0], expected),
             "every kernel decodes a point as the definition does");
   }
@@ -43,7 +43,7 @@ template <class G>
 bool check_point_list(ByteView input) {
   std::vector<ByteView> list;
   while (!input.empty() && list.size() < 20) list.push_back(take_field(input));
-  const auto& group = schemes::engine().group<G>();
+  const auto& group = engines::engine().group<G>();
   const auto together = group.decode_vartime(list);
   for (std::size_t i = 0; i < list.size(); ++i) {
     require(is_same_point(together[i], group.decode_vartime({&list[i], 1})[0]),
@@ -55,7 +55,7 @@ bool check_point_list(ByteView input) {
 template <class G>
 void add_point_checks(Target& target, std::string_view one, std::string_view many) {
   const curve::Point<G> stray = stray_point<G>();
-  const curve::Point<G> member = schemes::engine().group<G>().clear_cofactor({&stray, 1})[0];
+  const curve::Point<G> member = engines::engine().group<G>().clear_cofactor({&stray, 1})[0];
   std::vector<Bytes> sound;
   Bytes list;
   for (const Form form : {Form::compressed, Form::uncompressed}) {
@@ -75,8 +75,8 @@ void add_point_checks(Target& target, std::string_view one, std::string_view man
 
 Target points() {
   Target target;
-  add_point_checks<schemes::G1>(target, "g1", "g1_list");
-  add_point_checks<schemes::G2>(target, "g2", "g2_list");
+  add_point_checks<bls12_381::G1>(target, "g1", "g1_list");
+  add_point_checks<bls12_381::G2>(target, "g2", "g2_list");
   return target;
 }
 

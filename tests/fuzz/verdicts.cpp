@@ -41,7 +41,7 @@ struct ItemRecipe {
 
 template <class G>
 Bytes moved(const Bytes& signature, Change change) {
-  const auto& group = schemes::engine().group<G>();
+  const auto& group = engines::engine().group<G>();
   const ByteView view = signature;
   const curve::Point<G> point = group.decode_vartime({&view, 1})[0].point;
   if (change == Change::uncompressed) return encoding_of(point, curve::Form::uncompressed);
@@ -65,8 +65,8 @@ VerifyItem item_of(const ItemRecipe& recipe) {
     case Change::plus_member:
     case Change::minus_member:
     case Change::plus_torsion:
-      item.signature = item.signature.size() == 48 ? moved<schemes::G1>(item.signature, change)
-                                                   : moved<schemes::G2>(item.signature, change);
+      item.signature = item.signature.size() == 48 ? moved<bls12_381::G1>(item.signature, change)
+                                                   : moved<bls12_381::G2>(item.signature, change);
       break;
     case Change::own_tag:
       item.signature = key.sign(message, "tag");
@@ -116,8 +116,8 @@ const Judged& judged_alone(const ItemRecipe& recipe) {
   const VerifyItem item = item_of(recipe);
   const Verdict verdict = bls::verify(item);
   require(verdict.valid == (recipe.change < Change::plus_member), "only honest items are valid");
-  for (const schemes::Engine* engine : real_engines()) {
-    require(schemes::EngineVerifier(*engine).verify({&item, 1})[0] == verdict,
+  for (const bls12_381::Engine* engine : real_engines()) {
+    require(bls::EngineVerifier(*engine).verify({&item, 1})[0] == verdict,
             "every kernel gives a lone item the same verdict");
   }
   return known[recipe] = {item, verdict};
@@ -143,8 +143,8 @@ bool check_batch(ByteView input) {
     items.insert(items.end(), copies, judged.item);
     expected.insert(expected.end(), copies, judged.verdict);
   }
-  for (const schemes::Engine* engine : real_engines()) {
-    require(schemes::EngineVerifier(*engine).verify(items) == expected,
+  for (const bls12_381::Engine* engine : real_engines()) {
+    require(bls::EngineVerifier(*engine).verify(items) == expected,
             "on every kernel, a batch gives each item its lone verdict");
   }
   static const bls::Verifier with_cached_keys;

@@ -7,11 +7,11 @@
 #include <iostream>
 
 #include "blind/blind.hpp"
-#include "bls/engines/packs.hpp"
-#include "bls/served.hpp"
 #include "bls/signing.hpp"
 #include "core/support/curves.hpp"
 #include "core/support/engines.hpp"
+#include "engines/packs.hpp"
+#include "engines/served.hpp"
 #include "ibe/boneh_franklin.hpp"
 #include "kernels/reveal.hpp"
 #include "pairgate/bls.hpp"
@@ -24,7 +24,7 @@ std::string_view selected;
 
 // Valgrind hides ADX from CPUID, so the usual choice would always be the portable kernel.
 template <class Params>
-const pairgate::schemes::EngineOn<Params>& pairgate::schemes::engine() {
+const pairgate::engines::EngineOn<Params>& pairgate::engines::engine() {
   std::vector all{&portable_engine<Params>(), &test::plain_lanes_engine<Params>(),
                   &test::plain_residues_engine<Params>()};
 #ifdef PAIRGATE_X86_64
@@ -37,7 +37,7 @@ const pairgate::schemes::EngineOn<Params>& pairgate::schemes::engine() {
 }
 
 #define PAIRGATE_INSTANTIATE(Params) \
-  template const pairgate::schemes::EngineOn<Params>& pairgate::schemes::engine();
+  template const pairgate::engines::EngineOn<Params>& pairgate::engines::engine();
 PAIRGATE_FOR_SERVED_CURVES(PAIRGATE_INSTANTIATE)
 
 pairgate::kernels::Word pairgate::kernels::revealed(Word word) {
@@ -49,7 +49,7 @@ namespace pairgate::test {
 namespace {
 
 // Enough for multiplications to go to the lanes.
-constexpr std::size_t batch = schemes::longest_tail + 1;
+constexpr std::size_t batch = engines::longest_tail + 1;
 constexpr std::array<std::uint8_t, 32> material{1, 2, 3};
 
 template <class Buffer>
@@ -97,7 +97,7 @@ void sign_and_extract(Suite suite) {
   const Bytes expected = key.sign(material);
   for (const std::size_t count : {std::size_t{1}, batch}) {
     const std::vector<ByteView> bodies(count, material);
-    require_same(published(schemes::sign(suite, hidden_secret(key), {}, bodies, ""))[0], expected);
+    require_same(published(bls::sign(suite, hidden_secret(key), {}, bodies, ""))[0], expected);
   }
   require_same(published(bls::SecretKey::derive(suite, hidden(material)).public_key()),
                key.public_key());
@@ -105,17 +105,17 @@ void sign_and_extract(Suite suite) {
 
 // A Waters key is hundreds of multiplications, so it is left out.
 void sign_in_tuples(Suite suite) {
-  const std::size_t size = schemes::suite_info(suite).curve().scalars.size();
+  const std::size_t size = suites::suite_info(suite).curve().scalars.size();
   const Bytes secret(size, 1);
   const std::vector<ByteView> bodies{material};
-  require_same(published(schemes::sign(suite, hidden(secret), {}, bodies, ""))[0],
-               schemes::sign(suite, secret, {}, bodies, "")[0]);
+  require_same(published(bls::sign(suite, hidden(secret), {}, bodies, ""))[0],
+               bls::sign(suite, secret, {}, bodies, "")[0]);
 }
 
-void exponentiate(const schemes::AnyCurve& curve) {
-  const schemes::Value scalar = curve.scalars.reduce(hidden(Bytes(curve.scalars.size(), 0x35)));
-  const schemes::Value p = curve.g1.times(curve.g1.generator(), scalar);
-  const schemes::Value q = curve.g2.times(curve.g2.generator(), curve.scalars.invert(scalar));
+void exponentiate(const engines::AnyCurve& curve) {
+  const engines::Scalar scalar = curve.scalars.reduce(hidden(Bytes(curve.scalars.size(), 0x35)));
+  const engines::G1Point p = curve.g1.times(curve.g1.generator(), scalar);
+  const engines::G2Point q = curve.g2.times(curve.g2.generator(), curve.scalars.invert(scalar));
   published(curve.g1.encoding(p));
   published(curve.g2.encoding(q));
   published(curve.gt.encoding(curve.gt.times(curve.pair(p, q), scalar)));
@@ -124,10 +124,10 @@ void exponentiate(const schemes::AnyCurve& curve) {
 
 // Enough pairs for the affine loop, on a kernel without lanes.
 void pair_many(Suite suite) {
-  const schemes::AnyCurve& curve = schemes::suite_info(suite).curve();
+  const engines::AnyCurve& curve = suites::suite_info(suite).curve();
   const std::array scalar{curve.scalars.reduce(hidden(Bytes(curve.scalars.size(), 0x35)))};
   constexpr std::size_t count = 14;
-  const schemes::Pairings pairings{std::vector(count, curve.g1.multiples(scalar)[0]),
+  const engines::Pairings pairings{std::vector(count, curve.g1.multiples(scalar)[0]),
                                    std::vector(count, curve.g2.multiples(scalar)[0]),
                                    {count}};
   published(curve.gt.encoding(curve.products(pairings)[0]));
@@ -160,9 +160,9 @@ void encrypt_and_decrypt(Suite suite) {
 
 // Signs by the core's own variable-time multiplication.
 void planted_leak() {
-  const schemes::AnyCurve& curve = schemes::any_curve(schemes::Served::bls12_381);
+  const engines::AnyCurve& curve = engines::any_curve(engines::Served::bls12_381);
   curve.g1.msm_vartime(std::array{curve.g1.generator()},
-                       std::array{schemes::read_secret(curve, hidden(material))});
+                       std::array{bls::read_secret(curve, hidden(material))});
 }
 
 // Returns whether it was silent.
@@ -184,7 +184,7 @@ bool check_all(const std::string& kernel) {
     for (const Suite suite : suites) {
       // Its prime is too long for residues.
       if (kernel == "plain residues" && suite_curve(suite) == "bls24-509") continue;
-      if (schemes::suite_info(suite).curve().gt.kernel() != kernel)
+      if (suites::suite_info(suite).curve().gt.kernel() != kernel)
         throw std::runtime_error("another kernel ran");
       is_silent &=
           check(kernel, work + (" in " + std::string(suite_alias(suite))), [&] { action(suite); });
@@ -197,10 +197,10 @@ bool check_all(const std::string& kernel) {
   in({bb, waters1, waters2, scott}, "signing", sign_in_tuples);
   // In wrap(), σ would mark the result even if the power lost its exponent's mark.
   in({g1_basic, alt_bn128_g1_basic, bls24_509_g1_basic}, "powers and a pairing",
-     [](Suite suite) { exponentiate(schemes::suite_info(suite).curve()); });
+     [](Suite suite) { exponentiate(suites::suite_info(suite).curve()); });
   if (!kernel.starts_with("plain")) in({g1_basic, alt_bn128_g1_basic}, "a long product", pair_many);
   if (kernel != "portable") return is_silent;
-  for (const Kernels& each : std::span(all_curves()).subspan(schemes::served_curves.size())) {
+  for (const Kernels& each : std::span(all_curves()).subspan(engines::served_curves.size())) {
     is_silent &= check(kernel, "powers and a pairing on " + std::string(each[0]->name),
                        [&] { exponentiate(*each[0]); });
   }

@@ -9,16 +9,16 @@
 #include <functional>
 #include <random>
 
-#include "bls/random.hpp"
+#include "bls/weights.hpp"
 #include "support/default_curve.hpp"
 
 namespace pairgate::test {
 namespace {
 
-using schemes::engine;
-using schemes::G1;
-using schemes::G2;
-using schemes::Scalar;
+using bls12_381::G1;
+using bls12_381::G2;
+using bls12_381::Scalar;
+using engines::engine;
 
 constexpr double leaking_t = 4.5;
 constexpr std::size_t default_measurements = 20'000;
@@ -55,7 +55,7 @@ double welch_t(const std::vector<Sample>& samples, double limit) {
 double largest_t(const Operation& operation, std::size_t measurements) {
   std::vector<Sample> samples(measurements);
   for (Sample& sample : samples) {
-    const auto draws = schemes::random_weights(5);
+    const auto draws = bls::random_weights(5);
     sample.is_fixed = draws[4][0] % 2 == 0;
     Scalar secret{draws[0][0], draws[1][0], draws[2][0], draws[3][0] / 4};
     kernels::assign_limbs_if(sample.is_fixed ? 1 : 0, secret, Scalar{1});
@@ -90,8 +90,8 @@ Operation multiplication(std::size_t count) {
   };
 }
 
-schemes::Gt paired(const curve::Point<G1>& p) {
-  const schemes::Pair pair{p, generator<G2>()};
+bls12_381::Gt paired(const curve::Point<G1>& p) {
+  const bls12_381::Pair pair{p, generator<G2>()};
   return engine().pairing.products({&pair, 1}, std::array<std::size_t, 1>{1})[0];
 }
 
@@ -101,7 +101,7 @@ std::function<void()> pairing_of_secret(const Scalar& secret) {
 }
 
 std::function<void()> power_in_gt(const Scalar& secret) {
-  static const schemes::Gt base = paired(generator<G1>());
+  static const bls12_381::Gt base = paired(generator<G1>());
   return [secret] { engine().pairing.power({&base, 1}, {&secret, 1}); };
 }
 

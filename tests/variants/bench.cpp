@@ -21,7 +21,6 @@ namespace pairgate::bench {
 namespace {
 
 using pairing::Executor;
-using schemes::Value;
 using test::Variants;
 using Task = std::function<void(std::size_t)>;
 
@@ -128,9 +127,9 @@ void end_row(const std::vector<double>& result) {
 }
 
 void time_pairings(const Variants& variants, std::size_t rounds) {
-  const schemes::AnyCurve& curve = *test::curve_named(variants.curve).at(0);
-  const Value p = curve.g1.generator();
-  const Value q = curve.g2.generator();
+  const engines::AnyCurve& curve = *test::curve_named(variants.curve).at(0);
+  const engines::G1Point p = curve.g1.generator();
+  const engines::G2Point q = curve.g2.generator();
   const auto timed = [&](const Variants::Pairing& variant, std::size_t threads) -> Timed {
     return [&, threads] {
       return time_on(threads, [&](const Executor& executor) { variant.pair(p, q, executor); });
@@ -161,20 +160,22 @@ void time_loops(const Variants& variants, std::size_t rounds) {
 }
 
 void time_models(const Variants& variants, std::size_t rounds) {
-  const schemes::AnyCurve& curve = *test::curve_named(variants.curve).at(0);
-  const Value scalar = curve.scalars.random();
-  Timed usual;
-  for (const Variants::Model& model : variants.models) {
-    const Timed timed = [&, base = (model.in_g1 ? curve.g1 : curve.g2).generator()] {
-      return wall_seconds_of([&] { model.multiply(base, scalar); });
-    };
-    if (model.name == "Weierstrass") {
-      usual = timed;
-      continue;
+  const engines::AnyCurve& curve = *test::curve_named(variants.curve).at(0);
+  const engines::Scalar scalar = curve.scalars.random();
+  const auto time_in = [&](const char* name, const auto& base, const auto& models) {
+    Timed usual;
+    for (const auto& model : models) {
+      const Timed timed = [&] { return wall_seconds_of([&] { model.multiply(base, scalar); }); };
+      if (model.name == "Weierstrass") {
+        usual = timed;
+        continue;
+      }
+      start_row(variants, name + std::string(model.name));
+      end_row(speed_ups({usual, timed}, 5 * rounds));
     }
-    start_row(variants, (model.in_g1 ? "G1, " : "G2, ") + std::string(model.name));
-    end_row(speed_ups({usual, timed}, 5 * rounds));
-  }
+  };
+  time_in("G1, ", curve.g1.generator(), variants.g1_models);
+  time_in("G2, ", curve.g2.generator(), variants.g2_models);
 }
 
 void run_all(std::size_t rounds) {

@@ -1,14 +1,14 @@
 // Compiled once for each curve and kernel that CMakeLists.txt lists.
 #include PAIRGATE_CURVE_FILE
-#include "bls/engines/any_curve_on.hpp"
-#include "curve/models/edwards.hpp"
 #include "curve/models/hessian.hpp"
-#include "curve/models/jacobi_quartic.hpp"
 #include "curve/models/multiply.hpp"
+#include "engines/any_curve_on.hpp"
 #include "kernels/adx.hpp"
 #include "pairing/affine.hpp"
-#include "pairing/weil.hpp"
+#include "variants/models/edwards.hpp"
+#include "variants/models/jacobi_quartic.hpp"
 #include "variants/variants.hpp"
+#include "variants/weil.hpp"
 #ifdef __AVX512IFMA__
 #include "kernels/ifma_vector.hpp"
 #include "kernels/lanes.hpp"
@@ -20,13 +20,16 @@ namespace {
 
 using Params = curve::PAIRGATE_CURVE;
 using S = field::Stored<Params>;
+using engines::from_value;
+
 using pairing::Executor;
 using pairing::Squaring;
-using schemes::from_value;
-using schemes::Value;
 
 template <class G>
-curve::Affine<G> affine_of(const Value& value) {
+using PointIn = engines::ValueFor<curve::Point<typename G::Stored>>;
+
+template <class G>
+curve::Affine<G> affine_of(const PointIn<G>& value) {
   const auto point = from_value<curve::Point<typename G::Stored>>(value);
   return field::broadcast<curve::Affine<G>>(curve::Affine<typename G::Stored>{point.x, point.y});
 }
@@ -34,10 +37,11 @@ curve::Affine<G> affine_of(const Value& value) {
 // Pair::operator() takes the two affine points and the executor.
 template <class F, class Pair>
 Variants::Pairing pairing_by(std::string_view name, bool uses_threads, Pair /*pair*/) {
-  return {name, uses_threads, [](const Value& p, const Value& q, const Executor& executor) {
+  return {name, uses_threads,
+          [](const engines::G1Point& p, const engines::G2Point& q, const Executor& executor) {
             const pairing::Gt<F> value =
                 Pair()(affine_of<curve::G1<F>>(p), affine_of<curve::G2<F>>(q), executor);
-            return schemes::as_value(field::scatter<pairing::Gt<S>>(value)[0]);
+            return engines::as_value(field::scatter<pairing::Gt<S>>(value)[0]);
           }};
 }
 
@@ -65,30 +69,28 @@ std::vector<Variants::Pairing> pairings() {
 }
 
 template <class G, class Model>
-Value multiply(const Value& member, const Value& scalar) {
+PointIn<G> multiply(const PointIn<G>& member, const engines::Scalar& scalar) {
   using Stored = curve::Point<typename G::Stored>;
   const auto base = field::broadcast<curve::Point<G>>(from_value<Stored>(member));
   std::array<curve::Scalar<Params>, Model::Prime::lanes> scalars;
   scalars.fill(from_value<curve::Scalar<Params>>(scalar));
   const auto scalar_at = [&](std::size_t lane) -> const auto& { return scalars[lane]; };
   if constexpr (std::is_same_v<Model, curve::Point<G>>) {
-    return schemes::as_value(field::scatter<Stored>(curve::multiply_member(base, scalar_at))[0]);
+    return engines::as_value(field::scatter<Stored>(curve::multiply_member(base, scalar_at))[0]);
   } else {
-    return schemes::as_value(field::scatter<Stored>(curve::multiply_in<Model>(base, scalar_at))[0]);
+    return engines::as_value(field::scatter<Stored>(curve::multiply_in<Model>(base, scalar_at))[0]);
   }
 }
 
 template <class G>
-void add_models(std::vector<Variants::Model>& models) {
-  constexpr bool in_g1 = curve::is_g1<G>;
+void add_models(std::vector<Variants::Model<PointIn<G>>>& models) {
   if constexpr (curve::HasHessian<G> || curve::HasOrderTwo<G>)
-    models.push_back({"Weierstrass", in_g1, multiply<G, curve::Point<G>>});
-  if constexpr (curve::HasHessian<G>)
-    models.push_back({"Hessian", in_g1, multiply<G, curve::Hessian<G>>});
+    models.push_back({"Weierstrass", multiply<G, curve::Point<G>>});
+  if constexpr (curve::HasHessian<G>) models.push_back({"Hessian", multiply<G, curve::Hessian<G>>});
   if constexpr (curve::HasOrderTwo<G>)
-    models.push_back({"Jacobi quartic", in_g1, multiply<G, curve::JacobiQuartic<G>>});
+    models.push_back({"Jacobi quartic", multiply<G, curve::JacobiQuartic<G>>});
   if constexpr (curve::HasEdwards<G>)
-    models.push_back({"twisted Edwards", in_g1, multiply<G, curve::Edwards<G>>});
+    models.push_back({"twisted Edwards", multiply<G, curve::Edwards<G>>});
 }
 
 template <class F>
@@ -100,12 +102,12 @@ void miller_loop(std::size_t pairs, bool is_affine) {
 
 template <class F>
 Variants variants_on(std::string_view kernel) {
-  Variants all{Params::name, kernel, {}, {}, nullptr};
+  Variants all{Params::name, kernel, {}, {}, {}, nullptr};
   if constexpr (F::lanes == 1 && PAIRGATE_WITH_PAIRINGS) all.pairings = pairings<F>();
   if constexpr (!field::ReducesTogether<F> && PAIRGATE_WITH_PAIRINGS)
     all.miller_loop = miller_loop<F>;
-  add_models<curve::G1<F>>(all.models);
-  add_models<curve::G2<F>>(all.models);
+  add_models<curve::G1<F>>(all.g1_models);
+  add_models<curve::G2<F>>(all.g2_models);
   return all;
 }
 

@@ -5,10 +5,10 @@
 namespace pairgate::test {
 namespace {
 
+using bls12_381::G1;
+using bls12_381::G2;
 using curve::Form;
 using curve::PointFault;
-using schemes::G1;
-using schemes::G2;
 
 struct Case {
   Bytes bytes;
@@ -21,7 +21,7 @@ void check_faults(const std::vector<Case>& cases) {
   const Bytes good = Points<G>::encoded(Points<G>::generator());
   std::vector<ByteView> views{good};
   for (const Case& each : cases) views.insert(views.end(), {each.bytes, good});
-  for (const schemes::Engine* engine : engines()) {
+  for (const bls12_381::Engine* engine : all_engines()) {
     const auto decoded = engine->group<G>().decode_vartime(views);
     for (std::size_t i = 0; i < cases.size(); ++i) {
       CAPTURE(engine->kernel, i);
@@ -49,7 +49,7 @@ TEMPLATE_TEST_CASE("decoding undoes encoding, in both forms", "", G1, G2) {
     encodings.push_back(
         P::encoded(points.back(), i % 3 == 0 ? Form::uncompressed : Form::compressed));
   }
-  for (const schemes::Engine* engine : engines()) {
+  for (const bls12_381::Engine* engine : all_engines()) {
     const auto decoded = engine->group<TestType>().decode_vartime(
         std::vector<ByteView>(encodings.begin(), encodings.end()));
     for (std::size_t i = 0; i < points.size(); ++i) {
@@ -86,7 +86,7 @@ TEMPLATE_TEST_CASE("only canonical encodings decode", "", G1, G2) {
   };
 
   constexpr std::size_t size = curve::element_size<typename TestType::Field::Prime>;
-  const auto p = field::Stored<schemes::Curve>::Modulus::p;
+  const auto p = field::Stored<bls12_381::Curve>::Modulus::p;
   for (const Bytes& form : {compressed, full}) {
     for (std::size_t at = 0; at < form.size(); at += size) {
       Bytes with_p = form;

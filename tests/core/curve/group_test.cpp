@@ -5,10 +5,10 @@
 namespace pairgate::test {
 namespace {
 
-using schemes::Curve;
-using schemes::G1;
-using schemes::G2;
-using schemes::Scalar;
+using bls12_381::Curve;
+using bls12_381::G1;
+using bls12_381::G2;
+using bls12_381::Scalar;
 
 // Equal, opposite and zero points, and some outside the subgroup.
 template <class G>
@@ -56,7 +56,7 @@ TEMPLATE_TEST_CASE("GLV and GLS multiplication agree with doubling and adding", 
     points.push_back(points.size() == 20 ? P::Point::identity() : P::random_member(random));
     scalars.push_back(to_limbs<Scalar>(factor));
   }
-  for (const schemes::Engine* engine : engines()) {
+  for (const bls12_381::Engine* engine : all_engines()) {
     const auto each = engine->group<TestType>().multiply(points, scalars);
     const auto shared = engine->group<TestType>().multiply(points, {&scalars.back(), 1});
     for (std::size_t i = 0; i < points.size(); ++i) {
@@ -82,7 +82,7 @@ TEMPLATE_TEST_CASE("an MSM is the sum of its products", "", G1, G2) {
       scalars.push_back(to_limbs<Scalar>(factor));
       expected = expected + P::times(points.back(), factor);
     }
-    for (const schemes::Engine* engine : engines()) {
+    for (const bls12_381::Engine* engine : all_engines()) {
       CAPTURE(engine->kernel, count);
       CHECK(P::same(engine->group<TestType>().msm_vartime(points, scalars), expected));
     }
@@ -114,7 +114,7 @@ TEMPLATE_TEST_CASE("weighted sums are right for runs of every length", "", G1, G
       expected.back() = expected.back() + P::times(pool[i], totals[i]);
     }
   }
-  for (const schemes::Engine* engine : engines()) {
+  for (const bls12_381::Engine* engine : all_engines()) {
     const auto sums = engine->group<TestType>().weighted_sums_vartime(points, weights, ends);
     for (std::size_t i = 0; i < ends.size(); ++i) {
       CAPTURE(engine->kernel, i);
@@ -130,7 +130,7 @@ TEMPLATE_TEST_CASE("clearing the cofactor multiplies by RFC 9380's h_eff", "", G
   if (std::is_same_v<TestType, G2>) h_eff = 3 * (z * z - 1) * P::cofactor();
   Seeded random;
   const auto points = awkward_points<TestType>(random);
-  for (const schemes::Engine* engine : engines()) {
+  for (const bls12_381::Engine* engine : all_engines()) {
     const auto cleared = engine->group<TestType>().clear_cofactor(points);
     for (std::size_t i = 0; i < points.size(); ++i) {
       CAPTURE(engine->kernel, i);

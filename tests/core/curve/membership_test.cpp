@@ -9,7 +9,7 @@ namespace pairgate::test {
 namespace {
 
 using curve::Weight;
-using LaneG1 = curve::G1<PlainLanes<schemes::Curve>>;
+using LaneG1 = curve::G1<PlainLanes<bls12_381::Curve>>;
 
 std::vector<Weight> seeded_weights(Seeded& random, std::size_t count) {
   std::vector<Weight> weights(count);
@@ -21,33 +21,33 @@ std::vector<Weight> seeded_weights(Seeded& random, std::size_t count) {
 }  // namespace
 
 TEST_CASE("each of the 64 rounds alone catches a point of order 3") {
-  using P = Points<schemes::G1>;
+  using P = Points<bls12_381::G1>;
   Seeded random;
   const std::array points{P::random_member(random), P::of_order(random, 3) + P::generator()};
   std::vector<Weight> weights = seeded_weights(random, 2);
   for (std::size_t bit = 0; bit < 64; ++bit) {
     CAPTURE(bit);
     weights[1] = {kernels::Word{1} << bit};
-    CHECK_FALSE(curve::are_members_vartime<schemes::G1>(points, weights));
+    CHECK_FALSE(curve::are_members_vartime<bls12_381::G1>(points, weights));
     if (bit % 9 == 0) CHECK_FALSE(curve::are_members_vartime<LaneG1>(points, weights));
   }
 }
 
 TEST_CASE("two outsiders cancel only if their weights are equal") {
-  using P = Points<schemes::G1>;
+  using P = Points<bls12_381::G1>;
   Seeded random;
   const auto small = P::of_order(random, 11);
   const std::array points{P::random_member(random) + small, P::generator(), P::generator() - small};
   std::vector<Weight> weights = seeded_weights(random, 3);
   weights[2] = weights[0];
-  CHECK(curve::are_members_vartime<schemes::G1>(points, weights));
+  CHECK(curve::are_members_vartime<bls12_381::G1>(points, weights));
   CHECK(curve::are_members_vartime<LaneG1>(points, weights));
   weights[2][0] ^= kernels::Word{1} << random.below(64);
-  CHECK_FALSE(curve::are_members_vartime<schemes::G1>(points, weights));
+  CHECK_FALSE(curve::are_members_vartime<bls12_381::G1>(points, weights));
   CHECK_FALSE(curve::are_members_vartime<LaneG1>(points, weights));
 }
 
-TEMPLATE_TEST_CASE("many points decode as they do one by one", "", schemes::G1, schemes::G2) {
+TEMPLATE_TEST_CASE("many points decode as they do one by one", "", bls12_381::G1, bls12_381::G2) {
   using P = Points<TestType>;
   Seeded random;
   // Repeated and opposite points meet in the buckets. Uncompressed ones keep the test short.
@@ -62,10 +62,10 @@ TEMPLATE_TEST_CASE("many points decode as they do one by one", "", schemes::G1, 
   if (outsider != 0)
     encodings[outsider] = P::encoded(member + P::of_order(random, P::small_orders().front()));
   const std::vector<ByteView> views(encodings.begin(), encodings.end());
-  const auto expected = schemes::engine().group<TestType>().decode_vartime(views);
+  const auto expected = engines::engine().group<TestType>().decode_vartime(views);
   REQUIRE((expected[outsider].fault == curve::PointFault::not_in_subgroup) == (outsider != 0));
 
-  for (const schemes::Engine* engine : engines()) {
+  for (const bls12_381::Engine* engine : all_engines()) {
     if (engine->kernel == "plain residues") continue;  // which is only given single items
     const auto decoded =
         engine->group<TestType>().decode_many_vartime(views, seeded_weights(random, views.size()));

@@ -1,6 +1,6 @@
 #include "curve/library/bn254_nogami.hpp"
 #include "support/catch.hpp"
-#include "support/pairing_counts.hpp"
+#include "test_kernels/pairing_counts.hpp"
 
 namespace pairgate::test {
 

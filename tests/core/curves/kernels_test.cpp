@@ -1,8 +1,8 @@
 // Every operation of an engine, on each served curve. On plain arrays a value that could overflow
 // throws, whatever the data, so one run of each proves its bounds.
-#include "bls/served.hpp"
 #include "core/support/engines.hpp"
 #include "core/support/numbers.hpp"
+#include "engines/served.hpp"
 #include "pairgate/types.hpp"
 #include "support/catch.hpp"
 
@@ -13,7 +13,7 @@ namespace {
 template <class Params>
 class Results {
  public:
-  Results(const schemes::EngineOn<Params>& engine, std::size_t count) : scalars_(count) {
+  Results(const engines::EngineOn<Params>& engine, std::size_t count) : scalars_(count) {
     Seeded random;
     for (auto& scalar : scalars_)
       scalar = to_limbs<curve::Scalar<Params>>(random_below(random, to_mpz(Params::r)));
@@ -21,7 +21,7 @@ class Results {
     const auto q = work_in(engine.g2);
 
     const auto lines = engine.pairing.prepare(q[0]);
-    std::vector<typename schemes::PairingEngine<Params>::Pair> pairs;
+    std::vector<typename engines::PairingEngine<Params>::Pair> pairs;
     std::vector<std::size_t> ends;
     for (std::size_t i = 0; i < count; ++i) {
       pairs.insert(pairs.end(), {{p[i], q[0], &lines}, {p[i], q[i]}});
@@ -49,7 +49,7 @@ class Results {
   }
 
   template <class G>
-  auto work_in(const schemes::GroupEngine<G>& group) {
+  auto work_in(const engines::GroupEngine<G>& group) {
     using Points = std::vector<curve::Point<G>>;
     const auto keep = [&](const auto& points) {
       std::vector<Bytes> more = group.encode(points, curve::Form::compressed);
@@ -82,8 +82,8 @@ TEMPLATE_TEST_CASE("every kernel gives the portable one's results, alone and in 
                    curve::Bls12_381, curve::AltBn128, curve::Bls24_509) {
   const std::size_t count = GENERATE(1, 7);
   const std::vector<Bytes> expected =
-      Results(schemes::portable_engine<TestType>(), count).encodings;
-  CHECK(Results(schemes::engine<TestType>(), count).encodings == expected);
+      Results(engines::portable_engine<TestType>(), count).encodings;
+  CHECK(Results(engines::engine<TestType>(), count).encodings == expected);
 #ifdef PAIRGATE_PLAIN_ENGINES
   CHECK(Results(plain_lanes_engine<TestType>(), count).encodings == expected);
 #endif

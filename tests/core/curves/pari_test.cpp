@@ -11,8 +11,8 @@ namespace pairgate::test {
 namespace {
 
 using curve::Form;
-using schemes::AnyCurve;
-using schemes::Value;
+using engines::AnyCurve;
+
 using Words = std::vector<std::string>;
 
 // Enough copies to go to the lanes, with some left for the kernel of single items.
@@ -32,12 +32,14 @@ std::vector<Words> report_on(std::string_view name) {
   return lines;
 }
 
-void check_all(const schemes::AnyGroup& group, schemes::Values values,
+template <class Element>
+void check_all(const engines::AnyGroup<Element>& group, const std::vector<Element>& values,
                const std::string& expected) {
   CHECK(group.encode(values, Form::uncompressed) == std::vector(values.size(), from_hex(expected)));
 }
 
-void check_outsider(const schemes::AnyGroup& group, const Bytes& encoding, bool is_point) {
+template <class Element>
+void check_outsider(const engines::AnyGroup<Element>& group, const Bytes& encoding, bool is_point) {
   std::vector<ByteView> views(is_point ? copies : 1, encoding);
   const Bytes compressed = is_point ? group.encoding(point_of(group, encoding)) : Bytes();
   if (is_point) views[1] = compressed;
@@ -45,31 +47,39 @@ void check_outsider(const schemes::AnyGroup& group, const Bytes& encoding, bool 
     CHECK(parsed.fault == curve::PointFault::not_in_subgroup);
 }
 
-void check_line(const AnyCurve& curve, const Words& words) {
-  const schemes::AnyPoints& points = words[0] == "g1" ? curve.g1 : curve.g2;
-  const schemes::AnyGroup& group =
-      words[0] == "gt" ? static_cast<const schemes::AnyGroup&>(curve.gt) : points;
+template <class Group>
+void check_in(const Group& group, const AnyCurve& curve, const Words& words) {
+  using Element = decltype(group.generator());
   const Bytes first = from_hex(words.at(2));
   if (words[1] == "outsider") {
     check_outsider(group, first, words[0] != "gt");
     return;
   }
   if (words[1] == "multiple") {
-    const Value base = group.sound(group.encoding(point_of(group, first))).value_or(Value());
+    const Element base = group.sound(group.encoding(point_of(group, first))).value_or(Element());
     const std::array scalar{curve.scalars.reduce(from_hex(words.at(3)))};
     check_all(group, group.multiply(std::vector(copies, base), scalar), words.at(4));
-  } else if (words[1] == "pairing") {
-    schemes::Pairings pairings;
+  } else if constexpr (std::is_same_v<Element, engines::GtElement>) {
+    REQUIRE(words[1] == "pairing");
+    engines::Pairings pairings;
     while (pairings.ends.size() < copies)
       pairings.add(point_of(curve.g1, first), point_of(curve.g2, from_hex(words.at(3))))
           .end_product();
     check_all(group, curve.products(pairings), words.at(4));
   } else if (curve.name != "bls12-381") {
-    std::vector<Value> mapped;
-    for (const auto& parsed : points.map_vartime(std::vector<ByteView>(copies, first)))
+    std::vector<Element> mapped;
+    for (const auto& parsed : group.map_vartime(std::vector<ByteView>(copies, first)))
       mapped.push_back(parsed.value);
     check_all(group, mapped, words.at(3));
   }
+}
+
+void check_line(const AnyCurve& curve, const Words& words) {
+  if (words[0] == "gt") {
+    check_in(curve.gt, curve, words);
+    return;
+  }
+  in_g1_or_g2(curve, words[0] == "g1", [&](const auto& group) { check_in(group, curve, words); });
 }
 
 }  // namespace

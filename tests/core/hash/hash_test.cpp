@@ -10,8 +10,8 @@
 namespace pairgate::test {
 namespace {
 
-using schemes::G1;
-using schemes::G2;
+using bls12_381::G1;
+using bls12_381::G2;
 
 template <class G>
 bool is_on_curve(const curve::Point<G>& p) {
@@ -31,7 +31,7 @@ TEMPLATE_TEST_CASE("the map reaches the curve, and its isogeny is a homomorphism
   using Field = typename TestType::Field;
   using Sswu = hash::Sswu<TestType>;
   using Isogeny = hash::Isogeny<TestType>;
-  using Constants = hash::MapConstants<schemes::Curve, Field::degree>;
+  using Constants = hash::MapConstants<bls12_381::Curve, Field::degree>;
   Seeded random;
   const auto u = random_element<Field>(random);
   std::vector inputs{Field::zero(), Field::one(), u, -u};
@@ -59,14 +59,14 @@ TEMPLATE_TEST_CASE("every kernel hashes to the same members", "", G1, G2) {
     body = random.bytes(20 * messages.size());
     messages.push_back({messages.size() % 2 == 0 ? "even" : "odd", {}, body});
   }
-  const auto hashed = [&](const schemes::Engine& engine) {
+  const auto hashed = [&](const bls12_381::Engine& engine) {
     const auto& group = engine.group<TestType>();
     return group.encode(group.clear_cofactor(group.hash_uncleared(messages)),
                         curve::Form::compressed);
   };
-  const auto expected = hashed(schemes::portable_engine());
+  const auto expected = hashed(engines::portable_engine());
   for (const Bytes& point : expected) CHECK(nowhere(P::decoded(point).is_identity()));
-  for (const schemes::Engine* engine : engines()) CHECK(hashed(*engine) == expected);
+  for (const bls12_381::Engine* engine : all_engines()) CHECK(hashed(*engine) == expected);
 }
 
 TEST_CASE("expansion hashes the prefix and the body as one message") {

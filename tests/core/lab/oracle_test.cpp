@@ -12,23 +12,25 @@
 namespace pairgate::test {
 namespace {
 
+using engines::G1Point;
+using engines::G2Point;
+using engines::GtElement;
 using lab::Element;
 using lab::Integer;
-using schemes::Value;
 
 // The fast core's values in the lab's terms, by the definitions in docs/reference/curves.md.
 class Bridge {
  public:
-  explicit Bridge(const schemes::AnyCurve& other)
+  explicit Bridge(const engines::AnyCurve& other)
       : fast(other), slow(lab::curve_named(other.name)), z(slow.origin()->seed) {}
 
-  lab::Point in_g1(const Value& point) const {
+  lab::Point in_g1(const G1Point& point) const {
     const lab::Integers numbers = numbers_of(fast.g1, point);
     return {slow.field().constant(numbers[1]), slow.field().constant(numbers[0])};
   }
 
   // On the twist for which it lands on the curve.
-  lab::Point in_g2(const Value& point) const {
+  lab::Point in_g2(const G2Point& point) const {
     const lab::Integers numbers = numbers_of(fast.g2, point);
     const Element x = in_fq(numbers, 1);
     const Element y = in_fq(numbers, 0);
@@ -36,7 +38,7 @@ class Bridge {
     return slow.contains(image) ? image : lab::Point{x * w(-2), y * w(-3)};
   }
 
-  Element in_gt(const Value& value) const {
+  Element in_gt(const GtElement& value) const {
     const lab::Integers numbers = numbers_of(fast.gt, value);
     Element sum = slow.field().zero();
     for (std::size_t i = 0; const int power : {0, 2, 4, 1, 3, 5})
@@ -56,12 +58,13 @@ class Bridge {
   }
 
   // With Z = 1.
-  Value random_member(const schemes::AnyPoints& group, Seeded& random) const {
-    const Value scalar = scalar_of(fast, random_below(random, slow.r() - 1) + 1);
+  template <class Point>
+  Point random_member(const engines::AnyPoints<Point>& group, Seeded& random) const {
+    const engines::Scalar scalar = scalar_of(fast, random_below(random, slow.r() - 1) + 1);
     return point_of(group, group.encoding(group.times(group.generator(), scalar)));
   }
 
-  const schemes::AnyCurve& fast;
+  const engines::AnyCurve& fast;
   const lab::Curve slow;
   const Integer z;
 
@@ -70,7 +73,8 @@ class Bridge {
   Element w(int power) const { return slow.field().w().power(power); }
 
   // The last in the encoding comes first.
-  lab::Integers numbers_of(const schemes::AnyGroup& group, const Value& value) const {
+  template <class Member>
+  lab::Integers numbers_of(const engines::AnyGroup<Member>& group, const Member& value) const {
     const Bytes encoding = group.encoding(value, curve::Form::uncompressed);
     lab::Integers numbers;
     for (std::size_t end = encoding.size(); end > 0; end -= fast.g1.size())
@@ -121,10 +125,10 @@ TEST_CASE("on all twelve curves and every kernel, the fast core gives the lab's 
   CAPTURE(bridge.fast.name);
   REQUIRE(number_of(bridge.fast.scalars.order()) == slow.r());
   Seeded random;
-  const Value p = bridge.random_member(bridge.fast.g1, random);
-  const Value q = bridge.random_member(bridge.fast.g2, random);
+  const G1Point p = bridge.random_member(bridge.fast.g1, random);
+  const G2Point q = bridge.random_member(bridge.fast.g2, random);
   const Integer factor = random_below(random, slow.r());
-  const Value scalar = scalar_of(bridge.fast, factor);
+  const engines::Scalar scalar = scalar_of(bridge.fast, factor);
 
   // The lab finds a relation of its own, so its value is another power of the Tate pairing.
   const Integer power =
@@ -137,20 +141,20 @@ TEST_CASE("on all twelve curves and every kernel, the fast core gives the lab's 
   const lab::Point q_multiple = slow.times(factor, bridge.in_g2(q));
   const Element value_power = value.power(factor);
 
-  for (const schemes::AnyCurve* fast : kernels) {
+  for (const engines::AnyCurve* fast : kernels) {
     CAPTURE(fast->gt.kernel());
     // Eight fill the lanes, and the ninth goes alone.
     const std::size_t count =
         fast->gt.kernel() == "ifma" || fast->gt.kernel() == "plain lanes" ? 9 : 1;
-    schemes::Pairings pairings;
+    engines::Pairings pairings;
     while (pairings.ends.size() < count) pairings.add(p, q).end_product();
-    const std::vector<Value> values = fast->products(pairings);
-    for (const Value& each : values) CHECK(bridge.in_gt(each) == value);
-    for (const Value& each : fast->gt.multiply(values, {&scalar, 1}))
+    const std::vector<GtElement> values = fast->products(pairings);
+    for (const auto& each : values) CHECK(bridge.in_gt(each) == value);
+    for (const auto& each : fast->gt.multiply(values, {&scalar, 1}))
       CHECK(bridge.in_gt(each) == value_power);
-    for (const Value& each : fast->g1.multiply(pairings.g1, {&scalar, 1}))
+    for (const auto& each : fast->g1.multiply(pairings.g1, {&scalar, 1}))
       CHECK(bridge.in_g1(each) == p_multiple);
-    for (const Value& each : fast->g2.multiply(pairings.g2, {&scalar, 1}))
+    for (const auto& each : fast->g2.multiply(pairings.g2, {&scalar, 1}))
       CHECK(bridge.in_g2(each) == q_multiple);
   }
 }
@@ -161,8 +165,8 @@ TEST_CASE(
   if (variants.pairings.empty()) return;
   const Bridge bridge(*curve_named(variants.curve).at(0));
   Seeded random;
-  const Value p = bridge.random_member(bridge.fast.g1, random);
-  const Value q = bridge.random_member(bridge.fast.g2, random);
+  const G1Point p = bridge.random_member(bridge.fast.g1, random);
+  const G2Point q = bridge.random_member(bridge.fast.g2, random);
   const Element weil = value_of(bridge.slow, lab::Kind::weil, bridge.in_g1(p), bridge.in_g2(q));
   for (const Variants::Pairing& variant : variants.pairings) {
     const Element expected = variant.name.ends_with("Weil")
@@ -185,18 +189,19 @@ TEST_CASE("every curve model multiplies as the default does, at the edges too") 
     const Bridge bridge(*curve_named(variants.curve).at(0));
     const Integer& r = bridge.slow.r();
     Seeded random;
-    for (const Variants::Model& model : variants.models) {
-      seen.emplace(model.name, model.in_g1);
-      const schemes::AnyPoints& group = model.in_g1 ? bridge.fast.g1 : bridge.fast.g2;
-      const Value member = group.add(bridge.random_member(group, random), group.generator());
+    const auto check = [&](bool in_g1, const auto& group, const auto& model) {
+      seen.emplace(model.name, in_g1);
+      const auto member = group.add(bridge.random_member(group, random), group.generator());
       for (const Integer& factor :
            lab::Integers{0, 1, 2, 33, r - 1, r / 2, random_below(random, r)}) {
-        CAPTURE(variants.curve, model.name, model.in_g1, factor);
-        const Value scalar = scalar_of(bridge.fast, factor);
+        CAPTURE(variants.curve, model.name, in_g1, factor);
+        const engines::Scalar scalar = scalar_of(bridge.fast, factor);
         CHECK(group.are_equal(model.multiply(member, scalar), group.times(member, scalar)));
       }
       CHECK(group.is_identity(model.multiply(group.sum({}), scalar_of(bridge.fast, 5))));
-    }
+    };
+    for (const auto& model : variants.g1_models) check(true, bridge.fast.g1, model);
+    for (const auto& model : variants.g2_models) check(false, bridge.fast.g2, model);
   }
   // Bos et al.'s table 2: Weierstrass, Hessian and Jacobi in both groups, and Edwards in G2.
   CHECK(seen.size() == 7);

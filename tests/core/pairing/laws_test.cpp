@@ -7,16 +7,16 @@
 namespace pairgate::test {
 namespace {
 
-using schemes::Gt;
-using schemes::Pair;
-using P1 = Points<schemes::G1>;
-using P2 = Points<schemes::G2>;
+using bls12_381::Gt;
+using bls12_381::Pair;
+using P1 = Points<bls12_381::G1>;
+using P2 = Points<bls12_381::G2>;
 
-Gt product(const schemes::Engine& engine, const std::vector<Pair>& pairs) {
+Gt product(const bls12_381::Engine& engine, const std::vector<Pair>& pairs) {
   return engine.pairing.products(pairs, std::array{pairs.size()})[0];
 }
 
-auto each(const schemes::Engine& engine, const std::vector<Pair>& pairs) {
+auto each(const bls12_381::Engine& engine, const std::vector<Pair>& pairs) {
   std::vector<std::size_t> ends(pairs.size());
   std::iota(ends.begin(), ends.end(), 1);
   return engine.pairing.products(pairs, ends);
@@ -26,16 +26,16 @@ auto each(const schemes::Engine& engine, const std::vector<Pair>& pairs) {
 
 TEST_CASE("the pairing is bilinear: e(aP, bQ) = e(P, Q)^ab") {
   Seeded random;
-  const mpz_class r = to_mpz(schemes::Curve::r);
+  const mpz_class r = to_mpz(bls12_381::Curve::r);
   std::vector<Pair> pairs;
-  std::vector<schemes::Scalar> exponents;
+  std::vector<bls12_381::Scalar> exponents;
   for (const mpz_class& a : std::vector<mpz_class>{0, 1, r - 1, random_below(random, r)}) {
     for (const mpz_class& b : std::vector<mpz_class>{0, 1, r - 2, random_below(random, r)}) {
       pairs.push_back({P1::times(P1::generator(), a), P2::times(P2::generator(), b)});
-      exponents.push_back(to_limbs<schemes::Scalar>(a * b % r));
+      exponents.push_back(to_limbs<bls12_381::Scalar>(a * b % r));
     }
   }
-  for (const schemes::Engine* engine : engines()) {
+  for (const bls12_381::Engine* engine : all_engines()) {
     const Gt base = product(*engine, {{P1::generator(), P2::generator()}});
     REQUIRE_FALSE(base.is_one().holds_vartime());
     const auto left = each(*engine, pairs);
@@ -55,7 +55,7 @@ TEST_CASE("a product of pairings is the same however it is cut into lanes") {
   for (Pair& pair : distinct) pair = {P1::random_member(random), P2::random_member(random)};
   distinct[2].p = P1::Point::identity();
   distinct[5].q = P2::Point::identity();
-  const auto& reference = schemes::portable_engine();
+  const auto& reference = engines::portable_engine();
   const auto values = each(reference, distinct);
 
   for (const auto& ends : cuts) {
@@ -69,7 +69,7 @@ TEST_CASE("a product of pairings is the same however it is cut into lanes") {
         expected.back() = reference.pairing.multiply(expected.back(), values[i]);
       }
     }
-    for (const schemes::Engine* engine : engines()) {
+    for (const bls12_381::Engine* engine : all_engines()) {
       CAPTURE(engine->kernel, ends);
       const auto products = engine->pairing.products(pairs, ends);
       REQUIRE(products.size() == ends.size());
@@ -81,7 +81,7 @@ TEST_CASE("a product of pairings is the same however it is cut into lanes") {
 TEST_CASE("prepared lines give the same pairing, in all lanes or in some") {
   Seeded random;
   const std::array qs{P2::random_member(random), P2::random_member(random)};
-  for (const schemes::Engine* engine : engines()) {
+  for (const bls12_381::Engine* engine : all_engines()) {
     const std::array lines{engine->pairing.prepare(qs[0]), engine->pairing.prepare(qs[1])};
     std::vector<Pair> plain;
     std::vector<Pair> prepared;

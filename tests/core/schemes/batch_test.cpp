@@ -1,8 +1,8 @@
 #include <future>
 #include <set>
 
-#include "bls/random.hpp"
 #include "bls/verifier.hpp"
+#include "bls/weights.hpp"
 #include "core/schemes/items.hpp"
 #include "core/support/engines.hpp"
 #include "curve/membership.hpp"
@@ -43,9 +43,9 @@ std::set<std::size_t> spoil(Seeded& random, Items& items, std::size_t count) {
 }
 
 void check_on_every_kernel(const Items& items, const std::set<std::size_t>& invalid) {
-  for (const schemes::Engine* engine : engines()) {
+  for (const bls12_381::Engine* engine : all_engines()) {
     CAPTURE(engine->kernel);
-    const auto verdicts = schemes::EngineVerifier(*engine).verify(items);
+    const auto verdicts = bls::EngineVerifier(*engine).verify(items);
     REQUIRE(verdicts.size() == items.size());
     CHECK(invalid_places(verdicts) == invalid);
   }
@@ -208,9 +208,9 @@ TEST_CASE("any mix of items gets the verdicts of one-by-one verification, cached
     items.push_back(random_item(random, keys));
     expected.push_back(bls::verify(items.back()));
   }
-  for (const schemes::Engine* engine : engines()) {
+  for (const bls12_381::Engine* engine : all_engines()) {
     CAPTURE(engine->kernel);
-    schemes::EngineVerifier verifier(*engine);
+    bls::EngineVerifier verifier(*engine);
     CHECK(verifier.verify(items) == expected);
     CHECK(verifier.verify(std::span(items).first(30)) ==
           std::vector(expected.begin(), expected.begin() + 30));
@@ -218,7 +218,7 @@ TEST_CASE("any mix of items gets the verdicts of one-by-one verification, cached
 }
 
 TEST_CASE("in a large batch, signatures that are off by opposite points of order 3 are refused") {
-  using P = Points<schemes::G1>;
+  using P = Points<bls12_381::G1>;
   Seeded random;
   Items items(curve::fewest_for_rounds, signed_items(random, Suite::g1_basic, 1, 1, 1)[0]);
   const auto signature = P::decoded(items[0].signature);
@@ -243,7 +243,7 @@ TEST_CASE("verdicts keep their places in a batch that is judged in parts") {
 }
 
 TEST_CASE("weights are fresh, and use all 64 bits") {
-  const auto weights = schemes::random_weights(200);
+  const auto weights = bls::random_weights(200);
   kernels::Word some = 0;
   kernels::Word all = ~some;
   for (const curve::Weight& weight : weights) {
@@ -252,19 +252,19 @@ TEST_CASE("weights are fresh, and use all 64 bits") {
   }
   CHECK(~some == 0);
   CHECK(all == 0);
-  CHECK(schemes::random_weights(200) != weights);
+  CHECK(bls::random_weights(200) != weights);
 }
 
 TEST_CASE("the key cache stays within its bound, and gives the right keys") {
-  using P = Points<schemes::G1>;
+  using P = Points<bls12_381::G1>;
   constexpr std::size_t generation = 4;
-  schemes::KeyCache<schemes::G1> cache(generation);
+  bls::KeyCache<bls12_381::G1> cache(generation);
   Seeded random;
   for (int round = 0; round < 100; ++round) {
     const auto key = P::times(P::generator(), 1 + random.below(12));
     const Bytes bytes = P::encoded(key);
     const Bytes outside = P::encoded(P::random_on_curve(random));
-    const auto decoded = cache.decode(schemes::engine(), std::vector<ByteView>{bytes, outside});
+    const auto decoded = cache.decode(engines::engine(), std::vector<ByteView>{bytes, outside});
     REQUIRE(P::same(decoded[0].point, key));
     REQUIRE(decoded[1].fault == curve::PointFault::not_in_subgroup);
     REQUIRE(cache.size() <= 2 * generation);

@@ -1,15 +1,15 @@
 #include "blind/blind.hpp"
 
-#include "bls/rsa.hpp"
 #include "core/support/points.hpp"
 #include "pairgate/bls.hpp"
+#include "rsa/rsa.hpp"
 #include "support/catch.hpp"
 #include "support/thrown.hpp"
 
 namespace pairgate::test {
 namespace {
 
-using P1 = Points<schemes::G1>;
+using P1 = Points<bls12_381::G1>;
 
 struct Signer {
   SecretBytes secret;

@@ -54,26 +54,26 @@ void operator delete(void* memory, std::size_t /*size*/, std::align_val_t /*alig
 namespace pairgate::test {
 
 TEST_CASE("what derives from an identity's key is wiped before it is freed") {
-  for (const schemes::Engine* engine : engines()) {
+  for (const bls12_381::Engine* engine : all_engines()) {
     CAPTURE(engine->kernel);
     // Public digits are freed as they are, but are the same whatever the secret.
     const auto leaves_traces = [&](const auto& work) {
-      const auto freed_with = [&](const schemes::Scalar& secret) {
+      const auto freed_with = [&](const bls12_381::Scalar& secret) {
         const auto key =
-            engine->g1.multiply(std::array{Points<schemes::G1>::generator()}, {&secret, 1});
+            engine->g1.multiply(std::array{Points<bls12_381::G1>::generator()}, {&secret, 1});
         freed_digest = 0;
-        work(schemes::Pair{key[0], Points<schemes::G2>::generator()}, secret);
+        work(bls12_381::Pair{key[0], Points<bls12_381::G2>::generator()}, secret);
         return freed_digest;
       };
       freed_with({1});  // makes the constants
       return freed_with({1, 2, 3, 4}) != freed_with({5, 6, 7, 8});
     };
-    CHECK_FALSE(leaves_traces([&](const schemes::Pair& pair, const schemes::Scalar& secret) {
+    CHECK_FALSE(leaves_traces([&](const bls12_381::Pair& pair, const bls12_381::Scalar& secret) {
       const auto values = engine->pairing.products({&pair, 1}, std::array<std::size_t, 1>{1});
       engine->pairing.power(values, {&secret, 1});
       engine->g1.encode(engine->g1.multiply({&pair.p, 1}, {&secret, 1}), curve::Form::compressed);
     }));
-    CHECK(leaves_traces([&](const schemes::Pair& pair, const schemes::Scalar& /*secret*/) {
+    CHECK(leaves_traces([&](const bls12_381::Pair& pair, const bls12_381::Scalar& /*secret*/) {
       engine->g1.clear_cofactor({&pair.p, 1});
     }));
   }

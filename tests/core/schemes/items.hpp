@@ -48,8 +48,8 @@ inline Bytes negated(Bytes compressed) {
 // Calls action(Points<G>{}) for the group that a compressed point is in.
 template <class Action>
 Bytes in_group_of(const Bytes& compressed, Action action) {
-  const bool in_g1 = compressed.size() == curve::Encoding<schemes::G1>::compressed_size;
-  return in_g1 ? action(Points<schemes::G1>{}) : action(Points<schemes::G2>{});
+  const bool in_g1 = compressed.size() == curve::Encoding<bls12_381::G1>::compressed_size;
+  return in_g1 ? action(Points<bls12_381::G1>{}) : action(Points<bls12_381::G2>{});
 }
 
 inline Bytes uncompressed(const Bytes& compressed) {

@@ -17,15 +17,15 @@ Bytes big_endian(const mpz_class& number) {
 }  // namespace
 
 TEST_CASE("secrets are big-endian: the public key of 00…01 is the generator") {
-  using P1 = Points<schemes::G1>;
-  using P2 = Points<schemes::G2>;
+  using P1 = Points<bls12_381::G1>;
+  using P2 = Points<bls12_381::G2>;
   const Bytes one = big_endian(1);
   CHECK(SecretKey::from_bytes(Suite::g2_pop, one).public_key() == P1::encoded(P1::generator()));
   CHECK(SecretKey::from_bytes(Suite::g1_pop, one).public_key() == P2::encoded(P2::generator()));
 }
 
 TEST_CASE("a secret is 32 bytes, from 1 to r - 1") {
-  const mpz_class r = to_mpz(schemes::Curve::r);
+  const mpz_class r = to_mpz(bls12_381::Curve::r);
   CHECK(secret_of(SecretKey::from_bytes(Suite::g1_basic, big_endian(r - 1))) == big_endian(r - 1));
   for (const Bytes& bad :
        {big_endian(0), big_endian(r), big_endian(-1), Bytes(31, 1), Bytes(33, 1)}) {

@@ -62,19 +62,22 @@ TEST_CASE("a large batch on the other served curves names its bad items, on ever
       GENERATE(Suite::alt_bn128_g1_basic, Suite::alt_bn128_g2_pop, Suite::bls24_509_g1_basic);
   Seeded random;
   const auto key = seeded_key(random, suite);
-  const schemes::AnyPoints& group = schemes::suite_info(suite).signatures();
+  const suites::SuiteInfo& info = suites::suite_info(suite);
   // Enough for the subgroup check in rounds. The repeats are hashed once.
   const std::array good{signed_item(key, {1}), signed_item(key, {2}), signed_item(key, {3})};
   std::vector<VerifyItem> items;
   while (items.size() < 203) items.push_back(good[random.below(3)]);
-  for (VerifyItem& item : items)
-    item.signature = group.encoding(point_of(group, item.signature), curve::Form::uncompressed);
+  info.with_groups([&](const auto& group, const auto& /*keys*/) {
+    for (VerifyItem& item : items)
+      item.signature = group.encoding(point_of(group, item.signature), curve::Form::uncompressed);
+  });
   std::vector<std::string> expected(items.size(), "valid");
   items[5].message = Bytes{4};
   expected[5] = "mismatch";
   if (suite == Suite::bls24_509_g1_basic && GENERATE(true, false)) {
+    const auto& group = info.curve().g1;
     // (-1, 0) has order 2. The generator's y and its negative's add up to p.
-    const auto y_of = [&](const schemes::Value& p) {
+    const auto y_of = [&](const engines::G1Point& p) {
       return number_of(ByteView(group.encoding(p, curve::Form::uncompressed)).last(64));
     };
     Bytes two =
@@ -85,18 +88,18 @@ TEST_CASE("a large batch on the other served curves names its bad items, on ever
     items[10].signature = two;
     expected[9] = expected[10] = "signature_not_in_subgroup";
   }
-  const auto check = [&](schemes::EngineVerifier&& verifier) {
+  const auto check = [&](bls::EngineVerifier&& verifier) {
     std::vector<std::string> outcomes;
     for (const Verdict& verdict : std::move(verifier).verify(items))
       outcomes.push_back(outcome(verdict));
     CHECK(outcomes == expected);
   };
-  check(schemes::EngineVerifier());
-  check(schemes::EngineVerifier(schemes::portable_engine<curve::AltBn128>(),
-                                schemes::portable_engine<curve::Bls24_509>()));
+  check(bls::EngineVerifier());
+  check(bls::EngineVerifier(engines::portable_engine<curve::AltBn128>(),
+                            engines::portable_engine<curve::Bls24_509>()));
 #ifdef PAIRGATE_PLAIN_ENGINES
-  check(schemes::EngineVerifier(plain_lanes_engine<curve::AltBn128>(),
-                                plain_lanes_engine<curve::Bls24_509>()));
+  check(bls::EngineVerifier(plain_lanes_engine<curve::AltBn128>(),
+                            plain_lanes_engine<curve::Bls24_509>()));
 #endif
 }
 
@@ -106,7 +109,7 @@ TEST_CASE("aggregates and multi-signatures hold in every BLS suite") {
   Seeded random;
   const std::array keys{seeded_key(random, suite), seeded_key(random, suite)};
   CHECK(outcome(aggregate_item(keys, {{1}, {2}})) == "valid");
-  if (schemes::suite_info(suite).variant == schemes::Variant::possession)
+  if (suites::suite_info(suite).variant == suites::Variant::possession)
     CHECK(bls::verify_possession(suite, keys[0].public_key(), keys[0].prove_possession()).valid);
 
   const auto single = [&](std::uint8_t byte) {
@@ -149,7 +152,7 @@ TEST_CASE("a blind signature is the ordinary one, on each curve") {
         key.sign(drafts[2].message));
   CHECK_THROWS(
       blind::finish(published, drafts, scheme.sign(seeded_key(random, suite).bytes(), views)));
-  const schemes::AnyPoints& group = schemes::suite_info(suite).signatures();
+  const auto& group = suites::suite_info(suite).curve().g1;
   CHECK_THROWS_AS(scheme.sign(key.bytes(), std::array<ByteView, 1>{group.encoding(group.sum({}))}),
                   blind::BadValue);
 }

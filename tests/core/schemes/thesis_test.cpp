@@ -1,11 +1,11 @@
 // Boneh-Boyen, Waters and Scott, against the thesis's own equations and tables.
 #include "base/packing.hpp"
-#include "bls/tuples.hpp"
 #include "core/schemes/items.hpp"
 #include "pairgate/agreement.hpp"
 #include "pairgate/curve.hpp"
 #include "support/hex.hpp"
 #include "support/thrown.hpp"
+#include "thesis/tuples.hpp"
 
 namespace pairgate::test {
 namespace {

@@ -1,5 +1,5 @@
-#include "bls/suites.hpp"
 #include "core/schemes/items.hpp"
+#include "suites/suites.hpp"
 #include "support/hex.hpp"
 #include "support/ietf_suites.hpp"
 
@@ -19,7 +19,7 @@ std::vector<bls::SecretKey> seeded_keys(Seeded& random, Suite suite, std::size_t
   return keys;
 }
 
-schemes::Variant variant_of(Suite suite) { return schemes::suite_info(suite).variant; }
+suites::Variant variant_of(Suite suite) { return suites::suite_info(suite).variant; }
 
 }  // namespace
 
@@ -50,7 +50,7 @@ TEST_CASE("a signature is valid for its own key, message and suite alone") {
     moved.suite = suite_id(other);
     const Verdict verdict = bls::verify(moved);
     const bool swapped =
-        schemes::suite_info(other).signs_in_g1 != schemes::suite_info(suite).signs_in_g1;
+        suites::suite_info(other).signs_in_g1 != suites::suite_info(suite).signs_in_g1;
     CHECK(verdict.valid == (other == suite));
     CHECK((verdict.detail.find("The lengths fit a suite") != std::string::npos) == swapped);
   }
@@ -128,7 +128,7 @@ TEST_CASE("only the basic suites refuse a repeated message") {
   Seeded random;
   const auto keys = seeded_keys(random, suite, 3);
   const char* expected =
-      variant_of(suite) == schemes::Variant::basic ? "duplicate_messages" : "valid";
+      variant_of(suite) == suites::Variant::basic ? "duplicate_messages" : "valid";
   CHECK(outcome(aggregate_item(keys, {{1}, {2}, {1}})) == expected);
   CHECK(outcome(aggregate_item(keys, {{1}})) == expected);
   CHECK(outcome(aggregate_item(std::span(keys).first(1), {{1}})) == "valid");
@@ -155,7 +155,7 @@ TEST_CASE("a rogue key fails outside the pop suites, and has no proof inside the
   VerifyItem forged = signed_item(attacker, {1});
   forged.public_key.clear();
   forged.public_keys = {victim.public_key(), rogue};
-  if (variant_of(suite) == schemes::Variant::possession) {
+  if (variant_of(suite) == suites::Variant::possession) {
     CHECK_FALSE(bls::verify_possession(suite, rogue, attacker.prove_possession()).valid);
   } else {
     CHECK_FALSE(bls::verify(forged).valid);

@@ -38,11 +38,11 @@ std::vector<kernels::Word> traces_of(const bls::SecretKey& key) {
   std::vector<kernels::Word> words(scalar.begin(), scalar.end());
   const auto add_parts = [&]<class G>(G) {
     std::array<curve::Lattice::Part, G::dimension> parts;
-    curve::lattice<schemes::Curve, G::dimension>().split(parts, scalar);
+    curve::lattice<bls12_381::Curve, G::dimension>().split(parts, scalar);
     for (const auto& part : parts) words.push_back(part[0]);
   };
-  add_parts(schemes::G1{});
-  add_parts(schemes::G2{});
+  add_parts(bls12_381::G1{});
+  add_parts(bls12_381::G2{});
   return words;
 }
 
@@ -72,13 +72,13 @@ TEST_CASE("no curve's work on secrets reaches below the stack that is wiped") {
     return std::count_if(stack.begin(), stack.end() - (16 << 10), std::identity());
   };
   for (const Kernels& each : all_curves()) {
-    for (const schemes::AnyCurve* curve : each) {
+    for (const engines::AnyCurve* curve : each) {
       if (curve->gt.kernel() == "plain lanes") continue;
       CAPTURE(curve->name, curve->gt.kernel());
       const auto work = [&] {
         for (const std::size_t count : {1, 8}) {
           const std::vector secrets(count, curve->scalars.random());
-          schemes::Pairings pairings{
+          engines::Pairings pairings{
               curve->g1.multiples(secrets), curve->g2.multiples(secrets), {}};
           for (std::size_t end = 1; end <= count; ++end) pairings.ends.push_back(end);
           curve->g2.encode(pairings.g2, curve::Form::compressed);

@@ -1,8 +1,8 @@
 #include "core/support/curves.hpp"
 
-#include "bls/engines/any_curve_on.hpp"
-#include "bls/served.hpp"
 #include "core/support/engines.hpp"
+#include "engines/any_curve_on.hpp"
+#include "engines/served.hpp"
 #ifdef PAIRGATE_LIBRARY_CURVES
 #include "library/curves.hpp"
 #endif
@@ -10,11 +10,11 @@
 namespace pairgate::test {
 namespace {
 
-using schemes::any_curve_on;
+using engines::any_curve_on;
 
 template <class Params, bool IsServed>
 Kernels kernels_of() {
-  Kernels all{&any_curve_on<Params, schemes::portable_engine<Params>>()};
+  Kernels all{&any_curve_on<Params, engines::portable_engine<Params>>()};
 #ifdef PAIRGATE_PLAIN_ENGINES
   if constexpr (IsServed) all.push_back(&any_curve_on<Params, plain_lanes_engine<Params>>());
 #endif
@@ -22,11 +22,11 @@ Kernels kernels_of() {
   const kernels::Kernel fastest = kernels::fastest_supported();
   if constexpr (kernels::Modulus<Params>::n <= 8) {
     if (fastest >= kernels::Kernel::adx)
-      all.push_back(&any_curve_on<Params, schemes::adx_engine<Params>>());
+      all.push_back(&any_curve_on<Params, engines::adx_engine<Params>>());
   }
   if constexpr (IsServed) {
     if (fastest >= kernels::Kernel::ifma)
-      all.push_back(&any_curve_on<Params, schemes::ifma_engine<Params>>());
+      all.push_back(&any_curve_on<Params, engines::ifma_engine<Params>>());
   }
 #endif
   return all;
@@ -65,15 +65,8 @@ Bytes bytes_of_number(const mpz_class& number, std::size_t size) {
   return out;
 }
 
-schemes::Value scalar_of(const schemes::AnyCurve& curve, const mpz_class& number) {
+engines::Scalar scalar_of(const engines::AnyCurve& curve, const mpz_class& number) {
   return curve.scalars.reduce(bytes_of_number(number, mpz_sizeinbase(number.get_mpz_t(), 256)));
-}
-
-schemes::Value point_of(const schemes::AnyGroup& group, ByteView encoding) {
-  auto parsed = group.decode_vartime({&encoding, 1}, curve::SubgroupCheck::by_caller);
-  if (parsed[0].fault != curve::PointFault::none)
-    throw std::invalid_argument("it is not on the curve");
-  return std::move(parsed[0].value);
 }
 
 }  // namespace pairgate::test

@@ -4,8 +4,8 @@
 #include "core/support/numbers.hpp"
 #include "field/stored.hpp"
 #include "kernels/lanes.hpp"
-#include "kernels/plain_vector.hpp"
 #include "kernels/residues.hpp"
+#include "test_kernels/plain_vector.hpp"
 
 namespace pairgate::test {
 

@@ -2,7 +2,7 @@
 
 namespace pairgate::test {
 
-using schemes::Curve;
+using bls12_381::Curve;
 using F = field::Stored<Curve>;
 
 template <class G>
@@ -43,7 +43,7 @@ auto Points<G>::random_on_curve(Seeded& random) -> Point {
 template <class G>
 mpz_class Points<G>::cofactor() {
   const mpz_class z = seed_of<Curve>();
-  if (std::is_same_v<G, schemes::G1>) return (z - 1) * (z - 1) / 3;
+  if (std::is_same_v<G, bls12_381::G1>) return (z - 1) * (z - 1) / 3;
   mpz_class sum = 0;
   for (const int coefficient : {1, -4, 5, 0, -4, 6, -4, -4, 13}) sum = sum * z + coefficient;
   return sum / 9;
@@ -51,7 +51,7 @@ mpz_class Points<G>::cofactor() {
 
 template <class G>
 std::vector<unsigned long> Points<G>::small_orders() {
-  if (std::is_same_v<G, schemes::G1>) return {3, 11, 10177, 859267, 52437899};
+  if (std::is_same_v<G, bls12_381::G1>) return {3, 11, 10177, 859267, 52437899};
   return {13, 23, 2713, 11953, 262069};
 }
 
@@ -75,20 +75,20 @@ bool Points<G>::same(const Point& a, const Point& b) {
 
 template <class G>
 Bytes Points<G>::encoded(const Point& point, curve::Form form) {
-  return schemes::portable_engine().group<G>().encode({&point, 1}, form)[0];
+  return engines::portable_engine().group<G>().encode({&point, 1}, form)[0];
 }
 
 template <class G>
 auto Points<G>::decoded(ByteView bytes) -> Point {
-  const auto result = schemes::portable_engine().group<G>().decode_vartime({&bytes, 1})[0];
+  const auto result = engines::portable_engine().group<G>().decode_vartime({&bytes, 1})[0];
   if (result.fault != curve::PointFault::none) throw std::invalid_argument("not a member");
   return result.point;
 }
 
-template struct Points<schemes::G1>;
-template struct Points<schemes::G2>;
+template struct Points<bls12_381::G1>;
+template struct Points<bls12_381::G2>;
 
-bool same(const schemes::Gt& a, const schemes::Gt& b) {
+bool same(const bls12_381::Gt& a, const bls12_381::Gt& b) {
   return field::equal(a.value, b.value).holds_vartime();
 }
 

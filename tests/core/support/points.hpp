@@ -1,4 +1,4 @@
-// Points of BLS12-381 for tests, made by the slow and obvious methods. G is schemes::G1 or G2.
+// Points of BLS12-381 for tests, made by the slow and obvious methods. G is bls12_381::G1 or G2.
 #pragma once
 
 #include "core/support/numbers.hpp"
@@ -29,6 +29,6 @@ struct Points {
   static Point decoded(ByteView bytes);
 };
 
-bool same(const schemes::Gt& a, const schemes::Gt& b);
+bool same(const bls12_381::Gt& a, const bls12_381::Gt& b);
 
 }  // namespace pairgate::test

@@ -8,9 +8,8 @@ namespace pairgate::test {
 namespace {
 
 using curve::Form;
-using schemes::AnyCurve;
-using schemes::AnyPoints;
-using schemes::Value;
+using engines::AnyCurve;
+using engines::AnyPoints;
 
 // One number, or a list with the lowest coefficient first.
 Bytes highest_first(const Json& value) {
@@ -23,11 +22,13 @@ Bytes encoding_at(const Json& point) {
   return from_hex(to_hex(highest_first(point["x"])) + to_hex(highest_first(point["y"])));
 }
 
-void check_point(const AnyPoints& group, const Value& point, const Json& expected) {
+template <class Point>
+void check_point(const AnyPoints<Point>& group, const Point& point, const Json& expected) {
   CHECK(to_hex(group.encoding(point, Form::uncompressed)) == to_hex(encoding_at(expected)));
 }
 
-void check_hashing(const AnyPoints& group, const Json& vector, hash::Function function) {
+template <class Point>
+void check_hashing(const AnyPoints<Point>& group, const Json& vector, hash::Function function) {
   CAPTURE(vector["id"]);
   if (vector.contains("u") && vector["u"].size() == 1) {
     const Bytes u = highest_first(vector["u"][0]);
@@ -36,7 +37,7 @@ void check_hashing(const AnyPoints& group, const Json& vector, hash::Function fu
   }
   const std::string tag = vector["dst"];
   const Bytes body = bytes_at(vector["msg"]);
-  for (const Value& point : group.hash(std::vector(3, hash::Message{tag, {}, body, function})))
+  for (const Point& point : group.hash(std::vector(3, hash::Message{tag, {}, body, function})))
     check_point(group, point, vector["P"]);
 }
 
@@ -61,10 +62,11 @@ TEST_CASE("multiples on both BN254 curves are the published ones") {
   for (const Json& vector : vector_cases(file)) {
     for (const AnyCurve* curve : curve_named(name)) {
       CAPTURE(name, vector["id"], curve->gt.kernel());
-      const AnyPoints& group = vector["group"] == "G1" ? curve->g1 : curve->g2;
-      const Value base = point_of(group, encoding_at(vector["P"]));
-      check_point(group, group.times(base, curve->scalars.reduce(bytes_at(vector["scalar"]))),
-                  vector["Q"]);
+      in_g1_or_g2(*curve, vector["group"] == "G1", [&](const auto& group) {
+        const auto base = point_of(group, encoding_at(vector["P"]));
+        check_point(group, group.times(base, curve->scalars.reduce(bytes_at(vector["scalar"]))),
+                    vector["Q"]);
+      });
     }
   }
 }
@@ -74,8 +76,9 @@ TEST_CASE("pairings on both BN254 curves are mcl's") {
       GENERATE(std::pair("alt-bn128", "alt_bn128"), std::pair("bn254-nogami", "BN254-Nogami"));
   for (const Json& file : vector_cases("pairing_values.json")) {
     for (const AnyCurve* curve : curve_named(name)) {
-      const Value value = curve->pair(point_of(curve->g1, encoding_at(file[key]["P"])),
-                                      point_of(curve->g2, encoding_at(file[key]["Q"])));
+      const engines::GtElement value =
+          curve->pair(point_of(curve->g1, encoding_at(file[key]["P"])),
+                      point_of(curve->g2, encoding_at(file[key]["Q"])));
       CHECK(curve->gt.encoding(value) == highest_first(file[key]["e_fast"]));
     }
   }
@@ -86,7 +89,8 @@ TEST_CASE("hashing to alt-bn128 gives gnark-crypto's points, and with Keccak dra
     CAPTURE(curve->gt.kernel());
     for (const Json& vector : vector_cases("h2c_bn254_sha256.jsonl")) {
       const bool in_g1 = vector["suite"].get<std::string>().starts_with("BN254G1");
-      check_hashing(in_g1 ? curve->g1 : curve->g2, vector, hash::Function::sha256);
+      in_g1_or_g2(*curve, in_g1,
+                  [&](const auto& group) { check_hashing(group, vector, hash::Function::sha256); });
     }
     for (const Json& vector : vector_cases("h2c_bn254_keccak.jsonl")) {
       if (vector.contains("P")) check_hashing(curve->g1, vector, hash::Function::keccak256);

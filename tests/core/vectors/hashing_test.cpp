@@ -7,8 +7,8 @@
 
 namespace pairgate::test {
 
-using schemes::G1;
-using schemes::G2;
+using bls12_381::G1;
+using bls12_381::G2;
 
 TEST_CASE("expand_message_xmd gives RFC 9380's outputs") {
   hash::Expander expander;
@@ -41,7 +41,7 @@ TEMPLATE_TEST_CASE("hashing to the curve gives RFC 9380's points", "", G1, G2) {
     const std::string tag = vector["dst"];
     const Bytes body = bytes_at(vector["msg"]);
     const std::vector<hash::Message> enough_for_lanes(3, {tag, {}, body});
-    for (const schemes::Engine* engine : engines()) {
+    for (const bls12_381::Engine* engine : all_engines()) {
       CAPTURE(engine->kernel);
       const auto& points = engine->group<G>();
       for (const auto& point : points.clear_cofactor(points.hash_uncleared(enough_for_lanes))) {

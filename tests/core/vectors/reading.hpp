@@ -8,7 +8,7 @@
 namespace pairgate::test {
 
 using Json = nlohmann::json;
-using StoredFp = field::Stored<schemes::Curve>;
+using StoredFp = field::Stored<bls12_381::Curve>;
 
 inline Bytes bytes_at(const Json& value) { return from_hex(value.get<std::string>()); }
 

@@ -32,9 +32,9 @@ struct Expected {
       CAPTURE(i, verdicts[i].detail);
       CHECK(verdicts[i].valid == valid[i]);
     }
-    for (const schemes::Engine* engine : engines()) {
+    for (const bls12_381::Engine* engine : all_engines()) {
       CAPTURE(engine->kernel);
-      CHECK(schemes::EngineVerifier(*engine).verify(items) == verdicts);
+      CHECK(bls::EngineVerifier(*engine).verify(items) == verdicts);
     }
   }
 };
@@ -56,7 +56,7 @@ void check_signing(const Json& vector, const bls::SecretKey& key, Expected& expe
 template <class G>
 bool decodes(const Bytes& bytes) {
   const ByteView view = bytes;
-  return schemes::engine().group<G>().decode_vartime({&view, 1})[0].fault ==
+  return engines::engine().group<G>().decode_vartime({&view, 1})[0].fault ==
          curve::PointFault::none;
 }
 
@@ -146,9 +146,9 @@ TEST_CASE("Ethereum's cases have their published results") {
     if (op == "sign" || op == "aggregate") {
       check_ethereum_result(vector);
     } else if (op == "deserialization_G1") {
-      CHECK(decodes<schemes::G1>(bytes_at(vector["pubkey"])) == vector["valid"]);
+      CHECK(decodes<bls12_381::G1>(bytes_at(vector["pubkey"])) == vector["valid"]);
     } else if (op == "deserialization_G2") {
-      CHECK(decodes<schemes::G2>(bytes_at(vector["signature"])) == vector["valid"]);
+      CHECK(decodes<bls12_381::G2>(bytes_at(vector["signature"])) == vector["valid"]);
     } else if (op == "batch_verify") {
       CHECK(ethereum_batch_is_valid(vector) == vector["valid"]);
     } else {
