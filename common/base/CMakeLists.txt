@@ -13,3 +13,12 @@ target_link_libraries(pairgate_base PRIVATE Boost::headers absl::time tomlpluspl
 set_target_properties(pairgate_base PROPERTIES UNITY_BUILD OFF)
 # -O3 makes vector code of its loops.
 set_source_files_properties(hex.cpp PROPERTIES COMPILE_OPTIONS -O3)
+
+# Apart, since the Python wheel does without utf8proc.
+if(NOT SKBUILD)
+  find_library(UTF8PROC_LIBRARY utf8proc REQUIRED)
+  find_path(UTF8PROC_INCLUDE_DIR utf8proc.h REQUIRED)
+  add_library(pairgate_password STATIC password.cpp)
+  target_include_directories(pairgate_password SYSTEM PRIVATE ${UTF8PROC_INCLUDE_DIR})
+  target_link_libraries(pairgate_password PUBLIC pairgate_base PRIVATE ${UTF8PROC_LIBRARY})
+endif()

@@ -41,9 +41,9 @@ SecretBytes pss_encode(ByteView message, ByteView salt, std::size_t bits) {
 }
 
 // Arithmetic modulo n, on OpenSSL's constant-time paths.
-class Residues {
+class ModularArithmetic {
  public:
-  explicit Residues(const BIGNUM* modulus) : n_(modulus) {
+  explicit ModularArithmetic(const BIGNUM* modulus) : n_(modulus) {
     require(context_ && form_ && BN_MONT_CTX_set(form_.get(), n_, context_.get()) == 1);
   }
 
@@ -137,8 +137,8 @@ class BlindRsa final : public Scheme {
     BIGNUM* n = nullptr;
     require(key && EVP_PKEY_get_bn_param(key.get(), "n", &n) == 1);
     const Number modulus(n);
-    const Residues residues(n);
-    for (std::size_t i = 0; i < blinded.size(); ++i) residues.checked(blinded[i], i);
+    const ModularArithmetic modular(n);
+    for (std::size_t i = 0; i < blinded.size(); ++i) modular.checked(blinded[i], i);
 
     const rsa::KeyContext signer = raw_context(key, EVP_PKEY_sign_init);
     const rsa::KeyContext checker = raw_context(key, EVP_PKEY_verify_recover_init);
@@ -182,39 +182,39 @@ class BlindRsa final : public Scheme {
 }  // namespace
 
 std::vector<Bytes> rsa_blind(const rsa::PublicKey& key, std::span<const RsaBlinding> blindings) {
-  const Residues residues(key.modulus());
+  const ModularArithmetic modular(key.modulus());
   const std::size_t bits = BN_num_bits(key.modulus()) - 1;
   std::vector<Bytes> blinded;
   blinded.reserve(blindings.size());
-  Number all = residues.one();
+  Number all = modular.one();
   for (const RsaBlinding& each : blindings) {
-    const Number m = residues.reduced(pss_encode(each.message, each.salt, bits));
+    const Number m = modular.reduced(pss_encode(each.message, each.salt, bits));
     const Number z =
-        residues.product(m, residues.power(residues.reduced(each.factor), key.exponent()));
-    all = residues.product(all, z);
-    blinded.push_back(residues.written(z));
+        modular.product(m, modular.power(modular.reduced(each.factor), key.exponent()));
+    all = modular.product(all, z);
+    blinded.push_back(modular.written(z));
   }
-  residues.inverse(all);  // it exists only if every m and every r is coprime to n
+  modular.inverse(all);  // it exists only if every m and every r is coprime to n
   return blinded;
 }
 
 std::vector<Bytes> rsa_unblind(const rsa::PublicKey& key, std::span<const RsaBlinding> blindings,
                                Views replies) {
   // One inversion serves them all: before[i] is the product of the factors below i.
-  const Residues residues(key.modulus());
+  const ModularArithmetic modular(key.modulus());
   std::vector<Number> factors;
   std::vector<Number> before;
-  before.push_back(residues.one());
+  before.push_back(modular.one());
   for (const RsaBlinding& each : blindings) {
-    factors.push_back(residues.reduced(each.factor));
-    before.push_back(residues.product(before.back(), factors.back()));
+    factors.push_back(modular.reduced(each.factor));
+    before.push_back(modular.product(before.back(), factors.back()));
   }
-  Number inverse = residues.inverse(before.back());
+  Number inverse = modular.inverse(before.back());
   std::vector<Bytes> signatures(blindings.size());
   for (std::size_t i = signatures.size(); i-- > 0;) {
-    signatures[i] = residues.written(
-        residues.product(residues.checked(replies[i], i), residues.product(inverse, before[i])));
-    inverse = residues.product(inverse, factors[i]);
+    signatures[i] = modular.written(
+        modular.product(modular.checked(replies[i], i), modular.product(inverse, before[i])));
+    inverse = modular.product(inverse, factors[i]);
   }
   return signatures;
 }

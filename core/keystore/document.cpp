@@ -1,5 +1,7 @@
 #include "keystore/document.hpp"
 
+#include "base/password.hpp"
+#include "base/text.hpp"
 #include "keystore/json.hpp"
 
 namespace pairgate::keystore {
@@ -36,9 +38,9 @@ void refuse_other_formats(const Json& root) {
   if (root.contains("nextaccount")) refuse_as("an EIP-2386 wallet, which holds a seed");
 }
 
-Kdf read_kdf(const Field& module) {
-  const Field function = module["function"];
-  const Field params = module["params"];
+Kdf read_kdf(const JsonField& module) {
+  const JsonField function = module["function"];
+  const JsonField params = module["params"];
   Kdf kdf;
   if (function.text() == "scrypt") {
     const Scrypt cost{.n = params["n"].number(2, Scrypt::most_n),
@@ -68,9 +70,9 @@ Document read_document(std::string_view text) {
   const Json json = parse_json(body);
   refuse_other_formats(json);
 
-  const Field root(json);
-  const Field crypto = root["crypto"];
-  const Field version = root["version"];
+  const JsonField root(json);
+  const JsonField crypto = root["crypto"];
+  const JsonField version = root["version"];
   if (json.at("version") != 4) version.refuse("must be the number 4, as in EIP-2335");
   crypto["checksum"]["function"].expect("sha256");
   crypto["cipher"]["function"].expect("aes-128-ctr");

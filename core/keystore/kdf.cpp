@@ -1,5 +1,6 @@
 #include "keystore/kdf.hpp"
 
+#include <fmt/format.h>
 #include <openssl/evp.h>
 
 #include <bit>
@@ -43,14 +44,14 @@ void check_cost(const Scrypt& cost) {
     throw std::invalid_argument("the keystore's scrypt cost n is not below 2^(16 r)");
   }
   if (memory_of(cost) > Scrypt::most_memory) {
-    throw std::invalid_argument("the keystore's scrypt would take " +
-                                in_mebibytes(memory_of(cost)) + " of memory, and the limit is " +
-                                in_mebibytes(Scrypt::most_memory));
+    throw std::invalid_argument(
+        fmt::format("the keystore's scrypt would take {} of memory, and the limit is {}",
+                    in_mebibytes(memory_of(cost)), in_mebibytes(Scrypt::most_memory)));
   }
   if (const std::uint64_t work = cost.n * cost.r * cost.p; work > Scrypt::most_work) {
-    throw std::invalid_argument("the keystore's scrypt would take too long: n * r * p is " +
-                                std::to_string(work) + ", and the limit is " +
-                                std::to_string(Scrypt::most_work));
+    throw std::invalid_argument(fmt::format(
+        "the keystore's scrypt would take too long: n * r * p is {}, and the limit is {}", work,
+        Scrypt::most_work));
   }
 }
 

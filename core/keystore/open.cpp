@@ -2,9 +2,10 @@
 #include <openssl/crypto.h>
 #include <openssl/evp.h>
 
+#include "base/password.hpp"
 #include "base/wipe.hpp"
 #include "keystore/document.hpp"
-#include "keystore/password.hpp"
+#include "openssl/objects.hpp"
 #include "openssl/sha256.hpp"
 #include "pairgate/keystore.hpp"
 
@@ -21,8 +22,7 @@ bool is_right(const DecryptionKey& key, const Document& document) {
 }
 
 void decrypt(Secret& secret, const Document& document, const DecryptionKey& key) {
-  const std::unique_ptr<EVP_CIPHER_CTX, decltype(&EVP_CIPHER_CTX_free)> cipher(EVP_CIPHER_CTX_new(),
-                                                                               EVP_CIPHER_CTX_free);
+  const openssl::Owned<EVP_CIPHER_CTX, EVP_CIPHER_CTX_free> cipher(EVP_CIPHER_CTX_new());
   constexpr int size = secret_size;
   int written = 0;
   const bool done = cipher &&
@@ -30,7 +30,7 @@ void decrypt(Secret& secret, const Document& document, const DecryptionKey& key)
                                         document.iv.data(), nullptr) == 1 &&
                     EVP_DecryptUpdate(cipher.get(), secret.data(), &written,
                                       document.ciphertext.data(), size) == 1;
-  if (!done || written != size) throw std::runtime_error("OpenSSL could not compute AES-128-CTR");
+  openssl::require(done && written == size, "AES-128-CTR");
 }
 
 bls::SecretKey key_of(const Secret& secret) {

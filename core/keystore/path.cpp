@@ -1,8 +1,9 @@
 #include "keystore/path.hpp"
 
 #include <charconv>
+#include <stdexcept>
 
-#include "keystore/text.hpp"
+#include "base/text.hpp"
 
 namespace pairgate::keystore {
 namespace {

@@ -1,2 +1,2 @@
-pairgate_part(openssl SOURCES hkdf.cpp objects.cpp random.cpp sha256.cpp
+pairgate_part(openssl SOURCES aead.cpp hkdf.cpp objects.cpp random.cpp sha256.cpp
               USES pairgate_base OpenSSL::Crypto)

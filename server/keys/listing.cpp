@@ -1,5 +1,7 @@
 #include "keys/listing.hpp"
 
+#include <fmt/format.h>
+
 #include <ctime>
 
 #include "blind/blind.hpp"
@@ -79,10 +81,10 @@ Listing extend(const KeyList& list, const ListRecords& copy) {
         whole->append(entry);
         missing.entries.push_back(entry);
       } else if (entry != list.entries()[position]->encoding) {
-        throw mismatch("this server's list has another entry at position " +
-                       std::to_string(position) +
-                       ": the copy is another server's, or keys were "
-                       "added after the restore");
+        throw mismatch(
+            fmt::format("this server's list has another entry at position {}: the copy is another "
+                        "server's, or keys were added after the restore",
+                        position));
       }
       ++position;
     }

@@ -1,14 +1,14 @@
 #include "keys/sealer.hpp"
 
+#include <fmt/format.h>
 #include <openssl/crypto.h>
-#include <openssl/evp.h>
 
 #include <algorithm>
-#include <memory>
 
+#include "base/packing.hpp"
 #include "keystore/kdf.hpp"
+#include "openssl/aead.hpp"
 #include "openssl/hkdf.hpp"
-#include "openssl/objects.hpp"
 #include "openssl/random.hpp"
 #include "openssl/sha256.hpp"
 
@@ -23,66 +23,25 @@ constexpr std::size_t salt_size = 32;
 constexpr std::size_t check_size = 32;
 
 // A sealed secret is a nonce, the ciphertext, and a tag.
-constexpr std::size_t nonce_size = 12;
-constexpr std::size_t tag_size = 16;
+using openssl::Aead;
+constexpr std::size_t sealing_overhead = Aead::nonce_size + Aead::tag_size;
 
-void append(Bytes& out, std::int64_t number) {
-  for (int shift = 56; shift >= 0; shift -= 8) {
-    out.push_back(static_cast<std::uint8_t>(number >> shift));
-  }
-}
+void append(Bytes& out, std::int64_t number) { put_number(out, number, 8); }
 
 void append(Bytes& out, ByteView field) {
   append(out, std::ssize(field));
-  out.insert(out.end(), field.begin(), field.end());
+  put_bytes(out, field);
 }
 
 Bytes associated_data(const KeyRecord& key, const VersionRecord& version) {
   Bytes data;
   data.reserve(512);
-  [&](const auto&... fields) {
-    (append(data, fields), ...);
-  }(format, bytes_of(key.name), version.number, key.purpose, bytes_of(key.suite), bytes_of(key.dst),
-    version.public_key, version.state, version.create_time, bytes_of(version.request_id),
-    version.fingerprint);
+  [&](const auto&... fields) { (append(data, fields), ...); }(
+      format, view_of(key.name), version.number, key.purpose, view_of(key.suite), view_of(key.dst),
+      version.public_key, version.state, version.create_time, view_of(version.request_id),
+      version.fingerprint);
   return data;
 }
-
-void require(bool succeeded) { openssl::require(succeeded, "AES-256-GCM"); }
-
-// One encryption or decryption of a secret.
-class Gcm {
- public:
-  enum class Direction { decrypt = 0, encrypt = 1 };
-
-  Gcm(Direction direction, ByteView key, const std::uint8_t* nonce, ByteView associated) {
-    static const EVP_CIPHER* const cipher = EVP_CIPHER_fetch(nullptr, "AES-256-GCM", nullptr);
-    require(context_ && cipher != nullptr &&
-            EVP_CipherInit_ex2(context_.get(), cipher, key.data(), nonce,
-                               static_cast<int>(direction), nullptr) == 1);
-    update(nullptr, associated);
-  }
-
-  void update(std::uint8_t* out, ByteView in) {
-    if (in.empty()) return;
-    int size = 0;
-    require(EVP_CipherUpdate(context_.get(), out, &size, in.data(), static_cast<int>(in.size())) ==
-            1);
-  }
-
-  void exchange_tag(int command, std::uint8_t* tag) {
-    require(EVP_CIPHER_CTX_ctrl(context_.get(), command, tag_size, tag) == 1);
-  }
-
-  bool finish() {
-    std::uint8_t nothing = 0;
-    int size = 0;
-    return EVP_CipherFinal_ex(context_.get(), &nothing, &size) == 1;
-  }
-
- private:
-  openssl::Owned<EVP_CIPHER_CTX, EVP_CIPHER_CTX_free> context_{EVP_CIPHER_CTX_new()};
-};
 
 const Seal& well_formed(const std::optional<Seal>& seal) {
   if (!seal || seal->format != format || seal->scrypt_cost < 0 ||
@@ -110,11 +69,11 @@ Sealer::Sealer(const WrappingKey& wrapping_key, const std::optional<Seal>& seal)
     const auto kind = [](bool is_passphrase) {
       return is_passphrase ? "passphrase" : "wrapping key";
     };
-    throw WrongWrappingKey(std::string("the ") + kind(wrapping_key.is_passphrase()) + " in " +
-                           wrapping_key.source() +
-                           " does not open the keys: they are sealed under " +
-                           (needs_passphrase == wrapping_key.is_passphrase() ? "another " : "a ") +
-                           kind(needs_passphrase));
+    throw WrongWrappingKey(
+        fmt::format("the {} in {} does not open the keys: they are sealed under {} {}",
+                    kind(wrapping_key.is_passphrase()), wrapping_key.source(),
+                    needs_passphrase == wrapping_key.is_passphrase() ? "another" : "a",
+                    kind(needs_passphrase)));
   }
 }
 
@@ -128,44 +87,37 @@ Bytes Sealer::derive(const WrappingKey& wrapping_key) {
                            {reinterpret_cast<const char*>(root.data()), root.size()});
       root = stretched.value;
     }
-    openssl::hkdf_sha256(key_.value, root, seal_.salt, bytes_of("pairgate sealing key 1"));
+    openssl::hkdf_sha256(key_.value, root, seal_.salt, view_of("pairgate sealing key 1"));
     Bytes check(check_size);
-    openssl::hkdf_sha256(check, root, seal_.salt, bytes_of("pairgate seal check 1"));
+    openssl::hkdf_sha256(check, root, seal_.salt, view_of("pairgate seal check 1"));
     return check;
   });
 }
 
 void Sealer::lock(const KeyRecord& key, VersionRecord& version, ByteView secret) const {
-  const std::size_t tag_start = nonce_size + secret.size();
-  Bytes sealed(tag_start + tag_size);
-  openssl::fill_random({sealed.data(), nonce_size});
-  Gcm gcm(Gcm::Direction::encrypt, key_.value, sealed.data(), associated_data(key, version));
-  gcm.update(&sealed[nonce_size], secret);
-  require(gcm.finish());
-  gcm.exchange_tag(EVP_CTRL_AEAD_GET_TAG, &sealed[tag_start]);
+  Bytes sealed(secret.size() + sealing_overhead);
+  const auto nonce = std::span(sealed).first<Aead::nonce_size>();
+  openssl::fill_random(nonce);
+  Aead(Aead::Cipher::aes_256_gcm, key_.value)
+      .seal(std::span(sealed).subspan(nonce.size()), secret, nonce, associated_data(key, version));
   version.sealed = std::move(sealed);
 }
 
 std::size_t Sealer::secret_size(const VersionRecord& version) {
-  return std::max(version.sealed.size(), nonce_size + tag_size) - nonce_size - tag_size;
+  return std::max(version.sealed.size(), sealing_overhead) - sealing_overhead;
 }
 
 bool Sealer::unlock(const KeyRecord& key, const VersionRecord& version, Secret& secret) const {
-  const Bytes& sealed = version.sealed;
-  if (sealed.size() < nonce_size + tag_size) return false;
+  const ByteView sealed = version.sealed;
+  if (sealed.size() < sealing_overhead) return false;
   secret.resize(secret_size(version));
-  const std::size_t tag_start = nonce_size + secret.size();
-  Gcm gcm(Gcm::Direction::decrypt, key_.value, sealed.data(), associated_data(key, version));
-  gcm.update(secret.data(), {&sealed[nonce_size], secret.size()});
-  std::array<std::uint8_t, tag_size> tag{};
-  std::copy_n(&sealed[tag_start], tag_size, tag.begin());
-  gcm.exchange_tag(EVP_CTRL_AEAD_SET_TAG, tag.data());
-  return gcm.finish();
+  const auto nonce = sealed.first<Aead::nonce_size>();
+  return Aead(Aead::Cipher::aes_256_gcm, key_.value)
+      .open(secret, sealed.subspan(nonce.size()), nonce, associated_data(key, version));
 }
 
 Bytes fingerprint(ByteView secret) {
-  const auto digest =
-      openssl::Sha256().add(bytes_of("pairgate fingerprint 1")).add(secret).finish();
+  const auto digest = openssl::Sha256().add(view_of("pairgate fingerprint 1")).add(secret).finish();
   return {digest.begin(), digest.end()};
 }
 

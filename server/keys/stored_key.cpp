@@ -1,8 +1,11 @@
 #include "keys/stored_key.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <optional>
 
+#include "base/text.hpp"
 #include "bls/signing.hpp"
 #include "refusal/refusal.hpp"
 #include "rsa/rsa.hpp"
@@ -41,7 +44,7 @@ void put_in_step(KeyRecord& record) {
   record.versions = std::move(versions);
 }
 
-Version view_of(const VersionRecord& record) {
+Version version_of(const VersionRecord& record) {
   auto state = static_cast<KeyState>(record.state);
   if (state == KeyState::enabled && Sealer::secret_size(record) == 0) state = KeyState::lost;
   return {static_cast<std::uint32_t>(record.number), state, record.public_key, record.create_time};
@@ -80,7 +83,7 @@ StoredKey::StoredKey(KeyRecord record, SealerPtr sealer)
     const bool is_usable = spec || version.state == static_cast<int>(KeyState::destroyed);
     key_.versions.push_back(
         is_usable && sealer_->unlock(record_, version, secret)
-            ? view_of(version)
+            ? version_of(version)
             : Version{static_cast<std::uint32_t>(version.number), KeyState::corrupt, {}, 0});
   }
 }
@@ -91,8 +94,8 @@ std::span<const Version> StoredKey::versions(std::uint32_t number) const {
   if (number == 0) return key_.versions;
   if (number > key_.versions.size()) {
     throw Refusal(Code::not_found, "KEY_NOT_FOUND",
-                  "key \"" + record_.name + "\" has no version " + std::to_string(number) +
-                      ": its newest is " + std::to_string(key_.versions.size()));
+                  fmt::format("key \"{}\" has no version {}: its newest is {}", record_.name,
+                              number, key_.versions.size()));
   }
   return {&key_.versions[number - 1], 1};
 }
@@ -110,7 +113,7 @@ std::uint32_t StoredKey::made_by(std::string_view request_id, std::uint32_t firs
 
 void StoredKey::refuse(const Version& version) const {
   const std::string subject =
-      "version " + std::to_string(version.number) + " of key \"" + record_.name + "\" is ";
+      fmt::format("version {} of key \"{}\" is ", version.number, record_.name);
   if (version.state == KeyState::disabled) {
     throw Refusal(Code::failed_precondition, "KEY_DISABLED",
                   subject + "disabled: enable it, name another version, or rotate the key");
@@ -137,9 +140,8 @@ std::uint32_t StoredKey::add_version(const KeyPair& pair, std::string_view reque
   const std::size_t most = std::min(max_versions, max_public_key_bytes / pair.public_key.size());
   if (key_.versions.size() >= most) {
     throw Refusal(Code::failed_precondition, "TOO_MANY_VERSIONS",
-                  "key \"" + record_.name + "\" has " +
-                      (most == max_versions ? "1,000" : std::to_string(most)) +
-                      " versions already: create another key");
+                  fmt::format("key \"{}\" has {} versions already: create another key",
+                              record_.name, with_commas(most)));
   }
   VersionRecord version{.number = ++record_.version_count,
                         .state = static_cast<int>(KeyState::enabled),
@@ -148,7 +150,7 @@ std::uint32_t StoredKey::add_version(const KeyPair& pair, std::string_view reque
                         .public_key = pair.public_key,
                         .fingerprint = fingerprint(pair.secret)};
   sealer_->lock(record_, version, pair.secret);
-  key_.versions.push_back(view_of(version));
+  key_.versions.push_back(version_of(version));
   record_.versions.push_back(std::move(version));
   return key_.versions.back().number;
 }
@@ -165,7 +167,7 @@ void StoredKey::set_state(std::uint32_t number, KeyState state) {
   }
   stored.state = static_cast<int>(state);
   sealer_->lock(record_, stored, secret);
-  version = view_of(stored);
+  version = version_of(stored);
 }
 
 KeyRecord StoredKey::resealed(const Sealer& sealer) const {

@@ -9,8 +9,7 @@
 #include "base/branchless.hpp"
 #include "base/files.hpp"
 #include "base/hex.hpp"
-#include "keystore/password.hpp"
-#include "keystore/text.hpp"
+#include "base/password.hpp"
 #include "openssl/random.hpp"
 
 namespace pairgate::keys {
@@ -51,7 +50,7 @@ bool is_inside(const fs::path& file, const fs::path& folder) {
 }  // namespace
 
 WrappingKey WrappingKey::from_hex(std::string_view text, std::string source) {
-  text = hex_digits(keystore::without_byte_order_mark(text, source));
+  text = hex_digits(without_byte_order_mark(text, source));
   const std::string rule = source + " must hold a wrapping key of 64 hex digits, but has ";
   if (text.size() != 2 * key_size) {
     throw std::invalid_argument(rule + std::to_string(text.size()) + " characters");
@@ -67,7 +66,7 @@ WrappingKey WrappingKey::from_hex(std::string_view text, std::string source) {
 WrappingKey WrappingKey::from_passphrase(std::string_view text, std::string source) {
   WrappingKey key;
   try {
-    const SecretText prepared = keystore::prepare_password(text);
+    const SecretText prepared = prepare_password(text);
     key.bytes_.assign(prepared.begin(), prepared.end());
   } catch (const std::invalid_argument& error) {
     throw std::invalid_argument("cannot use " + source + ": " + error.what());

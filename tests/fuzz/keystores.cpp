@@ -1,6 +1,6 @@
+#include "base/password.hpp"
 #include "harness.hpp"
 #include "keystore/document.hpp"
-#include "keystore/password.hpp"
 #include "keystore/path.hpp"
 #include "pairgate/keystore.hpp"
 #include "support/keystore_writer.hpp"
@@ -40,7 +40,7 @@ bool check_password(ByteView input) {
   std::copy_n(secret.begin(), std::min(secret.size(), recipe.secret.size()), recipe.secret.begin());
   const std::string_view password = text_in(input);
   if (refuses<std::invalid_argument>([&] {
-        const auto prepared = keystore::prepare_password(password);
+        const auto prepared = prepare_password(password);
         recipe.password.assign(prepared.begin(), prepared.end());
       }))
     return false;

@@ -6,9 +6,9 @@
 #include <stdexcept>
 
 #include "base/hex.hpp"
+#include "base/password.hpp"
 #include "base/text.hpp"
 #include "cmdline/input/secret_file.hpp"
-#include "keystore/password.hpp"
 #include "openssl/random.hpp"
 #include "openssl/sha256.hpp"
 
@@ -30,9 +30,7 @@ openssl::Sha256::Digest digest_of(std::string_view text) {
 }
 
 // An accent matches whether it is composed or not. Throws std::invalid_argument.
-SecretText prepared(std::string_view password) {
-  return keystore::prepare_password(trimmed(password));
-}
+SecretText prepared(std::string_view password) { return prepare_password(trimmed(password)); }
 
 void make_if_missing(const std::filesystem::path& file) {
   if (std::filesystem::exists(file)) return;

@@ -1,13 +1,13 @@
-#include "keystore/password.hpp"
+#include "base/password.hpp"
 
 #include <utf8proc.h>
 
 #include <array>
+#include <stdexcept>
 
-#include "keystore/text.hpp"
-#include "openssl/sha256.hpp"
+#include "base/bytes.hpp"
 
-namespace pairgate::keystore {
+namespace pairgate {
 namespace {
 
 // Putting accents in order takes time that grows with the square of their number.
@@ -31,6 +31,13 @@ bool is_control(utf8proc_int32_t code) { return code < 0x20 || (code >= 0x7f && 
 
 }  // namespace
 
+std::string_view without_byte_order_mark(std::string_view text, const std::string& subject) {
+  if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff"))
+    throw std::invalid_argument(subject + " is in UTF-16: save it as UTF-8");
+  constexpr std::string_view mark = "\xef\xbb\xbf";
+  return text.starts_with(mark) ? text.substr(mark.size()) : text;
+}
+
 WipedVector<char> prepare_password(std::string_view password) {
   if (password.size() > most_bytes) {
     throw std::invalid_argument("the password is longer than the limit of 4,096 bytes");
@@ -50,4 +57,4 @@ WipedVector<char> prepare_password(std::string_view password) {
   return prepared;
 }
 
-}  // namespace pairgate::keystore
+}  // namespace pairgate
