@@ -4,7 +4,7 @@ add_subdirectory(test_kernels)
 
 # The tests' own code need not be fast, and its templates are slow to optimise.
 add_compile_options($<IF:$<BOOL:${PAIRGATE_SANITIZE}>,-Og,-O1>)
-set_source_files_properties(schemes/blind_test.cpp schemes/ibe_test.cpp
+set_source_files_properties(blind/blind_test.cpp ibe/ibe_test.cpp
   vectors/blind_and_timelock_test.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 add_library(pairgate_core_support STATIC support/curves.cpp support/engines.cpp support/points.cpp)
@@ -32,24 +32,26 @@ pairgate_test(core_groups_test LABEL core USES pairgate_core_support
           hash/hash_test.cpp pairing/laws_test.cpp)
 
 pairgate_test(core_schemes_test SLOW_APART LABEL core USES pairgate_core_support
-  SOURCES schemes/batch_test.cpp schemes/blind_test.cpp schemes/ibe_test.cpp schemes/key_test.cpp
-          schemes/verify_test.cpp schemes/wiping_test.cpp)
+  SOURCES bls/batch_test.cpp blind/blind_test.cpp ibe/ibe_test.cpp bls/key_test.cpp
+          bls/verify_test.cpp bls/wiping_test.cpp)
 # The longest starts first.
 set_tests_properties(core_schemes_test PROPERTIES COST 100)
 
 pairgate_test(core_curves_test LABEL core USES pairgate_core_support
   SOURCES curves/counts_test.cpp curves/handles_test.cpp curves/kernels_test.cpp
-          curves/laws_test.cpp curves/types_test.cpp)
+          curves/laws_test.cpp engines/types_test.cpp)
 
 pairgate_test(core_pari_test LABEL core USES pairgate_core_support SOURCES curves/pari_test.cpp)
 target_compile_definitions(core_pari_test PRIVATE PAIRGATE_ORACLE="${CMAKE_CURRENT_SOURCE_DIR}/curves/oracle.gp")
 
 pairgate_test(core_suites_test LABEL core USES pairgate_core_support
-  SOURCES schemes/group_test.cpp schemes/suites_test.cpp schemes/thesis_test.cpp)
+  SOURCES groups/group_test.cpp suites/suites_test.cpp thesis/thesis_test.cpp)
 
-pairgate_test(core_heap_test LABEL core USES pairgate_core_support SOURCES schemes/heap_test.cpp)
+pairgate_test(core_heap_test LABEL core USES pairgate_core_support SOURCES engines/heap_test.cpp)
 
-add_executable(core_exit_test schemes/exit_test.cpp)
+pairgate_test(core_openssl_test LABEL core USES pairgate_openssl SOURCES openssl/aead_test.cpp)
+
+add_executable(core_exit_test bls/exit_test.cpp)
 target_link_libraries(core_exit_test PRIVATE pairgate_bls)
 add_test(NAME core_exit_test COMMAND core_exit_test)
 set_tests_properties(core_exit_test PROPERTIES LABELS core)

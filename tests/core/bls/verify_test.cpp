@@ -1,4 +1,4 @@
-#include "core/schemes/items.hpp"
+#include "core/support/items.hpp"
 #include "suites/suites.hpp"
 #include "support/hex.hpp"
 #include "support/ietf_suites.hpp"

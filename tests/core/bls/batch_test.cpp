@@ -3,8 +3,8 @@
 
 #include "bls/verifier.hpp"
 #include "bls/weights.hpp"
-#include "core/schemes/items.hpp"
 #include "core/support/engines.hpp"
+#include "core/support/items.hpp"
 #include "curve/membership.hpp"
 #include "support/ietf_suites.hpp"
 
@@ -230,7 +230,7 @@ TEST_CASE("in a large batch, signatures that are off by opposite points of order
   CHECK(bls::Verifier().verify_batch(items)[40].reason == Reason::signature_not_in_subgroup);
 }
 
-TEST_CASE("verdicts keep their places in a batch that is judged in parts") {
+TEST_CASE("verdicts keep their places in a batch that is verified in parts") {
   Seeded random;
   const Items pool = signed_items(random, Suite::g1_basic, 3, 1, 3);
   Items items(9000, pool[0]);

@@ -3,8 +3,8 @@
 #include <cstring>
 #include <functional>
 
-#include "core/schemes/items.hpp"
 #include "core/support/curves.hpp"
+#include "core/support/items.hpp"
 
 namespace pairgate::test {
 namespace {

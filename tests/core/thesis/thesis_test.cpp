@@ -1,6 +1,6 @@
 // Boneh-Boyen, Waters and Scott, against the thesis's own equations and tables.
 #include "base/packing.hpp"
-#include "core/schemes/items.hpp"
+#include "core/support/items.hpp"
 #include "pairgate/agreement.hpp"
 #include "pairgate/curve.hpp"
 #include "support/hex.hpp"

@@ -1,4 +1,4 @@
-#include "core/schemes/items.hpp"
+#include "core/support/items.hpp"
 #include "support/hex.hpp"
 
 namespace pairgate::test {

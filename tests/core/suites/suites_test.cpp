@@ -1,9 +1,9 @@
 // What every suite does, on each served curve.
 #include "blind/blind.hpp"
 #include "bls/verifier.hpp"
-#include "core/schemes/items.hpp"
 #include "core/support/curves.hpp"
 #include "core/support/engines.hpp"
+#include "core/support/items.hpp"
 #include "pairgate/ibe.hpp"
 #include "support/hex.hpp"
 
