@@ -5,7 +5,7 @@ pairgate_part(console
           identity.cpp layout.cpp overview.cpp page_request.cpp pages.cpp
   USES pairgate_protocol pairgate_wire)
 target_link_libraries(pairgate_console PRIVATE pairgate_cmdline pairgate_html pairgate_http
-                      pairgate_keystore pairgate_openssl pairgate_tls OpenSSL::SSL)
+                      pairgate_openssl pairgate_password pairgate_tls OpenSSL::SSL)
 # One group, since each would read the toll's messages again.
 set_target_properties(pairgate_console PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 
