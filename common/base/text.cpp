@@ -1,11 +1,13 @@
 #include "base/text.hpp"
 
 #include <fmt/format.h>
+#include <utf8proc.h>
 
 #include <algorithm>
 #include <array>
-#include <boost/locale/utf.hpp>
 #include <charconv>
+
+#include "base/bytes.hpp"
 
 namespace pairgate {
 namespace {
@@ -18,12 +20,9 @@ struct Character {
 };
 
 Character take_character(std::string_view& text) {
-  namespace utf = boost::locale::utf;
-  std::string_view::iterator next = text.begin();
-  const utf::code_point code = utf::utf_traits<char>::decode(next, text.end());
-  Character character{stray_byte, text.substr(0, 1)};
-  if (code != utf::illegal && code != utf::incomplete)
-    character = {static_cast<std::int32_t>(code), {text.begin(), next}};
+  std::int32_t code = stray_byte;
+  const auto size = utf8proc_iterate(view_of(text).data(), std::ssize(text), &code);
+  const Character character{code, text.substr(0, std::max<utf8proc_ssize_t>(size, 1))};
   text.remove_prefix(character.bytes.size());
   return character;
 }

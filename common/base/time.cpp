@@ -1,7 +1,10 @@
 #include "base/time.hpp"
 
+#include <absl/strings/ascii.h>
 #include <absl/strings/str_replace.h>
 #include <absl/time/time.h>
+
+#include <algorithm>
 
 #include "base/text.hpp"
 
@@ -33,15 +36,19 @@ std::optional<chrono::nanoseconds> parse_duration(std::string_view text) {
 
 std::optional<chrono::seconds> parse_length(std::string_view text) {
   const auto length = duration_up_to(text, absl::Hours(24) * UINT32_MAX);
-  if (!length || *length % absl::Seconds(1) != absl::ZeroDuration()) return std::nullopt;
+  if (!length || !whole_number(text.substr(0, text.size() - 1))) return std::nullopt;
   return absl::ToChronoSeconds(*length);
 }
 
 std::optional<chrono::sys_seconds> parse_time(std::string_view text) {
   const std::string spelling = absl::StrReplaceAll(
       std::string(trimmed(text)), {{"UTC", "Z"}, {"T", " "}, {"t", " "}, {",", "."}});
-  // Abseil also takes years before 0, and the name of an infinite time.
-  if (spelling.empty() || spelling[0] < '0' || spelling[0] > '9') return std::nullopt;
+  // Abseil also takes fields that are cut short, and stops at a zero byte.
+  std::string shape = spelling;
+  std::replace_if(shape.begin(), shape.end(), absl::ascii_isdigit, '9');
+  if ((shape != "9999-99-99" && !shape.starts_with("9999-99-99 99:99")) ||
+      shape.find('\0') != std::string::npos)
+    return std::nullopt;
   for (const char* pattern : {"%E4Y-%m-%d %H:%M:%E*S %Ez", "%E4Y-%m-%d %H:%M %Ez", "%E4Y-%m-%d"}) {
     absl::Time time;
     if (!absl::ParseTime(pattern, spelling, &time, nullptr)) continue;

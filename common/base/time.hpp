@@ -12,7 +12,7 @@ namespace pairgate {
 // Such as "500ms", "1.5s", "1h30m" or "7d". It is not negative, and is under 290 years.
 std::optional<std::chrono::nanoseconds> parse_duration(std::string_view text);
 
-// The same units, for a whole number of seconds that may be far longer.
+// A whole number and then s, m, h or d.
 std::optional<std::chrono::seconds> parse_length(std::string_view text);
 
 // RFC 3339, perhaps without seconds, or a date alone for its start in UTC. A time with no zone is

@@ -1,3 +1,4 @@
+add_subdirectory(base)
 add_subdirectory(sql)
 
 if(NOT PAIRGATE_CORE_ONLY)
