@@ -10,6 +10,7 @@ option(PAIRGATE_RACES "Build with ThreadSanitizer" OFF)
 
 include(cmake/settings.cmake)
 include(cmake/parts.cmake)
+include(cmake/layers.cmake)
 
 add_subdirectory(common/base)
 add_subdirectory(core)

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# run.sh BUILD JOBS: runs the concurrent tests on the programs in BUILD/races/, and fails if
+# run.sh BUILD JOBS: runs the concurrent tests on the programs in BUILD/races/bin/, and fails if
 # ThreadSanitizer reports anything in any process.
 set -euo pipefail
 build=$(realpath "$1") jobs=$2
@@ -14,13 +14,13 @@ fi
 
 # Reports go to files, since tests kill their servers and do not read what they print.
 export TSAN_OPTIONS="suppressions='$tests/races/suppressions.txt' log_path='$reports/report' atexit_sleep_ms=0"
-export PAIRGATE_PROGRAMS=$build/races PYTHONDONTWRITEBYTECODE=1
+export PAIRGATE_PROGRAMS=$build/races/bin PYTHONDONTWRITEBYTECODE=1
 export PYTHONPATH=$tests/toll:$tests/toll/reader:$tests/support
 reported() { compgen -G "$reports/report.*" >/dev/null; }
 
-"$build/races/planted_race" before
+"$build/races/tests/bin/planted_race" before
 if ! reported; then
-  "$build/races/planted_race" after || true
+  "$build/races/tests/bin/planted_race" after || true
   grep -qs 'data race.*planted_race' "$reports"/report.* ||
     { echo "ThreadSanitizer missed a planted race" >&2 && exit 1; }
   rm "$reports"/report.*
@@ -42,8 +42,8 @@ export tests
 # Each line is a folder in tests/, and a command to run there.
 status=0
 xargs -L 1 -P "$jobs" bash -c 'run_suite "$@"' races <<SUITES || status=1
-. python3 support/postgres.py "$build/races/tokens_test" "~[sqlite]"
-. "$build/races/tokens_test" "of concurrent spends*,no acknowledged spend*,an expired key*"
+. python3 support/postgres.py "$build/races/tests/bin/tokens_test" "~[sqlite]"
+. "$build/races/tests/bin/tokens_test" "of concurrent spends*,no acknowledged spend*,an expired key*"
 replicas python3 -m unittest -k at_once -k next_call -k waits_out_a_restart -k share_their_ca
 . python3 support/postgres.py "$build/tests/bin/toll_test" "a conflict is found*,a missed deadline*"
 . "$build/tests/bin/e2e_test" "~*idle server*" "~*core dump*" "~a Waters key has*"
