@@ -1,3 +1,4 @@
+add_subdirectory(holder)
 add_subdirectory(sdk)
 if(SKBUILD OR PAIRGATE_TESTS)
   add_subdirectory(python)

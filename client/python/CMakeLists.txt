@@ -2,7 +2,7 @@ find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
 find_package(pybind11 2.10 CONFIG REQUIRED)
 set(PAIRGATE_PYTHON ${Python_EXECUTABLE} CACHE INTERNAL "")
 
-pybind11_add_module(pairgate_python NO_EXTRAS native/module.cpp)
+pybind11_add_module(pairgate_python NO_EXTRAS native/module.cpp native/values.cpp)
 target_link_libraries(pairgate_python PRIVATE pairgate_sdk)
 target_compile_definitions(pairgate_python PRIVATE PAIRGATE_VERSION="${PROJECT_VERSION}")
 target_link_options(pairgate_python PRIVATE LINKER:--exclude-libs,ALL LINKER:--as-needed)

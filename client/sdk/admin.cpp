@@ -1,5 +1,7 @@
 #include "pairgate/admin.hpp"
 
+#include <absl/cleanup/cleanup.h>
+
 #include <algorithm>
 
 #include "base/files.hpp"
@@ -53,18 +55,11 @@ void add_grants(Message& message, const std::vector<Grant>& grants) {
   }
 }
 
-template <class Request>
-Request about_caller(std::string_view name) {
-  Request request;
-  request.set_name(sdk::encode_name(name));
-  return request;
-}
-
 // Puts the secret straight into `holder`, which is an IssuedCredential or a profile.
 template <class Holder>
 Credential issue(const sdk::Connection& connection, std::string_view name, CredentialKind kind,
                  Holder& holder) {
-  auto request = about_caller<v1::AddCredentialRequest>(name);
+  auto request = sdk::about<v1::AddCredentialRequest>(name);
   if (kind != CredentialKind::api_key && kind != CredentialKind::certificate)
     throw std::invalid_argument("a credential is an API key or a certificate");
   if (kind == CredentialKind::api_key) {
@@ -91,26 +86,6 @@ std::optional<Response> remove_known(const sdk::Connection& connection,
   return std::nullopt;
 }
 
-// Holds a file's name with an empty file, which goes again unless it is kept.
-class Reservation {
- public:
-  explicit Reservation(std::filesystem::path file) : file_(std::move(file)) {
-    write_private(file_, {}, Existing::refuse);
-  }
-  Reservation(const Reservation&) = delete;
-  Reservation& operator=(const Reservation&) = delete;
-  ~Reservation() {
-    std::error_code ignored;
-    if (!kept_) std::filesystem::remove(file_, ignored);
-  }
-
-  void keep() { kept_ = true; }
-
- private:
-  std::filesystem::path file_;
-  bool kept_ = false;
-};
-
 }  // namespace
 
 struct Admin::State : sdk::Connection {
@@ -124,7 +99,7 @@ Admin::~Admin() = default;
 
 Caller Admin::create_caller(std::string_view name, const std::vector<Grant>& grants,
                             std::uint32_t rate_limit, std::uint32_t token_quota) const {
-  auto request = about_caller<v1::CreateCallerRequest>(name);
+  auto request = sdk::about<v1::CreateCallerRequest>(name);
   add_grants(request, grants);
   request.set_rate_limit(rate_limit);
   request.set_token_quota(token_quota);
@@ -132,7 +107,7 @@ Caller Admin::create_caller(std::string_view name, const std::vector<Grant>& gra
 }
 
 Caller Admin::get_caller(std::string_view name) const {
-  const auto request = about_caller<v1::GetCallerRequest>(name);
+  const auto request = sdk::about<v1::GetCallerRequest>(name);
   return decode(state_->call<v1::GetCallerResponse>(request).caller());
 }
 
@@ -146,7 +121,7 @@ std::vector<Caller> Admin::list_callers() const {
 }
 
 Caller Admin::update_caller(std::string_view name, const CallerChanges& changes) const {
-  auto request = about_caller<v1::UpdateCallerRequest>(name);
+  auto request = sdk::about<v1::UpdateCallerRequest>(name);
   if (changes.grants) add_grants(*request.mutable_grants(), *changes.grants);
   if (changes.rate_limit) request.set_rate_limit(*changes.rate_limit);
   if (changes.token_quota) request.set_token_quota(*changes.token_quota);
@@ -155,7 +130,7 @@ Caller Admin::update_caller(std::string_view name, const CallerChanges& changes)
 
 void Admin::delete_caller(std::string_view name) const {
   get_caller(name);
-  remove_known<v1::DeleteCallerResponse>(*state_, about_caller<v1::DeleteCallerRequest>(name));
+  remove_known<v1::DeleteCallerResponse>(*state_, sdk::about<v1::DeleteCallerRequest>(name));
 }
 
 IssuedCredential Admin::issue_credential(std::string_view name, CredentialKind kind) const {
@@ -174,7 +149,12 @@ Credential Admin::issue_profile(std::string_view name, CredentialKind kind,
   profile.server_name = state_->endpoint().server_name;
   profile.ca = state_->endpoint().ca;
 
-  Reservation reservation(file);
+  // An empty file holds the name, and goes again if this fails.
+  write_private(file, {}, Existing::refuse);
+  absl::Cleanup remove_file = [&] {
+    std::error_code ignored;
+    std::filesystem::remove(file, ignored);
+  };
   Credential credential = issue(*state_, name, kind, profile);
   try {
     wire::write_profile(file, profile);
@@ -187,18 +167,18 @@ Credential Admin::issue_profile(std::string_view name, CredentialKind kind,
     }
     throw;
   }
-  reservation.keep();
+  std::move(remove_file).Cancel();
   return credential;
 }
 
 Credential Admin::add_certificate(std::string_view name, std::string_view pem) const {
-  auto request = about_caller<v1::AddCredentialRequest>(name);
+  auto request = sdk::about<v1::AddCredentialRequest>(name);
   request.set_certificate(wire::certificates_in(pem, "the text to register"));
   return decode(state_->call<v1::AddCredentialResponse>(request).credential());
 }
 
 Caller Admin::revoke_credential(std::string_view name, std::string_view id) const {
-  auto request = about_caller<v1::RevokeCredentialRequest>(name);
+  auto request = sdk::about<v1::RevokeCredentialRequest>(name);
   request.set_credential_id(sdk::encode_name(id));
   const std::vector<Credential> held = get_caller(name).credentials;
   if (std::none_of(held.begin(), held.end(), [&](const Credential& each) { return each.id == id; }))

@@ -1,9 +1,9 @@
 #include <charconv>
 
-#include "sdk/calls.hpp"
+#include "sdk/client_state.hpp"
 #include "wire/error_info.hpp"
 
-namespace pairgate::sdk {
+namespace pairgate {
 namespace {
 
 // Any two sums then fit one request, so each round of adding leaves fewer.
@@ -34,7 +34,7 @@ v1::AggregateRequest fill_request(const ServerInfo::Limits& limits, Suite suite,
   std::size_t bytes = request.ByteSizeLong();
   for (const Bytes& signature :
        signatures.first(std::min(signatures.size(), limits.max_batch_items))) {
-    bytes += field_bytes(signature.size());
+    bytes += sdk::field_bytes(signature.size());
     if (bytes > limits.max_request_bytes) break;
     request.add_signatures()->assign(signature.begin(), signature.end());
   }
@@ -42,7 +42,7 @@ v1::AggregateRequest fill_request(const ServerInfo::Limits& limits, Suite suite,
 }
 
 // One sum for each request that the signatures need.
-std::vector<Bytes> partial_sums(const Connection& connection, Suite suite,
+std::vector<Bytes> partial_sums(const sdk::Connection& connection, Suite suite,
                                 std::span<const Bytes> signatures) {
   const ServerInfo::Limits limits = connection.info().limits;
   std::vector<Bytes> sums;
@@ -51,7 +51,7 @@ std::vector<Bytes> partial_sums(const Connection& connection, Suite suite,
     if (request.signatures().empty()) throw malformed_signature(offset, Reason::signature_length);
 
     v1::AggregateResponse response;
-    const grpc::Status status = connection.send(request, response);
+    const grpc::Status status = connection.try_call(request, response);
     throw_if_malformed(status, offset);
     connection.check(status);
 
@@ -66,11 +66,11 @@ std::vector<Bytes> partial_sums(const Connection& connection, Suite suite,
 
 }  // namespace
 
-Bytes aggregate(const Connection& connection, Suite suite, std::span<const Bytes> signatures) {
+Bytes Client::aggregate(Suite suite, std::span<const Bytes> signatures) const {
   if (signatures.empty()) throw std::invalid_argument("there are no signatures to aggregate");
-  std::vector<Bytes> sums = partial_sums(connection, suite, signatures);
-  while (sums.size() > 1) sums = partial_sums(connection, suite, sums);
+  std::vector<Bytes> sums = partial_sums(*state_, suite, signatures);
+  while (sums.size() > 1) sums = partial_sums(*state_, suite, sums);
   return sums.front();
 }
 
-}  // namespace pairgate::sdk
+}  // namespace pairgate

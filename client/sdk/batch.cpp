@@ -57,7 +57,8 @@ bool Batch::add(const VerifyItem& item) {
   return true;
 }
 
-std::vector<Verdict> Batch::verdicts(const Verdicts& answers) const {
+std::vector<Verdict> Batch::verdicts(const Connection& connection, const Verdicts& answers) const {
+  connection.check_count(answers.size(), "verdict", size_);
   std::vector<Verdict> result;
   result.reserve(size_);
   for (const v1::Verdict& answer : answers) result.push_back(decode(answer));

@@ -5,6 +5,7 @@
 
 #include "pairgate/types.hpp"
 #include "pairgate/v1/verification.pb.h"
+#include "sdk/connection.hpp"
 
 namespace pairgate::sdk {
 
@@ -27,8 +28,8 @@ class Batch {
 
   // Moves the items out, for a request.
   Items take_items() { return std::move(items_); }
-  // `answers` must hold one verdict for each item.
-  std::vector<Verdict> verdicts(const Verdicts& answers) const;
+  // Throws ServiceError unless the server gave one answer for each item.
+  std::vector<Verdict> verdicts(const Connection& connection, const Verdicts& answers) const;
 
  private:
   std::size_t max_items_;

@@ -1,6 +1,6 @@
 #include "pairgate/client.hpp"
 
-#include "sdk/calls.hpp"
+#include "sdk/client_state.hpp"
 
 namespace pairgate {
 
@@ -41,7 +41,7 @@ Verdict Client::verify(const VerifyItem& item) const {
 
   sdk::Batch::Verdicts answers;
   if (response.has_verdict()) answers.Add(std::move(*response.mutable_verdict()));
-  return sdk::checked_verdicts(*state_, batch, answers).front();
+  return batch.verdicts(*state_, answers).front();
 }
 
 std::vector<Verdict> Client::verify_batch(std::span<const VerifyItem> items) const {
@@ -59,18 +59,10 @@ std::vector<Verdict> Client::verify_batch(std::span<const VerifyItem> items) con
     *request.mutable_items() = batch.take_items();
 
     const auto response = state_->call<v1::BatchVerifyResponse>(request);
-    for (Verdict& verdict : sdk::checked_verdicts(*state_, batch, response.verdicts()))
+    for (Verdict& verdict : batch.verdicts(*state_, response.verdicts()))
       verdicts.push_back(std::move(verdict));
   }
   return verdicts;
-}
-
-std::uint64_t Client::verify_stream(const ItemSource& source, const VerdictSink& sink) const {
-  return sdk::verify_stream(*state_, source, sink);
-}
-
-Bytes Client::aggregate(Suite suite, std::span<const Bytes> signatures) const {
-  return sdk::aggregate(*state_, suite, signatures);
 }
 
 }  // namespace pairgate

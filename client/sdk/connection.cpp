@@ -1,5 +1,7 @@
 #include "sdk/connection.hpp"
 
+#include <fmt/format.h>
+
 #include <mutex>
 #include <optional>
 
@@ -62,10 +64,15 @@ ServerInfo Connection::info() const {
   return fetch_info();
 }
 
-grpc::Status Connection::send(const Message& request, Message& response, Outage outage,
-                              int* attempts) const {
+grpc::Status Connection::try_call(const Message& request, Message& response, Outage outage,
+                                  int* attempts) const {
   info();
-  return wire::Connection::send(request, response, outage, attempts);
+  return send(request, response, outage, attempts);
+}
+
+void Connection::check_count(std::size_t answers, std::string_view noun, std::size_t items) const {
+  if (answers != items)
+    throw bad_response(fmt::format("gave {} {}s on {} items", answers, noun, items));
 }
 
 }  // namespace pairgate::sdk

@@ -4,6 +4,7 @@
 
 #include "connection/connection.hpp"
 #include "pairgate/client.hpp"
+#include "wire/pages.hpp"
 
 namespace pairgate::sdk {
 
@@ -18,30 +19,32 @@ class Connection : public wire::Connection {
   // The last answer, or a new one if there is none.
   ServerInfo info() const;
 
-  // Asks for info() first, so that a server which never answers costs only the connect timeout.
-  grpc::Status send(const Message& request, Message& response, Outage outage = Outage::fail,
-                    int* attempts = nullptr) const;
+  // As send(), after info(), so that a server which never answers costs only the connect timeout.
+  grpc::Status try_call(const Message& request, Message& response, Outage outage = Outage::fail,
+                        int* attempts = nullptr) const;
 
-  // As send(), but throws ServiceError.
+  // The same, but throws ServiceError.
   template <class Response>
   Response call(const Message& request, Outage outage = Outage::fail) const {
     Response response;
-    check(send(request, response, outage));
+    check(try_call(request, response, outage));
     return response;
   }
 
   // Gives `take` each page of a list.
   template <class Response, class Request, class Take>
   void for_each_page(Request request, Take take) const {
-    request.set_page_size(1000);
-    do {
-      const auto page = call<Response>(request);
-      if (!request.page_token().empty() && page.next_page_token() == request.page_token())
+    const auto fetch = [&](const Request& next) {
+      auto page = call<Response>(next);
+      if (!next.page_token().empty() && page.next_page_token() == next.page_token())
         throw bad_response("gave a list that never ends");
-      take(page);
-      request.set_page_token(page.next_page_token());
-    } while (!request.page_token().empty());
+      return page;
+    };
+    wire::for_each_page(std::move(request), fetch, take);
   }
+
+  // Throws ServiceError unless the server gave one answer, such as a "verdict", for each item.
+  void check_count(std::size_t answers, std::string_view noun, std::size_t items) const;
 
  private:
   struct LastInfo;

@@ -16,6 +16,13 @@ namespace pairgate::sdk {
 inline std::string encode_name(std::string_view name) { return ascii_prefix(name, 512); }
 
 template <class Request>
+Request about(std::string_view name) {
+  Request request;
+  request.set_name(sdk::encode_name(name));
+  return request;
+}
+
+template <class Request>
 Request for_version(std::string_view key_name, std::uint32_t key_version) {
   Request request;
   request.set_key_name(encode_name(key_name));

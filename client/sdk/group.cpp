@@ -1,7 +1,7 @@
 // Client's call for group operations.
 #include "groups/cost.hpp"
 #include "pairgate/v1/group.pb.h"
-#include "sdk/calls.hpp"
+#include "sdk/client_state.hpp"
 #include "sdk/fields.hpp"
 
 namespace pairgate {
@@ -41,10 +41,7 @@ std::vector<group::Result> Client::compute(std::span<const group::Task> tasks) c
   const auto send = [&] {
     if (places.empty()) return;
     const auto response = state_->call<v1::ComputeResponse>(request);
-    if (response.results_size() != request.tasks_size()) {
-      throw state_->bad_response("gave " + std::to_string(response.results_size()) +
-                                 " results for " + std::to_string(places.size()) + " tasks");
-    }
+    state_->check_count(response.results_size(), "result", places.size());
     auto place = places.begin();
     for (const v1::GroupResult& result : response.results())
       results[*place++] = decode_result(*state_, result);

@@ -2,7 +2,7 @@
 #include "connection/credentials.hpp"
 #include "ibe/identity.hpp"
 #include "pairgate/v1/ibe.pb.h"
-#include "sdk/calls.hpp"
+#include "sdk/client_state.hpp"
 #include "sdk/fields.hpp"
 
 namespace pairgate {

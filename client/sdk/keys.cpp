@@ -2,7 +2,7 @@
 #include "connection/credentials.hpp"
 #include "pairgate/v1/keys.pb.h"
 #include "pairgate/v1/signing.pb.h"
-#include "sdk/calls.hpp"
+#include "sdk/client_state.hpp"
 #include "sdk/fields.hpp"
 #include "token_list/key_list.hpp"
 
@@ -30,15 +30,8 @@ StoredKey decode(const Connection& connection, const v1::Key& key) {
 }
 
 template <class Request>
-Request about_key(std::string_view name) {
-  Request request;
-  request.set_name(sdk::encode_name(name));
-  return request;
-}
-
-template <class Request>
 Request about_version(std::string_view name, std::uint32_t version) {
-  auto request = about_key<Request>(name);
+  auto request = sdk::about<Request>(name);
   request.set_version(version);
   return request;
 }
@@ -50,7 +43,7 @@ std::uint32_t encode_seconds(std::chrono::seconds length) {
 
 template <class Request>
 Request for_new_version(std::string_view name, const TokenTerms& terms) {
-  auto request = about_key<Request>(name);
+  auto request = sdk::about<Request>(name);
   v1::TokenTerms& out = *request.mutable_token_terms();
   if (terms.start_time)
     out.mutable_start_time()->set_seconds(terms.start_time->time_since_epoch().count());
@@ -129,11 +122,7 @@ SignedBatch Client::sign_batch(std::string_view name, std::span<const Bytes> mes
     }
 
     const auto response = state_->call<v1::BatchSignResponse>(request);
-    if (response.signatures_size() != request.messages_size()) {
-      throw state_->bad_response("gave " + std::to_string(response.signatures_size()) +
-                                 " signatures on " + std::to_string(request.messages_size()) +
-                                 " messages");
-    }
+    state_->check_count(response.signatures_size(), "signature", request.messages_size());
     result.key_version = checked_version(*state_, response, result.key_version);
     for (const std::string& signature : response.signatures())
       result.signatures.push_back(checked_point(*state_, signature));
@@ -168,7 +157,7 @@ StoredKey Client::import_key(std::string_view name, const bls::SecretKey& secret
 
 StoredKey Client::get_key(std::string_view name) const {
   return decode(*state_,
-                state_->call<v1::GetKeyResponse>(about_key<v1::GetKeyRequest>(name)).key());
+                state_->call<v1::GetKeyResponse>(sdk::about<v1::GetKeyRequest>(name)).key());
 }
 
 std::vector<StoredKey> Client::list_keys(std::string_view prefix) const {

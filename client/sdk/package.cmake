@@ -3,11 +3,10 @@
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
-set(public_parts suites bls blind groups ibe keystore token_list sdk vehicle)
+set(public_parts suites bls blind groups ibe keystore connection token_list holder sdk vehicle)
 if(PAIRGATE_LIBRARY_CURVES)
   list(APPEND public_parts library)
 endif()
-list(APPEND public_parts connection)
 list(TRANSFORM public_parts PREPEND pairgate_)
 list(TRANSFORM public_parts REPLACE ".+" "$<TARGET_FILE:\\0>" OUTPUT_VARIABLE public_archives)
 

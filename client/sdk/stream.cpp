@@ -4,11 +4,15 @@
 #include <utility>
 
 #include "connection/backoff.hpp"
-#include "sdk/calls.hpp"
+#include "sdk/client_state.hpp"
 #include "sdk/stream_call.hpp"
 
-namespace pairgate::sdk {
+namespace pairgate {
 namespace {
+
+using sdk::Batch;
+using sdk::Connection;
+using sdk::StreamCall;
 
 // A server thread needs about this many items to spread the fixed cost of a batch.
 constexpr std::size_t items_per_thread = 1024;
@@ -81,7 +85,7 @@ class Window {
 
   std::vector<Verdict> take_oldest() {
     const v1::VerifyStreamResponse response = receive();
-    auto verdicts = checked_verdicts(connection_, unanswered_.front().batch, response.verdicts());
+    auto verdicts = unanswered_.front().batch.verdicts(connection_, response.verdicts());
     unanswered_.pop_front();
     return verdicts;
   }
@@ -121,10 +125,9 @@ class Window {
 
 }  // namespace
 
-std::uint64_t verify_stream(const Connection& connection, const ItemSource& source,
-                            const VerdictSink& sink) {
-  Batcher batcher(source, connection.info());
-  Window window(connection);
+std::uint64_t Client::verify_stream(const ItemSource& source, const VerdictSink& sink) const {
+  Batcher batcher(source, state_->info());
+  Window window(*state_);
   std::uint64_t count = 0;
 
   const auto deliver_oldest = [&] {
@@ -144,4 +147,4 @@ std::uint64_t verify_stream(const Connection& connection, const ItemSource& sour
   return count;
 }
 
-}  // namespace pairgate::sdk
+}  // namespace pairgate

@@ -1,10 +1,10 @@
 // Client's calls on tokens, and the server's side of a wallet.
 #include "base/hex.hpp"
+#include "holder/issuer.hpp"
 #include "pairgate/v1/tokens.pb.h"
 #include "pairgate/wallet.hpp"
-#include "sdk/calls.hpp"
+#include "sdk/client_state.hpp"
 #include "sdk/fields.hpp"
-#include "sdk/issuer.hpp"
 
 namespace pairgate {
 namespace {
@@ -23,28 +23,13 @@ KeyList fetch_list(const Connection& connection, KeyList list) {
     request.set_start(static_cast<std::uint32_t>(list.size()));
     v1::ListTokenKeysResponse response;
     stranger.check(stranger.send_first(request, response));
-    const v1::TokenKeyList& page = response.page();
-
-    if (list.size() == 0) list = KeyList(bytes_of(page.list_key()));
-    if (bytes_of(page.list_key()) != list.list_key())
-      throw KeyListError(
-          "the list of token keys has another signer than before; a wallet is for one server");
-    if (response.size() < list.size()) {
-      throw KeyListError(
-          "the list of token keys was cut from " + std::to_string(list.size()) + " entries to " +
-          std::to_string(response.size()) +
-          "; if the server was restored from a backup, its operator must take the list back");
-    }
-    for (const std::string& entry : page.entries()) list.append(bytes_of(entry));
-    if (list.size() >= response.size()) {
-      list.accept(bytes_of(page.signature()));
-      return list;
-    }
-    if (page.entries().empty()) throw connection.bad_response("gave a list that never ends");
+    if (list.extend(response)) return list;
+    if (response.page().entries().empty())
+      throw connection.bad_response("gave a list that never ends");
   }
 }
 
-class ServerIssuer final : public sdk::Issuer {
+class ServerIssuer final : public holder::Issuer {
  public:
   explicit ServerIssuer(Connection connection) : connection_(std::move(connection)) {}
 
@@ -52,22 +37,23 @@ class ServerIssuer final : public sdk::Issuer {
     return fetch_list(connection_, std::move(known));
   }
 
-  sdk::IssueReply issue(const TokenKey& key, ByteView request_id, std::span<const Bytes> blinded,
-                        int& attempts) const override {
+  holder::IssueReply issue(const TokenKey& key, ByteView request_id, std::span<const Bytes> blinded,
+                           int& attempts) const override {
     auto request = sdk::for_version<v1::IssueTokensRequest>(key.key_name, key.key_version);
     request.set_request_id(text_of(request_id));
     for (const Bytes& message : blinded) request.add_blinded_messages(text_of(message));
     v1::IssueTokensResponse response;
-    connection_.check(connection_.send(request, response, Connection::Outage::retry, &attempts));
+    connection_.check(
+        connection_.try_call(request, response, Connection::Outage::retry, &attempts));
 
-    sdk::IssueReply reply{{}, response.repeat()};
+    holder::IssueReply reply{{}, response.repeat()};
     for (const std::string& each : response.blind_signatures())
       reply.blind_signatures.push_back(bytes_of(each));
     return reply;
   }
 
-  std::vector<sdk::Issuance> issuances() const override {
-    std::vector<sdk::Issuance> all;
+  std::vector<holder::Issuance> issuances() const override {
+    std::vector<holder::Issuance> all;
     const auto take = [&](const v1::ListIssuancesResponse& page) {
       for (const v1::Issuance& each : page.issuances())
         all.push_back(
@@ -107,7 +93,7 @@ Request about_token_key(std::string_view name) {
 
 }  // namespace
 
-std::unique_ptr<sdk::Issuer> Wallet::issuer_of(const Client& client) {
+std::unique_ptr<holder::Issuer> Wallet::issuer_of(const Client& client) {
   return std::make_unique<ServerIssuer>(*client.state_);
 }
 
@@ -136,8 +122,7 @@ std::vector<Redemption> Client::redeem_batch(std::string_view name,
       if (bytes + max_token_text > limits.max_request_bytes) break;
     }
     const auto response = state_->call<v1::BatchRedeemResponse>(request, Connection::Outage::retry);
-    if (response.redemptions_size() != request.spends_size())
-      throw state_->bad_response("gave the wrong number of outcomes");
+    state_->check_count(response.redemptions_size(), "outcome", request.spends_size());
     for (const v1::Redemption& result : response.redemptions())
       results.push_back(decode(*state_, result));
     spends = spends.subspan(request.spends_size());
@@ -148,10 +133,9 @@ std::vector<Redemption> Client::redeem_batch(std::string_view name,
 std::vector<Bytes> Client::sign_blinded(std::string_view name, std::uint32_t version,
                                         ByteView request_id, std::span<const Bytes> blinded) const {
   int attempts = 0;
-  sdk::IssueReply reply =
+  holder::IssueReply reply =
       ServerIssuer(*state_).issue({std::string(name), version}, request_id, blinded, attempts);
-  if (reply.blind_signatures.size() != blinded.size())
-    throw state_->bad_response("gave the wrong number of signatures");
+  state_->check_count(reply.blind_signatures.size(), "signature", blinded.size());
   return std::move(reply.blind_signatures);
 }
 

@@ -15,7 +15,7 @@ set_source_files_properties(hex.cpp PROPERTIES COMPILE_OPTIONS -O3)
 if(NOT PAIRGATE_CORE_ONLY)
   find_package(absl CONFIG REQUIRED)
   find_package(tomlplusplus 3 CONFIG REQUIRED)
-  target_sources(pairgate_base PRIVATE time.cpp toml_file.cpp)
+  target_sources(pairgate_base PRIVATE time.cpp toml_file.cpp toml_parser.cpp)
   target_link_libraries(pairgate_base PRIVATE absl::time tomlplusplus::tomlplusplus)
 endif()
 

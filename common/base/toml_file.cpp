@@ -1,14 +1,12 @@
 #include "base/toml_file.hpp"
 
-#include <toml++/toml.h>
-
 #include <algorithm>
 #include <limits>
 
 #include "base/files.hpp"
 #include "base/suggestion.hpp"
 #include "base/text.hpp"
-#include "base/toml_depth.hpp"
+#include "base/toml_parser.hpp"
 
 namespace pairgate {
 namespace {
@@ -25,29 +23,17 @@ struct TomlFile::State {
     }
   }
 
-  std::invalid_argument error(const std::string& complaint, std::size_t line = 0) const {
+  std::invalid_argument error(const std::string& complaint, std::size_t line) const {
     const std::string place = line == 0 ? " " : ", line " + std::to_string(line) + ": ";
     return std::invalid_argument('"' + file.string() + '"' + place + complaint);
   }
 
   void parse() {
     const SecretText content = read_private(file, max_file_bytes);
-    const std::string_view text = view(content);
-    if (text.find('\0') != std::string_view::npos)
-      throw error("is UTF-16, or is not text: save it as UTF-8");
-    if (const auto fault = toml_depth_fault(text))
-      throw std::invalid_argument('"' + file.string() + "\", " + *fault);
     try {
-      root = toml::parse(text);
-    } catch (const toml::parse_error& failure) {
-      // Its description may quote the file.
-      const auto says = [&](std::string_view words) {
-        return failure.description().find(words) != std::string_view::npos;
-      };
-      const char* cause = "this is not valid TOML (write name = value, with text in \"quotes\")";
-      if (says("cannot redefine")) cause = "this is set twice";
-      if (says("utf-8")) cause = "this is not UTF-8: save the file as UTF-8";
-      throw error(cause, failure.source().begin.line);
+      root = parse_toml(view(content), TomlSecrets::possible);
+    } catch (const std::invalid_argument& fault) {
+      throw std::invalid_argument(quoted(file) + ", " + fault.what());
     }
   }
 

@@ -17,6 +17,15 @@ constexpr std::size_t max_addresses = 64;
 
 bool is_bracketed(std::string_view host) { return host.starts_with('[') && host.ends_with(']'); }
 
+bool is_ipv6(const std::string& host, in6_addr& ip) {
+  return is_bracketed(host) &&
+         inet_pton(AF_INET6, host.substr(1, host.size() - 2).c_str(), &ip) == 1;
+}
+
+bool is_ipv4(const std::string& host, in_addr& ip) {
+  return inet_pton(AF_INET, host.c_str(), &ip) == 1;
+}
+
 }  // namespace
 
 Address parse_address(std::string_view text) {
@@ -60,25 +69,16 @@ std::vector<Address> parse_addresses(std::string_view text) {
 }
 
 bool is_numeric(const Address& address) {
-  const std::string& host = address.host;
-  in6_addr ip{};
-  return is_bracketed(host) ? inet_pton(AF_INET6, host.substr(1, host.size() - 2).c_str(), &ip) == 1
-                            : inet_pton(AF_INET, host.c_str(), &ip) == 1;
+  in_addr v4{};
+  in6_addr v6{};
+  return is_ipv4(address.host, v4) || is_ipv6(address.host, v6);
 }
 
 std::optional<Address> as_loopback(const Address& address) {
-  const std::string& host = address.host;
-  if (strcasecmp(host.c_str(), "localhost") == 0) return Address{"127.0.0.1", address.port};
-
-  if (is_bracketed(host)) {
-    in6_addr ip{};
-    const bool parsed = inet_pton(AF_INET6, host.substr(1, host.size() - 2).c_str(), &ip) == 1;
-    if (parsed && IN6_IS_ADDR_LOOPBACK(&ip)) return address;
-  } else {
-    in_addr ip{};
-    const bool parsed = inet_pton(AF_INET, host.c_str(), &ip) == 1;
-    if (parsed && ntohl(ip.s_addr) >> 24 == IN_LOOPBACKNET) return address;
-  }
+  if (strcasecmp(address.host.c_str(), "localhost") == 0) return Address{"127.0.0.1", address.port};
+  if (in_addr ip{}; is_ipv4(address.host, ip) && ntohl(ip.s_addr) >> 24 == IN_LOOPBACKNET)
+    return address;
+  if (in6_addr ip{}; is_ipv6(address.host, ip) && IN6_IS_ADDR_LOOPBACK(&ip)) return address;
   return std::nullopt;
 }
 

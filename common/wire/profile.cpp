@@ -1,10 +1,12 @@
 #include "wire/profile.hpp"
 
-#include <algorithm>
+#include <fmt/format.h>
+
 #include <array>
 #include <string_view>
 
 #include "base/files.hpp"
+#include "base/text.hpp"
 #include "base/toml_file.hpp"
 #include "wire/address.hpp"
 
@@ -18,12 +20,6 @@ constexpr std::size_t max_part_bytes = 768 << 10;
 constexpr auto known_names = std::to_array<std::string_view>(
     {"version", "server", "server_name", "ca", "ca_file", "certificate", "certificate_file",
      "private_key", "private_key_file", "api_key", "api_key_file"});
-
-std::string_view trimmed(std::string_view text) {
-  constexpr std::string_view space = " \t\r\n";
-  text.remove_prefix(std::min(text.find_first_not_of(space), text.size()));
-  return text.substr(0, text.find_last_not_of(space) + 1);
-}
 
 // The value of `name`, or the content of the file that `name`_file gives.
 std::string inline_or_file(const TomlFile& toml, const std::string& name) {
@@ -64,8 +60,7 @@ void append_setting(SecretText& out, std::string_view name, std::string_view val
   for (const char c : value) {
     const auto byte = static_cast<unsigned char>(c);
     if (c == '"' || c == '\\' || byte == 0x7f || (byte < ' ' && c != '\n')) {
-      constexpr std::string_view digits = "0123456789ABCDEF";
-      out.insert(out.end(), {'\\', 'u', '0', '0', digits[byte >> 4], digits[byte & 15]});
+      append(out, fmt::format("\\u{:04X}", byte));
     } else {
       out.push_back(c);
     }

@@ -6,9 +6,9 @@ add_library(fuzz_targets STATIC EXCLUDE_FROM_ALL
 target_link_libraries(fuzz_targets PUBLIC pairgate_blind pairgate_groups pairgate_ibe pairgate_keystore
                       pairgate_lab pairgate_sqlite)
 target_include_directories(fuzz_targets PUBLIC ${PROJECT_SOURCE_DIR}/client/sdk/include
-  ${PROJECT_SOURCE_DIR}/common/wire/connection/include
-  ${PROJECT_SOURCE_DIR}/proto/token_list/include ${PROJECT_BINARY_DIR}/toll/protocol)
-foreach(part cli console program protocol refusal runtime sdk support token_list wire)
+  ${PROJECT_SOURCE_DIR}/client/holder/include ${PROJECT_SOURCE_DIR}/common/wire/connection/include
+  ${PROJECT_SOURCE_DIR}/common/wire/token_list/include ${PROJECT_BINARY_DIR}/toll/protocol)
+foreach(part holder cli console program protocol refusal runtime sdk support token_list wire)
   target_include_directories(fuzz_targets PUBLIC ${PROJECT_BINARY_DIR}/parts/${part})
 endforeach()
 

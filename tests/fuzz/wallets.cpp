@@ -2,8 +2,9 @@
 #include <google/protobuf/stubs/logging.h>
 
 #include "harness.hpp"
+#include "holder/file.hpp"
 #include "pairgate/bls.hpp"
-#include "sdk/wallet/file.hpp"
+#include "pairgate/wallet.hpp"
 
 namespace pairgate::fuzz {
 namespace {
@@ -43,10 +44,10 @@ const KeyList& known_list() {
 const Bytes& known_wallet() {
   static const Bytes content = [] {
     {
-      wallet::File file(saved({}), true, wallet::Seed(Bytes(wallet::Seed::size, 10)));
+      holder::File file(saved({}), true, holder::Seed(Bytes(holder::Seed::size, 10)));
       file.save_list(known_list(), today);
       for (const token_list::EntryPtr& entry : known_list().entries()) {
-        file.complete(*entry, {0, 2}, file.seed().drafts(entry->key, 0, 2),
+        file.complete(*entry, {0, 2}, holder::drafts_of(file.seed(), entry->key, 0, 2),
                       std::vector<Bytes>(2, Bytes(48, 11)), TokenState::ready);
       }
     }
@@ -69,7 +70,7 @@ std::size_t use_wallet() {
   std::size_t taken = 0;
   refuses<WalletError>([&] {
     Wallet opened(scratch_file(), {false, [](const Balance&) {}, [] { return today; }});
-    refuses<WalletError>([&] { wallet::Seed::parse(opened.seed()); });
+    refuses<WalletError>([&] { holder::Seed::parse(opened.seed()); });
     refuses<WalletError>([&] {
       const TokenKeyList list = opened.token_keys();
       require(list.keys.empty() || list.head == known_list().published().head,
@@ -119,7 +120,7 @@ bool check_wallet_cells(ByteView input) {
   }
   const std::size_t taken = use_wallet();
   refuses<WalletError>([&] {
-    wallet::File file(scratch_file(), false, std::nullopt);
+    holder::File file(scratch_file(), false, std::nullopt);
     require(taken == 0 || file.take("tickets", 100, TokenState::ready, today).empty(),
             "no token is handed out twice");
   });
@@ -158,14 +159,15 @@ bool check_token(ByteView input) {
 }
 
 bool check_seed(ByteView input) {
-  const wallet::Seed known(Bytes(wallet::Seed::size, 10));
+  const holder::Seed known(Bytes(holder::Seed::size, 10));
   const TokenKey& key = known_list().entries()[0]->key;
-  if (const auto index = known.index_in(key, input)) {
-    require(text_in(known.request_id(key, *index)) == text_in(input), "an index has one id");
+  if (const auto index = holder::index_in(known, key, input)) {
+    require(text_in(holder::request_id(known, key, *index)) == text_in(input),
+            "an index has one id");
     return true;
   }
   return !refuses<std::invalid_argument>(
-      [&] { require(wallet::Seed::parse(text_in(input)) == known, "a mistyped seed is refused"); });
+      [&] { require(holder::Seed::parse(text_in(input)) == known, "a mistyped seed is refused"); });
 }
 
 }  // namespace
@@ -173,7 +175,7 @@ bool check_seed(ByteView input) {
 Target wallets() {
   google::protobuf::SetLogHandler(nullptr);
   const Token token{"tickets", 1, Bytes(32, 12), Bytes(48, 11)};
-  const wallet::Seed seed(Bytes(wallet::Seed::size, 10));
+  const holder::Seed seed(Bytes(holder::Seed::size, 10));
   return {{"file", check_wallet_file, {known_wallet()}},
           {"cells", check_wallet_cells, {{2, 3, 1, 3, 1, 1}, {1, 4, 0, 3, 1, 0}}},
           {"list", check_list, {known_list().published().encoding}},
@@ -181,7 +183,7 @@ Target wallets() {
           {"token", check_token, {token.encode(), to_bytes(" 0x" + token.text())}},
           {"seed",
            check_seed,
-           {to_bytes(seed.text()), seed.request_id(known_list().entries()[0]->key, 5)}}};
+           {to_bytes(seed.text()), holder::request_id(seed, known_list().entries()[0]->key, 5)}}};
 }
 
 }  // namespace pairgate::fuzz

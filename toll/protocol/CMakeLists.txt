@@ -1,9 +1,11 @@
+find_package(absl CONFIG REQUIRED)
+
 pairgate_part(protocol
   SOURCES broadcast.cpp hashes.cpp holder.cpp link.cpp names.cpp one_time_key.cpp place.cpp
           schedule.cpp tariff.cpp
-  USES pairgate_base pairgate_connection pairgate_sdk pairgate_toll_proto)
-target_link_libraries(pairgate_protocol PRIVATE pairgate_proto pairgate_wire OpenSSL::Crypto
-                      ${UTF8PROC_LIBRARY})
+  USES pairgate_base pairgate_connection pairgate_sdk pairgate_token_list pairgate_toll_proto
+       pairgate_wire)
+target_link_libraries(pairgate_protocol PRIVATE pairgate_openssl absl::strings ${UTF8PROC_LIBRARY})
 
 # The tariff reader, with the sample tariff as a string literal.
 find_package(tomlplusplus 3 CONFIG REQUIRED)

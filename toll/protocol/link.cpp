@@ -21,21 +21,17 @@ void send(const wire::Connection& connection, const Message& request, Message& r
 
 }  // namespace
 
-struct Link::State {
-  wire::Connection connection;
-};
-
 Link::Link(ClientOptions options) {
   if (options.server.empty() && options.profile.empty()) options.server = "127.0.0.1:50061";
-  state_ = std::make_shared<const State>(State{wire::Connection(options)});
+  connection_ = std::make_shared<const wire::Connection>(options);
 }
 
 void Link::exchange(const Message& request, Message& response) const {
-  send(state_->connection, request, response);
+  send(*connection_, request, response);
 }
 
 Schedule Link::schedule(Schedule known) const {
-  const wire::Connection stranger = state_->connection.anonymous();
+  const wire::Connection stranger = connection_->anonymous();
   v1::GetScheduleResponse page;
   do {
     v1::GetScheduleRequest request;
@@ -46,7 +42,7 @@ Schedule Link::schedule(Schedule known) const {
 }
 
 ServiceError Link::bad_response(const std::string& what) const {
-  return state_->connection.bad_response(what);
+  return connection_->bad_response(what);
 }
 
 std::string method_of(const google::protobuf::Descriptor& request) {

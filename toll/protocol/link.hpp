@@ -5,6 +5,11 @@
 
 #include "pairgate/client.hpp"
 #include "protocol/schedule.hpp"
+#include "wire/pages.hpp"
+
+namespace pairgate::wire {
+class Connection;
+}
 
 namespace pairgate::toll {
 
@@ -26,12 +31,8 @@ class Link {
   // Gives `take` each page of a list in turn.
   template <class Response, class Request, class Take>
   void for_each_page(Request request, Take take) const {
-    request.set_page_size(1000);
-    do {
-      const auto page = call<Response>(request);
-      take(page);
-      request.set_page_token(next_page_token(page));
-    } while (!request.page_token().empty());
+    wire::for_each_page(
+        std::move(request), [&](const Request& next) { return call<Response>(next); }, take);
   }
 
   // The server's, which must continue `known`. It asks on a new connection with no credential.
@@ -42,21 +43,10 @@ class Link {
   ServiceError bad_response(const std::string& what) const;
 
  private:
-  struct State;
-
   void exchange(const google::protobuf::Message& request,
                 google::protobuf::Message& response) const;
 
-  template <class Response>
-  static std::string next_page_token(const Response& page) {
-    if constexpr (requires { page.statement(); }) {
-      return page.statement().next_page_token();
-    } else {
-      return page.next_page_token();
-    }
-  }
-
-  std::shared_ptr<const State> state_;
+  std::shared_ptr<const wire::Connection> connection_;
 };
 
 // The method's name, without its service's.

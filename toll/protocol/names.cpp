@@ -1,5 +1,6 @@
 #include "protocol/names.hpp"
 
+#include <absl/strings/ascii.h>
 #include <google/protobuf/descriptor.h>
 #include <utf8proc.h>
 
@@ -72,11 +73,7 @@ bool is_text(std::string_view text, std::string_view allowed) {
 }
 
 std::string lower_case(std::string_view text) {
-  std::string out(text);
-  for (char& c : out) {
-    if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
-  }
-  return out;
+  return absl::AsciiStrToLower({text.data(), text.size()});
 }
 
 std::string value_name(const google::protobuf::EnumDescriptor& type, int number) {

@@ -2,16 +2,11 @@
 
 #include <algorithm>
 
-#include "base/hex.hpp"
-#include "base/packing.hpp"
-#include "openssl/sha256.hpp"
-#include "pairgate/bls.hpp"
-
 namespace pairgate::toll {
 namespace {
 
-using openssl::Sha256;
-
+constexpr token_list::SignedList::Kind periods{schedule_dst, "the schedule",
+                                               "this is another toll's server", ""};
 constexpr std::size_t max_entries = 10'000;
 constexpr std::size_t max_entry_bytes = 2 << 20;
 
@@ -47,9 +42,8 @@ void check_times(const v1::Period& period, const v1::Period* previous) {
 
 }  // namespace
 
-Schedule::Schedule(Bytes list_key)
-    : list_key_(std::move(list_key)),
-      hash_(Sha256().add(view_of(schedule_dst)).add(list_key_).finish()) {}
+Schedule::Schedule() : SignedList(periods) {}
+Schedule::Schedule(Bytes list_key) : Schedule() { set_list_key(std::move(list_key)); }
 
 Schedule Schedule::decode(std::string_view encoding) {
   v1::GetScheduleResponse whole;
@@ -104,59 +98,29 @@ void Schedule::append(std::string entry) {
   for (const v1::ClassKey& key : period->keys()) public_keys_.insert(key.public_key());
   periods_.resize(std::max<std::size_t>(periods_.size(), period->number()));
   periods_[period->number() - 1] = period;
-  hash_ = Sha256().add(hash_).add(view_of(entry)).finish();
-  signature_.clear();
+  chain(view_of(entry));
   entries_.push_back(std::make_shared<const std::string>(std::move(entry)));
 }
 
-void Schedule::accept(Bytes signature) {
-  if (entries_.empty() || (!signature_.empty() && signature == signature_)) return;
-  const VerifyItem item{"g1-basic", list_key_, statement(), signature, std::string(schedule_dst)};
-  if (!bls::verify(item).valid)
-    throw KeyListError("the schedule was rewritten: its signature does not match");
-  signature_ = std::move(signature);
-}
-
 bool Schedule::extend(const v1::GetScheduleResponse& page) {
-  if (page.size() < size()) {
-    throw KeyListError("the schedule was cut from " + std::to_string(size()) + " entries to " +
-                       std::to_string(page.size()));
-  }
-  if (entries_.empty()) *this = Schedule(bytes_of(page.list_key()));
-  if (bytes_of(page.list_key()) != list_key_)
-    throw KeyListError(
-        "the schedule has another signer than before: this is another toll's server");
-  for (const std::string& entry : page.entries()) append(entry);
-  if (size() < page.size()) {
-    if (page.entries().empty()) throw KeyListError("the schedule never ends");
-    return false;
-  }
-  accept(bytes_of(page.signature()));
-  return true;
+  if (take_page(page, page.size(), [&](const std::string& entry) { append(entry); })) return true;
+  if (page.entries().empty()) throw KeyListError("the schedule never ends");
+  return false;
 }
 
 v1::GetScheduleResponse Schedule::page(std::size_t start, std::size_t max_bytes) const {
   v1::GetScheduleResponse out;
-  out.set_list_key(text_of(list_key_));
+  out.set_list_key(text_of(list_key()));
   out.set_size(static_cast<std::uint32_t>(size()));
   for (std::size_t bytes = 0; start < size() && bytes < max_bytes; ++start) {
     out.add_entries(*entries_[start]);
     bytes += entries_[start]->size();
   }
-  if (start >= size()) out.set_signature(text_of(signature_));
+  if (start >= size()) out.set_signature(text_of(signature()));
   return out;
 }
 
 std::string Schedule::encode() const { return page(0, SIZE_MAX).SerializeAsString(); }
-
-Bytes Schedule::statement() const {
-  Bytes out;
-  put_number(out, size(), 8);
-  put_bytes(out, hash_);
-  return out;
-}
-
-std::string Schedule::head() const { return std::to_string(size()) + ':' + to_hex(hash_); }
 
 const v1::Period* Schedule::find(std::uint32_t number) const {
   return number >= 1 && number <= periods_.size() ? periods_[number - 1].get() : nullptr;

@@ -5,8 +5,8 @@
 #include <set>
 #include <vector>
 
-#include "pairgate/token.hpp"
 #include "protocol/tariff.hpp"
+#include "token_list/signed_list.hpp"
 
 namespace pairgate::toll {
 
@@ -17,27 +17,20 @@ inline constexpr Seconds least_notice = hour;
 
 // Calls that change it throw KeyListError if a rule is broken. Copies share their periods, and a
 // period's address lasts as long as any copy that has it.
-class Schedule {
+class Schedule : public token_list::SignedList {
  public:
-  Schedule() = default;
+  Schedule();
   explicit Schedule(Bytes list_key);
   // Of encode(). Empty bytes give an empty schedule.
   static Schedule decode(std::string_view encoding);
 
   // Adds a period, or lowers one's tariff. The schedule is then unsigned.
   void append(std::string entry);
-  // Checks the signature on statement().
-  void accept(Bytes signature);
   // Takes the next page from a server, and returns whether the list is now whole and signed.
   bool extend(const v1::GetScheduleResponse& page);
 
   v1::GetScheduleResponse page(std::size_t start, std::size_t max_bytes) const;
   std::string encode() const;
-  Bytes statement() const;
-  // "SIZE:HASH". Two vehicles with the same head were shown the same list.
-  std::string head() const;
-  const Bytes& list_key() const { return list_key_; }
-  std::size_t size() const { return entries_.size(); }
 
   // Periods are numbered from 1 to this. The next four give the newest tariff, or null.
   std::uint32_t period_count() const { return static_cast<std::uint32_t>(periods_.size()); }
@@ -52,9 +45,6 @@ class Schedule {
  private:
   void check_keys(const v1::Period& period) const;
 
-  Bytes list_key_;
-  Digest hash_{};
-  Bytes signature_;
   std::vector<std::shared_ptr<const std::string>> entries_;
   std::vector<std::shared_ptr<const v1::Period>> periods_;
   std::set<std::string> public_keys_;

@@ -1,7 +1,5 @@
 #include "protocol/tariff_file.hpp"
 
-#include <toml++/toml.h>
-
 #include <algorithm>
 #include <array>
 #include <charconv>
@@ -9,14 +7,14 @@
 #include "base/files.hpp"
 #include "base/suggestion.hpp"
 #include "base/text.hpp"
-#include "base/toml_depth.hpp"
+#include "base/time.hpp"
+#include "base/toml_parser.hpp"
 #include "protocol/names.hpp"
 
 namespace pairgate::toll {
 namespace {
 
 constexpr std::int64_t format_version = 1;
-constexpr std::size_t max_file_bytes = 4 << 20;
 constexpr std::string_view digits = "0123456789";
 constexpr auto npos = std::string_view::npos;
 
@@ -98,13 +96,10 @@ struct Setting {
   }
 
   std::uint32_t seconds() const {
-    const std::string written = node.value_or(std::string());
-    const std::size_t unit = written.empty() ? npos : std::string_view("smhd").find(written.back());
-    const auto number = whole(written.substr(0, written.size() - 1));
-    if (unit == npos || !number || *number > UINT32_MAX)
+    const auto length = parse_length(node.value_or(std::string()));
+    if (!length)
       throw error(R"(must be a length of time in quotes, such as "5s", "90m", "12h" or "3d")");
-    const std::uint64_t length = *number * std::array{Seconds{1}, minute, hour, day}[unit];
-    return static_cast<std::uint32_t>(std::min<std::uint64_t>(length, UINT32_MAX));
+    return static_cast<std::uint32_t>(std::min<std::int64_t>(length->count(), UINT32_MAX));
   }
 
   std::uint32_t minute_of_day() const {
@@ -271,35 +266,27 @@ class TariffReader {
   v1::Tariff tariff_;
 };
 
-v1::Tariff parse_tariff(std::string_view text, const v1::Tariff* sound) {
-  if (text.find('\0') != npos)
-    throw std::invalid_argument("this is UTF-16, or is not text: save it as UTF-8");
-  if (const auto fault = toml_depth_fault(text)) throw std::invalid_argument(*fault);
-  try {
-    const toml::table root = toml::parse(text);
-    return TariffReader(sound).read({root, ""});
-  } catch (const toml::parse_error& failure) {
-    const bool is_encoding = failure.description().find("utf-8") != npos;
-    throw std::invalid_argument(
-        "line " + std::to_string(failure.source().begin.line) + ": " +
-        (is_encoding ? "this is not UTF-8: save the file as UTF-8"
-                     : "this is not valid TOML: " + ascii_prefix(failure.description(), 200)));
-  }
+v1::Tariff tariff_in(std::string_view text, const v1::Tariff* sound) {
+  return TariffReader(sound).read({parse_toml(text, TomlSecrets::none), ""});
 }
 
 }  // namespace
 
-v1::Tariff read_tariff(const std::filesystem::path& file) {
-  const SecretText text = read_private(file, max_file_bytes);
+v1::Tariff parse_tariff(std::string_view text) {
   const v1::Tariff sound = sample_tariff();
+  return tariff_in(text, &sound);
+}
+
+v1::Tariff read_tariff(const std::filesystem::path& file) {
+  const SecretText text = read_private(file, max_tariff_file_bytes);
   try {
-    return parse_tariff(view(text), &sound);
+    return parse_tariff(view(text));
   } catch (const std::invalid_argument& cause) {
     throw std::invalid_argument(quoted(file) + ": " + cause.what());
   }
 }
 
-v1::Tariff sample_tariff() { return parse_tariff(sample_tariff_text(), nullptr); }
+v1::Tariff sample_tariff() { return tariff_in(sample_tariff_text(), nullptr); }
 
 std::string_view sample_tariff_text() {
   return

@@ -7,7 +7,11 @@
 
 namespace pairgate::toll {
 
-// Throws std::invalid_argument, naming the file, the place and the cause.
+inline constexpr std::size_t max_tariff_file_bytes = 4 << 20;
+
+// Throws std::invalid_argument, naming the line and the cause.
+v1::Tariff parse_tariff(std::string_view text);
+// The same, and it names the file.
 v1::Tariff read_tariff(const std::filesystem::path& file);
 
 // Of sample-tariff.toml.

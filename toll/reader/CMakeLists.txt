@@ -1,2 +1,3 @@
-pairgate_part(reader SOURCES judge.cpp queue.cpp reader.cpp USES pairgate_protocol pairgate_wire)
+pairgate_part(reader SOURCES inbox.cpp judge.cpp plate_keys.cpp queue.cpp reader.cpp sightings.cpp
+              USES pairgate_protocol pairgate_wire)
 target_link_libraries(pairgate_reader PRIVATE pairgate_sqlite)

@@ -27,7 +27,8 @@ struct Candidate {
 
 // Each broadcast's own signature is checked first, so that a forged copy cannot hide the true one.
 // A token is checked once, however often it was heard.
-void verify(std::span<Candidate> candidates, const Memory& memory, const bls::Verifier& verifier) {
+void verify(std::span<Candidate> candidates, const Sightings& memory,
+            const bls::Verifier& verifier) {
   std::vector<VerifyItem> items;
   std::map<Digest, std::size_t> item_of_proof;
   std::map<Bytes, bool> is_signed;  // vehicles send each datagram more than once
@@ -57,7 +58,7 @@ void verify(std::span<Candidate> candidates, const Memory& memory, const bls::Ve
   }
 }
 
-void verify_on_all_cores(std::span<Candidate> candidates, const Memory& memory,
+void verify_on_all_cores(std::span<Candidate> candidates, const Sightings& memory,
                          const bls::Verifier& verifier) {
   const std::size_t cores = std::max(1U, std::thread::hardware_concurrency());
   const std::size_t share = std::max(least_for_a_thread, candidates.size() / cores + 1);
@@ -131,13 +132,13 @@ void attach(Sighting& sighting, v1::Record& record) {
 
 }  // namespace
 
-Judge::Judge(Seconds start) : attendance_(start) { openssl::fill_random(plate_salt_); }
+Judge::Judge(Seconds start) : coverage_(start) { openssl::fill_random(plate_salt_); }
 
 Findings Judge::judge(const Schedule& schedule, Delivery delivery, Seconds until) {
   Findings out;
-  attendance_.add(delivery.attendance);
+  coverage_.add(delivery.coverage);
   if (delivery.clock_stepped) {
-    attendance_.forget_before(everything);
+    coverage_.forget_before(everything);
     until = everything;
   }
   admit(schedule, std::move(delivery.datagrams), out);
@@ -163,11 +164,11 @@ Findings Judge::judge(const Schedule& schedule, Delivery delivery, Seconds until
   waiting_ = std::move(unripe);
 
   report_rest(schedule, until - 2 * passage_window, out);
-  attendance_.forget_before(memory_.forget_before(delivery.time - memory_span));
+  coverage_.forget_before(sightings_.forget_before(delivery.time - memory_span));
   // Times from before a step cannot be compared with those after it, so it begins again.
   if (delivery.clock_stepped) {
-    memory_ = {};
-    attendance_ = Attendance(delivery.time + 1);
+    sightings_ = {};
+    coverage_ = Coverage(delivery.time + 1);
   }
   return out;
 }
@@ -185,12 +186,12 @@ void Judge::admit(const Schedule& schedule, std::vector<Datagram> datagrams, Fin
     // Its period may be in the schedule by the time that its passage is judged.
     if (std::abs(broadcast.time - each.time) <= widest_clock_tolerance &&
         (!schedule.newest() || broadcast.time >= schedule.newest()->end_time()))
-      attendance_.miss(each.time, each.time);
+      coverage_.miss(each.time, each.time);
   }
-  verify_on_all_cores(candidates, memory_, verifier_);
+  verify_on_all_cores(candidates, sightings_, verifier_);
   for (const Candidate& each : candidates) {
     if (each.is_valid) {
-      memory_.add(*each.period, std::move(*each.datagram), each.token_id, each.proof);
+      sightings_.add(*each.period, std::move(*each.datagram), each.token_id, each.proof);
     } else {
       ++out.invalid;
     }
@@ -201,8 +202,8 @@ void Judge::claim_tokens(const Passage& passage) {
   if (!passage.sources) return;
   const Digest vehicle =
       tagged_hash("seen plate", {plate_salt_, view_of(plate_key(passage.plate).value_or(""))});
-  for (const Sighting* each : memory_.near(passage)) {
-    Token& token = *each->token;
+  for (const Sighting* each : sightings_.near(passage)) {
+    HeardToken& token = *each->token;
     if (token.vehicle.value_or(vehicle) != vehicle) token.is_shared = true;
     token.vehicle = vehicle;
   }
@@ -216,11 +217,11 @@ bool Judge::judge_one(const Schedule& schedule, const Seen& seen, Findings& out)
   const bool is_spot = is_spot_record(*period);
   if (!is_spot && !passage.sources) return false;
 
-  const std::vector<Sighting*> heard = fold(memory_.near(passage), passage.time);
+  const std::vector<Sighting*> heard = fold(sightings_.near(passage), passage.time);
   // A vehicle's own flood must not excuse it, though that of the whole road does.
   const bool is_whole = passage.sources || heard.size() <= max_record_broadcasts;
   // A passage from the future shows that the camera keeps another time.
-  const bool is_fair = attendance_.covers(seen, allowances.reach_metres() / 2.0) &&
+  const bool is_fair = coverage_.covers(seen, allowances.reach_metres() / 2.0) &&
                        passage.time <= seen.arrival + passage_window && is_whole;
   // The server would judge it.
   if (is_spot && !is_fair) return false;
@@ -248,7 +249,7 @@ bool Judge::judge_one(const Schedule& schedule, const Seen& seen, Findings& out)
 }
 
 void Judge::report_rest(const Schedule& schedule, Seconds before, Findings& out) {
-  memory_.review(before, [&](Sighting& sighting) {
+  sightings_.review(before, [&](Sighting& sighting) {
     if (is_spot_record(*schedule.find(sighting.broadcast.period))) return;
     const auto has_room = [&](const v1::Record& record) {
       return record.kind() == v1::RECORD_KIND_BROADCASTS && record.time() == sighting.time &&

@@ -3,7 +3,7 @@
 
 #include "pairgate/bls.hpp"
 #include "reader/entry.hpp"
-#include "reader/memory.hpp"
+#include "reader/sightings.hpp"
 
 namespace pairgate::toll::reader {
 
@@ -34,8 +34,8 @@ class Judge {
 
   bls::Verifier verifier_;
   Digest plate_salt_{};
-  Memory memory_;
-  Attendance attendance_;
+  Sightings sightings_;
+  Coverage coverage_;
   std::vector<Seen> waiting_;
 };
 

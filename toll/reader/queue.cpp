@@ -1,7 +1,5 @@
 #include "reader/queue.hpp"
 
-#include <sys/file.h>
-
 #include <set>
 
 #include "sqlite/durable.hpp"
@@ -42,29 +40,21 @@ sql::Database open_queue(const fs::path& file) {
   }
 }
 
-}  // namespace
-
-Queue::Lock::Lock(const fs::path& folder) {
-  std::error_code error;
-  if (fs::create_directories(folder, error)) {
-    fs::permissions(folder, fs::perms::owner_all);
-    sync_folder(fs::canonical(folder).parent_path());
-  }
-  if (!error) {
-    descriptor_ = open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (descriptor_ >= 0 && flock(descriptor_, LOCK_EX | LOCK_NB) == 0) return;
-    error.assign(errno, std::generic_category());
-    if (descriptor_ >= 0) close(descriptor_);
-  }
-  if (error == std::errc::operation_would_block)
-    throw std::invalid_argument("another reader is using " + quoted(folder));
-  throw std::invalid_argument("cannot use the folder " + quoted(folder) + ": " + error.message());
+FileLock lock_folder(const fs::path& folder) try {
+  make_private_folder(folder);
+  if (std::optional<FileLock> lock = FileLock::try_folder(folder)) return std::move(*lock);
+  throw std::invalid_argument("another reader is using " + quoted(folder));
+} catch (const std::system_error& error) {
+  throw std::invalid_argument("cannot use the folder " + quoted(folder) + ": " +
+                              error.code().message());
 }
 
-Queue::Lock::~Lock() { close(descriptor_); }
+}  // namespace
 
 Queue::Queue(const fs::path& folder)
-    : lock_(folder), database_(open_queue(folder / "queue.db")), keys_(folder / "plate-keys") {
+    : lock_(lock_folder(folder)),
+      database_(open_queue(folder / "queue.db")),
+      keys_(folder / "plate-keys") {
   if (Statement row(database_, "SELECT queue_id, junk FROM reader"); row.next()) {
     id_ = row.text(0);
     earlier_junk_ = row.integer(1);

@@ -5,6 +5,7 @@
 #include <atomic>
 #include <mutex>
 
+#include "base/lock.hpp"
 #include "reader/entry.hpp"
 #include "reader/plate_keys.hpp"
 #include "sql/database.hpp"
@@ -33,22 +34,11 @@ class Queue {
   std::uint64_t size() const { return size_; }
 
  private:
-  class Lock {
-   public:
-    explicit Lock(const std::filesystem::path& folder);
-    Lock(const Lock&) = delete;
-    Lock& operator=(const Lock&) = delete;
-    ~Lock();
-
-   private:
-    int descriptor_ = -1;
-  };
-
   bool restore(const sql::Statement& row, v1::Record& record) const;
   bool identify(const v1::Record& passage);
   bool destroy_if_unused(const std::string& key);
 
-  Lock lock_;
+  FileLock lock_;
   std::mutex mutex_;
   sql::Database database_;
   PlateKeys keys_;

@@ -191,7 +191,7 @@ void Reader::judge_until(Seconds time) {
   reader::Delivery delivery = state.inbox.take();
   // Its clock or its position may be wrong, and then its suspects would be honest drivers.
   if (!counts().quarantine.empty())
-    delivery.attendance.miss(delivery.time - reader::memory_span, delivery.time);
+    delivery.coverage.miss(delivery.time - reader::memory_span, delivery.time);
   reader::Findings found = state.judge.judge(*state.current_schedule(), std::move(delivery), time);
   state.unsaved = std::move(found.entries);
   state.tally([&](ReaderCounts& counts) {

@@ -1,5 +1,7 @@
 #include "simulator/plan.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <set>
 
@@ -22,8 +24,8 @@ std::vector<Conduct> deal_cheats(const Options& options) {
   const auto wanted =
       static_cast<std::size_t>(static_cast<double>(options.vehicles) * options.cheats + 1e-6);
   std::vector<Conduct> dealt;
-  for (std::size_t turn = 0; turn < wanted + kinds.size(); ++turn) {
-    const Conduct kind = kinds[turn % kinds.size()];
+  for (std::size_t i = 0; i < wanted + kinds.size(); ++i) {
+    const Conduct kind = kinds[i % kinds.size()];
     const std::size_t count = comes_in_pairs(kind) ? 2 : 1;
     if (dealt.size() + count <= wanted) dealt.insert(dealt.end(), count, kind);
   }
@@ -36,7 +38,7 @@ class Planner {
 
   void add_driver(Conduct conduct) {
     const std::size_t index = plan_.drivers.size();
-    Driver driver{conduct, numbered("SIM-", index + 1)};
+    Driver driver{conduct, fmt::format("SIM-{:05}", index + 1)};
     driver.pays_as_truck = driver.is_honest() && random_.chance(0.2);
     driver.is_truck = driver.pays_as_truck || conduct == Conduct::wrong_class;
     // The first honest driver and the first cheat are on the road as the period ends.
@@ -106,9 +108,9 @@ class Planner {
     driver.skew = 0;
     std::set<Seconds> intervals;
     const std::size_t most = static_cast<std::size_t>(plan_.trips) * legs_in_a_trip;
-    for (std::size_t turn = 0; turn < most && next_victim_ < plan_.honest; ++turn) {
+    for (std::size_t i = 0; i < most && next_victim_ < plan_.honest; ++i) {
       const std::vector<Leg>& legs = plan_.drivers[next_victim_].legs;
-      Leg leg = legs[turn % legs.size()];
+      Leg leg = legs[i % legs.size()];
       leg.behind = next_victim_++;
       if (intervals.insert(plan_.interval_of(leg.time)).second) driver.legs.push_back(leg);
     }
@@ -120,7 +122,7 @@ class Planner {
       const bool is_fleet = number % 4 == 2;
       fleet_places_ = is_fleet ? 3 : 1;
       plan_.accounts.push_back(
-          {numbered(is_fleet ? "fleet-" : "account-", number), number % 3 == 0});
+          {fmt::format("{}-{:05}", is_fleet ? "fleet" : "account", number), number % 3 == 0});
     }
     --fleet_places_;
     driver.account = plan_.accounts.size() - 1;
@@ -168,12 +170,6 @@ std::uint64_t Plan::tokens_due(const Driver& driver) const {
   std::uint64_t due = 0;
   for (const Leg& leg : driver.legs) due += tokens_due(driver, leg);
   return due;
-}
-
-std::string numbered(std::string_view prefix, std::size_t number) {
-  const std::string digits = std::to_string(number);
-  return std::string(prefix) + std::string(5 - std::min<std::size_t>(5, digits.size()), '0') +
-         digits;
 }
 
 }  // namespace pairgate::toll::simulator

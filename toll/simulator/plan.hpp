@@ -109,7 +109,4 @@ struct Plan {
   std::vector<Account> accounts;
 };
 
-// Such as "fleet-00012".
-std::string numbered(std::string_view prefix, std::size_t number);
-
 }  // namespace pairgate::toll::simulator

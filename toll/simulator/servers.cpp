@@ -10,6 +10,7 @@
 #include <fstream>
 #include <system_error>
 
+#include "base/file_descriptor.hpp"
 #include "base/files.hpp"
 
 namespace pairgate::toll::simulator {
@@ -30,17 +31,10 @@ std::string signer_program() {
   return fs::exists(beside) ? beside.string() : "pairgated";
 }
 
-struct Descriptor {
-  explicit Descriptor(int opened) : number(opened) {
-    if (number < 0)
-      throw std::system_error(errno, std::generic_category(), "cannot start a server");
-  }
-  Descriptor(const Descriptor&) = delete;
-  Descriptor& operator=(const Descriptor&) = delete;
-  ~Descriptor() { close(number); }
-
-  int number;
-};
+int started(int result) {
+  if (result < 0) throw std::system_error(errno, std::generic_category(), "cannot start a server");
+  return result;
+}
 
 // Empty if the writer ends or stalls first.
 std::string first_line(int descriptor) {
@@ -91,24 +85,24 @@ class Servers::Process {
     words.insert(words.end(), {"--listen", address});
     std::vector<char*> argv(words.size() + 1);
     for (std::size_t i = 0; i < words.size(); ++i) argv[i] = words[i].data();
-    const Descriptor log(open(log_.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600));
+    const FileDescriptor log(
+        started(open(log_.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600)));
     std::array<int, 2> ends{};
-    output_ = std::make_unique<Descriptor>(pipe2(ends.data(), O_CLOEXEC) == 0 ? ends[0] : -1);
+    started(pipe2(ends.data(), O_CLOEXEC));
+    output_ = FileDescriptor(ends[0]);
     {
-      const Descriptor input(ends[1]);
+      const FileDescriptor input(ends[1]);
       const pid_t parent = getpid();
-      pid_ = fork();
-      if (pid_ < 0)
-        throw std::system_error(errno, std::generic_category(), "cannot start a server");
+      pid_ = started(fork());
       if (pid_ == 0) {
         // In a group of its own, it outlasts a Ctrl-C for as long as the simulator needs it.
         if (prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && getppid() == parent && setpgid(0, 0) == 0 &&
-            dup2(input.number, STDOUT_FILENO) >= 0 && dup2(log.number, STDERR_FILENO) >= 0)
+            dup2(input.number(), STDOUT_FILENO) >= 0 && dup2(log.number(), STDERR_FILENO) >= 0)
           execvp(argv[0], argv.data());
         _exit(not_run);
       }
     }
-    const std::string line = first_line(output_->number);
+    const std::string line = first_line(output_.number());
     if (line.starts_with(greeting)) return line.substr(greeting.size());
     stop();
     return {};
@@ -134,7 +128,7 @@ class Servers::Process {
   fs::path log_;
   pid_t pid_ = 0;
   int status_ = 0;
-  std::unique_ptr<Descriptor> output_;
+  FileDescriptor output_;
   std::string address_;
 };
 

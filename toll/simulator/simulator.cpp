@@ -6,7 +6,7 @@
 
 #include "base/files.hpp"
 #include "protocol/tariff_file.hpp"
-#include "simulator/office.hpp"
+#include "simulator/operator.hpp"
 #include "simulator/roadside.hpp"
 
 namespace pairgate::toll::simulator {
@@ -123,9 +123,9 @@ Report simulate(const Options& options, const Progress& progress) {
   Pacer pacer(plan, servers, progress);
   Truth truth(plan);
 
-  Office office(plan, servers, pacer);
-  office.announce(tariff);
-  Traffic traffic(plan, servers, pacer, office.import_vehicles());
+  Operator toll_operator(plan, servers, pacer);
+  toll_operator.announce(tariff);
+  Traffic traffic(plan, servers, pacer, toll_operator.import_vehicles());
   Roadside roadside(plan, servers, pacer, truth);
   for (int trip = 0; trip < plan.trips; ++trip)
     watch_trip(plan, trip, traffic.drive(trip), pacer, roadside);
@@ -138,15 +138,15 @@ Report simulate(const Options& options, const Progress& progress) {
   roadside.upload(Duty::late, plan.settlement_start() + day);
   traffic.settle([&](std::size_t i) { return !plan.drivers[i].settles_late && i % 2 == 1; });
   servers.set_time(plan.settlement_start() + plan.terms.settlement_allowance + hour);
-  office.read_overdue_bills();
+  toll_operator.read_overdue_bills();
   servers.set_time(servers.now() + day);
   traffic.settle([&](std::size_t i) { return plan.drivers[i].settles_late; });
 
-  office.collect(truth, traffic.receipts(), is_kept);
-  if (!is_kept) office.close_period();
+  toll_operator.collect(truth, traffic.receipts(), is_kept);
+  if (!is_kept) toll_operator.close_period();
   const std::size_t crashes = servers.finish_crashes();
   Report report =
-      audit(plan, truth, traffic.receipts(), office.read_books(), roadside.wrong_clocks());
+      audit(plan, truth, traffic.receipts(), toll_operator.read_books(), roadside.wrong_clocks());
   roadside.count_into(report);
   report.crashes = crashes;
   report.currency = tariff.currency();

@@ -2,16 +2,15 @@
 #pragma once
 
 #include <map>
-#include <mutex>
 
 #include "pairgate/toll/vehicle.hpp"
 #include "protocol/holder.hpp"
-#include "sdk/wallet/seed.hpp"
-#include "sql/database.hpp"
+#include "sqlite/shared_file.hpp"
+#include "token_list/seed.hpp"
 
 namespace pairgate::toll::unit {
 
-using wallet::Seed;
+using token_list::Seed;
 
 // Where the servers are. It has no credential.
 struct Route {
@@ -45,24 +44,18 @@ struct Tally {
 };
 
 // A spent token, and every time and place that it has signed.
-struct Spend {
+struct SpentToken {
   HeldToken token;
   Bytes trail{};
 };
 
 // Each call is one transaction, or part of the one that is open. All throw VehicleError.
-class File {
+class File : public sql::SharedFile {
  public:
   // With a seed, it makes the file if there is none. An existing file keeps its own seed.
   File(const std::filesystem::path& path, const std::optional<Seed>& new_seed);
 
-  const std::filesystem::path& path() const { return path_; }
   const Seed& seed() const { return seed_; }
-
-  // Nothing else changes the file while `action` runs.
-  void read(const std::function<void()>& action);
-  // The same, and its changes are on disk when this returns, or none is.
-  void write(const std::function<void()>& action);
 
   bool is_enrolled();
   v1::Unit vehicle();
@@ -86,10 +79,10 @@ class File {
   void trust_from(std::uint32_t period, std::uint64_t index);
 
   bool is_stopped(std::uint32_t period);
-  std::vector<Spend> spends(std::uint32_t period, Seconds interval);
+  std::vector<SpentToken> spends(std::uint32_t period, Seconds interval);
   // Marks the first ready token in this range of indices as spent.
   std::optional<HeldToken> spend(std::uint32_t period, std::uint64_t first, std::uint64_t end);
-  void put(Seconds interval, const Spend& spend);
+  void put(Seconds interval, const SpentToken& spend);
 
   void stop(std::uint32_t period);
   // The indices of the tokens with this standing, in the order of their messages.
@@ -101,15 +94,6 @@ class File {
   void close(const v1::Period& period, Money billed);
 
  private:
-  void in(sql::Transaction::Kind kind, const std::function<void()>& action);
-  // Gives `take` each row in turn.
-  template <class Take, class... Values>
-  void select(const char* sql, Take take, const Values&... values);
-
-  std::recursive_mutex mutex_;
-  sql::Database database_;
-  bool is_in_transaction_ = false;
-  std::filesystem::path path_;
   Seed seed_{ByteView()};
   std::shared_ptr<const Schedule> schedule_ = std::make_shared<Schedule>();
 };

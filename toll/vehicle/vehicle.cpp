@@ -2,9 +2,9 @@
 
 #include "base/files.hpp"
 #include "connection/endpoint.hpp"
+#include "vehicle/driving.hpp"
 #include "vehicle/parts.hpp"
-#include "vehicle/road.hpp"
-#include "vehicle/visit.hpp"
+#include "vehicle/session.hpp"
 #include "wire/address.hpp"
 
 namespace pairgate::toll {
@@ -14,7 +14,7 @@ namespace chrono = std::chrono;
 namespace fs = std::filesystem;
 using unit::Route;
 using unit::Seed;
-using unit::Visit;
+using unit::Session;
 
 // What is given, over what is saved. Throws std::invalid_argument.
 Route route_for(const VehicleOptions& given, const Route& saved) {
@@ -80,7 +80,7 @@ struct Vehicle::State {
 
   Route route() { return route_for(options, file.route()); }
   // Each has a connection of its own, so a unit at rest holds none.
-  Visit visit() {
+  Session connect() {
     return {file, route(), [this] { return now(); }};
   }
 
@@ -88,8 +88,8 @@ struct Vehicle::State {
     return usage_of(period, file.vehicle(), file.tallies()[period.number()]);
   }
 
-  Usage fill(std::string_view name, std::uint64_t count, Visit::Counting counting) {
-    Visit online = visit();
+  Usage fill(std::string_view name, std::uint64_t count, Session::Counting counting) {
+    Session online = connect();
     const v1::Period& period = online.period(name);
     online.fill(period, count, counting);
     return usage(period);
@@ -115,7 +115,7 @@ Vehicle::~Vehicle() = default;
 // The seed is on disk before the code is spent on it.
 Vehicle Vehicle::enrol(const fs::path& file, std::string_view code, const VehicleOptions& options) {
   auto state = std::make_unique<State>(file, options, Seed::random());
-  state->visit().enrol(code);
+  state->connect().enrol(code);
   return Vehicle(std::move(state));
 }
 
@@ -125,19 +125,19 @@ Vehicle Vehicle::restore(const fs::path& file, std::string_view seed, const Vehi
   auto state = std::make_unique<State>(file, options, parsed);
   if (state->file.seed() != parsed)
     throw VehicleError(quoted(file) + " is a unit with another seed: name a new file");
-  state->visit().restore(old_unit);
+  state->connect().restore(old_unit);
   return Vehicle(std::move(state));
 }
 
 Usage Vehicle::top_up(std::uint64_t count, std::string_view period) {
-  return state_->fill(period, count, Visit::Counting::ready);
+  return state_->fill(period, count, Session::Counting::ready);
 }
 
 Usage Vehicle::register_for(std::uint64_t count, std::string_view period) {
-  return state_->fill(period, count, Visit::Counting::ready_or_spent);
+  return state_->fill(period, count, Session::Counting::ready_or_spent);
 }
 
-std::string Vehicle::refresh() { return state_->visit().schedule().head(); }
+std::string Vehicle::refresh() { return state_->connect().schedule().head(); }
 
 std::vector<Beacon> Vehicle::drive(std::span<const Fix> fixes) {
   return unit::drive(state_->file, fixes, state_->now());
@@ -145,7 +145,7 @@ std::vector<Beacon> Vehicle::drive(std::span<const Fix> fixes) {
 
 Usage Vehicle::settle(std::string_view period) {
   if (period.empty()) throw VehicleError("name the period to settle");
-  Visit online = state_->visit();
+  Session online = state_->connect();
   const v1::Period& listed = online.period(period);
   online.settle(listed);
   Usage settled = state_->usage(listed);
@@ -153,7 +153,7 @@ Usage Vehicle::settle(std::string_view period) {
   return settled;
 }
 
-std::uint64_t Vehicle::surrender() { return state_->visit().surrender(); }
+std::uint64_t Vehicle::surrender() { return state_->connect().surrender(); }
 
 Enrolment Vehicle::enrolment() const {
   const v1::Unit vehicle = state_->file.vehicle();
@@ -176,7 +176,7 @@ std::vector<Usage> Vehicle::usage() const {
 std::string Vehicle::seed() const { return state_->file.seed().text(); }
 
 AccountAccess VehicleParts::account(Vehicle& vehicle) {
-  const Visit online = vehicle.state_->visit();
+  const Session online = vehicle.state_->connect();
   return {online.payment(), unit_key(vehicle.state_->file.seed().bytes()), online.schedule()};
 }
 

@@ -2,9 +2,7 @@
 
 #include <algorithm>
 
-#include "base/hex.hpp"
 #include "base/packing.hpp"
-#include "pairgate/bls.hpp"
 #include "pairgate/v1/tokens.pb.h"
 
 namespace pairgate::token_list {
@@ -13,12 +11,13 @@ namespace {
 using openssl::Sha256;
 using std::chrono::sys_seconds;
 
+constexpr SignedList::Kind token_keys{
+    signing_dst, "the list of token keys", "a wallet is for one server",
+    "; if the server was restored from a backup, its operator must take the list back"};
 constexpr std::string_view file_start = "PGTL\x01";
 constexpr std::size_t max_entry_bytes = 4096;
 constexpr std::size_t max_dst_bytes = 255;
 constexpr sys_seconds year_10000{std::chrono::seconds(253'402'300'800)};
-
-Bytes bytes_in(const std::string& field) { return {field.begin(), field.end()}; }
 
 sys_seconds time_of(const google::protobuf::Timestamp& time) {
   return sys_seconds(std::chrono::seconds(time.seconds()));
@@ -43,8 +42,8 @@ TokenKey read(const v1::TokenKey& message) {
           message.key_version(),
           message.suite(),
           message.dst(),
-          bytes_in(message.public_key()),
-          bytes_in(message.unblinding_key()),
+          bytes_of(message.public_key()),
+          bytes_of(message.unblinding_key()),
           time_of(message.announce_time()),
           time_of(message.start_time()),
           time_of(message.end_time()),
@@ -73,12 +72,10 @@ void write(const TokenKey& key, v1::TokenKey& out) {
 Bytes encode(const TokenKey& key) {
   v1::TokenKey message;
   write(key, message);
-  return bytes_in(message.SerializeAsString());
+  return bytes_of(message.SerializeAsString());
 }
 
-KeyList::KeyList(Bytes list_key)
-    : list_key_(std::move(list_key)),
-      hash_(Sha256().add(bytes_of(signing_dst)).add(list_key_).finish()) {}
+KeyList::KeyList(Bytes list_key) : SignedList(token_keys) { set_list_key(std::move(list_key)); }
 
 void KeyList::check_rules(const TokenKey& key) const {
   const auto require = [&](bool holds, const char* fault) {
@@ -111,25 +108,16 @@ void KeyList::append(Bytes encoding) {
                        " of the list of token keys is malformed");
   check_rules(key);
 
-  hash_ = Sha256().add(hash_).add(encoding).finish();
-  signature_.clear();
+  chain(encoding);
   public_keys_.insert(Sha256().add(key.public_key).finish());
   entries_.push_back(
-      std::make_shared<const Entry>(Entry{size(), std::move(encoding), std::move(key)}));
+      std::make_shared<const Entry>(Entry{entries_.size(), std::move(encoding), std::move(key)}));
   names_[entries_.back()->key.key_name].push_back(entries_.back());
 }
 
-void KeyList::accept(Bytes signature) {
-  if (entries_.empty() || (!signature_.empty() && signature == signature_)) return;
-  if (!bls::verify({.suite = std::string(suite_alias(signing_suite)),
-                    .public_key = list_key_,
-                    .message = statement(),
-                    .signature = signature,
-                    .dst = std::string(signing_dst)})
-           .valid) {
-    throw KeyListError("the list of token keys was rewritten: its signature does not match");
-  }
-  signature_ = std::move(signature);
+bool KeyList::extend(const v1::ListTokenKeysResponse& response) {
+  return take_page(response.page(), response.size(),
+                   [&](const std::string& entry) { append(bytes_of(entry)); });
 }
 
 std::span<const EntryPtr> KeyList::versions(std::string_view name) const {
@@ -146,18 +134,10 @@ EntryPtr KeyList::find(std::string_view name, std::uint32_t version) const {
   return found != all.end() && (*found)->key.key_version == version ? *found : nullptr;
 }
 
-Bytes KeyList::statement() const {
-  Bytes out;
-  put_number(out, size(), 8);
-  put_bytes(out, hash_);
-  return out;
-}
-
 TokenKeyList KeyList::published() const {
-  TokenKeyList list{
-      {}, std::to_string(size()) + ':' + to_hex(hash_), {file_start.begin(), file_start.end()}};
-  put_field(list.encoding, list_key_);
-  put_field(list.encoding, signature_);
+  TokenKeyList list{{}, head(), bytes_of(file_start)};
+  put_field(list.encoding, list_key());
+  put_field(list.encoding, signature());
   put_number(list.encoding, size(), 4);
   for (const EntryPtr& entry : entries_) {
     list.keys.push_back(entry->key);

@@ -6,12 +6,12 @@
 #include <memory>
 #include <set>
 
-#include "openssl/sha256.hpp"
-#include "pairgate/token.hpp"
+#include "token_list/signed_list.hpp"
 
 namespace pairgate::v1 {
+class ListTokenKeysResponse;
 class TokenKey;
-}
+}  // namespace pairgate::v1
 
 namespace pairgate::token_list {
 
@@ -22,7 +22,6 @@ inline constexpr std::size_t max_entries = 100'000;
 // So that the RSA signatures of one request fit gRPC's default limit.
 inline constexpr std::size_t max_issue_count = 4096;
 
-inline constexpr Suite signing_suite = Suite::g1_basic;
 inline constexpr std::string_view signing_dst = "PAIRGATE-TOKEN-LIST-V1";
 
 struct Entry {
@@ -33,7 +32,7 @@ struct Entry {
 
 using EntryPtr = std::shared_ptr<const Entry>;
 
-class KeyList {
+class KeyList : public SignedList {
  public:
   using Names = std::map<std::string, std::vector<EntryPtr>, std::less<>>;
 
@@ -42,22 +41,16 @@ class KeyList {
 
   // Throws KeyListError, naming the rule that the entry breaks.
   void append(Bytes encoding);
-  // Throws KeyListError unless this is the list key's signature on statement(). An empty list needs
-  // none.
-  void accept(Bytes signature);
+  // Takes the next page from a server, and returns whether the list is now whole and signed.
+  bool extend(const v1::ListTokenKeysResponse& response);
 
-  const Bytes& list_key() const { return list_key_; }
   const std::vector<EntryPtr>& entries() const { return entries_; }
-  std::size_t size() const { return entries_.size(); }
   // Each name's entries, oldest first.
   const Names& names() const { return names_; }
   std::span<const EntryPtr> versions(std::string_view name) const;
   // Null if there is none.
   EntryPtr find(std::string_view name, std::uint32_t version) const;
 
-  Bytes statement() const;
-  // Empty if an entry was appended since accept().
-  const Bytes& signature() const { return signature_; }
   TokenKeyList published() const;
   // From TokenKeyList::encoding. Throws KeyListError.
   static KeyList decode(ByteView encoding);
@@ -65,12 +58,9 @@ class KeyList {
  private:
   void check_rules(const TokenKey& key) const;
 
-  Bytes list_key_;
   std::vector<EntryPtr> entries_;
   Names names_;
   std::set<openssl::Sha256::Digest> public_keys_;
-  openssl::Sha256::Digest hash_;
-  Bytes signature_;
 };
 
 Bytes encode(const TokenKey& key);

@@ -1,5 +1,5 @@
 // A wallet against a server that tries to tag it, or that fails it.
-#include "sdk/wallet/issuing.hpp"
+#include "holder/issuing.hpp"
 #include "town.hpp"
 
 namespace pairgate::test {
@@ -22,7 +22,7 @@ TokenKey key_at(std::uint32_t version, sys_seconds start, const bls::SecretKey& 
 bls::SecretKey new_secret() { return bls::SecretKey::generate(Suite::g1_basic); }
 
 // It signs whatever it is sent, and has no record but of the ids.
-struct ScriptedIssuer final : sdk::Issuer {
+struct ScriptedIssuer final : holder::Issuer {
   void add(const std::function<void(TokenKey&)>& change = {}) {
     secrets.push_back(new_secret());
     TokenKey key = key_at(static_cast<std::uint32_t>(secrets.size()),
@@ -34,14 +34,14 @@ struct ScriptedIssuer final : sdk::Issuer {
 
   KeyList newer_list(KeyList /*known*/) const override { return list; }
 
-  sdk::IssueReply issue(const TokenKey& key, ByteView id, std::span<const Bytes> blinded,
-                        int& attempts) const override {
+  holder::IssueReply issue(const TokenKey& key, ByteView id, std::span<const Bytes> blinded,
+                           int& attempts) const override {
     ++attempts;
     if (before_reply) before_reply();
     if (key.key_version == disabled)
       throw ServiceError(ServiceError::Code::failed_precondition, "KEY_DISABLED", "no");
     const bool is_new = charged.try_emplace({id.begin(), id.end()}, blinded.size()).second;
-    sdk::IssueReply reply{
+    holder::IssueReply reply{
         blind::bls_scheme().sign(secrets.at(key.key_version - 1).bytes(),
                                  std::vector<ByteView>(blinded.begin(), blinded.end())),
         !is_new};
@@ -49,14 +49,14 @@ struct ScriptedIssuer final : sdk::Issuer {
     return reply;
   }
 
-  std::vector<sdk::Issuance> issuances() const override { return {}; }
+  std::vector<holder::Issuance> issuances() const override { return {}; }
   void check_deadline() const override {}
   ServiceError bad_response(const std::string& what) const override {
     return {ServiceError::Code::internal, "BAD_RESPONSE", what};
   }
 
   std::size_t fetch(std::size_t count) {
-    return wallet::Issuing(file, *this, clock).issue("t", count);
+    return holder::Issuing(file, *this, clock).issue("t", count);
   }
   std::vector<Token> ready() { return file.take("t", 9999, TokenState::ready, now); }
 
@@ -71,16 +71,16 @@ struct ScriptedIssuer final : sdk::Issuer {
   std::vector<bls::SecretKey> secrets;
   std::uint32_t disabled = 0;
   std::function<void()> before_reply;
-  std::function<void(sdk::IssueReply&)> on_reply;
+  std::function<void(holder::IssueReply&)> on_reply;
   mutable std::map<Bytes, std::size_t> charged;
 
   sys_seconds now = Town::dawn;
-  wallet::Clock clock = [this] { return now; };
+  holder::Clock clock = [this] { return now; };
   ScratchFolder folder;
-  wallet::File file{folder.path() / "wallet", true, std::nullopt};
+  holder::File file{folder.path() / "wallet", true, std::nullopt};
 };
 
-void lose_reply(sdk::IssueReply& /*reply*/) {
+void lose_reply(holder::IssueReply& /*reply*/) {
   throw ServiceError(ServiceError::Code::unavailable, "", "lost");
 }
 
@@ -147,7 +147,7 @@ TEST_CASE("a wallet sends nothing under a key whose halves differ") {
 TEST_CASE("a wallet keeps no token from a reply with a signature by another key") {
   ScriptedIssuer server;
   server.add();
-  server.on_reply = [](sdk::IssueReply& reply) {
+  server.on_reply = [](holder::IssueReply& reply) {
     reply.blind_signatures[3] = new_secret().sign(Bytes{1});
   };
   CHECK_HAS(complaint<ServiceError>([&] { server.fetch(5); }),
@@ -187,7 +187,7 @@ TEST_CASE("a request whose key rotates before its retry is finished under the fi
 TEST_CASE("an order of several requests resumes where it stopped, even after a refusal") {
   ScriptedIssuer server;
   server.add();
-  server.on_reply = [&](sdk::IssueReply& reply) {
+  server.on_reply = [&](holder::IssueReply& reply) {
     if (server.charged.size() == 2) lose_reply(reply);
   };
   CHECK_THROWS_AS(server.fetch(1100), ServiceError);
@@ -235,7 +235,7 @@ TEST_CASE("a request that waits on a disabled old key keeps no later order open"
 TEST_CASE("a wallet gives up on a server that calls everything a repeat") {
   ScriptedIssuer server;
   server.add();
-  server.on_reply = [](sdk::IssueReply& reply) { reply.repeat = true; };
+  server.on_reply = [](holder::IssueReply& reply) { reply.repeat = true; };
   CHECK(refusal([&] { server.fetch(1); }) == "BAD_RESPONSE");
 }
 

@@ -1,14 +1,12 @@
 // A wallet's SQLite file. A key's number is its position in the list.
 #pragma once
 
-#include <mutex>
-
-#include "pairgate/wallet.hpp"
-#include "sdk/wallet/seed.hpp"
-#include "sql/database.hpp"
+#include "holder/secrets.hpp"
+#include "pairgate/holder.hpp"
+#include "sqlite/shared_file.hpp"
 #include "token_list/key_list.hpp"
 
-namespace pairgate::wallet {
+namespace pairgate::holder {
 
 using std::chrono::sys_seconds;
 using token_list::Entry;
@@ -35,13 +33,11 @@ struct HeldToken {
 };
 
 // Safe to share between threads. Each call is one transaction, and throws WalletError.
-class File {
+class File : public sql::SharedFile {
  public:
   // A new file gets `seed`, and is then being restored, or else gets a random one.
   File(const std::filesystem::path& path, bool create, const std::optional<Seed>& seed);
 
-  // With no links in it.
-  const std::filesystem::path& path() const { return path_; }
   Seed seed();
   bool is_restoring();
   void set_restoring(bool restoring);
@@ -73,13 +69,7 @@ class File {
   const TokenKey& key_of(const HeldToken& token, token_list::KeyList& known);
 
  private:
-  template <class Action>
-  auto in(sql::Transaction::Kind kind, Action action);
   std::vector<Balance> balances(sys_seconds now, bool only_expiring);
-
-  std::mutex mutex_;
-  sql::Database database_;
-  std::filesystem::path path_;
 };
 
-}  // namespace pairgate::wallet
+}  // namespace pairgate::holder

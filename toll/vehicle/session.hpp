@@ -1,21 +1,25 @@
 // What a unit does with the servers.
 #pragma once
 
-#include "sdk/wallet/lock.hpp"
 #include "vehicle/file.hpp"
 
 namespace pairgate::toll::unit {
 
-// One thread of one process visits at a time, so a request that it finds pending was abandoned.
-// Driving goes on meanwhile.
-class Visit {
+inline constexpr std::uint64_t index_limit = std::uint64_t{1} << 62;
+
+bool is_among(const ServiceError& error, std::initializer_list<std::string_view> reasons);
+// For a message.
+std::string about_period(const v1::Period& period);
+
+// A file has one session at a time. Driving goes on meanwhile.
+class Session {
  public:
   // What a number of tokens counts.
   enum class Counting { ready, ready_or_spent };
 
-  // Waits its turn, and then fetches the schedule. That comes before the unit's key is shown, so
-  // that another toll's server never gets it.
-  Visit(File& file, Route route, Clock clock);
+  // Waits for any other to end, and then fetches the schedule. That comes before the unit's key is
+  // shown, so that another toll's server never gets it.
+  Session(File& file, Route route, Clock clock);
 
   const Schedule& schedule() const { return schedule_; }
   const Link& payment() const { return payment_; }
@@ -31,7 +35,13 @@ class Visit {
  private:
   // A request with the unit's key in it.
   template <class Message>
-  Message about(std::uint32_t period) const;
+  Message about(std::uint32_t period) const {
+    Message request;
+    request.set_unit_key(unit_key(file_.seed().bytes()));
+    request.set_period(period);
+    return request;
+  }
+
   template <class Message, class Take>
   void send_tokens(const v1::Period& period, Standing standing, Take take);
 
@@ -47,7 +57,7 @@ class Visit {
   std::optional<Money> default_bill(std::uint32_t period, std::uint64_t issued) const;
 
   File& file_;
-  wallet::IssuingLock turn_;
+  FileLock lock_;
   Route route_;
   Clock clock_;
   Link registration_;

@@ -1,10 +1,10 @@
 // The server, as a wallet sees it. Calls throw ServiceError.
 #pragma once
 
-#include "pairgate/client.hpp"
+#include "pairgate/connection.hpp"
 #include "token_list/key_list.hpp"
 
-namespace pairgate::sdk {
+namespace pairgate::holder {
 
 struct Issuance {
   std::string key_name;
@@ -34,4 +34,4 @@ class Issuer {
   virtual ServiceError bad_response(const std::string& what) const = 0;
 };
 
-}  // namespace pairgate::sdk
+}  // namespace pairgate::holder

@@ -1,4 +1,4 @@
-#include "vehicle/road.hpp"
+#include "vehicle/driving.hpp"
 
 #include "base/packing.hpp"
 
@@ -52,8 +52,8 @@ void extend(Bytes& trail, const Claim& claim) {
 std::vector<Signer> signers_for(File& file, const v1::Period& period, const Claim& claim,
                                 std::uint32_t due) {
   std::vector<Signer> usable;
-  std::vector<Spend> spends = file.spends(period.number(), claim.interval);
-  for (Spend& spend : spends) {
+  std::vector<SpentToken> spends = file.spends(period.number(), claim.interval);
+  for (SpentToken& spend : spends) {
     Claim fitted = claim;
     const Fit fit = fit_to(period, spend.trail, fitted);
     if (fit == Fit::conflicts) continue;
@@ -71,7 +71,7 @@ std::vector<Signer> signers_for(File& file, const v1::Period& period, const Clai
        usable.size() < due && taken < most_charges * period.slots(); ++taken) {
     std::optional<HeldToken> token = file.spend(period.number(), first, end);
     if (!token) break;
-    Spend fresh{std::move(*token)};
+    SpentToken fresh{std::move(*token)};
     extend(fresh.trail, claim);
     file.put(claim.interval, fresh);
     usable.push_back({std::move(fresh.token), claim.place});

@@ -1,23 +1,18 @@
-#include "sdk/wallet/file.hpp"
+#include "holder/file.hpp"
 
-#include "base/files.hpp"
 #include "base/packing.hpp"
 #include "openssl/random.hpp"
-#include "sqlite/durable.hpp"
 
-namespace pairgate::wallet {
+namespace pairgate::holder {
 namespace {
 
 namespace fs = std::filesystem;
 using sql::Statement;
 
-constexpr auto reading = sql::Transaction::Kind::read;
-constexpr auto writing = sql::Transaction::Kind::write;
-constexpr std::int32_t application_id = 0x5047776c;  // "PGwl"
 constexpr std::chrono::days longest_warning{7};
 
 // A token's state is a TokenState's number.
-constexpr const char* version_1 = R"(
+constexpr std::array migrations{R"(
 CREATE TABLE wallet (
   id INTEGER PRIMARY KEY CHECK (id = 1),
   seed BLOB NOT NULL CHECK (length(seed) = 32),
@@ -52,7 +47,10 @@ CREATE TABLE tokens (
 CREATE INDEX tokens_by_state ON tokens (key, state);
 
 CREATE TABLE orders (name TEXT PRIMARY KEY, after_token INTEGER NOT NULL) STRICT, WITHOUT ROWID;
-)";
+)"};
+
+constexpr File::Kind wallet_file{
+    {0x5047776c /* "PGwl" */, migrations}, "wallet", File::fails_with<WalletError>};
 
 std::int64_t stored(std::uint64_t number) { return static_cast<std::int64_t>(number); }
 std::int64_t stored(sys_seconds time) { return time.time_since_epoch().count(); }
@@ -68,103 +66,70 @@ std::uint64_t random_gap() {
 }
 
 // Rows can be sound to SQLite, and yet not be what a wallet writes.
+sql::WrongSchema damage(const char* fault) {
+  return sql::WrongSchema{std::string("it is damaged, so restore it from its seed: ") + fault};
+}
+
 void require_sound(bool holds, const char* fault) {
-  if (!holds)
-    throw sql::WrongSchema(std::string("it is damaged, so restore it from its seed: ") + fault);
+  if (!holds) throw damage(fault);
 }
 
-template <class Action>
-auto naming(const fs::path& path, Action action) {
-  const auto failure = [&](const std::string& cause) {
-    return WalletError("cannot use the wallet " + quoted(path) + ": " + cause);
-  };
-  try {
-    return action();
-  } catch (const sql::Error& error) {
-    const bool is_damaged = error.kind() == sql::Error::Kind::corrupt;
-    throw failure(std::string(is_damaged ? "it is damaged, or not a wallet: " : "") + error.what());
-  } catch (const sql::WrongSchema& error) {
-    throw failure(error.what());
-  } catch (const fs::filesystem_error& error) {
-    throw failure(error.code().message());
-  } catch (const KeyListError& error) {
-    throw failure(std::string("it is damaged, so restore it from its seed: ") + error.what());
-  }
+token_list::KeyList saved_list(sql::Database& database) try {
+  Statement head(database, "SELECT list_key, list_signature FROM wallet");
+  require_sound(head.next(), "it has no list of keys");
+  token_list::KeyList list(head.bytes(0));
+  for (Statement row(database, "SELECT entry FROM keys ORDER BY position"); row.next();)
+    list.append(row.bytes(0));
+  list.accept(head.bytes(1));
+  return list;
+} catch (const KeyListError& error) {
+  throw damage(error.what());
 }
 
-sql::Database open_wallet(const fs::path& path, bool create) {
-  static constexpr std::array migrations{version_1};
-  return naming(path, [&] {
-    if (!create && sql::is_blank(path))
-      throw sql::WrongSchema(fs::exists(path) ? "it is empty" : "there is no such file");
-    return sql::open_database(path, {application_id, migrations}, sql::Journal::rollback);
-  });
+const char* complaint_if_blank(const fs::path& path) {
+  std::error_code unreadable;
+  return fs::exists(path, unreadable) ? "it is empty" : "there is no such file";
 }
 
 }  // namespace
 
-template <class Action>
-auto File::in(sql::Transaction::Kind kind, Action action) {
-  const std::scoped_lock lock(mutex_);
-  return naming(path_, [&] {
-    sql::Transaction step(database_, kind);
-    if constexpr (std::is_void_v<decltype(action())>) {
-      action();
-      step.commit();
-    } else {
-      auto result = action();
-      step.commit();
-      return result;
-    }
-  });
-}
-
 File::File(const fs::path& path, bool create, const std::optional<Seed>& seed)
-    : database_(open_wallet(path, create)),
-      path_(naming(path, [&] { return fs::canonical(path); })) {
-  if (in(reading, [&] { return database_.integer("SELECT count(*) FROM wallet"); }) != 0) return;
-  in(writing, [&] {
-    database_.run(
+    : SharedFile(path, wallet_file, create ? nullptr : complaint_if_blank(path)) {
+  if (read([&] { return database().integer("SELECT count(*) FROM wallet"); }) != 0) return;
+  write([&] {
+    database().run(
         "INSERT INTO wallet (id, seed, restoring) VALUES (1, ?, ?) ON CONFLICT DO NOTHING",
         seed.value_or(Seed::random()).bytes(), seed ? 1 : 0);
   });
 }
 
 Seed File::seed() {
-  return in(reading, [&] {
-    Statement row(database_, "SELECT seed FROM wallet");
+  return read([&] {
+    Statement row(database(), "SELECT seed FROM wallet");
     if (!row.next() || row.view(0).size() != Seed::size) throw sql::WrongSchema("it has no seed");
     return Seed(row.view(0));
   });
 }
 
 bool File::is_restoring() {
-  return in(reading, [&] { return database_.integer("SELECT restoring FROM wallet") != 0; });
+  return read([&] { return database().integer("SELECT restoring FROM wallet") != 0; });
 }
 
 void File::set_restoring(bool restoring) {
-  in(writing, [&] { database_.run("UPDATE wallet SET restoring = ?", restoring ? 1 : 0); });
+  write([&] { database().run("UPDATE wallet SET restoring = ?", restoring ? 1 : 0); });
 }
 
 token_list::KeyList File::list() {
-  return in(reading, [&] {
-    Statement head(database_, "SELECT list_key, list_signature FROM wallet");
-    require_sound(head.next(), "it has no list of keys");
-    token_list::KeyList list(head.bytes(0));
-    Statement row(database_, "SELECT entry FROM keys ORDER BY position");
-    while (row.next()) list.append(row.bytes(0));
-    list.accept(head.bytes(1));
-    return list;
-  });
+  return read([&] { return saved_list(database()); });
 }
 
 void File::save_list(const token_list::KeyList& list, sys_seconds asked) {
-  in(writing, [&] {
+  write([&] {
     // A time in the future came from a clock that was wrong.
-    const std::int64_t last = database_.integer("SELECT list_time FROM wallet");
+    const std::int64_t last = database().integer("SELECT list_time FROM wallet");
     const std::int64_t missing = last <= stored(asked) ? last : 0;
-    Statement insert(database_, "INSERT INTO keys VALUES (?, ?, ?, ?, ?, ?, ?, 0, ?)");
-    for (auto i = static_cast<std::size_t>(database_.integer("SELECT count(*) FROM keys"));
+    Statement insert(database(), "INSERT INTO keys VALUES (?, ?, ?, ?, ?, ?, ?, 0, ?)");
+    for (auto i = static_cast<std::size_t>(database().integer("SELECT count(*) FROM keys"));
          i < list.size(); ++i) {
       const auto& [position, encoding, key] = *list.entries()[i];
       const auto warning =
@@ -172,33 +137,32 @@ void File::save_list(const token_list::KeyList& list, sys_seconds asked) {
       insert.run(stored(position), key.key_name, key.key_version, stored(key.expire_time - warning),
                  stored(key.expire_time), missing, stored(random_gap()), encoding);
     }
-    database_.run("UPDATE wallet SET list_key = ?, list_signature = ?, list_time = ?",
-                  list.list_key(), list.signature(), stored(asked));
+    database().run("UPDATE wallet SET list_key = ?, list_signature = ?, list_time = ?",
+                   list.list_key(), list.signature(), stored(asked));
   });
 }
 
 KeyProgress File::progress(const Entry& key) {
-  return in(reading, [&] {
-    Statement row(database_,
+  return read([&] {
+    Statement row(database(),
                   "SELECT next_index, pending, missing_time FROM keys WHERE position = ?");
     require_sound(row.bind(stored(key.position)).next(), "a key is out of its place");
-    const auto pending = static_cast<std::size_t>(row.integer(1));
+    const auto pending = row.get<std::size_t>(1);
     require_sound(pending <= token_list::max_issue_count, "a request is too large");
-    return KeyProgress{{static_cast<std::uint64_t>(row.integer(0)), pending},
-                       time_of(row.integer(2))};
+    return KeyProgress{{row.get<std::uint64_t>(0), pending}, time_of(row.integer(2))};
   });
 }
 
 void File::set_pending(const Entry& key, std::size_t count) {
-  in(writing, [&] {
-    database_.run("UPDATE keys SET pending = ? WHERE position = ?", stored(count),
-                  stored(key.position));
+  write([&] {
+    database().run("UPDATE keys SET pending = ? WHERE position = ?", stored(count),
+                   stored(key.position));
   });
 }
 
 bool File::has_tokens(const Entry& key, Request request) {
-  return in(reading, [&] {
-    return database_.integer(
+  return read([&] {
+    return database().integer(
                "SELECT count(*) FROM tokens WHERE key = ? AND number >= ? AND number < ?",
                stored(key.position), stored(request.first),
                stored(request.first + request.count)) == stored(request.count);
@@ -207,14 +171,14 @@ bool File::has_tokens(const Entry& key, Request request) {
 
 void File::complete(const Entry& key, Request request, const blind::Drafts& drafts,
                     std::span<const Bytes> signatures, TokenState state) {
-  in(writing, [&] {
-    Statement insert(database_,
+  write([&] {
+    Statement insert(database(),
                      "INSERT INTO tokens (key, number, state, message, signature)"
                      " VALUES (?, ?, ?, ?, ?) ON CONFLICT (key, number) DO NOTHING");
     for (std::size_t i = 0; i < signatures.size(); ++i)
       insert.run(stored(key.position), stored(request.first + i), stored(state), drafts[i].message,
                  signatures[i]);
-    database_.run(
+    database().run(
         "UPDATE keys SET next_index = ?1 + ?3, pending = 0 WHERE position = ?2 AND next_index < ?1",
         stored(request.first + request.count), stored(key.position),
         stored(state == TokenState::ready ? 0 : random_gap()));
@@ -222,12 +186,12 @@ void File::complete(const Entry& key, Request request, const blind::Drafts& draf
 }
 
 std::size_t File::open_order(std::string_view name, sys_seconds now) {
-  return in(writing, [&] {
-    database_.run(
+  return write([&] {
+    database().run(
         "INSERT INTO orders VALUES (?, (SELECT coalesce(max(id), 0) FROM tokens)) ON CONFLICT DO "
         "NOTHING",
         name);
-    return static_cast<std::size_t>(database_.integer(
+    return static_cast<std::size_t>(database().integer(
         "SELECT count(*) FROM orders CROSS JOIN tokens ON id > after_token CROSS JOIN keys ON "
         "position = key"
         " WHERE orders.name = ?1 AND keys.name = ?1 AND state = ?2 AND expire_time > ?3",
@@ -236,12 +200,12 @@ std::size_t File::open_order(std::string_view name, sys_seconds now) {
 }
 
 void File::close_order(std::string_view name) {
-  in(writing, [&] { database_.run("DELETE FROM orders WHERE name = ?", name); });
+  write([&] { database().run("DELETE FROM orders WHERE name = ?", name); });
 }
 
 void File::drop_tokens_expired_by(sys_seconds time) {
-  in(writing, [&] {
-    database_.run(
+  write([&] {
+    database().run(
         "DELETE FROM tokens WHERE key IN (SELECT position FROM keys WHERE expire_time <= ?)",
         stored(time));
   });
@@ -249,11 +213,11 @@ void File::drop_tokens_expired_by(sys_seconds time) {
 
 std::vector<Token> File::take(std::string_view name, std::size_t count, TokenState state,
                               sys_seconds now) {
-  return in(writing, [&] {
-    Statement key(database_,
+  return write([&] {
+    Statement key(database(),
                   "SELECT position, version FROM keys WHERE name = ? AND expire_time > ? ORDER BY "
                   "expire_time");
-    Statement token(database_,
+    Statement token(database(),
                     "UPDATE tokens SET state = ?1 WHERE id IN"
                     " (SELECT id FROM tokens WHERE key = ?2 AND state = ?3 LIMIT ?4)"
                     " RETURNING message, signature");
@@ -262,8 +226,8 @@ std::vector<Token> File::take(std::string_view name, std::size_t count, TokenSta
       token.bind(stored(TokenState::taken), key.integer(0), stored(state),
                  stored(std::min<std::size_t>(count - taken.size(), INT64_MAX)));
       while (token.next())
-        taken.push_back({std::string(name), static_cast<std::uint32_t>(key.integer(1)),
-                         token.bytes(0), token.bytes(1)});
+        taken.push_back(
+            {std::string(name), key.get<std::uint32_t>(1), token.bytes(0), token.bytes(1)});
     }
     return taken;
   });
@@ -273,20 +237,20 @@ std::vector<Balance> File::balance(sys_seconds now) { return balances(now, false
 std::vector<Balance> File::expiring(sys_seconds now) { return balances(now, true); }
 
 std::vector<Balance> File::balances(sys_seconds now, bool only_expiring) {
-  return in(reading, [&] {
-    Statement key(database_,
+  return read([&] {
+    Statement key(database(),
                   "SELECT position, name, version, warn_time, expire_time FROM keys"
                   " WHERE (NOT ?1 OR (warn_time <= ?2 AND expire_time > ?2))"
                   " AND EXISTS (SELECT 1 FROM tokens WHERE key = position)"
                   " ORDER BY name, version");
     const auto count = [&](TokenState state) -> std::uint64_t {
-      return database_.integer("SELECT count(*) FROM tokens WHERE key = ? AND state = ?",
-                               key.integer(0), stored(state));
+      return database().integer("SELECT count(*) FROM tokens WHERE key = ? AND state = ?",
+                                key.integer(0), stored(state));
     };
     std::vector<Balance> all;
     for (key.bind(only_expiring ? 1 : 0, stored(now)); key.next();) {
       Balance each{key.text(1),
-                   static_cast<std::uint32_t>(key.integer(2)),
+                   key.get<std::uint32_t>(2),
                    time_of(key.integer(4)),
                    count(TokenState::ready),
                    count(TokenState::possibly_spent),
@@ -301,15 +265,15 @@ std::vector<Balance> File::balances(sys_seconds now, bool only_expiring) {
 }
 
 std::vector<HeldToken> File::tokens_after(std::int64_t id) {
-  return in(reading, [&] {
-    Statement row(database_,
+  return read([&] {
+    Statement row(database(),
                   "SELECT id, key, state, message, signature FROM tokens WHERE id > ? ORDER BY id "
                   "LIMIT 1024");
     std::vector<HeldToken> page;
     for (row.bind(id); row.next(); id = page.back().id) {
       require_sound(row.integer(0) > id, "its tokens are out of order");
-      page.push_back({row.integer(0), static_cast<std::size_t>(row.integer(1)),
-                      static_cast<TokenState>(row.integer(2)), row.bytes(3), row.bytes(4)});
+      HeldToken& token = page.emplace_back();
+      row.read(token.id, token.key, token.state, token.message, token.signature);
     }
     return page;
   });
@@ -317,8 +281,8 @@ std::vector<HeldToken> File::tokens_after(std::int64_t id) {
 
 const TokenKey& File::key_of(const HeldToken& token, token_list::KeyList& known) {
   if (token.key >= known.size()) known = list();  // another process has added to it
-  naming(path_, [&] { require_sound(token.key < known.size(), "a token has no key"); });
+  read([&] { require_sound(token.key < known.size(), "a token has no key"); });
   return known.entries()[token.key]->key;
 }
 
-}  // namespace pairgate::wallet
+}  // namespace pairgate::holder

@@ -1,10 +1,10 @@
-#include "sdk/wallet/issuing.hpp"
+#include "holder/issuing.hpp"
 
 #include <algorithm>
 
 #include "base/text.hpp"
 
-namespace pairgate::wallet {
+namespace pairgate::holder {
 namespace {
 
 using Code = ServiceError::Code;
@@ -57,7 +57,7 @@ std::vector<Bytes> blinded(const TokenKey& key, const blind::Drafts& drafts) {
   }
 }
 
-token_list::KeyList updated_list(File& file, const sdk::Issuer& issuer, sys_seconds now) {
+token_list::KeyList updated_list(File& file, const Issuer& issuer, sys_seconds now) {
   token_list::KeyList list = issuer.newer_list(file.list());
   file.save_list(list, now);
   return list;
@@ -65,11 +65,11 @@ token_list::KeyList updated_list(File& file, const sdk::Issuer& issuer, sys_seco
 
 }  // namespace
 
-Issuing::Issuing(File& file, const sdk::Issuer& issuer, const Clock& clock)
+Issuing::Issuing(File& file, const Issuer& issuer, const Clock& clock)
     : file_(file),
       issuer_(issuer),
       clock_(clock),
-      lock_(file.path(), [&] { issuer.check_deadline(); }),
+      lock_(file.lock([&] { issuer.check_deadline(); })),
       seed_(file.seed()),
       list_(updated_list(file, issuer, clock())) {}
 
@@ -143,15 +143,15 @@ const Entry& Issuing::choose(std::string_view name, const Entry* closed) const {
 }
 
 std::size_t Issuing::fetch(const Entry& key, Request request, Sent sent) {
-  const blind::Drafts drafts = seed_.drafts(key.key, request.first, request.count);
+  const blind::Drafts drafts = drafts_of(seed_, key.key, request.first, request.count);
   const std::vector<Bytes> messages = blinded(key.key, drafts);
   if (sent == Sent::never) file_.set_pending(key, request.count);
 
   int attempts = 0;
   const auto is_first = [&] { return sent == Sent::never && attempts <= 1; };
-  sdk::IssueReply reply;
+  IssueReply reply;
   try {
-    reply = issuer_.issue(key.key, seed_.request_id(key.key, request.first), messages, attempts);
+    reply = issuer_.issue(key.key, request_id(seed_, key.key, request.first), messages, attempts);
   } catch (const ServiceError& error) {
     const bool is_taken = error.reason() == "REQUEST_ID_REUSED";
     if (is_taken || key_is_gone(error) || is_not_on_record(error) ||
@@ -180,9 +180,9 @@ void Issuing::catch_up() {
 void Issuing::restore() {
   file_.set_restoring(true);
   bool is_whole = true;
-  for (const sdk::Issuance& issuance : issuer_.issuances()) {
+  for (const Issuance& issuance : issuer_.issuances()) {
     const token_list::EntryPtr key = list_.find(issuance.key_name, issuance.key_version);
-    const auto first = key ? seed_.index_in(key->key, issuance.request_id) : std::nullopt;
+    const auto first = key ? index_in(seed_, key->key, issuance.request_id) : std::nullopt;
     if (!first) continue;
     if (issuance.count == 0 || issuance.count > token_list::max_issue_count)
       throw issuer_.bad_response("has a record of an impossible request");
@@ -193,12 +193,12 @@ void Issuing::restore() {
 }
 
 bool Issuing::replay(const Entry& key, Request request) {
-  const blind::Drafts drafts = seed_.drafts(key.key, request.first, request.count);
+  const blind::Drafts drafts = drafts_of(seed_, key.key, request.first, request.count);
   const bool is_own = file_.progress(key).next == request;
   try {
     int attempts = 0;
     keep(key, request, drafts,
-         issuer_.issue(key.key, seed_.request_id(key.key, request.first), blinded(key.key, drafts),
+         issuer_.issue(key.key, request_id(seed_, key.key, request.first), blinded(key.key, drafts),
                        attempts),
          is_own ? TokenState::ready : TokenState::possibly_spent);
     return true;
@@ -210,7 +210,7 @@ bool Issuing::replay(const Entry& key, Request request) {
 }
 
 void Issuing::keep(const Entry& key, Request request, const blind::Drafts& drafts,
-                   const sdk::IssueReply& reply, TokenState state) {
+                   const IssueReply& reply, TokenState state) {
   const blind::PublicKey public_key = blinding_key(key.key);
   const std::vector<ByteView> replies(reply.blind_signatures.begin(), reply.blind_signatures.end());
   try {
@@ -222,4 +222,4 @@ void Issuing::keep(const Entry& key, Request request, const blind::Drafts& draft
   }
 }
 
-}  // namespace pairgate::wallet
+}  // namespace pairgate::holder

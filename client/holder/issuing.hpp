@@ -1,28 +1,27 @@
 #pragma once
 
-#include "sdk/issuer.hpp"
-#include "sdk/wallet/file.hpp"
-#include "sdk/wallet/lock.hpp"
+#include "holder/file.hpp"
+#include "holder/issuer.hpp"
 
-namespace pairgate::wallet {
+namespace pairgate::holder {
 
 using Clock = std::function<sys_seconds()>;
 
-// One visit of a wallet to its server. Calls throw as Wallet's do.
+// One session of a wallet with its server. Calls throw as Wallet's do.
 //
 // A key's tokens are numbered, and are asked for in order, one request at a time. The request is on
 // disk before it is sent, and all its bytes derive from the seed, so it can always be sent again.
 class Issuing {
  public:
-  // Waits for its turn, and brings the wallet's list up to date.
-  Issuing(File& file, const sdk::Issuer& issuer, const Clock& clock);
+  // Waits for any other session to end, and brings the wallet's list up to date.
+  Issuing(File& file, const Issuer& issuer, const Clock& clock);
 
   std::size_t issue(std::string_view name, std::size_t count);
   // Replays the requests in the server's record whose tokens the wallet lacks.
   void restore();
 
  private:
-  // Whether a request may have been sent before this visit.
+  // Whether a request may have been sent before this session.
   enum class Sent { never, perhaps };
 
   std::size_t fill(std::string_view name, std::size_t count, std::size_t gained);
@@ -33,16 +32,16 @@ class Issuing {
   void catch_up();
   // False if its tokens may yet be had, but not now.
   bool replay(const Entry& key, Request request);
-  void keep(const Entry& key, Request request, const blind::Drafts& drafts,
-            const sdk::IssueReply& reply, TokenState state);
+  void keep(const Entry& key, Request request, const blind::Drafts& drafts, const IssueReply& reply,
+            TokenState state);
 
   File& file_;
-  const sdk::Issuer& issuer_;
+  const Issuer& issuer_;
   const Clock& clock_;
-  IssuingLock lock_;
+  FileLock lock_;
   Seed seed_;
   token_list::KeyList list_;
   int catch_ups_ = 0;
 };
 
-}  // namespace pairgate::wallet
+}  // namespace pairgate::holder

@@ -3,7 +3,7 @@
 #include <set>
 
 #include "base/files.hpp"
-#include "sdk/wallet/issuing.hpp"
+#include "holder/issuing.hpp"
 
 namespace pairgate {
 
@@ -11,7 +11,7 @@ using std::chrono::sys_seconds;
 
 struct Wallet::State {
   State(const std::filesystem::path& path, const WalletOptions& given,
-        const std::optional<wallet::Seed>& seed)
+        const std::optional<holder::Seed>& seed)
       : options(given), file(path, given.create || seed, seed) {
     if (options.clock) return;
     options.clock = [] {
@@ -38,7 +38,7 @@ struct Wallet::State {
   }
 
   WalletOptions options;
-  wallet::File file;
+  holder::File file;
   std::mutex mutex;
   sys_seconds last_look{};
   std::set<std::pair<std::string, std::uint32_t>> warned;
@@ -58,11 +58,11 @@ Wallet::Wallet(const std::filesystem::path& file, const WalletOptions& options)
 
 Wallet Wallet::restore(const std::filesystem::path& file, std::string_view seed,
                        const Client& client, const WalletOptions& options) {
-  const wallet::Seed parsed = wallet::Seed::parse(seed);
+  const holder::Seed parsed = holder::Seed::parse(seed);
   auto state = std::make_unique<State>(file, options, parsed);
   if (state->file.seed() != parsed)
     throw WalletError(quoted(file) + " is a wallet with another seed: name a new file");
-  wallet::Issuing(state->file, *issuer_of(client), state->options.clock).restore();
+  holder::Issuing(state->file, *issuer_of(client), state->options.clock).restore();
   return Wallet(std::move(state));
 }
 
@@ -72,7 +72,7 @@ Wallet::~Wallet() = default;
 
 std::size_t Wallet::issue(const Client& client, std::string_view name, std::size_t count) {
   state_->warn();
-  return wallet::Issuing(state_->file, *issuer_of(client), state_->options.clock)
+  return holder::Issuing(state_->file, *issuer_of(client), state_->options.clock)
       .issue(name, count);
 }
 
@@ -97,7 +97,7 @@ void Wallet::for_each(const Visitor& visit) const {
   token_list::KeyList list = state_->file.list();
   for (auto page = state_->file.tokens_after(0); !page.empty();
        page = state_->file.tokens_after(page.back().id)) {
-    for (const wallet::HeldToken& held : page) {
+    for (const holder::HeldToken& held : page) {
       const TokenKey& key = state_->file.key_of(held, list);
       visit({key.key_name, key.key_version, held.message, held.signature}, held.state, key);
     }
