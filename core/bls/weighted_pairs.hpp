@@ -86,11 +86,11 @@ class WeightedPairs {
 
   const Term<S>& term(std::size_t i) const { return equations_[i].terms[0]; }
 
-  template <class Visit>
-  void for_each_run(Range range, Visit visit) const {
+  template <class Action>
+  void for_each_run(Range range, Action action) const {
     for (std::size_t begin = range.begin; begin < range.end;) {
       const Range run{begin, std::min(range.end, groups_[group_of_[begin]].range.end)};
-      visit(run);
+      action(run);
       begin = run.end;
     }
   }

@@ -3,9 +3,8 @@
 #include <nettle/sha3.h>
 #include <openssl/evp.h>
 
-#include <stdexcept>
-
 #include "base/wipe.hpp"
+#include "openssl/objects.hpp"
 
 namespace pairgate::hash {
 namespace {
@@ -33,12 +32,10 @@ class Sha2 final : public Hasher {
   }
 
  private:
-  static void require(bool succeeded) {
-    if (!succeeded) throw std::runtime_error("OpenSSL could not compute SHA-2");
-  }
+  static void require(bool succeeded) { openssl::require(succeeded, "SHA-2"); }
 
   const EVP_MD* algorithm_;
-  std::unique_ptr<EVP_MD_CTX, void (*)(EVP_MD_CTX*)> context_{EVP_MD_CTX_new(), EVP_MD_CTX_free};
+  openssl::Owned<EVP_MD_CTX, EVP_MD_CTX_free> context_{EVP_MD_CTX_new()};
 };
 
 // Ethereum's, which is SHA3-256 with the original padding. OpenSSL 3.0 has neither it nor the

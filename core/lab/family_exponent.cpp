@@ -67,15 +67,15 @@ Integers primitive(Integers row) {
 }
 
 // Visits the start plus or minus each choice of up to so many of the rows.
-template <class Visit>
+template <class Action>
 void for_each_combination(std::span<const Integers> rows, const Integers& start, int terms,
-                          const Visit& visit) {
+                          const Action& action) {
   for (std::size_t i = 0; terms > 0 && i < rows.size(); ++i) {
     for (const int sign : {1, -1}) {
       Integers sum = start;
       for (std::size_t n = 0; n < sum.size(); ++n) sum[n] += sign * rows[i][n];
-      visit(sum);
-      for_each_combination(rows.subspan(i + 1), sum, terms - 1, visit);
+      action(sum);
+      for_each_combination(rows.subspan(i + 1), sum, terms - 1, action);
     }
   }
 }

@@ -8,13 +8,13 @@ namespace {
 
 bool has_bit(const Integer& a, std::size_t bit) { return mpz_tstbit(a.get_mpz_t(), bit) != 0; }
 
-// Calls visit(j, m^(2^j)) for each bit of the longest digit.
-template <class Visit>
-void for_each_square(Element m, const Integers& digits, Visit visit) {
+// Calls action(j, m^(2^j)) for each bit of the longest digit.
+template <class Action>
+void for_each_square(Element m, const Integers& digits, Action action) {
   const std::size_t bits = bit_length(*std::max_element(digits.begin(), digits.end()));
   for (std::size_t bit = 0; bit < bits; ++bit) {
     if (bit > 0) m = m.squared();
-    visit(bit, m);
+    action(bit, m);
   }
 }
 

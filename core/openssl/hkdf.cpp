@@ -5,7 +5,8 @@
 #include <openssl/params.h>
 
 #include <array>
-#include <memory>
+
+#include "openssl/objects.hpp"
 
 namespace pairgate::openssl {
 namespace {
@@ -18,19 +19,16 @@ OSSL_PARAM octets(const char* name, ByteView bytes) {
 }  // namespace
 
 void hkdf_sha256(std::span<std::uint8_t> out, ByteView key, ByteView salt, ByteView info) {
-  const std::unique_ptr<EVP_KDF, decltype(&EVP_KDF_free)> kdf(
-      EVP_KDF_fetch(nullptr, "HKDF", nullptr), EVP_KDF_free);
-  const std::unique_ptr<EVP_KDF_CTX, decltype(&EVP_KDF_CTX_free)> context(
-      EVP_KDF_CTX_new(kdf.get()), EVP_KDF_CTX_free);
+  const Owned<EVP_KDF, EVP_KDF_free> kdf(EVP_KDF_fetch(nullptr, "HKDF", nullptr));
+  const Owned<EVP_KDF_CTX, EVP_KDF_CTX_free> context(EVP_KDF_CTX_new(kdf.get()));
   std::string digest = "SHA256";
   const std::array parameters{
       OSSL_PARAM_construct_utf8_string(OSSL_KDF_PARAM_DIGEST, digest.data(), 0),
       octets(OSSL_KDF_PARAM_KEY, key), octets(OSSL_KDF_PARAM_INFO, info),
       salt.empty() ? OSSL_PARAM_construct_end() : octets(OSSL_KDF_PARAM_SALT, salt),
       OSSL_PARAM_construct_end()};
-  if (!context || EVP_KDF_derive(context.get(), out.data(), out.size(), parameters.data()) != 1) {
-    throw std::runtime_error("OpenSSL could not compute HKDF");
-  }
+  require(context && EVP_KDF_derive(context.get(), out.data(), out.size(), parameters.data()) == 1,
+          "HKDF");
 }
 
 }  // namespace pairgate::openssl

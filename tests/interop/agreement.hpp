@@ -1,4 +1,4 @@
-// What the interop tests share: the peer, and the check that it and Pairgate judge alike.
+// What the interop tests share: the peer, and the check that it and Pairgate agree.
 #pragma once
 
 #include <string>

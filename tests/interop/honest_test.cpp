@@ -135,7 +135,7 @@ VerifyItem aggregate_of(Suite suite, const std::vector<Bytes>& messages, Seeded&
   return item;
 }
 
-TEST_CASE("both make and judge aggregates alike") {
+TEST_CASE("both make and verify aggregates alike") {
   const Suite suite = GENERATE(from_range(ietf_suites()));
   const std::size_t count = GENERATE(2, 9, 17);
   CAPTURE(count);
