@@ -29,13 +29,13 @@ constexpr std::size_t commits_in_a_round = 40;
 constexpr std::size_t sightings_in_an_interval = 35 * million / (month / (5 * toll::minute));
 constexpr std::size_t rounds = 5;
 
-// A running toll whose road is filled with random sightings of the real size.
-class FilledRoad {
+// A running toll whose store is filled with random sightings of the real size.
+class FilledStore {
  public:
-  FilledRoad(toll::v1::Scheme scheme, std::size_t millions)
+  FilledStore(toll::v1::Scheme scheme, std::size_t millions)
       : fleet_(scheme),
         is_timed_(scheme == toll::v1::SCHEME_TIME_BOUND),
-        road_(toll::backend::file_road(file(), is_timed_)) {
+        sightings_(toll::backend::file_sightings(file(), is_timed_)) {
     for (std::size_t i = 0; i < millions; ++i) add(million, !is_timed_);
     sync();
     for (std::size_t i = 0; i <= rounds; ++i) tokens_ = fleet_.enrol(i);
@@ -50,7 +50,7 @@ class FilledRoad {
 
   double seconds_to_seal() {
     fleet_.site.set_time(toll::settlement_start(fleet_.period));
-    return wall_seconds_of([&] { road_->seal(fleet_.site.now()); });
+    return wall_seconds_of([&] { sightings_->seal(fleet_.site.now()); });
   }
 
   // The next vehicle returns all its tokens, through the real servers.
@@ -73,7 +73,7 @@ class FilledRoad {
         .reader = 1,
         .datagram = toll::Broadcast{.b = Bytes(32), .token_signature = Bytes(48)}.encode()};
     sql::Database books = sql::sqlite_in_memory();
-    const auto writer = road_->writer(books, messages);
+    const auto writer = sightings_->writer({{books}}, messages);
     for (const Digest& message : messages) {
       const auto intervals = static_cast<Seconds>(added_++ / sightings_in_an_interval);
       sighting.time = toll::test::dawn + intervals * 5 * toll::minute;
@@ -89,7 +89,7 @@ class FilledRoad {
 
   TollFleet fleet_;
   bool is_timed_;
-  std::unique_ptr<SightingStore> road_;
+  std::unique_ptr<SightingStore> sightings_;
   std::mt19937_64 random_{std::random_device()()};
   std::size_t added_ = 0;
   std::size_t settled_ = 0;
@@ -97,17 +97,18 @@ class FilledRoad {
 };
 
 void compare(toll::v1::Scheme scheme, std::size_t millions) {
-  FilledRoad large(scheme, millions);
-  FilledRoad small(scheme, 1);
+  FilledStore large(scheme, millions);
+  FilledStore small(scheme, 1);
   const std::string kernel(kernel_name());
-  const auto race = [&](const char* name, double (FilledRoad::*work)(), const Target& target) {
+  const auto race = [&](const char* name, double (FilledStore::*work)(), const Target& target) {
     Round round{[&, work] { return (large.*work)(); }, [&, work] { return (small.*work)(); }};
     return Race{name, kernel, [round] { return round; }, target};
   };
   const bool has_target = scheme == toll::v1::SCHEME_TIME_BOUND;
-  const std::vector races{race("a new sighting, with its sync", &FilledRoad::seconds_to_add,
-                               has_target ? Target{0.5, kernel} : Target()),
-                          race("a returned token, end to end", &FilledRoad::seconds_to_settle, {})};
+  const std::vector races{
+      race("a new sighting, with its sync", &FilledStore::seconds_to_add,
+           has_target ? Target{0.5, kernel} : Target()),
+      race("a returned token, end to end", &FilledStore::seconds_to_settle, {})};
 
   std::vector<Result> results = run({races[0]}, rounds);
   const double large_seal = large.seconds_to_seal();

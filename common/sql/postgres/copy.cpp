@@ -2,6 +2,7 @@
 
 #include <atomic>
 
+#include "base/packing.hpp"
 #include "openssl/sha256.hpp"
 
 namespace pairgate::postgres {
@@ -47,8 +48,8 @@ class Summary {
     for (const Value& value : row) {
       const std::size_t start = buffer_.size();
       put_value(buffer_, value);
-      put_big_endian(buffer_, buffer_.size() - start, 4);
-      put_big_endian(buffer_, value.index(), 1);
+      put_number(buffer_, buffer_.size() - start, 4);
+      put_number(buffer_, value.index(), 1);
     }
     unsigned carry = 0;
     for (std::size_t i = 0; const std::uint8_t byte : sha_.add(buffer_).finish()) {
@@ -84,18 +85,18 @@ Summary scan(Database& database, const std::string& source, const Table& table,
 
   const std::string query = "SELECT " + names_of(table) + " FROM " + source;
   if (database.dialect() == Dialect::sqlite) {
-    Statement rows(database, query.c_str());
+    Statement rows(database, query);
     take_all(rows);
     return summary;
   }
   // A prepared FETCH keeps its first cursor's columns, so each needs a name of its own.
   static std::atomic<std::uint64_t> scans = 0;
   const std::string cursor = "scan_" + std::to_string(++scans);
-  database.execute(("DECLARE " + cursor + " NO SCROLL CURSOR FOR " + query).c_str());
-  Statement rows(database, ("FETCH " + std::to_string(rows_in_a_batch) + ' ' + cursor).c_str());
+  database.execute("DECLARE " + cursor + " NO SCROLL CURSOR FOR " + query);
+  Statement rows(database, "FETCH " + std::to_string(rows_in_a_batch) + ' ' + cursor);
   while (take_all(rows)) {
   }
-  database.execute(("CLOSE " + cursor).c_str());
+  database.execute("CLOSE " + cursor);
   return summary;
 }
 
@@ -104,10 +105,9 @@ class Inserter {
   Inserter(Database& database, const Table& table)
       : table_(table),
         takes_arrays_(database.dialect() == Dialect::postgres),
-        insert_(database,
-                ("INSERT INTO " + table.name + " (" + names_of(table) + ") " +
-                 database.either("VALUES (", "SELECT * FROM unnest(") + places_of(table) + ')')
-                    .c_str()) {}
+        insert_(database, "INSERT INTO " + table.name + " (" + names_of(table) + ") " +
+                              database.either("VALUES (", "SELECT * FROM unnest(") +
+                              places_of(table) + ')') {}
 
   void add(Row row) {
     if (!takes_arrays_) {

@@ -9,8 +9,6 @@
 namespace pairgate::postgres {
 namespace {
 
-using ByteView = std::span<const std::uint8_t>;
-
 constexpr Oid numeric_type = 1700;
 
 std::int64_t signed_number(ByteView bytes) {
@@ -72,8 +70,7 @@ class PostgresCursor final : public sql::Cursor {
   ByteView view(int column) const override {
     if (is_null(column) || PQftype(rows_.get(), column) != static_cast<Oid>(Type::integer))
       return raw(column);
-    const std::string text = std::to_string(integer(column));
-    return digits_[column] = std::vector<std::uint8_t>(text.begin(), text.end());
+    return digits_[column] = bytes_of(std::to_string(integer(column)));
   }
 
  private:

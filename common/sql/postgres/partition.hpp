@@ -1,6 +1,8 @@
 // Tables that are partitioned by a number, so that purging one value of it is dropping a table.
 #pragma once
 
+#include <fmt/format.h>
+
 #include "sql/database.hpp"
 
 namespace pairgate::postgres {
@@ -17,18 +19,16 @@ inline bool has_partition(sql::Database& database, const std::string& table, std
 // These two are for a transaction that writes, and must not make it wait for a long reader such as
 // pg_dump. PARTITION OF would. The second throws a busy sql::Error instead.
 inline void add_partition(sql::Database& database, const std::string& table, std::int64_t number) {
-  const std::string name = partition(table, number);
-  database.execute(("CREATE TABLE " + name + " (LIKE " + table + " INCLUDING DEFAULTS);" +
-                    "ALTER TABLE " + table + " ATTACH PARTITION " + name + " FOR VALUES IN (" +
-                    std::to_string(number) + ')')
-                       .c_str());
+  database.execute(
+      fmt::format("CREATE TABLE {1} (LIKE {0} INCLUDING DEFAULTS);ALTER TABLE {0} ATTACH PARTITION "
+                  "{1} FOR VALUES IN ({2})",
+                  table, partition(table, number), number));
 }
 
 inline void drop_partition(sql::Database& database, const std::string& table, std::int64_t number) {
   if (!has_partition(database, table, number)) return;
-  const std::string name = partition(table, number);
-  database.execute(
-      ("LOCK TABLE ONLY " + table + ", " + name + " NOWAIT; DROP TABLE " + name).c_str());
+  database.execute(fmt::format("LOCK TABLE ONLY {0}, {1} NOWAIT; DROP TABLE {1}", table,
+                               partition(table, number)));
 }
 
 }  // namespace pairgate::postgres

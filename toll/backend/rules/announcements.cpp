@@ -3,10 +3,11 @@
 
 #include "base/hex.hpp"
 #include "openssl/random.hpp"
-#include "pairgate/toll/v1/operator.pb.h"
 #include "toll_rules/handlers.hpp"
+#include "toll_store/periods.hpp"
 
 namespace pairgate::toll::backend {
+namespace {
 
 constexpr std::size_t page_bytes = 2 << 20;
 // Enough for a million vehicles in time-bound. Cheon's attack takes half its bits off a key's 127.
@@ -98,7 +99,7 @@ std::string add_key(const Client& signer, v1::Period& period, const std::string&
 
 // `along` runs in the same transaction.
 void publish(Context& context, const Schedule& before, const v1::Period& period,
-             const std::function<void(Books&)>& along) {
+             const std::function<void(Transaction)>& along) {
   Schedule after = before;
   std::string key_name;
   if (before.size() == 0) {
@@ -107,23 +108,18 @@ void publish(Context& context, const Schedule& before, const v1::Period& period,
         context.signer.create_key(key_name, KeyPurpose::sign, Suite::g1_basic, schedule_dst);
     after = Schedule(key.versions.front().public_key);
   } else {
-    key_name = context.store.read([](Books& books) {
-      Rows first(books, "SELECT key_name FROM schedule LIMIT 1");
-      return first.next() ? first.text(0) : "";
-    });
+    key_name = context.store.read(schedule_key_name);
   }
   const std::string entry = period.SerializeAsString();
   after.append(entry);
   const Bytes signature = context.signer.sign(key_name, after.statement(), 1).signature;
   after.accept(signature);
-  context.store.write([&](Books& books) {
-    books.run("INSERT INTO schedule VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
-              stored(after.size()), view_of(entry), signature, key_name, after.list_key());
-    if (books.changes() == 0) {
+  context.store.write(everything, [&](Transaction db) {
+    if (!add_to_schedule(db, after.size(), {entry, signature, key_name, after.list_key()})) {
       throw Refusal(Code::unavailable, "SCHEDULE_CHANGED", "the schedule changed meanwhile", {},
                     std::chrono::milliseconds(100));
     }
-    along(books);
+    along(db);
   });
 }
 
@@ -134,6 +130,8 @@ Response reply(const v1::Period& period) {
   for (const std::string& warning : weak_fines(period.tariff())) response.add_warnings(warning);
   return response;
 }
+
+}  // namespace
 
 v1::AnnouncePeriodResponse announce_period(Context& context,
                                            const v1::AnnouncePeriodRequest& request) {
@@ -156,12 +154,9 @@ v1::AnnouncePeriodResponse announce_period(Context& context,
   std::vector<std::string> key_names;
   for (const v1::VehicleClass& each : request.tariff().classes())
     key_names.push_back(add_key(context.signer, period, each.name()));
-  publish(context, *schedule, period, [&](Books& books) {
-    for (int i = 0; i < period.keys_size(); ++i) {
-      books.run("INSERT INTO classes VALUES (?, ?, ?, ?)", period.number(), i,
-                period.tariff().classes(i).price(), key_names[i]);
-    }
-    context.store.create_road(books, period.number());
+  publish(context, *schedule, period, [&](Transaction db) {
+    add_classes(db, period, key_names);
+    context.store.create_sightings(db, period.number());
   });
   return reply<v1::AnnouncePeriodResponse>(period);
 }
@@ -181,16 +176,9 @@ v1::LowerTariffResponse lower_tariff(Context& context, const v1::LowerTariffRequ
   as_refusal(Code::invalid_argument, "INVALID_FIELD", [&] { check_tariff(period.tariff()); });
   as_refusal(Code::failed_precondition, "NOT_LOWER", [&] { schedule->check_terms(period); });
 
-  publish(context, *schedule, period, [&](Books& books) {
+  publish(context, *schedule, period, [&](Transaction db) {
     require_unsettled();
-    for (int i = 0; i < period.keys_size(); ++i) {
-      books.run("UPDATE classes SET price = ? WHERE period = ? AND class = ?",
-                period.tariff().classes(i).price(), period.number(), i);
-    }
-    for (int kind = 1; kind <= v1::CaseKind_MAX; ++kind) {
-      books.run("UPDATE cases SET fine = count * ? WHERE period = ? AND kind = ? AND posted = 0",
-                fine_for(period.tariff(), static_cast<v1::CaseKind>(kind)), period.number(), kind);
-    }
+    apply_tariff(db, period);
   });
   return reply<v1::LowerTariffResponse>(period);
 }

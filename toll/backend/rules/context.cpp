@@ -1,6 +1,6 @@
 #include "toll_rules/context.hpp"
 
-#include <ctime>
+#include "toll_store/periods.hpp"
 
 namespace pairgate::toll::backend {
 
@@ -21,28 +21,20 @@ std::shared_ptr<const Schedule> Context::schedule() {
   std::unique_lock lock(mutex_);
   std::shared_ptr<const Schedule> known = schedule_;
   lock.unlock();
-  store.read([&](Books& books) {
-    Rows added(
-        books,
-        "SELECT entry, signature, list_key FROM schedule WHERE position > ? ORDER BY position",
-        stored(known->size()));
-    if (!added.next()) return;
-    Schedule longer = known->size() == 0 ? Schedule(added.bytes(2)) : *known;
-    Bytes signature;
-    do {
-      longer.append(added.text(0));
-      signature = added.bytes(1);
-    } while (added.next());
-    longer.accept(signature);
+  const auto added = store.read([&](Snapshot db) { return schedule_after(db, known->size()); });
+  if (!added.empty()) {
+    Schedule longer = known->size() == 0 ? Schedule(added.front().list_key) : *known;
+    for (const ScheduleEntry& each : added) longer.append(each.period);
+    longer.accept(added.back().signature);
     known = std::make_shared<const Schedule>(std::move(longer));
-  });
+  }
   lock.lock();
   if (known->size() > schedule_->size()) schedule_ = known;
   return schedule_;
 }
 
-std::shared_ptr<SightingStore> Context::sealed_road(const v1::Period& period) {
-  auto found = road(period);
+std::shared_ptr<SightingStore> Context::sealed_sightings(const v1::Period& period) {
+  auto found = sightings(period);
   if (found->seal(now())) return found;
   throw Refusal(Code::unavailable, "SEALING", "the period's sightings are being indexed", {},
                 std::chrono::seconds(1));
@@ -68,21 +60,9 @@ const v1::Period& period_of(const Schedule& schedule, std::uint32_t number) {
                 "there is no period number " + std::to_string(number));
 }
 
-bool is_closed(Books& books, std::uint32_t period) {
-  return Rows(books, "SELECT 1 FROM closed WHERE period = ?", period).next();
-}
-
-void require_unclosed(Books& books, std::uint32_t period) {
-  if (is_closed(books, period))
+void require_unclosed(Snapshot db, std::uint32_t period) {
+  if (is_closed(db, period))
     throw not_now("PERIOD_CLOSED", "the period is closed, and its books are locked");
-}
-
-std::string time_text(Seconds time) {
-  const std::time_t seconds = time;
-  std::tm parts{};
-  gmtime_r(&seconds, &parts);
-  std::array<char, 32> text{};
-  return {text.data(), std::strftime(text.data(), text.size(), "%FT%TZ", &parts)};
 }
 
 }  // namespace pairgate::toll::backend

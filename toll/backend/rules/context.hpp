@@ -1,10 +1,15 @@
 // What the toll's calls work with.
 #pragma once
 
+#include <fmt/format.h>
+
+#include <mutex>
+
+#include "base/time.hpp"
 #include "pairgate/client.hpp"
 #include "protocol/schedule.hpp"
 #include "toll_rules/fields.hpp"
-#include "toll_store/store.hpp"
+#include "toll_store/sightings.hpp"
 
 namespace pairgate::toll::backend {
 
@@ -30,11 +35,11 @@ class Context {
 
   // With what any process has announced.
   std::shared_ptr<const Schedule> schedule();
-  std::shared_ptr<SightingStore> road(const v1::Period& period) {
-    return store.road(period.number(), period.scheme() == v1::SCHEME_TIME_BOUND);
+  std::shared_ptr<SightingStore> sightings(const v1::Period& period) {
+    return store.sightings(period.number(), period.scheme() == v1::SCHEME_TIME_BOUND);
   }
   // For settlement. Throws SEALING while another call is indexing it.
-  std::shared_ptr<SightingStore> sealed_road(const v1::Period& period);
+  std::shared_ptr<SightingStore> sealed_sightings(const v1::Period& period);
   // A verdict on each token by itself. Throws ServiceError, and never takes a failure for one.
   std::vector<bool> verify(std::span<const VerifyItem> tokens) const;
 
@@ -50,10 +55,7 @@ class Context {
 
 // Throws PERIOD_NOT_FOUND.
 const v1::Period& period_of(const Schedule& schedule, std::uint32_t number);
-bool is_closed(Books& books, std::uint32_t period);
 // Throws PERIOD_CLOSED.
-void require_unclosed(Books& books, std::uint32_t period);
-// In RFC 3339.
-std::string time_text(Seconds time);
+void require_unclosed(Snapshot db, std::uint32_t period);
 
 }  // namespace pairgate::toll::backend

@@ -1,26 +1,21 @@
 // The operator's calls on vehicles.
+#include "base/wipe.hpp"
 #include "openssl/random.hpp"
-#include "pairgate/toll/v1/operator.pb.h"
 #include "protocol/broadcast.hpp"
+#include "toll_rules/billing.hpp"
 #include "toll_rules/cases.hpp"
 #include "toll_rules/handlers.hpp"
-#include "toll_rules/ledger.hpp"
+#include "toll_rules/registration.hpp"
+#include "toll_store/periods.hpp"
 
 namespace pairgate::toll::backend {
+namespace {
 
 constexpr int max_rows = 1000;
 
-v1::Vehicle shown(const StoredVehicle& vehicle) {
-  v1::Vehicle out;
-  out.set_id(vehicle.id);
-  out.set_plate(vehicle.unit.plate());
-  out.set_account(vehicle.unit.account());
-  out.set_vehicle_class(vehicle.unit.vehicle_class());
-  out.set_start_time(vehicle.start_time);
-  out.set_end_time(vehicle.end_time);
-  out.set_lost_time(vehicle.lost_time);
-  out.set_code(vehicle.code);
-  return out;
+StoredVehicle vehicle_numbered(Snapshot db, std::uint64_t id) {
+  if (auto vehicle = find_vehicle(db, stored(id))) return *vehicle;
+  throw Refusal(Code::not_found, "VEHICLE_NOT_FOUND", "there is no such vehicle");
 }
 
 // 100 random bits, in four groups of five.
@@ -36,21 +31,21 @@ std::string new_code() {
   return code;
 }
 
-StoredVehicle add_vehicle(Books& books, const v1::Unit& unit, Seconds start,
-                          std::int64_t replaces = 0) {
+v1::Vehicle add_vehicle(Transaction db, const v1::Unit& unit, Seconds start,
+                        std::int64_t replaces = 0) {
   std::array<std::uint8_t, 16> public_id{};
   Wiped<Digest> spot_secret;
   openssl::fill_random(public_id);
   openssl::fill_random(spot_secret.value);
-  const std::string code = new_code();
-  const std::int64_t id = books.integer(
-      ("INSERT INTO vehicles (id, plate, plate_key, account, class, start_time, replaces, code,"
-       " code_digest, public_id, spot_secret) VALUES (" +
-       next_id("vehicles") + ", ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id")
-          .c_str(),
-      unit.plate(), required_plate(unit.plate()), unit.account(), unit.vehicle_class(), start,
-      replaces, code, code_digest(code), public_id, spot_secret.value);
-  return vehicle_numbered(books, id);
+  StoredVehicle vehicle{.plate_key = required_plate(unit.plate()),
+                        .start_time = start,
+                        .replaces = replaces,
+                        .code = new_code(),
+                        .unit = unit};
+  vehicle.unit.set_vehicle_id(public_id.data(), public_id.size());
+  vehicle.unit.set_spot_secret(spot_secret.value.data(), spot_secret.value.size());
+  vehicle.id = insert_vehicle(db, vehicle, code_digest(vehicle.code));
+  return vehicle.shown();
 }
 
 std::string class_of(const v1::VehicleRow& row, const v1::Tariff& tariff) {
@@ -63,29 +58,30 @@ std::string class_of(const v1::VehicleRow& row, const v1::Tariff& tariff) {
 }
 
 // Makes it if need be, and returns its name as it is stored.
-std::string account_of(Books& books, const v1::VehicleRow& row) {
+std::string account_of(Transaction db, const v1::VehicleRow& row) {
   check_text("an account's name", row.account(), 1, 64);
-  check_text("the holder", row.holder(), 0, 200);
-  require(row.credit_limit() >= 0 && row.credit_limit() <= max_amount,
-          "the credit limit is out of range");
-  Rows account(books, "SELECT name, holder, prepaid, credit_limit FROM accounts WHERE name = ?",
-               account_spelling(books, row.account()));
-  if (!account.next()) {
+  check_account_terms(row.holder(), row.credit_limit());
+  const auto account = find_terms(db, row.account());
+  if (!account) {
     require(row.prepaid() || row.has_credit_limit(), "a new postpaid account needs a credit limit");
-    books.run("INSERT INTO accounts VALUES (?, ?, ?, ?, 0)", row.account(), row.holder(),
-              row.prepaid() ? 1 : 0, row.credit_limit());
+    v1::Account made;
+    made.set_name(row.account());
+    made.set_holder(row.holder());
+    made.set_prepaid(row.prepaid());
+    made.set_credit_limit(row.credit_limit());
+    save_account(db, made);
     return row.account();
   }
-  const std::string exists = "the account \"" + account.text(0) + "\" exists, ";
-  require(!row.has_holder() || row.holder() == account.text(1), exists + "with another holder");
-  require(!row.has_prepaid() || row.prepaid() == (account.integer(2) != 0),
+  const std::string exists = "the account \"" + account->name() + "\" exists, ";
+  require(!row.has_holder() || row.holder() == account->holder(), exists + "with another holder");
+  require(!row.has_prepaid() || row.prepaid() == account->prepaid(),
           exists + (row.prepaid() ? "and is postpaid" : "and is prepaid"));
-  require(!row.has_credit_limit() || row.credit_limit() == account.integer(3),
+  require(!row.has_credit_limit() || row.credit_limit() == account->credit_limit(),
           exists + "with another credit limit");
-  return account.text(0);
+  return account->name();
 }
 
-void import_row(Books& books, const v1::VehicleRow& row, const v1::Tariff& tariff, Seconds now,
+void import_row(Transaction db, const v1::VehicleRow& row, const v1::Tariff& tariff, Seconds now,
                 v1::ImportResult& result) {
   const std::string key = required_plate(row.plate());
   check_text("the plate", row.plate(), 1, 128);
@@ -93,27 +89,47 @@ void import_row(Books& books, const v1::VehicleRow& row, const v1::Tariff& tarif
   v1::Unit unit;
   unit.set_plate(row.plate());
   unit.set_vehicle_class(class_of(row, tariff));
-  unit.set_account(account_of(books, row));
+  unit.set_account(account_of(db, row));
 
   const Seconds start = row.start_time() != 0 ? row.start_time() : now;
-  const auto last = find_vehicle(books, "WHERE plate_key = ? ORDER BY id DESC", key);
+  const auto last = last_enrolment(db, key);
   const bool has_same_owner = last && last->unit.account() == unit.account();
   if (last && last->end_time == 0) {
     require(has_same_owner && last->unit.vehicle_class() == unit.vehicle_class(),
             "the plate is enrolled already, as a " + last->unit.vehicle_class() + " of \"" +
                 last->unit.account() + "\": end that first");
-    *result.mutable_vehicle() = shown(*last);
+    *result.mutable_vehicle() = last->shown();
     return;
   }
   // Else an old file, imported again, would give a sold car back to its seller.
   if (last && (start < last->end_time || (has_same_owner && row.start_time() == 0))) {
-    throw Refusal::invalid_field("the plate's enrolment ended at " + time_text(last->end_time) +
+    throw Refusal::invalid_field("the plate's enrolment ended at " + utc_time(last->end_time) +
                                  ": to enrol it again, give a start from then on");
   }
-  *result.mutable_vehicle() = shown(add_vehicle(books, unit, start));
+  *result.mutable_vehicle() = add_vehicle(db, unit, start);
   result.set_added(true);
-  if (start < now) reassign_deeds(books, key, now);
+  if (start < now) reassign_cases(db, key, now);
 }
+
+v1::Vehicle replacement_for(Transaction db, const StoredVehicle& ended) {
+  const auto next = next_enrolment(db, ended);
+  if (!next) return add_vehicle(db, ended.unit, ended.end_time, ended.id);
+  require(next->replaces == ended.id, "the plate has been enrolled again since");
+  return next->shown();
+}
+
+std::uint64_t count_unseen(SightingStore& store, const Voids& voids,
+                           std::span<const Digest> messages, Seconds lost_time) {
+  std::uint64_t unseen = 0;
+  for (std::vector<Sighting>& sightings : store.find(messages)) {
+    voids.remove_from(sightings);
+    const auto is_earlier = [&](const Sighting& each) { return each.time < lost_time; };
+    unseen += std::none_of(sightings.begin(), sightings.end(), is_earlier) ? 1 : 0;
+  }
+  return unseen;
+}
+
+}  // namespace
 
 v1::ImportVehiclesResponse import_vehicles(Context& context,
                                            const v1::ImportVehiclesRequest& request) {
@@ -125,114 +141,79 @@ v1::ImportVehiclesResponse import_vehicles(Context& context,
   }
   const Seconds now = context.now();
   v1::ImportVehiclesResponse response;
-  context.store.write([&](Books& books) {
-    const std::int64_t last_id = books.integer("SELECT max(id) FROM vehicles");
-    if (request.dry_run()) books.execute("SAVEPOINT request");
+  const auto import_all = [&](Transaction db) {
+    const std::int64_t last_id = last_vehicle_id(db);
     for (const v1::VehicleRow& row : request.rows()) {
       v1::ImportResult& result = *response.add_results();
-      books.execute("SAVEPOINT one_row");
-      try {
-        import_row(books, row, schedule->newest()->tariff(), now, result);
-      } catch (const Refusal& fault) {
-        result.set_error(fault.what());
-        books.execute("ROLLBACK TO one_row");
-      }
-      books.execute("RELEASE one_row");
+      db.attempt([&] {
+        try {
+          import_row(db, row, schedule->newest()->tariff(), now, result);
+        } catch (const Refusal& fault) {
+          result.set_error(fault.what());
+        }
+        return result.error().empty();
+      });
       if (request.dry_run() && stored(result.vehicle().id()) > last_id) {
         result.mutable_vehicle()->clear_id();
         result.mutable_vehicle()->clear_code();
       }
     }
-    if (request.dry_run()) books.execute("ROLLBACK TO request");
-  });
+    return !request.dry_run();
+  };
+  context.store.write(everything,
+                      [&](Transaction db) { db.attempt([&] { return import_all(db); }); });
   return response;
 }
 
 v1::ListVehiclesResponse list_vehicles(Context& context, const v1::ListVehiclesRequest& request) {
   const std::string plate = request.plate().empty() ? "" : required_plate(request.plate());
-  const std::string sql = select_vehicles + "WHERE " + filter("plate_key", 1, plate) + " AND " +
-                          filter("account", 2, request.account()) +
-                          " AND id > ?3 ORDER BY id LIMIT ?4";
-  return context.store.read([&](Books& books) {
-    Rows rows(books, sql.c_str(), plate, account_spelling(books, request.account()),
-              number_after(request.page_token()), page_size(request) + 1);
-    v1::ListVehiclesResponse response;
-    response.set_next_page_token(take_page(
-        rows, page_size(request), [&] { *response.add_vehicles() = shown(read_vehicle(rows)); }));
-    return response;
-  });
-}
-
-StoredVehicle replacement_for(Books& books, const StoredVehicle& ended) {
-  const auto next =
-      find_vehicle(books, "WHERE plate_key = ? AND id > ? ORDER BY id", ended.plate_key, ended.id);
-  if (!next) return add_vehicle(books, ended.unit, ended.end_time, ended.id);
-  require(books.integer("SELECT replaces FROM vehicles WHERE id = ?", next->id) == ended.id,
-          "the plate has been enrolled again since");
-  return *next;
+  return context.store.read(
+      [&](Snapshot db) { return vehicle_page(db, plate, request.account(), page_of(request)); });
 }
 
 v1::EndVehicleResponse end_vehicle(Context& context, const v1::EndVehicleRequest& request) {
   const Seconds now = context.now();
   const Seconds time = request.time() != 0 ? request.time() : now;
   require(time > 0 && time <= now, "the time must not be in the future");
-  return context.store.write([&](Books& books) {
-    const StoredVehicle before = vehicle_numbered(books, stored(request.vehicle()));
-    require(request.time() == 0 || time >= before.start_time,
-            "the time is before the enrolment's start, " + time_text(before.start_time));
-    require(request.time() == 0 || before.end_time == 0 || before.end_time == time,
-            "the enrolment ended already, at " + time_text(before.end_time));
-    books.run("UPDATE vehicles SET end_time = ?, code = '' WHERE id = ? AND end_time = 0", time,
-              before.id);
-    if (request.lost()) {
-      books.run(
-          "UPDATE vehicles SET lost_time = ?1 WHERE id = ?2 AND lost_time NOT BETWEEN 1 AND ?1",
-          time, before.id);
+  return context.store.write(everything, [&](Transaction db) {
+    StoredVehicle vehicle = vehicle_numbered(db, request.vehicle());
+    require(request.time() == 0 || time >= vehicle.start_time,
+            "the time is before the enrolment's start, " + utc_time(vehicle.start_time));
+    require(request.time() == 0 || vehicle.end_time == 0 || vehicle.end_time == time,
+            "the enrolment ended already, at " + utc_time(vehicle.end_time));
+    if (vehicle.end_time == 0) {
+      vehicle.end_time = time;
+      vehicle.code.clear();
     }
-    const StoredVehicle after = vehicle_numbered(books, before.id);
+    if (request.lost() && (vehicle.lost_time == 0 || vehicle.lost_time > time))
+      vehicle.lost_time = time;
+    save_ending(db, vehicle);
     v1::EndVehicleResponse response;
-    *response.mutable_vehicle() = shown(after);
-    if (request.replace()) *response.mutable_replacement() = shown(replacement_for(books, after));
-    reassign_deeds(books, after.plate_key, now);
+    *response.mutable_vehicle() = vehicle.shown();
+    if (request.replace()) *response.mutable_replacement() = replacement_for(db, vehicle);
+    reassign_cases(db, vehicle.plate_key, now);
     return response;
   });
-}
-
-std::uint64_t count_unseen(SightingStore& road, const Voids& voids,
-                           std::span<const Digest> messages, Seconds lost_time) {
-  std::uint64_t unseen = 0;
-  for (std::vector<Sighting>& sightings : road.find(messages)) {
-    voids.remove_from(sightings);
-    const auto is_earlier = [&](const Sighting& each) { return each.time < lost_time; };
-    unseen += std::none_of(sightings.begin(), sightings.end(), is_earlier) ? 1 : 0;
-  }
-  return unseen;
 }
 
 v1::GetLossResponse get_loss(Context& context, const v1::GetLossRequest& request) {
   apply_deadlines(context);
   const auto schedule = context.schedule();
   const Seconds now = context.now();
-  return context.store.read([&](Books& books) {
-    const StoredVehicle vehicle = vehicle_numbered(books, stored(request.vehicle()));
+  return context.store.read([&](Snapshot db) {
+    const StoredVehicle vehicle = vehicle_numbered(db, request.vehicle());
     v1::GetLossResponse response;
     for (std::uint32_t number = 1; number <= schedule->period_count(); ++number) {
-      const auto bill = find_bill(books, vehicle.id, number);
+      const auto bill = find_bill(db, vehicle.id, number);
       if (!bill) continue;
-      std::vector<Digest> messages;
-      Rows rows(books,
-                "SELECT message FROM blocked WHERE vehicle = ? AND period = ? AND"
-                " length(message) = 32",
-                vehicle.id, number);
-      while (rows.next())
-        std::copy_n(rows.view(0).begin(), sizeof(Digest), messages.emplace_back().begin());
+      const std::vector<Digest> messages = blocked_tokens(db, vehicle.id, number);
       v1::Loss& loss = *response.add_losses();
       *loss.mutable_bill() = bill->shown;
       loss.set_surrendered(messages.size());
       const v1::Period& period = *schedule->find(number);
-      if (now < settlement_start(period) || is_closed(books, number)) continue;
+      if (now < settlement_start(period) || is_closed(db, number)) continue;
       loss.set_unseen(
-          count_unseen(*context.sealed_road(period), Voids(books), messages, vehicle.lost_time));
+          count_unseen(*context.sealed_sightings(period), Voids(db), messages, vehicle.lost_time));
     }
     return response;
   });

@@ -1,39 +1,38 @@
-// PaymentService.
-#include "pairgate/toll/v1/payment.pb.h"
-#include "toll_rules/blocked.hpp"
+// Returning tokens, settling, and surrendering those of a lost unit.
+#include "protocol/hashes.hpp"
+#include "toll_rules/billing.hpp"
 #include "toll_rules/cases.hpp"
 #include "toll_rules/handlers.hpp"
-#include "toll_rules/ledger.hpp"
+#include "toll_rules/registration.hpp"
 
 namespace pairgate::toll::backend {
+namespace {
 
 using Tokens = google::protobuf::RepeatedPtrField<v1::ReturnedToken>;
 
 constexpr std::size_t max_signature_bytes = 512;
-constexpr std::uint32_t max_cases_in_a_page = 20;
 
 struct Standing {
   StoredVehicle vehicle;
   std::optional<StoredBill> bill;
 
-  Standing(Books& books, std::string_view unit_key, const v1::Period& period)
-      : vehicle(vehicle_of_unit(books, unit_key)),
-        bill(find_bill(books, vehicle.id, period.number())) {}
+  Standing(Snapshot db, std::string_view unit_key, const v1::Period& period)
+      : vehicle(vehicle_of_unit(db, unit_key)), bill(find_bill(db, vehicle.id, period.number())) {}
 
   bool is_settled() const { return bill && bill->shown.state() == v1::BILL_STATE_SETTLED; }
 
-  void require_unsettled(Books& books, const v1::Period& period) const {
+  void require_unsettled(Snapshot db, const v1::Period& period) const {
     if (is_settled()) throw not_now("ALREADY_SETTLED", "this bill is settled, which is binding");
-    require_unclosed(books, period.number());
+    require_unclosed(db, period.number());
   }
 
-  void require_settling(Books& books, const v1::Period& period, Seconds now) const {
-    require_unsettled(books, period);
+  void require_settling(Snapshot db, const v1::Period& period, Seconds now) const {
+    require_unsettled(db, period);
     if (vehicle.lost_time != 0)
       throw not_now("UNIT_LOST", "this unit is lost, so the operator settles its tokens");
     if (now < settlement_start(period)) {
       throw not_now("SETTLEMENT_NOT_OPEN",
-                    "settlement opens at " + time_text(settlement_start(period)));
+                    "settlement opens at " + utc_time(settlement_start(period)));
     }
   }
 };
@@ -84,7 +83,7 @@ struct Chunk {
 
 // A lookup takes longer for a token that was heard. So only those are made that use a token up:
 // were it repeated, a driver could time it.
-std::vector<std::vector<Sighting>> look_up(SightingStore& road, const Chunk& chunk) {
+std::vector<std::vector<Sighting>> look_up(SightingStore& store, const Chunk& chunk) {
   std::vector<std::size_t> places;
   std::vector<Digest> wanted;
   for (std::size_t i = 0; i < chunk.messages.size(); ++i) {
@@ -92,49 +91,66 @@ std::vector<std::vector<Sighting>> look_up(SightingStore& road, const Chunk& chu
     places.push_back(i);
     wanted.push_back(chunk.messages[i]);
   }
-  std::vector<std::vector<Sighting>> found = road.find(wanted);
+  std::vector<std::vector<Sighting>> found = store.find(wanted);
   std::vector<std::vector<Sighting>> sightings(chunk.messages.size());
   for (std::size_t i = 0; i < places.size(); ++i) sightings[places[i]] = std::move(found[i]);
   return sightings;
 }
 
 // The cursor makes a token count once, however often it comes. Returns how many were new.
-std::int64_t count_chunk(Books& books, const StoredBill& bill, Chunk& chunk) {
-  const Voids voids(books);
-  sql::Statement hit(books, "INSERT INTO hits VALUES (?, ?, ?, ?)");
-  std::int64_t returned = 0;
-  std::int64_t good = 0;
-  std::int64_t invalid = 0;
+std::int64_t count_chunk(Transaction db, StoredBill& bill, Chunk& chunk) {
+  const Voids voids(db);
+  const std::int64_t before = bill.returned;
+  std::vector<Exhibit> hits;
   for (std::size_t i = first_past(bill.cursor, chunk.messages); i < chunk.messages.size(); ++i) {
     if (i > 0 && chunk.messages[i] == chunk.messages[i - 1]) continue;
-    ++returned;
+    ++bill.returned;
     voids.remove_from(chunk.sightings[i]);
     if (!chunk.valid[i]) {
-      ++invalid;
+      ++bill.invalid;
     } else if (chunk.sightings[i].empty()) {
-      ++good;
+      ++bill.good;
     } else {
       Exhibit exhibit = exhibit_of(v1::CASE_KIND_FALSE_RETURN, chunk.sightings[i].front());
       exhibit.evidence.set_returned_a(chunk.tokens[static_cast<int>(i)].a());
       exhibit.evidence.set_returned_s(chunk.tokens[static_cast<int>(i)].s());
-      hit.run(bill.id, exhibit.reader, exhibit.time, view_of(exhibit.evidence.SerializeAsString()));
+      hits.push_back(std::move(exhibit));
     }
   }
-  if (returned == 0) return 0;
-  books.run(
-      "UPDATE bills SET cursor = ?, returned = returned + ?, good = good + ?,"
-      " invalid = invalid + ? WHERE id = ?",
-      chunk.messages.back(), returned, good, invalid, bill.id);
-  return returned;
+  if (bill.returned == before) return 0;
+  add_hits(db, bill.id, hits);
+  bill.cursor.assign(chunk.messages.back().begin(), chunk.messages.back().end());
+  save_returns(db, bill);
+  return bill.returned - before;
 }
+
+void commit_returns(Transaction db, const StoredVehicle& vehicle, StoredBill bill,
+                    const v1::Period& period, Seconds now) {
+  const Voids voids(db);
+  std::vector<Exhibit> hits = take_hits(db, bill.id);
+  const auto is_void = [&](const Exhibit& hit) { return voids.covers(hit.reader, hit.time); };
+  const std::int64_t good = bill.good + stored(std::erase_if(hits, is_void));
+  bill.seen = std::ssize(hits);
+  if (bill.seen > 0) {
+    open_case(db, period,
+              {v1::CASE_KIND_FALSE_RETURN, vehicle.plate_key, vehicle,
+               bytes_of(std::to_string(bill.id)), std::move(hits), bill.seen},
+              now);
+  }
+  bill.cursor.clear();  // a token's message must not stay beside its vehicle
+  save_returns(db, bill);
+  charge(db, bill, v1::BILL_STATE_SETTLED, std::min(good, stored(bill.shown.issued())), now);
+}
+
+}  // namespace
 
 v1::ReturnTokensResponse return_tokens(Context& context, const v1::ReturnTokensRequest& request) {
   const auto schedule = context.schedule();
   const v1::Period& period = period_of(*schedule, request.period());
   const Seconds now = context.now();
-  const auto standing_in = [&](Books& books) {
-    Standing standing(books, request.unit_key(), period);
-    standing.require_settling(books, period, now);
+  const auto standing_in = [&](Snapshot db) {
+    Standing standing(db, request.unit_key(), period);
+    standing.require_settling(db, period, now);
     return standing;
   };
   const Standing before = context.store.read(standing_in);
@@ -142,9 +158,11 @@ v1::ReturnTokensResponse return_tokens(Context& context, const v1::ReturnTokensR
   if (!std::is_sorted(chunk.messages.begin(), chunk.messages.end()))
     throw Refusal(Code::invalid_argument, "NOT_SORTED", "the tokens' messages are not in order");
   if (!before.bill) return {};
+  const Scope scope{on_account(before.bill->account)};
   const std::size_t first = first_past(before.bill->cursor, chunk.messages);
   if (first == chunk.messages.size()) {
-    context.store.write([](Books& /*books*/) {});  // waits until a standby has the first one too
+    // This waits until a standby has the first one too.
+    context.store.write(scope, [](Transaction /*db*/) {});
     return {};
   }
   if (before.bill->returned >= stored(before.bill->shown.issued() + max_request_items)) {
@@ -152,58 +170,32 @@ v1::ReturnTokensResponse return_tokens(Context& context, const v1::ReturnTokensR
                   "this vehicle has returned far more tokens than it was issued");
   }
 
-  const auto road = context.sealed_road(period);
+  const auto sightings = context.sealed_sightings(period);
   chunk.valid =
       verify_from(first, context, request.tokens(), chunk.messages, period, before.vehicle.unit);
-  chunk.sightings = look_up(*road, chunk);
-  context.hooks.count_returned(static_cast<double>(context.store.write([&](Books& books) {
-    const auto bill = standing_in(books).bill;
-    return bill ? count_chunk(books, *bill, chunk) : 0;
+  chunk.sightings = look_up(*sightings, chunk);
+  context.hooks.count_returned(static_cast<double>(context.store.write(scope, [&](Transaction db) {
+    auto bill = standing_in(db).bill;
+    return bill ? count_chunk(db, *bill, chunk) : 0;
   })));
   return {};
-}
-
-void commit_returns(Books& books, const StoredVehicle& vehicle, const StoredBill& bill,
-                    const v1::Period& period, Seconds now) {
-  const Voids voids(books);
-  Accusation accusation{v1::CASE_KIND_FALSE_RETURN,
-                        vehicle.plate_key,
-                        vehicle,
-                        bytes_of(std::to_string(bill.id)),
-                        {}};
-  std::int64_t good = bill.good;
-  Rows hits(books, "DELETE FROM hits WHERE bill = ? RETURNING reader, time, evidence", bill.id);
-  while (hits.next()) {
-    if (voids.covers(hits.integer(0), hits.integer(1))) {
-      ++good;
-      continue;
-    }
-    accusation.exhibits.push_back({hits.integer(0), hits.integer(1)});
-    accusation.exhibits.back().evidence.ParseFromString(hits.text(2));
-  }
-  accusation.count = std::ssize(accusation.exhibits);
-  if (accusation.count > 0) open_case(books, period, accusation, now);
-  // The cursor is a token's message, which must not stay beside its vehicle.
-  books.run("UPDATE bills SET seen = ?, cursor = ? WHERE id = ?", accusation.count, ByteView(),
-            bill.id);
-  charge(books, bill, v1::BILL_STATE_SETTLED, std::min(good, stored(bill.shown.issued())), now);
 }
 
 v1::SettleResponse settle(Context& context, const v1::SettleRequest& request) {
   const auto schedule = context.schedule();
   const v1::Period& period = period_of(*schedule, request.period());
-  context.store.read([&](Books& books) { vehicle_of_unit(books, request.unit_key()); });
+  const Scope scope{on_account(context.store.read(
+      [&](Snapshot db) { return vehicle_of_unit(db, request.unit_key()).unit.account(); }))};
   apply_deadlines(context);
   const Seconds now = context.now();
   v1::SettleResponse response;
-  *response.mutable_bill() = context.store.write([&](Books& books) {
-    const Standing standing(books, request.unit_key(), period);
+  *response.mutable_bill() = context.store.write(scope, [&](Transaction db) {
+    const Standing standing(db, request.unit_key(), period);
     if (!standing.is_settled()) {
-      standing.require_settling(books, period, now);
-      if (standing.bill) commit_returns(books, standing.vehicle, *standing.bill, period, now);
+      standing.require_settling(db, period, now);
+      if (standing.bill) commit_returns(db, standing.vehicle, *standing.bill, period, now);
     }
-    if (const auto bill = find_bill(books, standing.vehicle.id, period.number()))
-      return bill->shown;
+    if (const auto bill = find_bill(db, standing.vehicle.id, period.number())) return bill->shown;
     v1::Bill nothing;
     nothing.set_period(period.number());
     nothing.set_plate(standing.vehicle.unit.plate());
@@ -217,83 +209,47 @@ v1::SurrenderTokensResponse surrender_tokens(Context& context,
                                              const v1::SurrenderTokensRequest& request) {
   const auto schedule = context.schedule();
   const v1::Period& period = period_of(*schedule, request.period());
-  const auto vehicle_in = [&](Books& books) {
-    const Standing standing(books, request.unit_key(), period);
-    standing.require_unsettled(books, period);
+  const auto vehicle_in = [&](Snapshot db) {
+    const Standing standing(db, request.unit_key(), period);
+    standing.require_unsettled(db, period);
     return standing.vehicle;
   };
   const v1::Unit unit = context.store.read(vehicle_in).unit;
   const std::vector<Digest> messages = messages_of(request.tokens(), period, unit);
   const std::vector<bool> valid = verify_from(0, context, request.tokens(), messages, period, unit);
   std::vector<Digest> genuine;
+  Scope scope{on_account(unit.account())};
   for (std::size_t i = 0; i < messages.size(); ++i) {
-    if (valid[i]) genuine.push_back(messages[i]);
+    if (!valid[i]) continue;
+    genuine.push_back(messages[i]);
+    scope.emplace_back(Subject::token, text_of(messages[i]));
   }
 
   v1::SurrenderTokensResponse response;
-  response.set_surrendered(context.store.write([&](Books& books) {
-    const std::int64_t id = vehicle_in(books).id;
-    books.run("UPDATE vehicles SET lost_time = ? WHERE id = ? AND lost_time = 0", context.now(),
-              id);
-    block_tokens(books, period.number(), genuine, id);
-    return books.integer("SELECT count(*) FROM blocked WHERE vehicle = ? AND period = ?", id,
-                         period.number());
+  response.set_surrendered(context.store.write(scope, [&](Transaction db) {
+    StoredVehicle vehicle = vehicle_in(db);
+    if (vehicle.lost_time == 0) {
+      vehicle.lost_time = context.now();
+      save_ending(db, vehicle);
+    }
+    return block_tokens(db, vehicle.id, period.number(), genuine);
   }));
   return response;
-}
-
-// A unit that is sold or lost may be in other hands, and sees only what concerns itself.
-std::int64_t scope_of(const StoredVehicle& vehicle) {
-  return vehicle.unit.ended() ? vehicle.id : 0;
 }
 
 v1::GetStatementResponse get_statement(Context& context, const v1::GetStatementRequest& request) {
   apply_deadlines(context);
   v1::GetStatementResponse response;
-  *response.mutable_statement() = context.store.read([&](Books& books) {
-    const StoredVehicle vehicle = vehicle_of_unit(books, request.unit_key());
+  *response.mutable_statement() = context.store.read([&](Snapshot db) {
+    const StoredVehicle vehicle = vehicle_of_unit(db, request.unit_key());
     v1::Statement statement =
-        statement_of(books, {vehicle.unit.account(), scope_of(vehicle), request.period(),
-                             page_size(request), request.page_token()});
+        statement_of(db, vehicle.unit.account(), {visible_to(vehicle), request.period()},
+                     page_size(request), request.page_token());
     if (vehicle.unit.ended()) {
       statement.mutable_account()->Clear();
       statement.mutable_account()->set_name(vehicle.unit.account());
     }
     return statement;
-  });
-  return response;
-}
-
-v1::ListCasesResponse list_cases(Context& context, const v1::ListCasesRequest& request) {
-  return context.store.read([&](Books& books) {
-    const StoredVehicle vehicle = vehicle_of_unit(books, request.unit_key());
-    Rows rows(books,
-              "SELECT id FROM cases INDEXED BY cases_by_account WHERE account = ?"
-              " AND ? IN (0, vehicle) AND id > ? ORDER BY id LIMIT ?",
-              vehicle.unit.account(), scope_of(vehicle), number_after(request.page_token()),
-              max_cases_in_a_page + 1);
-    v1::ListCasesResponse response;
-    response.set_next_page_token(take_page(rows, page_size(request, max_cases_in_a_page), [&] {
-      *response.add_cases() = case_numbered(books, rows.integer(0), Detail::with_evidence);
-    }));
-    return response;
-  });
-}
-
-v1::ContestCaseResponse contest_case(Context& context, const v1::ContestCaseRequest& request) {
-  const std::int64_t id = stored(request.case_id());
-  context.store.read([&](Books& books) {
-    const StoredVehicle vehicle = vehicle_of_unit(books, request.unit_key());
-    Rows own(books, "SELECT 1 FROM cases WHERE id = ? AND account = ? AND ? IN (0, vehicle)", id,
-             vehicle.unit.account(), scope_of(vehicle));
-    if (!own.next())
-      throw Refusal(Code::not_found, "CASE_NOT_FOUND", "this account has no such case");
-  });
-  const auto schedule = context.schedule();
-  v1::ContestCaseResponse response;
-  *response.mutable_toll_case() = context.store.write([&](Books& books) {
-    record_objection(books, *schedule, id, request.objection(), context.now());
-    return case_numbered(books, id, Detail::with_evidence);
   });
   return response;
 }

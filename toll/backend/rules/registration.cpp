@@ -1,47 +1,22 @@
-// RegistrationService.
+#include "toll_rules/registration.hpp"
+
+#include "base/wipe.hpp"
 #include "openssl/sha256.hpp"
+#include "protocol/hashes.hpp"
+#include "toll_rules/billing.hpp"
 #include "toll_rules/handlers.hpp"
-#include "toll_rules/ledger.hpp"
+#include "toll_store/periods.hpp"
 
 namespace pairgate::toll::backend {
+namespace {
 
 // Time-bound needs up to 1.7 million. The bound keeps a free class from using up its key.
 constexpr std::int64_t max_bill_tokens = 1 << 21;
 constexpr std::size_t max_blinded_bytes = 512;
 
-v1::EnrolResponse enrol(Context& context, const v1::EnrolRequest& request) {
-  require(request.code().size() <= 256, "the code is too long");
-  const Digest unit = unit_digest(request.unit_key());
-  const Digest code = code_digest(request.code());
-  const auto claimable = [&](Books& books) {
-    const auto vehicle = find_vehicle(books,
-                                      "WHERE code_digest = ? AND (unit_digest = ? OR"
-                                      " (unit_digest IS NULL AND end_time = 0))",
-                                      code, unit);
-    if (!vehicle) {
-      throw Refusal(Code::unauthenticated, "UNKNOWN_CODE",
-                    "this enrolment code is mistyped or withdrawn, or another unit has used it");
-    }
-    if (find_vehicle(books, "WHERE unit_digest = ? AND id != ?", unit, vehicle->id))
-      throw Refusal(Code::already_exists, "UNIT_IN_USE", "this unit is another vehicle's");
-    return *vehicle;
-  };
-  context.store.read(claimable);  // so that a stranger never holds up a writer
-  v1::EnrolResponse response;
-  *response.mutable_unit() = context.store.write([&](Books& books) {
-    const StoredVehicle vehicle = claimable(books);
-    books.run("UPDATE vehicles SET unit_digest = ?, code = '' WHERE id = ?", unit, vehicle.id);
-    return vehicle.unit;
-  });
-  return response;
-}
-
-v1::GetUnitResponse get_unit(Context& context, const v1::GetUnitRequest& request) {
-  v1::GetUnitResponse response;
-  response.set_time(context.now());
-  *response.mutable_unit() = context.store.read(
-      [&](Books& books) { return vehicle_of_unit(books, request.unit_key()).unit; });
-  return response;
+Digest unit_digest(std::string_view unit_key) {
+  require(unit_key.size() == 32, "a unit's key has 32 bytes");
+  return tagged_hash("unit", {view_of(unit_key)});
 }
 
 Digest digest_of(const v1::IssueTokensRequest& request) {
@@ -55,107 +30,139 @@ Digest digest_of(const v1::IssueTokensRequest& request) {
 class Order {
  public:
   // Throws unless it was charged before, or can be charged now.
-  Order(Books& books, const v1::IssueTokensRequest& request, const Digest& digest,
+  Order(Snapshot db, const v1::IssueTokensRequest& request, const Digest& digest,
         const v1::Period& period, Seconds now)
-      : vehicle_(vehicle_of_unit(books, request.unit_key())),
+      : vehicle_(vehicle_of_unit(db, request.unit_key())),
         period_(period),
-        digest_(digest),
-        first_(stored(request.first_index())),
-        count_(request.blinded_messages_size()),
+        issuance_{stored(request.first_index()), request.blinded_messages_size(), digest},
         now_(now),
-        bill_(find_bill(books, vehicle_.id, period.number())) {
+        bill_(find_bill(db, vehicle_.id, period.number())) {
     const auto index = class_index(period.tariff(), vehicle_.unit.vehicle_class());
     if (!index) throw not_now("NOT_ISSUING", "the period lacks this vehicle's class");
     class_ = *index;
-    Rows terms(books, "SELECT price, key_name FROM classes WHERE period = ? AND class = ?",
-               period.number(), class_);
-    terms.next();
-    price_ = terms.integer(0);
-    key_name_ = terms.text(1);
-    is_repeat_ = was_charged(books);
+    terms_ = class_terms(db, period.number(), class_);
+    is_repeat_ = was_charged(db);
     if (now >= (is_repeat_ ? period.keys(class_).expire_time() : period.end_time()))
       throw not_now("NOT_ISSUING", "the period is over, and issues no more tokens");
-    if (!is_repeat_) check_standing(books);
+    if (!is_repeat_) check_standing(db);
   }
 
+  Scope scope() const { return {on_account(vehicle_.unit.account())}; }
   bool is_repeat() const { return is_repeat_; }
 
   // The id keeps pairgated's meter from counting a request twice.
   std::vector<Bytes> sign(const Client& signer, std::span<const Bytes> blinded) const {
-    const Digest id = tagged_hash("issuance", {view_of(vehicle_.unit.vehicle_id()),
-                                               view_of(std::to_string(first_)), digest_});
+    const Digest id =
+        tagged_hash("issuance", {view_of(vehicle_.unit.vehicle_id()),
+                                 view_of(std::to_string(issuance_.first)), issuance_.digest});
     try {
-      return signer.sign_blinded(key_name_, 1, id, blinded);
+      return signer.sign_blinded(terms_.key_name, 1, id, blinded);
     } catch (const ServiceError& error) {
       if (error.reason() != "BAD_BLINDED_MESSAGE") throw;
       throw Refusal(Code::invalid_argument, error.reason(), "a blinded message is malformed");
     }
   }
 
-  void charge(Books& books) const {
-    const Money deposit = account_.prepaid() ? count_ * price_ : 0;
-    if (!bill_) {
-      books.run(("INSERT INTO bills (id, vehicle, period, account, class) VALUES (" +
-                 next_id("bills") + ", ?, ?, ?, ?)")
-                    .c_str(),
-                vehicle_.id, period_.number(), account_.name(), class_);
-    }
-    const std::int64_t bill = books.integer("SELECT id FROM bills WHERE vehicle = ? AND period = ?",
-                                            vehicle_.id, period_.number());
-    books.run(
-        "UPDATE bills SET issued = issued + ?, unpaid = unpaid + ?, deposit = deposit + ?"
-        " WHERE id = ?",
-        count_, account_.prepaid() ? 0 : count_, deposit, bill);
-    books.run("INSERT INTO issuances VALUES (?, ?, ?, ?)", bill, first_, count_, digest_);
-    post(books,
+  void charge(Transaction db) const {
+    const Money deposit = account_.prepaid() ? issuance_.count * terms_.price : 0;
+    const std::int64_t bill =
+        bill_ ? bill_->id : insert_bill(db, vehicle_.id, period_.number(), account_.name(), class_);
+    add_issuance(db, bill, issuance_, account_.prepaid() ? 0 : issuance_.count, deposit);
+    post(db,
          {now_, v1::ENTRY_KIND_PREPAYMENT, period_.number(), account_.name(), vehicle_.id,
-          vehicle_.unit.plate(), "", std::to_string(count_) + " tokens issued"},
-         {{"account", deposit}, {"deposits", -deposit}});
+          vehicle_.unit.plate(), "", std::to_string(issuance_.count) + " tokens issued"},
+         {{book::account, deposit}, {book::deposits, -deposit}});
   }
 
  private:
-  bool was_charged(Books& books) const {
+  bool was_charged(Snapshot db) const {
     if (!bill_) return false;
-    Rows last(books,
-              "SELECT first_index, count, digest FROM issuances WHERE bill = ? AND first_index < ?"
-              " ORDER BY first_index DESC LIMIT 1",
-              bill_->id, first_ + count_);
-    if (!last.next() || last.integer(0) + last.integer(1) <= first_) return false;
-    if (last.integer(0) == first_ && last.text(2) == text_of(digest_)) return true;
+    const auto last = last_issuance_before(db, bill_->id, issuance_.first + issuance_.count);
+    if (!last || last->first + last->count <= issuance_.first) return false;
+    if (last->first == issuance_.first && last->digest == issuance_.digest) return true;
     throw Refusal(Code::already_exists, "INDEX_REUSED",
                   "some of these indices were charged for other messages");
   }
 
-  void check_standing(Books& books) {
+  void check_standing(Snapshot db) {
     if (vehicle_.unit.ended())
       throw not_now("UNIT_ENDED", "this unit is lost, or its vehicle's enrolment has ended");
-    if (is_closed(books, period_.number()) ||
-        (bill_ && bill_->shown.state() != v1::BILL_STATE_OPEN))
+    if (is_closed(db, period_.number()) || (bill_ && bill_->shown.state() != v1::BILL_STATE_OPEN))
       throw not_now("NOT_ISSUING", "the period is over, and issues no more tokens");
-    account_ = account_named(books, vehicle_.unit.account());
+    account_ = account_named(db, vehicle_.unit.account());
     const Money room = account_.credit_limit() - account_.balance() - account_.unsettled();
     std::int64_t fits = max_bill_tokens - (bill_ ? stored(bill_->shown.issued()) : 0);
-    if (price_ > 0) fits = std::clamp<std::int64_t>(room / price_, 0, fits);
-    if (count_ <= fits) return;
-    throw Refusal(Code::resource_exhausted, "CREDIT_LIMIT",
-                  "the account's credit covers " + std::to_string(fits) + " more tokens, not " +
-                      std::to_string(count_),
-                  {{"remaining", std::to_string(fits)}});
+    if (terms_.price > 0) fits = std::clamp<std::int64_t>(room / terms_.price, 0, fits);
+    if (issuance_.count <= fits) return;
+    throw Refusal(
+        Code::resource_exhausted, "CREDIT_LIMIT",
+        fmt::format("the account's credit covers {} more tokens, not {}", fits, issuance_.count),
+        {{"remaining", std::to_string(fits)}});
   }
 
   StoredVehicle vehicle_;
   const v1::Period& period_;
-  Digest digest_;
-  std::int64_t first_;
-  std::int64_t count_;
+  Issuance issuance_;
   Seconds now_;
   std::optional<StoredBill> bill_;
   int class_ = 0;
-  Money price_ = 0;
-  std::string key_name_;
+  ClassTerms terms_;
   bool is_repeat_ = false;
   v1::Account account_;
 };
+
+}  // namespace
+
+Digest code_digest(std::string_view code) {
+  SecretBytes plain;
+  for (char c : code) {
+    if (c >= 'a' && c <= 'z') c = static_cast<char>(c - 'a' + 'A');
+    // Codes lack the letters that look like these digits.
+    if (c == 'O') c = '0';
+    if (c == 'I' || c == 'L') c = '1';
+    if ((c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9')) plain.push_back(c);
+  }
+  return tagged_hash("code", {plain});
+}
+
+StoredVehicle vehicle_of_unit(Snapshot db, std::string_view unit_key) {
+  if (auto found = find_by_unit(db, unit_digest(unit_key))) return *found;
+  throw Refusal(Code::unauthenticated, "UNKNOWN_UNIT", "this unit is not enrolled here");
+}
+
+v1::EnrolResponse enrol(Context& context, const v1::EnrolRequest& request) {
+  require(request.code().size() <= 256, "the code is too long");
+  const Digest unit = unit_digest(request.unit_key());
+  const Digest code = code_digest(request.code());
+  const auto claimable = [&](Snapshot db) {
+    const auto vehicle = find_by_code(db, code, unit);
+    if (!vehicle) {
+      throw Refusal(Code::unauthenticated, "UNKNOWN_CODE",
+                    "this enrolment code is mistyped or withdrawn, or another unit has used it");
+    }
+    if (const auto other = find_by_unit(db, unit); other && other->id != vehicle->id)
+      throw Refusal(Code::already_exists, "UNIT_IN_USE", "this unit is another vehicle's");
+    return *vehicle;
+  };
+  // First in a read, so that a stranger never holds up a writer.
+  const Scope scope{on_account(context.store.read(claimable).unit.account()),
+                    {Subject::unit, text_of(unit)}};
+  v1::EnrolResponse response;
+  *response.mutable_unit() = context.store.write(scope, [&](Transaction db) {
+    const StoredVehicle vehicle = claimable(db);
+    attach_unit(db, vehicle.id, unit);
+    return vehicle.unit;
+  });
+  return response;
+}
+
+v1::GetUnitResponse get_unit(Context& context, const v1::GetUnitRequest& request) {
+  v1::GetUnitResponse response;
+  response.set_time(context.now());
+  *response.mutable_unit() =
+      context.store.read([&](Snapshot db) { return vehicle_of_unit(db, request.unit_key()).unit; });
+  return response;
+}
 
 // It signs before it charges, so that an outage costs nothing, and answers after, so that nothing
 // is free.
@@ -166,7 +173,7 @@ v1::IssueTokensResponse issue_tokens(Context& context, const v1::IssueTokensRequ
   const v1::Period& period = period_of(*schedule, request.period());
   const Seconds now = context.now();
   const Digest digest = digest_of(request);
-  const auto order_in = [&](Books& books) { return Order(books, request, digest, period, now); };
+  const auto order_in = [&](Snapshot db) { return Order(db, request, digest, period, now); };
 
   const Order asked = context.store.read(order_in);
   std::vector<Bytes> blinded;
@@ -179,9 +186,9 @@ v1::IssueTokensResponse issue_tokens(Context& context, const v1::IssueTokensRequ
   for (const Bytes& each : asked.sign(context.signer, blinded))
     response.add_blind_signatures(text_of(each));
 
-  response.set_repeat(context.store.write([&](Books& books) {
-    const Order order = order_in(books);
-    if (!order.is_repeat()) order.charge(books);
+  response.set_repeat(context.store.write(asked.scope(), [&](Transaction db) {
+    const Order order = order_in(db);
+    if (!order.is_repeat()) order.charge(db);
     return order.is_repeat();
   }));
   if (!response.repeat()) context.hooks.count_issued(request.blinded_messages_size());
@@ -190,19 +197,9 @@ v1::IssueTokensResponse issue_tokens(Context& context, const v1::IssueTokensRequ
 
 v1::ListIssuancesResponse list_issuances(Context& context,
                                          const v1::ListIssuancesRequest& request) {
-  return context.store.read([&](Books& books) {
-    Rows rows(books,
-              "SELECT first_index, count FROM issuances WHERE bill = (SELECT id FROM bills"
-              " WHERE vehicle = ? AND period = ?) AND first_index > ? ORDER BY first_index LIMIT ?",
-              vehicle_of_unit(books, request.unit_key()).id, request.period(),
-              number_after(request.page_token()), page_size(request) + 1);
-    v1::ListIssuancesResponse response;
-    response.set_next_page_token(take_page(rows, page_size(request), [&] {
-      v1::Issuance& issuance = *response.add_issuances();
-      issuance.set_first_index(rows.integer(0));
-      issuance.set_count(static_cast<std::uint32_t>(rows.integer(1)));
-    }));
-    return response;
+  return context.store.read([&](Snapshot db) {
+    const std::int64_t vehicle = vehicle_of_unit(db, request.unit_key()).id;
+    return issuance_page(db, vehicle, request.period(), page_of(request));
   });
 }
 

@@ -1,5 +1,7 @@
 #include "toll_rules/screening.hpp"
 
+#include "toll_store/vehicles.hpp"
+
 namespace pairgate::toll::backend {
 namespace {
 
@@ -30,7 +32,7 @@ void check_shape(const v1::UploadRequest& request) {
 }
 
 // Everything but the token's signature.
-Heard screen(Books& books, const Schedule& schedule, const CheckedRecord& checked,
+Heard screen(Snapshot db, const Schedule& schedule, const CheckedRecord& checked,
              const std::string& datagram) {
   Heard heard;
   const auto broadcast = Broadcast::decode(view_of(datagram));
@@ -44,7 +46,7 @@ Heard screen(Books& books, const Schedule& schedule, const CheckedRecord& checke
   }
   std::optional<StoredVehicle> owner;
   if (heard.period->scheme() == v1::SCHEME_SPOT_RECORD) {
-    if (checked.plate) owner = owner_of(books, *checked.plate, record.time());
+    if (checked.plate) owner = owner_of(db, *checked.plate, record.time());
     if (!owner) return heard;
   }
   if (!broadcast->is_signed()) return heard;
@@ -80,11 +82,11 @@ std::vector<CheckedRecord> check_records(Context& context, const Schedule& sched
                                          const v1::UploadRequest& request) {
   check_shape(request);
   std::vector<CheckedRecord> records;
-  context.store.read([&](Books& books) {
+  context.store.read([&](Snapshot db) {
     for (const v1::Record& record : request.records()) {
       CheckedRecord checked{&record, schedule.at(record.time()), plate_key(record.plate())};
       for (const std::string& datagram : record.broadcasts())
-        checked.heard.push_back(screen(books, schedule, checked, datagram));
+        checked.heard.push_back(screen(db, schedule, checked, datagram));
       records.push_back(std::move(checked));
     }
   });

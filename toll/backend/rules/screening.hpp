@@ -3,7 +3,7 @@
 
 #include "pairgate/toll/v1/verify.pb.h"
 #include "protocol/broadcast.hpp"
-#include "toll_rules/vehicles.hpp"
+#include "toll_rules/context.hpp"
 
 namespace pairgate::toll::backend {
 

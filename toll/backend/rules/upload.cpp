@@ -1,12 +1,13 @@
 // VerifyService: storing what was heard, and accusing whom it shows to cheat.
 #include "telemetry/log.hpp"
-#include "toll_rules/blocked.hpp"
 #include "toll_rules/cases.hpp"
 #include "toll_rules/handlers.hpp"
 #include "toll_rules/reader_health.hpp"
 #include "toll_rules/screening.hpp"
+#include "toll_store/periods.hpp"
 
 namespace pairgate::toll::backend {
+namespace {
 
 // Of one token. Past it, a broadcast is still judged against those, and charged, but is not kept.
 constexpr std::size_t most_sightings_kept = 64;
@@ -33,14 +34,14 @@ const Sighting* rival_of(const Heard& heard, const Bytes& datagram,
 // One upload, inside a transaction on the books.
 class Intake {
  public:
-  Intake(Context& context, const Schedule& schedule, Books& books, const v1::UploadRequest& request,
-         std::span<const CheckedRecord> records, Seconds now)
+  Intake(Context& context, const Schedule& schedule, Transaction db,
+         const v1::UploadRequest& request, std::span<const CheckedRecord> records, Seconds now)
       : context_(context),
         schedule_(schedule),
-        books_(books),
+        db_(db),
         now_(now),
-        health_(books, request),
-        voids_(books),
+        health_(db, request),
+        voids_(db),
         records_(records) {}
 
   ReaderHealth& health() { return health_; }
@@ -49,7 +50,7 @@ class Intake {
     const v1::Record& record = *checked.record;
     const bool is_new = health_.take(stored(record.sequence()));
     const bool is_believed = believes(checked);
-    const bool is_in_time = checked.period == nullptr || road_of(*checked.period) != nullptr;
+    const bool is_in_time = checked.period == nullptr || writer_of(*checked.period) != nullptr;
     if (is_new && !(is_believed && is_in_time)) health_.count_discarded();
 
     v1::RecordResult result;
@@ -76,28 +77,24 @@ class Intake {
     return result;
   }
 
-  // Roads in files commit before the books. After a crash between the two, the records come again,
-  // and their sightings are found to be there. Returns how many were counted.
+  // Sightings in files commit before the books. After a crash between the two, the records come
+  // again, and their sightings are found to be there. Returns how many were counted.
   std::int64_t finish() {
     std::int64_t sightings = 0;
     for (const auto& [when, counts] : traffic_) {
-      books_.run(
-          "INSERT INTO traffic VALUES (?1, ?2, ?3, ?4, ?5) ON CONFLICT (period, hour) DO UPDATE SET"
-          " passages = traffic.passages + ?3, sightings = traffic.sightings + ?4,"
-          " suspicions = traffic.suspicions + ?5",
-          when.first, when.second, counts.passages, counts.sightings, counts.suspicions);
-      sightings += counts.sightings;
+      add_traffic(db_, when.first, when.second, counts);
+      sightings += stored(counts.sightings());
     }
-    health_.save(books_, now_);
-    for (auto& [number, open] : roads_) {
+    health_.save(db_, now_);
+    for (auto& [number, open] : periods_) {
       if (open.writer) open.writer->commit();
     }
     return sightings;
   }
 
  private:
-  struct OpenRoad {
-    std::shared_ptr<SightingStore> road;
+  struct OpenPeriod {
+    std::shared_ptr<SightingStore> store;
     std::unique_ptr<SightingStore::Writer> writer;
     std::map<Digest, Seconds> lost_times;
   };
@@ -107,12 +104,6 @@ class Intake {
     const Heard* heard;
     Sighting sighting;
     std::optional<Sighting> rival;
-  };
-
-  struct Counts {
-    std::int64_t passages = 0;
-    std::int64_t sightings = 0;
-    std::int64_t suspicions = 0;
   };
 
   bool believes(const CheckedRecord& checked) const {
@@ -151,19 +142,19 @@ class Intake {
   }
 
   // Null once the period takes no more uploads.
-  SightingStore::Writer* road_of(const v1::Period& period) {
-    const auto [entry, is_first] = roads_.try_emplace(period.number());
-    OpenRoad& open = entry->second;
-    if (is_first && now_ < settlement_start(period) && !is_closed(books_, period.number())) {
-      open.road = context_.road(period);
+  SightingStore::Writer* writer_of(const v1::Period& period) {
+    const auto [entry, is_first] = periods_.try_emplace(period.number());
+    OpenPeriod& open = entry->second;
+    if (is_first && now_ < settlement_start(period) && !is_closed(db_, period.number())) {
+      open.store = context_.sightings(period);
       const std::vector<Digest> messages = messages_in(period);
-      open.writer = open.road->writer(books_, messages);
-      open.lost_times = lost_times(books_, period.number(), messages);
+      open.writer = open.store->writer(db_, messages);
+      open.lost_times = lost_times(db_, period.number(), messages);
     }
     return open.writer && !open.writer->is_sealed() ? open.writer.get() : nullptr;
   }
 
-  Counts& traffic(const v1::Period& period, Seconds time) {
+  v1::Traffic& traffic(const v1::Period& period, Seconds time) {
     return traffic_[{period.number(), time - time % hour}];
   }
 
@@ -172,18 +163,18 @@ class Intake {
     const v1::Record& record = *checked.record;
     const Heard& heard = checked.heard[index];
     const v1::Period& period = *heard.period;
-    SightingStore::Writer* const road = road_of(period);
-    if (!road) return v1::SIGHTING_VERDICT_DISCARDED;
+    SightingStore::Writer* const writer = writer_of(period);
+    if (!writer) return v1::SIGHTING_VERDICT_DISCARDED;
 
     const bool is_spot = period.scheme() == v1::SCHEME_SPOT_RECORD;
     const bool identifies = record.kind() == v1::RECORD_KIND_IDENTIFICATION;
     const Sighting sighting{heard.message, health_.id(), record.time(),
                             is_spot ? checked.plate.value_or("") : "",
                             bytes_of(record.broadcasts(index))};
-    std::vector<Sighting> earlier = road->find(heard.message, heard.broadcast.interval);
+    std::vector<Sighting> earlier = writer->find(heard.message, heard.broadcast.interval);
     voids_.remove_from(earlier);
     const Sighting* const rival = rival_of(heard, sighting.datagram, earlier);
-    const auto& lost = roads_.at(period.number()).lost_times;
+    const auto& lost = periods_.at(period.number()).lost_times;
     const auto loss = lost.find(heard.message);
     const bool is_blocked = loss != lost.end() && loss->second <= heard.broadcast.time;
 
@@ -191,8 +182,11 @@ class Intake {
       return each.reader == sighting.reader && each.datagram == sighting.datagram;
     });
     if (is_new && !is_kept && earlier.size() < most_sightings_kept)
-      road->add(sighting, heard.broadcast.interval);
-    if (is_new && !identifies) ++traffic(period, heard.broadcast.time).sightings;
+      writer->add(sighting, heard.broadcast.interval);
+    if (is_new && !identifies) {
+      v1::Traffic& counts = traffic(period, heard.broadcast.time);
+      counts.set_sightings(counts.sightings() + 1);
+    }
     if (!rival && !is_blocked) return v1::SIGHTING_VERDICT_ACCEPTED;
 
     offences.push_back({&heard, sighting, rival ? std::optional(*rival) : std::nullopt});
@@ -204,26 +198,23 @@ class Intake {
     const Sighting& sighting = offence.sighting;
     const std::optional<Sighting>& rival = offence.rival;
     const v1::CaseKind kind = rival ? v1::CASE_KIND_CONFLICT : v1::CASE_KIND_BLOCKED_TOKEN;
-    Accusation accusation{kind,
-                          plate,
-                          owner_of(books_, plate, sighting.time),
-                          Bytes(heard.message.begin(), heard.message.end()),
-                          {}};
+    Accusation accusation{kind, plate, owner_of(db_, plate, sighting.time),
+                          Bytes(heard.message.begin(), heard.message.end())};
     put_number(accusation.subject, heard.broadcast.interval, 8);
     if (rival) accusation.exhibits.push_back(exhibit_of(kind, *rival));
     accusation.exhibits.push_back(exhibit_of(kind, sighting));
-    open_case(books_, *heard.period, accusation, now_);
+    open_case(db_, *heard.period, accusation, now_);
   }
 
   void pass(const CheckedRecord& checked) {
     const v1::Record& record = *checked.record;
     const bool is_suspicious = checked.judgement.suspicion != v1::CASE_KIND_UNSPECIFIED;
-    Counts& counts = traffic(*checked.period, record.time());
-    ++counts.passages;
-    counts.suspicions += is_suspicious ? 1 : 0;
+    v1::Traffic& counts = traffic(*checked.period, record.time());
+    counts.set_passages(counts.passages() + 1);
+    if (is_suspicious) counts.set_suspicions(counts.suspicions() + 1);
     if (const auto range = health_.count_passage(record.time(), is_suspicious, checked.plate)) {
-      void_evidence(books_, health_.id(), range->first, range->second, now_);
-      voids_ = Voids(books_);
+      void_range(db_, health_.id(), range->first, range->second, now_);
+      voids_ = Voids(db_);
       return;
     }
     if (!is_suspicious || !checked.plate || !health_.is_punctual()) return;
@@ -233,19 +224,33 @@ class Intake {
     *exhibit.evidence.mutable_position() = record.position();
     exhibit.evidence.set_seen_class(record.seen_class());
     exhibit.evidence.set_tokens(checked.judgement.tokens);
-    suspect(books_, *checked.period, *checked.plate, exhibit, now_);
+    suspect(db_, *checked.period, *checked.plate, exhibit, now_);
   }
 
   Context& context_;
   const Schedule& schedule_;
-  Books& books_;
+  Transaction db_;
   Seconds now_;
   ReaderHealth health_;
   Voids voids_;
   std::span<const CheckedRecord> records_;
-  std::map<std::uint32_t, OpenRoad> roads_;
-  std::map<std::pair<std::uint32_t, Seconds>, Counts> traffic_;
+  std::map<std::uint32_t, OpenPeriod> periods_;
+  std::map<std::pair<std::uint32_t, Seconds>, v1::Traffic> traffic_;
 };
+
+Scope scope_of(const v1::UploadRequest& request, std::span<const CheckedRecord> records) {
+  Scope scope{{Subject::reader, request.reader()}};
+  for (const CheckedRecord& record : records) {
+    if (record.plate) scope.emplace_back(Subject::plate, *record.plate);
+    for (const Heard& heard : record.heard) {
+      if (heard.verdict == v1::SIGHTING_VERDICT_ACCEPTED)
+        scope.emplace_back(Subject::token, text_of(heard.message));
+    }
+  }
+  return scope;
+}
+
+}  // namespace
 
 v1::UploadResponse upload(Context& context, const v1::UploadRequest& request) {
   check_caller_name(request.reader());
@@ -258,15 +263,17 @@ v1::UploadResponse upload(Context& context, const v1::UploadRequest& request) {
 
   v1::UploadResponse response;
   bool was_believed = false;
-  const std::int64_t sightings = context.store.write([&](Books& books) {
-    Intake intake(context, *schedule, books, request, records, now);
-    was_believed = intake.health().quarantine().empty();
-    if (const v1::Period* period = schedule->at(now) ? schedule->at(now) : schedule->newest())
-      intake.health().check_clock(period->tariff().allowances().clock_seconds(), now);
-    for (const CheckedRecord& record : records) *response.add_results() = intake.take(record);
-    response.set_quarantine(intake.health().quarantine());
-    return intake.finish();
-  });
+  const std::int64_t sightings =
+      context.store.write(scope_of(request, records), [&](Transaction db) {
+        response.Clear();  // it runs again if it quarantines the reader
+        Intake intake(context, *schedule, db, request, records, now);
+        was_believed = intake.health().quarantine().empty();
+        if (const v1::Period* period = schedule->at(now) ? schedule->at(now) : schedule->newest())
+          intake.health().check_clock(period->tariff().allowances().clock_seconds(), now);
+        for (const CheckedRecord& record : records) *response.add_results() = intake.take(record);
+        response.set_quarantine(intake.health().quarantine());
+        return intake.finish();
+      });
   context.hooks.count_sightings(static_cast<double>(sightings));
   if (was_believed && !response.quarantine().empty()) {
     telemetry::log(telemetry::Level::warning, "a reader is quarantined",

@@ -1,4 +1,10 @@
+find_package(absl CONFIG REQUIRED)
+
 pairgate_part(toll_store
-  SOURCES file_sightings.cpp folder_store.cpp partition_sightings.cpp postgres_schema.cpp
-          postgres_store.cpp transfer.cpp
-  USES pairgate_callers pairgate_deployment pairgate_protocol pairgate_sqlite)
+  SOURCES bills.cpp caller_table.cpp cases.cpp file_sightings.cpp folder_store.cpp ledger.cpp
+          partition_sightings.cpp periods.cpp postgres_schema.cpp postgres_store.cpp readers.cpp
+          sqlite_schema.cpp store.cpp transfer.cpp vehicles.cpp
+  USES pairgate_callers pairgate_protocol)
+# Private, so that the rules cannot include SQL's headers.
+target_link_libraries(pairgate_toll_store PRIVATE pairgate_deployment pairgate_postgres
+                      pairgate_sqlite absl::cleanup)

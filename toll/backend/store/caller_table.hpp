@@ -1,8 +1,10 @@
-// Operators and readers, as the runtime's registry reads them. Drivers show their unit's key
-// instead.
+// The credentials of operators and readers. Drivers show their unit's key instead.
 #pragma once
 
-#include "callers/grants.hpp"
+#include <mutex>
+
+#include "callers/caller.hpp"
+#include "pairgate/toll/v1/operator.pb.h"
 #include "toll_store/store.hpp"
 
 namespace pairgate::toll::backend {
@@ -11,69 +13,36 @@ inline constexpr std::string_view operate = "toll.operate";
 inline constexpr std::string_view upload_as = "toll.upload";  // its key is the reader's name
 inline constexpr std::string_view console_caller = "console";
 
-inline void put_caller_row(Books& books, const std::string& name, int role,
-                           callers::Credential::Kind kind, ByteView digest, Seconds expire_time) {
-  books.run(
-      "INSERT INTO callers VALUES (?1, ?2, ?3, ?4, ?5) ON CONFLICT (name) DO UPDATE"
-      " SET role = ?2, kind = ?3, digest = ?4, expire_time = ?5",
-      name, role, static_cast<int>(kind), digest, expire_time);
-}
+inline const Scope all_callers{{Subject::callers, ""}};
 
+struct StoredCaller {
+  std::string name;
+  v1::Role role{};
+  callers::Credential credential{};
+};
+
+// Those that have its name or its credential.
+std::vector<StoredCaller> callers_like(Snapshot db, const StoredCaller& caller);
+// With the readers that have called, and have no credential any more.
+v1::ListCallersResponse caller_page(Snapshot db, std::string_view after, int size);
+void save_caller(Transaction db, const StoredCaller& caller);
+
+// The table as the server's registry reads it.
 class CallerTable final : public callers::CallerStore {
  public:
   explicit CallerTable(Store& store) : store_(store) {}
 
-  std::vector<callers::Caller> load_callers() override {
-    std::vector<callers::Caller> all = store_.read([](Books& books) {
-      std::vector<callers::Caller> found;
-      Rows rows(books,
-                "SELECT name, role, kind, digest, expire_time FROM callers"
-                " WHERE length(digest) = 32");
-      while (rows.next()) {
-        callers::Credential credential{
-            .kind = static_cast<callers::Credential::Kind>(rows.integer(2)),
-            .expire_time = rows.integer(4)};
-        std::copy_n(rows.view(3).begin(), sizeof credential.digest, credential.digest.begin());
-        found.push_back(caller_of(rows.text(0), rows.integer(1) == operator_role, credential));
-      }
-      return found;
-    });
-    const std::scoped_lock lock(mutex_);
-    if (console_) all.push_back(caller_of(std::string(console_caller), true, *console_));
-    return all;
-  }
-
+  std::vector<callers::Caller> load_callers() override;
   // The registry writes only the administrator.
-  void put_caller(const callers::Caller& caller) override {
-    const callers::Credential& credential = caller.credentials.at(0);
-    store_.write([&](Books& books) {
-      put_caller_row(books, caller.name, operator_role, credential.kind, credential.digest,
-                     credential.expire_time);
-    });
-  }
-
-  void delete_caller(const std::string& name) override {
-    store_.write([&](Books& books) { books.run("DELETE FROM callers WHERE name = ?", name); });
-  }
-
+  void put_caller(const callers::Caller& caller) override;
+  void delete_caller(const std::string& name) override;
   // An operator for this process alone.
-  void admit_console(const callers::Digest& api_key_digest) {
-    const std::scoped_lock lock(mutex_);
-    console_ = {.digest = api_key_digest};
-  }
+  void admit_console(const callers::Digest& api_key_digest);
 
  private:
-  static constexpr int operator_role = 1;
-
-  static callers::Caller caller_of(const std::string& name, bool is_operator,
-                                   const callers::Credential& credential) {
-    const callers::Grant grant{{std::string(is_operator ? operate : upload_as)}, {name}};
-    return {name, {grant}, 0, {credential}};
-  }
-
   Store& store_;
   std::mutex mutex_;
-  std::optional<callers::Credential> console_;
+  std::optional<StoredCaller> console_;
 };
 
 }  // namespace pairgate::toll::backend

@@ -8,7 +8,6 @@ namespace {
 
 using sql::Database;
 using sql::Statement;
-using sql::Transaction;
 
 constexpr const char* find_in_slot =
     "SELECT reader, time, plate, datagram FROM sightings JOIN broadcasts USING (id)"
@@ -18,25 +17,23 @@ constexpr const char* find_anywhere =
     " JOIN broadcasts USING (id) WHERE tag = ?1 AND message = ?2 AND slot >= ?3 ORDER BY slot, id";
 
 std::vector<Sighting> rows_of(Statement& rows, const Digest& message, Seconds slot) {
-  std::vector<Sighting> found;
-  rows.bind(tag_of(message), message, slot);
-  while (rows.next())
-    found.push_back({message, rows.integer(0), rows.integer(1), rows.text(2), rows.bytes(3)});
-  return found;
+  return rows.bind(tag_of(message), message, slot).all([&](const Statement& row) {
+    return Sighting{message, row.integer(0), row.integer(1), row.text(2), row.bytes(3)};
+  });
 }
 
-bool has_seal(Database& road) { return road.integer("SELECT count(*) FROM sealed") != 0; }
+bool has_seal(Database& file) { return file.integer("SELECT count(*) FROM sealed") != 0; }
 
 class FileWriter final : public SightingStore::Writer {
  public:
-  FileWriter(Database& road, std::mutex& mutex, bool is_timed)
+  FileWriter(Database& file, std::mutex& mutex, bool is_timed)
       : lock_(mutex),
-        transaction_(road, Transaction::Kind::write),
-        find_(road, find_in_slot),
-        append_(road, "INSERT INTO broadcasts VALUES (NULL, ?, ?, ?, ?, ?)"),
-        index_(road, "INSERT INTO sightings VALUES (?, ?, last_insert_rowid())"),
+        transaction_(file, sql::Access::write),
+        find_(file, find_in_slot),
+        append_(file, "INSERT INTO broadcasts VALUES (NULL, ?, ?, ?, ?, ?)"),
+        index_(file, "INSERT INTO sightings VALUES (?, ?, last_insert_rowid())"),
         is_timed_(is_timed),
-        is_sealed_(has_seal(road)) {}
+        is_sealed_(has_seal(file)) {}
 
   bool is_sealed() const override { return is_sealed_; }
 
@@ -54,7 +51,7 @@ class FileWriter final : public SightingStore::Writer {
 
  private:
   std::scoped_lock<std::mutex> lock_;
-  Transaction transaction_;
+  sql::Transaction transaction_;
   Statement find_;
   Statement append_;
   Statement index_;
@@ -62,17 +59,17 @@ class FileWriter final : public SightingStore::Writer {
   bool is_sealed_;
 };
 
-class FileRoad final : public SightingStore {
+class FileSightings final : public SightingStore {
  public:
-  FileRoad(const std::filesystem::path& file, bool is_timed)
-      : database_(open_road_file(file)), is_timed_(is_timed) {
+  FileSightings(const std::filesystem::path& file, bool is_timed)
+      : database_(open_sightings_file(file)), is_timed_(is_timed) {
     // Sorting for the index must spill to disk, or memory would grow with the traffic.
     database_.execute(
         "PRAGMA cache_size = -32768; PRAGMA wal_autocheckpoint = 16384; PRAGMA temp_store = FILE;"
         "PRAGMA journal_size_limit = 134217728");
   }
 
-  std::unique_ptr<Writer> writer(Database& /*books*/,
+  std::unique_ptr<Writer> writer(Transaction /*db*/,
                                  std::span<const Digest> /*expected*/) override {
     return std::make_unique<FileWriter>(database_, mutex_, is_timed_);
   }
@@ -82,7 +79,7 @@ class FileRoad final : public SightingStore {
     if (!sealing) return false;
     if (is_sealed_) return true;
     const std::scoped_lock lock(mutex_);
-    Transaction transaction(database_, Transaction::Kind::write);
+    sql::Transaction transaction(database_, sql::Access::write);
     if (!has_seal(database_)) {
       // A return hides its interval.
       if (is_timed_) database_.execute("CREATE INDEX sightings_by_tag ON sightings (tag)");
@@ -100,7 +97,7 @@ class FileRoad final : public SightingStore {
 
   std::vector<std::vector<Sighting>> find(std::span<const Digest> messages) override {
     const std::scoped_lock lock(mutex_);
-    const Transaction moment(database_, Transaction::Kind::read);
+    const sql::Transaction moment(database_, sql::Access::read);
     Statement rows(database_, is_timed_ ? find_anywhere : find_in_slot);
     std::vector<std::vector<Sighting>> found;
     found.reserve(messages.size());
@@ -118,15 +115,15 @@ class FileRoad final : public SightingStore {
 
 }  // namespace
 
-Database open_road_file(const std::filesystem::path& file) {
+Database open_sightings_file(const std::filesystem::path& file) {
   // An empty one in its place would refund every false return.
   if (sql::is_blank(file))
     throw sql::Error(sql::Error::Kind::other, file.string() + " is missing or empty");
-  return sql::open_database(file, road_schema);
+  return sql::open_database(file, sightings_schema);
 }
 
-std::unique_ptr<SightingStore> file_road(const std::filesystem::path& file, bool is_timed) {
-  return std::make_unique<FileRoad>(file, is_timed);
+std::unique_ptr<SightingStore> file_sightings(const std::filesystem::path& file, bool is_timed) {
+  return std::make_unique<FileSightings>(file, is_timed);
 }
 
 }  // namespace pairgate::toll::backend

@@ -1,9 +1,9 @@
 // A batch of look-ups, or of new sightings, is one statement.
-#include <algorithm>
 #include <map>
 
 #include "postgres/array.hpp"
 #include "postgres/partition.hpp"
+#include "toll_store/postgres_store.hpp"
 #include "toll_store/sightings.hpp"
 
 namespace pairgate::toll::backend {
@@ -11,7 +11,6 @@ namespace {
 
 using postgres::Array;
 using postgres::Type;
-using sql::Access;
 using sql::Database;
 
 // By message and slot, and then oldest first.
@@ -20,14 +19,13 @@ using Found = std::multimap<std::pair<Digest, Seconds>, Sighting>;
 Found sightings_of(Database& database, std::uint32_t period, std::span<const Digest> messages) {
   Array tags(Type::integer);
   for (const Digest& message : messages) tags.add(tag_of(message));
-  sql::Statement row(database, ("SELECT message, slot, reader, time, plate, datagram FROM " +
-                                postgres::partition("sightings", period) +
-                                " WHERE tag = ANY(?) AND length(message) = 32 ORDER BY id")
-                                   .c_str());
+  sql::Statement row(database, "SELECT message, slot, reader, time, plate, datagram FROM " +
+                                   postgres::partition("sightings", period) +
+                                   " WHERE tag = ANY(?) AND length(message) = 32 ORDER BY id");
   Found found;
   for (row.bind(tags.encoded()); row.next();) {
-    Sighting sighting{{}, row.integer(2), row.integer(3), row.text(4), row.bytes(5)};
-    std::copy_n(row.view(0).begin(), sizeof(Digest), sighting.message.begin());
+    const Sighting sighting{row.get<Digest>(0), row.integer(2), row.integer(3), row.text(4),
+                            row.bytes(5)};
     found.emplace(std::pair(sighting.message, row.integer(1)), sighting);
   }
   return found;
@@ -48,13 +46,13 @@ bool has_seal_on(Database& database, std::uint32_t period) {
 
 class PartitionWriter final : public SightingStore::Writer {
  public:
-  PartitionWriter(Database& books, std::uint32_t period, bool is_timed,
+  PartitionWriter(Database& database, std::uint32_t period, bool is_timed,
                   std::span<const Digest> expected)
-      : books_(books),
+      : database_(database),
         period_(period),
         is_timed_(is_timed),
-        is_sealed_(has_seal_on(books, period)),
-        known_(sightings_of(books, period, expected)) {}
+        is_sealed_(has_seal_on(database, period)),
+        known_(sightings_of(database, period, expected)) {}
 
   bool is_sealed() const override { return is_sealed_; }
 
@@ -75,18 +73,17 @@ class PartitionWriter final : public SightingStore::Writer {
 
   void commit() override {
     if (tags_.size() == 0) return;
-    books_.run(("INSERT INTO " + postgres::partition("sightings", period_) +
-                " (period, slot, tag, reader, time, message, plate, datagram)"
-                " SELECT ?, * FROM unnest(?, ?, ?, ?, ?, ?, ?)")
-                   .c_str(),
-               period_, slots_.encoded(), tags_.encoded(), readers_.encoded(), times_.encoded(),
-               messages_.encoded(), plates_.encoded(), datagrams_.encoded());
+    database_.run("INSERT INTO " + postgres::partition("sightings", period_) +
+                      " (period, slot, tag, reader, time, message, plate, datagram)"
+                      " SELECT ?, * FROM unnest(?, ?, ?, ?, ?, ?, ?)",
+                  period_, slots_.encoded(), tags_.encoded(), readers_.encoded(), times_.encoded(),
+                  messages_.encoded(), plates_.encoded(), datagrams_.encoded());
   }
 
  private:
   Seconds slot_of(Seconds interval) const { return is_timed_ ? interval : 0; }
 
-  Database& books_;
+  Database& database_;
   std::uint32_t period_;
   bool is_timed_;
   bool is_sealed_;
@@ -101,21 +98,20 @@ class PartitionWriter final : public SightingStore::Writer {
   Array datagrams_{Type::bytes};
 };
 
-class PartitionRoad final : public SightingStore {
+class PartitionSightings final : public SightingStore {
  public:
-  PartitionRoad(postgres::Pool& readers, postgres::Pool& writers, std::uint32_t period,
-                bool is_timed)
-      : readers_(readers), writers_(writers), period_(period), is_timed_(is_timed) {}
+  PartitionSightings(Store& store, postgres::Pool& readers, std::uint32_t period, bool is_timed)
+      : store_(store), readers_(readers), period_(period), is_timed_(is_timed) {}
 
-  std::unique_ptr<Writer> writer(Database& books, std::span<const Digest> expected) override {
-    return std::make_unique<PartitionWriter>(books, period_, is_timed_, expected);
+  std::unique_ptr<Writer> writer(Transaction db, std::span<const Digest> expected) override {
+    return std::make_unique<PartitionWriter>(db.database, period_, is_timed_, expected);
   }
 
   // As a writer, it comes after every upload that has begun.
   bool seal(Seconds now) override {
     if (is_sealed()) return true;
-    writers_.transact(Access::write, [&](Database& books) {
-      books.run("INSERT INTO sealed VALUES (?, ?) ON CONFLICT DO NOTHING", period_, now);
+    store_.write(everything, [&](Transaction db) {
+      db->run("INSERT INTO sealed VALUES (?, ?) ON CONFLICT DO NOTHING", period_, now);
     });
     return true;
   }
@@ -136,17 +132,16 @@ class PartitionRoad final : public SightingStore {
   }
 
  private:
+  Store& store_;
   postgres::Pool& readers_;
-  postgres::Pool& writers_;
   std::uint32_t period_;
   bool is_timed_;
 };
 
 }  // namespace
 
-std::unique_ptr<SightingStore> partition_road(postgres::Pool& readers, postgres::Pool& writers,
-                                              std::uint32_t period, bool is_timed) {
-  return std::make_unique<PartitionRoad>(readers, writers, period, is_timed);
+std::shared_ptr<SightingStore> PostgresStore::sightings(std::uint32_t period, bool is_timed) {
+  return std::make_shared<PartitionSightings>(*this, readers_, period, is_timed);
 }
 
 }  // namespace pairgate::toll::backend

@@ -1,4 +1,5 @@
-// The tables of schema.hpp, on PostgreSQL. One schema holds the books and every period's road.
+// The tables of sqlite_schema.cpp, on PostgreSQL. One schema holds the books and every period's
+// sightings.
 #include <array>
 
 #include "toll_store/postgres_store.hpp"
@@ -161,7 +162,7 @@ CREATE TABLE sealed (period BIGINT PRIMARY KEY, time BIGINT NOT NULL);
 
 const postgres::Schema& postgres_schema() {
   static constexpr std::array migrations{postgres_version_1};
-  static constexpr postgres::Schema whole{"pairgate_toll", books_schema.application_id, migrations};
+  static constexpr postgres::Schema whole{"pairgate_toll", books_id, migrations};
   return whole;
 }
 

@@ -16,13 +16,12 @@ class PostgresStore final : public Store {
   std::int64_t revision();
 
   bool try_to_scrub() override { return true; }
-  void create_road(Books& books, std::uint32_t period) override;
-  std::shared_ptr<SightingStore> road(std::uint32_t period, bool is_timed) override;
-  bool try_to_purge_road(std::uint32_t period) override;
+  void create_sightings(Transaction db, std::uint32_t period) override;
+  std::shared_ptr<SightingStore> sightings(std::uint32_t period, bool is_timed) override;
+  bool try_to_purge_sightings(std::uint32_t period) override;
 
  private:
-  std::shared_ptr<Books> borrow(sql::Access access) override;
-  std::shared_ptr<Books> borrow_at_length() override;
+  std::shared_ptr<sql::Database> borrow(Use use) override;
 
   std::string url_;
   // Apart, so that writers who wait their turn hold up no reader.

@@ -3,11 +3,9 @@
 #pragma once
 
 #include <filesystem>
-#include <memory>
 
-#include "postgres/pool.hpp"
-#include "protocol/basics.hpp"
-#include "sql/database.hpp"
+#include "base/packing.hpp"
+#include "toll_store/store.hpp"
 
 namespace pairgate::toll::backend {
 
@@ -21,15 +19,14 @@ struct Sighting {
 
 // What a sighting is indexed by.
 inline std::int64_t tag_of(const Digest& message) {
-  std::uint64_t tag = 0;
-  for (const std::uint8_t byte : std::span(message).first(sizeof tag)) tag = tag << 8 | byte;
-  return static_cast<std::int64_t>(tag);
+  return static_cast<std::int64_t>(number_in(std::span(message).first(8)));
 }
 
 // Safe to share between threads and processes. Calls throw sql::Error.
 class SightingStore {
  public:
-  // What it adds is kept only if it is committed, and on PostgreSQL only if the books then are.
+  // What it adds is kept only if it is committed, and on PostgreSQL only if its transaction then
+  // is.
   class Writer {
    public:
     virtual ~Writer() = default;
@@ -43,9 +40,7 @@ class SightingStore {
 
   virtual ~SightingStore() = default;
 
-  // Within a transaction that writes the books.
-  virtual std::unique_ptr<Writer> writer(sql::Database& books,
-                                         std::span<const Digest> expected) = 0;
+  virtual std::unique_ptr<Writer> writer(Transaction db, std::span<const Digest> expected) = 0;
 
   // Ends uploads for good, and indexes what needs it. False if another thread is doing so.
   virtual bool seal(Seconds now) = 0;
@@ -54,9 +49,6 @@ class SightingStore {
   virtual std::vector<std::vector<Sighting>> find(std::span<const Digest> messages) = 0;
 };
 
-// With `is_timed`, each token is good for one interval only.
-std::unique_ptr<SightingStore> file_road(const std::filesystem::path& file, bool is_timed);
-std::unique_ptr<SightingStore> partition_road(postgres::Pool& readers, postgres::Pool& writers,
-                                              std::uint32_t period, bool is_timed);
+std::unique_ptr<SightingStore> file_sightings(const std::filesystem::path& file, bool is_timed);
 
 }  // namespace pairgate::toll::backend

@@ -1,50 +1,91 @@
 // The toll's databases, which several processes may share: in a data folder, or in PostgreSQL.
 #pragma once
 
-#include <chrono>
-#include <map>
+#include <algorithm>
 #include <memory>
-#include <mutex>
 #include <optional>
+#include <vector>
 
-#include "toll_store/sightings.hpp"
+#include "protocol/basics.hpp"
+
+namespace pairgate::sql {
+class Database;
+}
 
 namespace pairgate::toll::backend {
 
-// The books, inside a transaction.
-using Books = sql::Database;
+// One moment of the database, for the store's functions that read.
+struct Snapshot {
+  sql::Database& database;
 
-// A query that is bound as it is made.
-class Rows : public sql::Statement {
- public:
-  template <class... Values>
-  Rows(Books& books, const char* sql, const Values&... values) : Statement(books, sql) {
-    bind(values...);
-  }
+  sql::Database* operator->() const { return &database; }
 };
 
-// Safe to share between threads. Calls throw sql::Error.
+// For those that write.
+struct Transaction : Snapshot {
+  bool has_everything = false;
+
+  // For a write that finds its scope too narrow: it is rolled back, and run again with everything.
+  void need_everything() const;
+  // What the action writes is undone if it returns false.
+  void attempt(const std::function<bool()>& action) const;
+};
+
+enum class Subject {
+  account,    // its terms and credit, and its vehicles' units and bills
+  toll_case,  // its state and its fine
+  reader,     // its health and its queues
+  plate,      // its suspicions, and the cases that are opened against it
+  token,      // its sightings, and whether it is blocked
+  unit,       // which vehicle it is enrolled for
+  reference,  // the ledger's entry that has it
+  callers,    // all credentials
+};
+
+// What a write must have to itself. Whatever it reads and then relies on is either in its scope, or
+// is changed only by writes that have everything. Outside its scope, it may only add to a sum.
+using Scope = std::vector<std::pair<Subject, std::string>>;
+inline const Scope everything;
+
+// Names that differ only in case are one account's.
+Scope::value_type on_account(std::string_view name);
+
+// Of a list that is ordered by a number.
+struct Page {
+  std::int64_t after = -1;
+  int size = 0;
+};
+
+// SQL's integers are signed, and no stored one is near the top.
+inline std::int64_t stored(std::uint64_t number) {
+  return static_cast<std::int64_t>(std::min(number, std::uint64_t{1} << 62));
+}
+
+class SightingStore;
+
+// Safe to share between threads. Its calls, and the functions that take its handles, throw
+// sql::Error.
 class Store {
  public:
+  enum class Use {
+    read,
+    write,
+    long_write,  // its statements may take longer than a request's
+  };
+
   virtual ~Store() = default;
 
-  // The action sees one moment, and waits for no writer.
+  // The action waits for no writer.
   template <class Action>
   auto read(const Action& action) {
-    return sql::transact(*borrow(sql::Access::read), sql::Access::read, action);
+    return result_of<Snapshot>(action, [&](const auto& work) { run_read(work); });
   }
 
-  // The action runs alone among all processes' writers. What it writes is on disk when this
-  // returns.
+  // The action has its scope to itself among all processes' writers. What it writes is on disk when
+  // this returns.
   template <class Action>
-  auto write(const Action& action) {
-    return write_to(*borrow(sql::Access::write), action);
-  }
-
-  // The same, for an action whose statements may take longer than a request's.
-  template <class Action>
-  auto write_at_length(const Action& action) {
-    return write_to(*borrow_at_length(), action);
+  auto write(const Scope& scope, const Action& action, Use use = Use::write) {
+    return result_of<Transaction>(action, [&](const auto& work) { run_write(scope, use, work); });
   }
 
   // Is told for how many seconds each write kept all others out. Set it before other threads write.
@@ -54,42 +95,28 @@ class Store {
   // way.
   virtual bool try_to_scrub() = 0;
 
-  virtual void create_road(Books& books, std::uint32_t period) = 0;
-  virtual std::shared_ptr<SightingStore> road(std::uint32_t period, bool is_timed) = 0;
+  virtual void create_sightings(Transaction db, std::uint32_t period) = 0;
+  // With `is_timed`, each token is good for one interval only.
+  virtual std::shared_ptr<SightingStore> sightings(std::uint32_t period, bool is_timed) = 0;
   // False if a reader is in the way.
-  virtual bool try_to_purge_road(std::uint32_t period) = 0;
+  virtual bool try_to_purge_sightings(std::uint32_t period) = 0;
 
  private:
-  struct Turn {
-    const Store& store;
-    std::optional<std::chrono::steady_clock::time_point> start{};
-
-    ~Turn() {
-      if (!start) return;
-      store.time_write(
-          std::chrono::duration<double>(std::chrono::steady_clock::now() - *start).count());
+  template <class Handle, class Action, class Run>
+  static auto result_of(const Action& action, const Run& run) {
+    using Result = std::invoke_result_t<Action, Handle>;
+    if constexpr (std::is_void_v<Result>) {
+      run(action);
+    } else {
+      std::unique_ptr<Result> result;
+      run([&](Handle db) { result = std::make_unique<Result>(action(db)); });
+      return Result(std::move(*result));
     }
-  };
-
-  template <class Action>
-  auto write_to(Books& writer, const Action& action) -> std::invoke_result_t<Action, Books&> {
-    Turn turn{*this};
-    return sql::transact(writer, sql::Access::write, [&](Books& books) {
-      turn.start = std::chrono::steady_clock::now();
-      return action(books);
-    });
   }
 
-  virtual std::shared_ptr<Books> borrow(sql::Access access) = 0;
-  virtual std::shared_ptr<Books> borrow_at_length() { return borrow(sql::Access::write); }
+  void run_read(const std::function<void(Snapshot)>& action);
+  void run_write(const Scope& scope, Use use, const std::function<void(Transaction)>& action);
+  virtual std::shared_ptr<sql::Database> borrow(Use use) = 0;
 };
-
-// Those whose sightings are kept.
-inline std::vector<std::uint32_t> unclosed_periods(Books& books) {
-  std::vector<std::uint32_t> periods;
-  Rows rows(books, "SELECT period FROM classes EXCEPT SELECT period FROM closed");
-  while (rows.next()) periods.push_back(static_cast<std::uint32_t>(rows.integer(0)));
-  return periods;
-}
 
 }  // namespace pairgate::toll::backend

@@ -3,23 +3,25 @@
 #include "deployment/postgres.hpp"
 #include "postgres/copy.hpp"
 #include "postgres/partition.hpp"
+#include "toll_store/periods.hpp"
 #include "toll_store/postgres_store.hpp"
 #include "toll_store/schema.hpp"
 
 namespace pairgate::toll::backend {
 namespace {
 
-std::uint64_t copy_road(const std::filesystem::path& file, std::uint32_t period, Books& target) {
+std::uint64_t copy_sightings(const std::filesystem::path& file, std::uint32_t period,
+                             sql::Database& target) {
   using enum postgres::Type;
-  sql::Database road = open_road_file(file);
-  const sql::Transaction moment(road, sql::Access::read);
+  sql::Database source = open_sightings_file(file);
+  const sql::Transaction moment(source, sql::Access::read);
   postgres::add_partition(target, "sightings", period);
-  for (Rows seal(road, "SELECT time FROM sealed LIMIT 1"); seal.next();)
+  for (sql::Statement seal(source, "SELECT time FROM sealed LIMIT 1"); seal.next();)
     target.run("INSERT INTO sealed VALUES (?, ?)", period, seal.integer(0));
   // Later sightings must sort after these.
   target.run("SELECT setval('sightings_id_seq', greatest(last_value, ?)) FROM sightings_id_seq",
-             road.integer("SELECT max(id) FROM broadcasts"));
-  return postgres::copy_rows(road,
+             source.integer("SELECT max(id) FROM broadcasts"));
+  return postgres::copy_rows(source,
                              "(SELECT " + std::to_string(period) +
                                  " AS period, * FROM sightings JOIN broadcasts USING (id))",
                              target,
@@ -40,22 +42,23 @@ std::uint64_t copy_road(const std::filesystem::path& file, std::uint32_t period,
 std::uint64_t copy_to_postgres(FolderStore& store, const std::filesystem::path& folder,
                                const std::string& url) {
   std::uint64_t rows = 0;
-  store.write([&](Books& books) {
+  store.write(everything, [&](Transaction db) {
+    sql::Database& books = db.database;
     // First, since PostgreSQL would not wait for these.
     sql::check_integrity(books);
-    for (const std::uint32_t period : unclosed_periods(books)) {
-      sql::Database file = open_road_file(store.road_file(period));
+    for (const std::uint32_t period : unclosed_periods(db)) {
+      sql::Database file = open_sightings_file(store.sightings_file(period));
       sql::check_integrity(file);
     }
-    postgres::fill_new(url, postgres_schema(), folder, [&](Books& target) {
+    postgres::fill_new(url, postgres_schema(), folder, [&](sql::Database& target) {
       for (const postgres::Table& table : postgres::tables_of(books)) {
         // They would count each bill again, and refuse a closed period's entries.
-        target.execute(("ALTER TABLE " + table.name + " DISABLE TRIGGER USER").c_str());
+        target.execute("ALTER TABLE " + table.name + " DISABLE TRIGGER USER");
         rows += postgres::copy_rows(books, table.name, target, table);
-        target.execute(("ALTER TABLE " + table.name + " ENABLE TRIGGER USER").c_str());
+        target.execute("ALTER TABLE " + table.name + " ENABLE TRIGGER USER");
       }
-      for (const std::uint32_t period : unclosed_periods(books))
-        rows += copy_road(store.road_file(period), period, target);
+      for (const std::uint32_t period : unclosed_periods(db))
+        rows += copy_sightings(store.sightings_file(period), period, target);
     });
   });
   return rows;

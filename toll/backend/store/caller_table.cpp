@@ -1,0 +1,94 @@
+#include "toll_store/caller_table.hpp"
+
+#include "toll_store/queries.hpp"
+
+namespace pairgate::toll::backend {
+namespace {
+
+const std::string select_callers =
+    "SELECT name, role, kind, digest, expire_time FROM callers WHERE length(digest) = 32";
+
+StoredCaller read_caller(const Row& row) {
+  StoredCaller caller;
+  callers::Credential& credential = caller.credential;
+  row.read(caller.name, caller.role, credential.kind, credential.digest, credential.expire_time);
+  return caller;
+}
+
+callers::Caller with_grant(const StoredCaller& caller) {
+  const std::string operation(caller.role == v1::ROLE_OPERATOR ? operate : upload_as);
+  return {caller.name, {callers::Grant{{operation}, {caller.name}}}, 0, {caller.credential}};
+}
+
+}  // namespace
+
+std::vector<StoredCaller> callers_like(Snapshot db, const StoredCaller& caller) {
+  Row rows = db->query(select_callers + " AND (name = ? OR digest = ?)", caller.name,
+                       caller.credential.digest);
+  return rows.all(read_caller);
+}
+
+v1::ListCallersResponse caller_page(Snapshot db, std::string_view after, int size) {
+  const std::string query = fmt::format(
+      "SELECT name, role, last_time, clock_offset, backlog, records, missing, discarded,"
+      " (SELECT {} FROM queues WHERE reader = id), quarantine"
+      " FROM (SELECT name FROM callers UNION SELECT name FROM readers WHERE last_time != 0) names"
+      " LEFT JOIN callers USING (name) LEFT JOIN readers USING (name)"
+      " WHERE name > ? ORDER BY name LIMIT ?",
+      db->either("total(junk)", "least(coalesce(sum(junk), 0), 9223372036854775807)"));
+  Row rows = db->query(query, after, size + 1);
+  v1::ListCallersResponse list;
+  list.set_next_page_token(fill_page(rows, size, list.mutable_callers(), [](const Row& row) {
+    v1::TollCaller caller;
+    caller.set_name(row.text(0));
+    caller.set_role(row.get<v1::Role>(1));
+    caller.set_last_time(row.integer(2));
+    caller.set_clock_offset(row.integer(3));
+    caller.set_backlog(row.integer(4));
+    caller.set_records(row.integer(5));
+    caller.set_missing(row.integer(6));
+    caller.set_discarded(row.integer(7));
+    caller.set_junk(row.integer(8));
+    caller.set_quarantine(row.text(9));
+    return caller;
+  }));
+  return list;
+}
+
+void save_caller(Transaction db, const StoredCaller& caller) {
+  const callers::Credential& credential = caller.credential;
+  db->run(
+      "INSERT INTO callers VALUES (?1, ?2, ?3, ?4, ?5) ON CONFLICT (name) DO UPDATE"
+      " SET role = ?2, kind = ?3, digest = ?4, expire_time = ?5",
+      caller.name, caller.role, static_cast<int>(credential.kind), credential.digest,
+      credential.expire_time);
+}
+
+std::vector<callers::Caller> CallerTable::load_callers() {
+  std::vector<callers::Caller> all = store_.read([](Snapshot db) {
+    return db->query(select_callers).all([](const Row& row) {
+      return with_grant(read_caller(row));
+    });
+  });
+  const std::scoped_lock lock(mutex_);
+  if (console_) all.push_back(with_grant(*console_));
+  return all;
+}
+
+void CallerTable::put_caller(const callers::Caller& caller) {
+  store_.write(all_callers, [&](Transaction db) {
+    save_caller(db, {caller.name, v1::ROLE_OPERATOR, caller.credentials.at(0)});
+  });
+}
+
+void CallerTable::delete_caller(const std::string& name) {
+  store_.write(all_callers,
+               [&](Transaction db) { db->run("DELETE FROM callers WHERE name = ?", name); });
+}
+
+void CallerTable::admit_console(const callers::Digest& api_key_digest) {
+  const std::scoped_lock lock(mutex_);
+  console_ = {std::string(console_caller), v1::ROLE_OPERATOR, {.digest = api_key_digest}};
+}
+
+}  // namespace pairgate::toll::backend

@@ -1,0 +1,42 @@
+// The schedule, and each period's prices, traffic and totals.
+#pragma once
+
+#include "pairgate/toll/v1/operator.pb.h"
+#include "toll_store/store.hpp"
+
+namespace pairgate::toll::backend {
+
+struct ScheduleEntry {
+  std::string period;  // encoded
+  Bytes signature;     // of the list up to here
+  std::string key_name;
+  Bytes list_key;
+};
+
+std::vector<ScheduleEntry> schedule_after(Snapshot db, std::size_t position);
+std::string schedule_key_name(Snapshot db);
+// False if the position is taken.
+bool add_to_schedule(Transaction db, std::size_t position, const ScheduleEntry& entry);
+
+struct ClassTerms {
+  Money price = 0;
+  std::string key_name;
+};
+
+ClassTerms class_terms(Snapshot db, std::uint32_t period, int index);
+void add_classes(Transaction db, const v1::Period& period, std::span<const std::string> key_names);
+// Gives the period's classes, and its fines that are not posted, the amounts of its new tariff.
+void apply_tariff(Transaction db, const v1::Period& period);
+
+bool is_closed(Snapshot db, std::uint32_t period);
+std::vector<std::uint32_t> closed_periods(Snapshot db);
+std::vector<std::uint32_t> unclosed_periods(Snapshot db);
+// Locks its ledger, and deletes its suspicions and whatever names one of its tokens.
+void mark_closed(Transaction db, std::uint32_t period, Seconds now);
+
+// Of an hour.
+void add_traffic(Transaction db, std::uint32_t period, Seconds start, const v1::Traffic& traffic);
+// All but its state.
+v1::PeriodReport period_report(Snapshot db, const v1::Period& period);
+
+}  // namespace pairgate::toll::backend

@@ -1,0 +1,147 @@
+#include "toll_store/vehicles.hpp"
+
+#include "postgres/array.hpp"
+#include "toll_store/ledger.hpp"
+#include "toll_store/queries.hpp"
+
+namespace pairgate::toll::backend {
+namespace {
+
+const std::string select_vehicles =
+    "SELECT id, plate_key, start_time, end_time, lost_time, replaces, code, public_id, spot_secret,"
+    " plate, class, account FROM vehicles WHERE ";
+
+StoredVehicle read_vehicle(const Row& row) {
+  StoredVehicle vehicle;
+  v1::Unit& unit = vehicle.unit;
+  row.read(vehicle.id, vehicle.plate_key, vehicle.start_time, vehicle.end_time, vehicle.lost_time,
+           vehicle.replaces, vehicle.code, *unit.mutable_vehicle_id(), *unit.mutable_spot_secret(),
+           *unit.mutable_plate(), *unit.mutable_vehicle_class(), *unit.mutable_account());
+  unit.set_ended(vehicle.end_time != 0 || vehicle.lost_time != 0);
+  return vehicle;
+}
+
+template <class... Values>
+std::optional<StoredVehicle> vehicle_where(Snapshot db, const char* condition,
+                                           const Values&... values) {
+  return db->query(select_vehicles + condition, values...).first(read_vehicle);
+}
+
+// Calls `run` with each message for SQLite, or with one array of them all for PostgreSQL.
+template <class Run>
+void for_messages(Snapshot db, std::span<const Digest> messages, const Run& run) {
+  if (db->dialect() == sql::Dialect::sqlite) {
+    for (const Digest& message : messages) run(message);
+    return;
+  }
+  postgres::Array all(postgres::Type::bytes);
+  for (const Digest& message : messages) all.add(ByteView(message));
+  run(all.encoded());
+}
+
+}  // namespace
+
+v1::Vehicle StoredVehicle::shown() const {
+  v1::Vehicle out;
+  out.set_id(id);
+  out.set_plate(unit.plate());
+  out.set_account(unit.account());
+  out.set_vehicle_class(unit.vehicle_class());
+  out.set_start_time(start_time);
+  out.set_end_time(end_time);
+  out.set_lost_time(lost_time);
+  out.set_code(code);
+  return out;
+}
+
+std::optional<StoredVehicle> find_vehicle(Snapshot db, std::int64_t id) {
+  return vehicle_where(db, "id = ?", id);
+}
+
+std::optional<StoredVehicle> find_by_unit(Snapshot db, const Digest& unit) {
+  return vehicle_where(db, "unit_digest = ?", unit);
+}
+
+std::optional<StoredVehicle> find_by_code(Snapshot db, const Digest& code, const Digest& unit) {
+  return vehicle_where(
+      db, "code_digest = ? AND (unit_digest = ? OR (unit_digest IS NULL AND end_time = 0))", code,
+      unit);
+}
+
+std::optional<StoredVehicle> owner_of(Snapshot db, std::string_view plate_key, Seconds time) {
+  return vehicle_where(db,
+                       "plate_key = ?1 AND start_time <= ?2 AND (end_time = 0 OR end_time > ?2)",
+                       plate_key, time);
+}
+
+std::optional<StoredVehicle> last_enrolment(Snapshot db, std::string_view plate_key) {
+  return vehicle_where(db, "plate_key = ? ORDER BY id DESC", plate_key);
+}
+
+std::optional<StoredVehicle> next_enrolment(Snapshot db, const StoredVehicle& earlier) {
+  return vehicle_where(db, "plate_key = ? AND id > ? ORDER BY id", earlier.plate_key, earlier.id);
+}
+
+std::int64_t last_vehicle_id(Snapshot db) { return db->integer("SELECT max(id) FROM vehicles"); }
+
+v1::ListVehiclesResponse vehicle_page(Snapshot db, std::string_view plate_key,
+                                      std::string_view account, Page page) {
+  Row rows = db->query(select_vehicles + filter("plate_key", 1, plate_key) + " AND " +
+                           filter("account", 2, account) + " AND id > ?3 ORDER BY id LIMIT ?4",
+                       plate_key, account_spelling(db, account), page.after, page.size + 1);
+  v1::ListVehiclesResponse list;
+  list.set_next_page_token(fill_page(rows, page.size, list.mutable_vehicles(),
+                                     [](const Row& row) { return read_vehicle(row).shown(); }));
+  return list;
+}
+
+std::int64_t insert_vehicle(Transaction db, const StoredVehicle& vehicle, const Digest& code) {
+  const v1::Unit& unit = vehicle.unit;
+  return db->integer(
+      "INSERT INTO vehicles (id, plate, plate_key, account, class, start_time, replaces, code,"
+      " code_digest, public_id, spot_secret) VALUES (" +
+          next_id("vehicles") + ", ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
+      unit.plate(), vehicle.plate_key, unit.account(), unit.vehicle_class(), vehicle.start_time,
+      vehicle.replaces, vehicle.code, code, view_of(unit.vehicle_id()),
+      view_of(unit.spot_secret()));
+}
+
+void attach_unit(Transaction db, std::int64_t vehicle, const Digest& unit) {
+  db->run("UPDATE vehicles SET unit_digest = ?, code = '' WHERE id = ?", unit, vehicle);
+}
+
+void save_ending(Transaction db, const StoredVehicle& vehicle) {
+  db->run("UPDATE vehicles SET end_time = ?, lost_time = ?, code = ? WHERE id = ?",
+          vehicle.end_time, vehicle.lost_time, vehicle.code, vehicle.id);
+}
+
+std::int64_t block_tokens(Transaction db, std::int64_t vehicle, std::uint32_t period,
+                          std::span<const Digest> messages) {
+  sql::Statement block(
+      db.database, db->either("INSERT INTO blocked VALUES (?, ?, ?) ON CONFLICT DO NOTHING",
+                              "INSERT INTO blocked SELECT ?, unnest(?), ? ON CONFLICT DO NOTHING"));
+  for_messages(db, messages, [&](const auto& some) { block.run(period, some, vehicle); });
+  return db->integer("SELECT count(*) FROM blocked WHERE vehicle = ? AND period = ?", vehicle,
+                     period);
+}
+
+std::vector<Digest> blocked_tokens(Snapshot db, std::int64_t vehicle, std::uint32_t period) {
+  Row rows = db->query(
+      "SELECT message FROM blocked WHERE vehicle = ? AND period = ? AND length(message) = 32",
+      vehicle, period);
+  return rows.all(first_column<Digest>);
+}
+
+std::map<Digest, Seconds> lost_times(Snapshot db, std::uint32_t period,
+                                     std::span<const Digest> messages) {
+  Row row(db.database, fmt::format("SELECT message, lost_time FROM blocked CROSS JOIN vehicles"
+                                   " ON id = vehicle WHERE period = ? AND message = {}",
+                                   db->either("?", "ANY(?)")));
+  std::map<Digest, Seconds> times;
+  for_messages(db, messages, [&](const auto& some) {
+    for (row.bind(period, some); row.next();) times[row.get<Digest>(0)] = row.integer(1);
+  });
+  return times;
+}
+
+}  // namespace pairgate::toll::backend

@@ -1,0 +1,53 @@
+// Vehicles, and the tokens that their lost units have surrendered.
+#pragma once
+
+#include <map>
+
+#include "pairgate/toll/v1/operator.pb.h"
+#include "pairgate/toll/v1/registration.pb.h"
+#include "toll_store/store.hpp"
+
+namespace pairgate::toll::backend {
+
+// One owner's time with a plate and a unit.
+struct StoredVehicle {
+  std::int64_t id = 0;
+  std::string plate_key{};
+  Seconds start_time = 0;
+  Seconds end_time = 0;
+  Seconds lost_time = 0;
+  std::int64_t replaces = 0;
+  std::string code{};
+  v1::Unit unit{};
+
+  v1::Vehicle shown() const;
+};
+
+std::optional<StoredVehicle> find_vehicle(Snapshot db, std::int64_t id);
+std::optional<StoredVehicle> find_by_unit(Snapshot db, const Digest& unit);
+// The one with this code, if it has this unit or can still take one.
+std::optional<StoredVehicle> find_by_code(Snapshot db, const Digest& code, const Digest& unit);
+std::optional<StoredVehicle> owner_of(Snapshot db, std::string_view plate_key, Seconds time);
+std::optional<StoredVehicle> last_enrolment(Snapshot db, std::string_view plate_key);
+std::optional<StoredVehicle> next_enrolment(Snapshot db, const StoredVehicle& earlier);
+std::int64_t last_vehicle_id(Snapshot db);
+// An empty plate or account stands for any.
+v1::ListVehiclesResponse vehicle_page(Snapshot db, std::string_view plate_key,
+                                      std::string_view account, Page page);
+
+// Returns its id.
+std::int64_t insert_vehicle(Transaction db, const StoredVehicle& vehicle, const Digest& code);
+// This uses up its code.
+void attach_unit(Transaction db, std::int64_t vehicle, const Digest& unit);
+// Its end, its loss and its code.
+void save_ending(Transaction db, const StoredVehicle& vehicle);
+
+// Returns how many the vehicle has surrendered in the period by now.
+std::int64_t block_tokens(Transaction db, std::int64_t vehicle, std::uint32_t period,
+                          std::span<const Digest> messages);
+std::vector<Digest> blocked_tokens(Snapshot db, std::int64_t vehicle, std::uint32_t period);
+// For those that are blocked, since when.
+std::map<Digest, Seconds> lost_times(Snapshot db, std::uint32_t period,
+                                     std::span<const Digest> messages);
+
+}  // namespace pairgate::toll::backend
