@@ -8,8 +8,20 @@ endforeach()
 
 # Runs any service's calls: it knows neither Pairgate's messages nor its mathematics.
 pairgate_part(service
-  SOURCES call.cpp commit_line.cpp dispatcher.cpp freshness.cpp health.cpp host.cpp messages.cpp
-          system.cpp tls_credentials.cpp turn_queue.cpp worker_pool.cpp
+  SOURCES auditing.cpp call.cpp clock_guard.cpp dispatcher.cpp fair_queue.cpp freshness.cpp
+          group_commit.cpp health.cpp host.cpp messages.cpp method.cpp reflection.cpp system.cpp
+          tls_credentials.cpp worker_pool.cpp
   USES pairgate_callers pairgate_base pairgate_telemetry pairgate_tls pairgate_wire)
-target_link_libraries(pairgate_service PRIVATE
-                      pairgate_standard_schemas Boost::headers gRPC::grpc++_reflection)
+target_link_libraries(pairgate_service PRIVATE pairgate_standard_schemas Boost::headers)
+
+add_subdirectory(daemon)
+
+# pairgate_proto_files(TARGET FOLDER)
+#
+# Defines PAIRGATE_PROTO_FILES for a table of RPCs, as the names of all the files in proto/FOLDER.
+function(pairgate_proto_files target folder)
+  set(root ${PROJECT_SOURCE_DIR}/proto)
+  file(GLOB files CONFIGURE_DEPENDS RELATIVE ${root} ${root}/${folder}/*.proto)
+  list(JOIN files "\",\"" names)
+  target_compile_definitions(${target} PRIVATE PAIRGATE_PROTO_FILES="${names}")
+endfunction()

@@ -1,31 +1,25 @@
 #pragma once
 
 #include <exception>
+#include <functional>
 #include <string>
 
-#include "refusal/refusal.hpp"
 #include "telemetry/audit_log.hpp"
 
 namespace pairgate::service {
 
 // As the audit log words it. `error` is null for a success.
-inline std::string outcome_of(const std::exception_ptr& error) {
-  if (!error) return "ok";
-  try {
-    std::rethrow_exception(error);
-  } catch (const Refusal& refusal) {
-    return refusal.reason();
-  } catch (...) {
-    return "INTERNAL_ERROR";
-  }
-}
+std::string outcome_of(const std::exception_ptr& error);
 
-// Throws unless the use is on record, and then throws its own error, if it had one.
-inline void record_use(telemetry::AuditLog& audit, telemetry::AuditEvent use,
-                       const std::exception_ptr& error) {
-  use.outcome = outcome_of(error);
-  audit.record({&use, 1}, telemetry::AuditLog::Durability::written);
-  if (error) std::rethrow_exception(error);
-}
+// Audit::each_use. Throws unless the use is on record, and then throws its own error, if any.
+void record_use(telemetry::AuditLog& audit, telemetry::AuditEvent use,
+                const std::exception_ptr& error);
+
+// Makes a change, returns the encoded response, and may amend the event for the second record.
+using Change = std::function<std::string(telemetry::AuditEvent&)>;
+
+// Audit::each_change.
+std::string audited_change(telemetry::AuditLog& audit, telemetry::AuditEvent event,
+                           const Change& change);
 
 }  // namespace pairgate::service

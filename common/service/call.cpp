@@ -112,12 +112,12 @@ class Received {
 
 }  // namespace
 
-Call::Call(Dispatcher& dispatcher, const Method& method, std::shared_ptr<void> presence)
-    : presence_(std::move(presence)), dispatcher_(dispatcher), method_(method) {}
+Call::Call(Router& router, grpc::ServerCompletionQueue& queue, std::shared_ptr<void> presence)
+    : presence_(std::move(presence)), router_(router), queue_(queue) {}
 
 template <class Error>
 void Call::close(Error&& error) {
-  status_ = status_of(dispatcher_.report(method_, origin_, std::forward<Error>(error)));
+  status_ = status_of(dispatcher_.report(*method_, origin_, std::forward<Error>(error)));
   closed_ = true;
 }
 
@@ -132,11 +132,22 @@ void Call::deliver(void* tag, bool ok) {
   ((*call).*event.handle)(ok);
 }
 
-void Call::await(const std::function<void(grpc::ServerContext&, Stream&, void*)>& request,
-                 std::function<void()> arrived) {
-  arrived_ = std::move(arrived);
+void Call::await() {
   context_.AsyncNotifyWhenDone(begin(over_));
-  request(context_, stream_, begin(arrival_));
+  router_.source.RequestCall(&context_, &stream_, &queue_, &queue_, begin(arrival_));
+}
+
+grpc::Status Call::find_method() {
+  const auto found = router_.routes.find(context_.method());
+  if (found == router_.routes.end()) return {grpc::UNIMPLEMENTED, ""};
+  const auto& [method, place] = found->second;
+  if (method.max_calls != 0) {
+    if (std::cmp_greater(place.use_count(), method.max_calls))
+      return {grpc::RESOURCE_EXHAUSTED, "too many calls of this method are open"};
+    place_ = place;
+  }
+  method_ = &method;
+  return grpc::Status::OK;
 }
 
 void Call::on_arrival(bool ok) {
@@ -145,12 +156,17 @@ void Call::on_arrival(bool ok) {
     over_.call.reset();
     return;
   }
-  arrived_();
+  std::make_shared<Call>(router_, queue_, presence_)->await();
   Lock lock(mutex_);
+  if (const grpc::Status found = find_method(); !found.ok()) {
+    ended_ = true;
+    stream_.Finish(found, begin(finished_));
+    return;
+  }
   arrival_time_ = Clock::now();
   try {
     origin_ = origin_of(context_);
-    if (method_.watched) origin_.watcher = weak_from_this();
+    if (method_->watched) origin_.watcher = weak_from_this();
   } catch (...) {
     close(std::current_exception());
     advance(std::move(lock));
@@ -161,14 +177,14 @@ void Call::on_arrival(bool ok) {
 
 void Call::authorize() {
   try {
-    dispatcher_.authorize(method_, origin_);
+    dispatcher_.authorize(*method_, origin_);
   } catch (...) {
     close(std::current_exception());
   }
 }
 
 void Call::when_fresh(Lock lock, void (Call::*step)()) {
-  Freshness* const freshness = dispatcher_.freshness_for(method_);
+  Freshness* const freshness = dispatcher_.freshness_for(*method_);
   if (!freshness) {
     (this->*step)();
     advance(std::move(lock));
@@ -194,13 +210,13 @@ void Call::on_read(bool ok) {
   Lock lock(mutex_);
   reading_ = false;
   if (ended_) return;
-  if (ok && (method_.streaming || Clock::now() - arrival_time_ > prompt_request)) {
+  if (ok && (method_->streaming || Clock::now() - arrival_time_ > prompt_request)) {
     when_fresh(std::move(lock), &Call::submit_request);
     return;
   }
   if (ok) {
     submit_request();
-  } else if (!method_.streaming) {
+  } else if (!method_->streaming) {
     close(Refusal(Refusal::Code::invalid_argument, "MALFORMED_REQUEST",
                   "the call ended without a request"));
   }
@@ -225,19 +241,19 @@ void Call::on_over(bool /*ok*/) {
 
 // A refused request ends the call, but only after the earlier ones are answered.
 void Call::submit_request() {
-  if (!method_.streaming) closed_ = true;
+  if (!method_->streaming) closed_ = true;
   Exchange& exchange = exchanges_.emplace_back();
   const auto done = [self = shared_from_this(), &exchange](Outcome outcome) {
     Lock lock(self->mutex_);
     exchange.outcome = std::move(outcome);
     exchange.done = true;
     if (self->ended_ && exchange.outcome.error)
-      self->dispatcher_.report(self->method_, self->origin_, exchange.outcome.error);
+      self->dispatcher_.report(*self->method_, self->origin_, exchange.outcome.error);
     self->advance(std::move(lock));
   };
   try {
-    const Received request(incoming_, method_.holds_secret);
-    exchange.admission = dispatcher_.submit(method_, origin_, request.bytes(), done);
+    const Received request(incoming_, method_->secrecy == Secrecy::wiped);
+    exchange.admission = dispatcher_.submit(*method_, origin_, request.bytes(), done);
   } catch (...) {
     exchanges_.pop_back();
     close(std::current_exception());
@@ -281,7 +297,7 @@ void Call::advance(Lock lock) {
 }
 
 void Call::write_next() {
-  const bool expects_more = !closed_ || (method_.watched && status_.ok());
+  const bool expects_more = !closed_ || (method_->watched && status_.ok());
   if (exchanges_.empty() ? expects_more : !exchanges_.front().done) return;
   if (!exchanges_.empty() && exchanges_.front().outcome.error)
     close(exchanges_.front().outcome.error);
@@ -291,10 +307,10 @@ void Call::write_next() {
     return;
   }
 
-  const grpc::Slice slice =
-      slice_of(std::exchange(exchanges_.front().outcome.response, {}), method_.holds_secret);
+  const grpc::Slice slice = slice_of(std::exchange(exchanges_.front().outcome.response, {}),
+                                     method_->secrecy == Secrecy::wiped);
   const grpc::ByteBuffer response(&slice, 1);
-  if (method_.streaming || method_.watched) {
+  if (method_->streaming || method_->watched) {
     writing_ = true;
     stream_.Write(response, begin(written_));
   } else {

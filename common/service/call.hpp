@@ -1,17 +1,28 @@
 #pragma once
 
-#include <grpcpp/server_context.h>
-#include <grpcpp/support/async_stream.h>
-#include <grpcpp/support/byte_buffer.h>
+#include <grpcpp/generic/async_generic_service.h>
 
-#include <functional>
 #include <list>
 #include <memory>
 #include <mutex>
+#include <unordered_map>
 
 #include "service/dispatcher.hpp"
 
 namespace pairgate::service {
+
+// Where a host's calls come from, and what they go to.
+struct Router {
+  struct Route {
+    Method method;
+    // Each open call has a copy, if the method has max_calls.
+    std::shared_ptr<void> place = std::make_shared<int>();
+  };
+
+  Dispatcher& dispatcher;
+  std::unordered_map<std::string, Route> routes{};  // by "/SERVICE/METHOD"
+  grpc::AsyncGenericService source{};
+};
 
 // One call, on a completion queue. It runs a job for each request, and writes their responses in
 // order. A unary call is a stream of one request, which lets a stranger be refused before that
@@ -21,14 +32,11 @@ namespace pairgate::service {
 // caller. If it is cancelled or expires, its jobs' remaining slices are dropped.
 class Call final : public Watcher, public std::enable_shared_from_this<Call> {
  public:
-  using Stream = grpc::ServerAsyncReaderWriter<grpc::ByteBuffer, grpc::ByteBuffer>;
-
   // `presence` is held for as long as the call lasts.
-  Call(Dispatcher& dispatcher, const Method& method, std::shared_ptr<void> presence);
+  Call(Router& router, grpc::ServerCompletionQueue& queue, std::shared_ptr<void> presence);
 
-  // `request` asks gRPC for the method's next call. `arrived` is called when there is one.
-  void await(const std::function<void(grpc::ServerContext&, Stream&, void* tag)>& request,
-             std::function<void()> arrived);
+  // Asks gRPC for a call. When there is one, a new Call asks for the next.
+  void await();
 
   void update(std::string response) override;
 
@@ -57,6 +65,7 @@ class Call final : public Watcher, public std::enable_shared_from_this<Call> {
   void on_finished(bool /*ok*/) {}
   void on_over(bool ok);
 
+  grpc::Status find_method();
   void when_fresh(Lock lock, void (Call::*step)());
   void authorize();
   void submit_request();
@@ -67,11 +76,13 @@ class Call final : public Watcher, public std::enable_shared_from_this<Call> {
   bool has_room() const;
 
   std::shared_ptr<void> presence_;
-  Dispatcher& dispatcher_;
-  const Method& method_;
-  std::function<void()> arrived_;
-  grpc::ServerContext context_;
-  Stream stream_{&context_};
+  Router& router_;
+  Dispatcher& dispatcher_ = router_.dispatcher;
+  grpc::ServerCompletionQueue& queue_;
+  const Method* method_ = nullptr;  // set once it has arrived, unless it has ended at once
+  std::shared_ptr<void> place_;
+  grpc::GenericServerContext context_;
+  grpc::GenericServerAsyncReaderWriter stream_{&context_};
   Origin origin_;
   Clock::time_point arrival_time_;
   grpc::ByteBuffer incoming_;

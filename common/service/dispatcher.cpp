@@ -67,10 +67,11 @@ void Dispatcher::publish_gauges(telemetry::Metrics& metrics) {
     metrics.gauge("pairgate_queue_bytes", "Memory held by admitted requests.",
                   [each = budget] { return static_cast<double>(each->held()); }, {{"queue", name}});
   }
-  for (const auto& [name, lane] : {std::pair("quick", Lane::quick), std::pair("bulk", Lane::bulk),
-                                   std::pair("admin", Lane::admin)}) {
+  for (const auto& [name, queue] :
+       {std::pair("quick", Queue::quick), std::pair("bulk", Queue::bulk),
+        std::pair("admin", Queue::admin)}) {
     metrics.gauge("pairgate_waiting_requests", "Requests that wait for a worker.",
-                  [this, each = lane] { return static_cast<double>(pool_.waiting(each)); },
+                  [this, each = queue] { return static_cast<double>(pool_.waiting(each)); },
                   {{"lane", name}});
   }
 }
@@ -87,31 +88,33 @@ std::shared_ptr<const callers::Caller> Dispatcher::authorize(const Method& metho
 Dispatcher::Admission Dispatcher::submit(const Method& method, const Origin& origin,
                                          std::string_view bytes,
                                          std::function<void(Outcome)> done) {
-  const Request request{
-      bytes,          authorize(method, origin), method.operation, method.name, origin.peer,
-      origin.watcher, claim_of(origin)};
+  const Request request{method,      bytes,          authorize(method, origin),
+                        origin.peer, origin.watcher, claim_of(origin)};
   Admission admission;
-  if (method.answer) {
-    admission.answer = method.answer(request);
+  if (const auto* const answer = std::get_if<Method::Answer>(&method.handler)) {
+    admission.answer = (*answer)(request);
     meters_.count_request(method.name, "OK");
     return admission;
   }
 
   require_open();
   const auto task = std::make_shared<Task>();
-  task->job = method.make_job(request);
+  task->job = std::get<Method::MakeJob>(method.handler)(request);
+  if (request.is_audited == (method.audit == Audit::unaudited))
+    throw std::logic_error("the handler and its row disagree about auditing");
   task->plan = task->job->plan();
+  if (method.queue != Queue::by_cost) task->plan.queue = method.queue;
   task->caller = request.caller->name;
   // A stream's deadline is for all its requests, and says nothing of how long one may wait.
   if (!method.streaming) task->deadline = origin.deadline;
 
   admission.bytes = task->plan.memory + call_overhead_bytes;
   if (pool_.has_time_for(*task))
-    admission.lease = budget_for(method, task->plan.lane).lease(task->caller, admission.bytes);
+    admission.lease = budget_for(method, task->plan.queue).lease(task->caller, admission.bytes);
   // Again with the lease in hand, so that drain() cannot miss a request that is let in.
   require_open();
   admission.refusal = admission.lease ? charge(*request.caller, task->plan.items)
-                                      : pool_.overloaded(task->plan.lane);
+                                      : pool_.overloaded(task->plan.queue);
   if (admission.refusal) return admission;
 
   task->done = [this, &method, arrival = task->arrival, done = std::move(done)](Outcome outcome) {
@@ -137,10 +140,10 @@ void Dispatcher::require_open() const {
     throw Refusal(Code::unavailable, "SHUTTING_DOWN", "the server is shutting down");
 }
 
-Budget& Dispatcher::budget_for(const Method& method, Lane lane) {
+Budget& Dispatcher::budget_for(const Method& method, Queue queue) {
   if (method.streaming) return streams_;
-  if (lane == Lane::admin) return admin_;
-  return lane == Lane::quick ? quick_ : bulk_;
+  if (queue == Queue::admin) return admin_;
+  return queue == Queue::quick ? quick_ : bulk_;
 }
 
 std::optional<Refusal> Dispatcher::charge(const callers::Caller& caller, std::size_t items) {

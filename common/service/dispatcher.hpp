@@ -87,7 +87,7 @@ class Dispatcher {
 
   callers::Claim claim_of(const Origin& origin) const { return {registry_, origin.credential}; }
   void require_open() const;
-  Budget& budget_for(const Method& method, Lane lane);
+  Budget& budget_for(const Method& method, Queue queue);
   std::optional<Refusal> charge(const callers::Caller& caller, std::size_t items);
   void publish_gauges(telemetry::Metrics& metrics);
 

@@ -28,16 +28,15 @@ std::string encoded(bool serving) {
 }  // namespace
 
 Service Health::service() {
-  return {"grpc.health.v1.Health",
-          {{.name = "Check",
-            .operation = anyone,
-            .answer = [this](const Request& request) { return check(request); },
-            .uses_records = false},
-           {.name = "Watch",
-            .operation = anyone,
-            .answer = [this](const Request& request) { return watch(request); },
-            .watched = true,
-            .uses_records = false}}};
+  const auto row = [this](const char* name, auto answer) {
+    Method method{name,           anyone,
+                  Queue::at_once, Audit::unaudited,
+                  Secrecy::plain, Method::Answer(std::bind_front(answer, this))};
+    method.watched = answer == &Health::watch;
+    method.uses_records = false;
+    return method;
+  };
+  return {"grpc.health.v1.Health", {row("Check", &Health::check), row("Watch", &Health::watch)}};
 }
 
 std::string Health::check(const Request& request) {

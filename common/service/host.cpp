@@ -1,6 +1,5 @@
 #include "service/host.hpp"
 
-#include <grpcpp/ext/proto_server_reflection_plugin.h>
 #include <grpcpp/resource_quota.h>
 #include <grpcpp/security/server_credentials.h>
 #include <grpcpp/server.h>
@@ -8,15 +7,14 @@
 
 #include <chrono>
 #include <future>
-#include <list>
 #include <stdexcept>
 #include <thread>
 
 #include "service/call.hpp"
 #include "service/health.hpp"
+#include "service/reflection.hpp"
 #include "service/system.hpp"
 #include "service/tls_credentials.hpp"
-#include "standard/error_details.pb.h"
 
 namespace pairgate::service {
 namespace {
@@ -33,24 +31,16 @@ constexpr int keepalive_ms = 60'000;
 constexpr std::size_t transport_memory_bytes = 512 << 20;
 // A network thread keeps up with several workers even when they serve only single calls.
 constexpr std::size_t workers_per_network_thread = 4;
-// Each reflection stream holds a thread, and strangers may open them.
-constexpr int reflection_threads = 16;
+// Asked for ahead on each thread, so that the calls of one read need not wait in gRPC.
+constexpr int calls_awaited = 32;
 // Bounds the calls that gRPC holds before the dispatcher sees them. It is well above what one
 // caller may queue by default, so that overload is met by refusals and not by a wait in the client.
 constexpr int max_calls_per_connection = 2048;
 constexpr int handshake_timeout_ms = 10'000;
 
-void enable_reflection() {
-  grpc::reflection::InitProtoReflectionServerBuilderPlugin();
-  // Nothing else uses this schema, so the linker would leave it out.
-  google::rpc::ErrorInfo::descriptor();
-}
-
 void configure_transport(grpc::ServerBuilder& builder, std::size_t max_request_bytes) {
   builder.SetMaxReceiveMessageSize(static_cast<int>(max_request_bytes));
-  builder.SetResourceQuota(grpc::ResourceQuota("transport")
-                               .Resize(transport_memory_bytes)
-                               .SetMaxThreads(reflection_threads));
+  builder.SetResourceQuota(grpc::ResourceQuota("transport").Resize(transport_memory_bytes));
   // By default a second server may bind the same port, and silently take half the calls.
   builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
   builder.AddChannelArgument(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS,
@@ -72,41 +62,8 @@ wire::Address address_to_bind(const wire::Address& address, bool has_tls) {
   throw std::invalid_argument("plaintext is served on a loopback address only");
 }
 
-// Registers a service's methods as generated code would. They run on completion queues: with the
-// callback API, gRPC 1.51 can leave the first call after an idle second waiting for 100 ms.
-class Endpoint final : public grpc::Service {
- public:
-  Endpoint(service::Service service, Dispatcher& dispatcher)
-      : service_(std::move(service)), dispatcher_(dispatcher) {
-    for (const Method& method : service_.methods) {
-      const std::string& path = paths_.emplace_back('/' + service_.name + '/' + method.name);
-      AddMethod(new grpc::internal::RpcServiceMethod(
-          path.c_str(), grpc::internal::RpcMethod::BIDI_STREAMING, nullptr));
-      MarkMethodRaw(static_cast<int>(paths_.size() - 1));
-    }
-  }
-
-  void listen(grpc::ServerCompletionQueue& queue, const std::shared_ptr<void>& presence) {
-    for (std::size_t i = 0; i < service_.methods.size(); ++i) await(i, queue, presence);
-  }
-
- private:
-  void await(std::size_t index, grpc::ServerCompletionQueue& queue,
-             const std::shared_ptr<void>& presence) {
-    std::make_shared<Call>(dispatcher_, service_.methods[index], presence)
-        ->await(
-            [&](grpc::ServerContext& context, Call::Stream& stream, void* tag) {
-              RequestAsyncBidiStreaming(static_cast<int>(index), &context, &stream, &queue, &queue,
-                                        tag);
-            },
-            [this, index, &queue, presence] { await(index, queue, presence); });
-  }
-
-  service::Service service_;
-  Dispatcher& dispatcher_;
-  std::list<std::string> paths_;  // gRPC keeps pointers to them
-};
-
+// With the callback API, gRPC 1.51 can leave the first call after an idle second waiting for 100
+// ms.
 void poll(grpc::ServerCompletionQueue& queue) {
   void* tag = nullptr;
   for (bool ok = false; queue.Next(&tag, &ok);) Call::deliver(tag, ok);
@@ -115,9 +72,11 @@ void poll(grpc::ServerCompletionQueue& queue) {
 }  // namespace
 
 struct Host::State {
+  explicit State(Dispatcher& dispatcher) : router{dispatcher} {}
+
   Health health;
   std::shared_ptr<grpc::ServerCredentials> credentials;
-  std::list<Endpoint> endpoints;
+  Router router;
   std::vector<std::unique_ptr<grpc::ServerCompletionQueue>> queues;
   std::unique_ptr<grpc::Server> server;
   std::future<void> calls_ended;
@@ -126,11 +85,10 @@ struct Host::State {
 
 Host::Host(const wire::Address& address, const tls::Certificates* certificates,
            Dispatcher& dispatcher, std::vector<Service> services, std::size_t max_request_bytes)
-    : address_(address), state_(std::make_unique<State>()) {
+    : address_(address), state_(std::make_unique<State>(dispatcher)) {
   const wire::Address target = address_to_bind(address, certificates != nullptr);
   check_bindable(target);
 
-  enable_reflection();
   grpc::ServerBuilder builder;
   configure_transport(builder, max_request_bytes);
   State& state = *state_;
@@ -140,10 +98,15 @@ Host::Host(const wire::Address& address, const tls::Certificates* certificates,
   builder.AddListeningPort(target.text(), state.credentials, &port);
   report_serving("", false);
   report_serving(replica_health, false);
-  for (const Service& service : services) report_serving(service.name, false);
+  for (const Service& service : services)
+    report_serving(service.name, service.needs == Service::Needs::nothing);
   services.push_back(state.health.service());
-  for (Service& service : services)
-    builder.RegisterService(&state.endpoints.emplace_back(std::move(service), dispatcher));
+  services.push_back(reflection_service(services));
+  for (const Service& service : services) {
+    for (const Method& method : service.methods)
+      state.router.routes.emplace('/' + service.name + '/' + method.name, Router::Route{method});
+  }
+  builder.RegisterAsyncGenericService(&state.router.source);
   for (std::size_t i = 0; i < dispatcher.threads(); i += workers_per_network_thread)
     state.queues.push_back(builder.AddCompletionQueue());
 
@@ -155,7 +118,8 @@ Host::Host(const wire::Address& address, const tls::Certificates* certificates,
   const auto presence = std::make_shared<std::promise<void>>();
   state.calls_ended = presence->get_future();
   for (const auto& queue : state.queues) {
-    for (Endpoint& endpoint : state.endpoints) endpoint.listen(*queue, presence);
+    for (int i = 0; i < calls_awaited; ++i)
+      std::make_shared<Call>(state.router, *queue, presence)->await();
     state.threads.emplace_back(poll, std::ref(*queue));
   }
 }

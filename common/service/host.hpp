@@ -15,8 +15,8 @@ namespace pairgate::service {
 // The name in health checks for "this process can take calls", by which clients balance.
 inline constexpr const char* replica_health = "pairgate.Replica";
 
-// A running gRPC server. Every call of its services goes through the dispatcher; only gRPC's own
-// reflection service stands beside them. It adds the health service.
+// A running gRPC server, with health and reflection beside the services that it is given. Every
+// call goes through the dispatcher.
 class Host {
  public:
   // With no certificates it serves plaintext, and throws std::invalid_argument unless the address
@@ -28,7 +28,7 @@ class Host {
   ~Host();
 
   // What health checks answer for a service, or for "", the whole server. Each starts as not
-  // serving.
+  // serving, unless it needs nothing.
   void report_serving(const std::string& service, bool serving);
   // Sets them all to not serving.
   void report_stopping();

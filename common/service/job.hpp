@@ -6,14 +6,17 @@
 
 namespace pairgate::service {
 
-// Each lane has workers of its own, so that work in one never waits for work in another.
-enum class Lane {
+// The first three have workers of their own, so that work in one never waits for work in another.
+enum class Queue {
   quick,  // single calls, and batches of a few items
   bulk,
   admin,  // whatever may wait on the disk
+  // These are only for a row in a table of RPCs.
+  by_cost,  // quick or bulk, as the job's plan says
+  at_once,  // none: it is answered however full they are
 };
 
-inline constexpr std::size_t lane_count = 3;
+inline constexpr std::size_t queue_count = 3;
 
 // The work for one decoded request. Its functions throw Refusal to end the call.
 class Job {
@@ -22,10 +25,10 @@ class Job {
   using Merger = void (*)(std::span<Job* const> jobs);
 
   struct Plan {
-    Lane lane = Lane::quick;
-    std::size_t slices = 1;  // at least one
-    std::size_t memory = 0;  // roughly the bytes that it holds while it waits
-    std::size_t items = 1;   // charged against the caller's rate
+    Queue queue = Queue::quick;  // unless its row names one
+    std::size_t slices = 1;      // at least one
+    std::size_t memory = 0;      // roughly the bytes that it holds while it waits
+    std::size_t items = 1;       // charged against the caller's rate
     // For a job of one slice that is cheaper to run with others, and what it adds to their cost.
     Merger merger = nullptr;
     std::size_t cost = 1;

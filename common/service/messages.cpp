@@ -1,23 +1,39 @@
 #include "service/messages.hpp"
 
 #include <google/protobuf/io/coded_stream.h>
-#include <google/protobuf/wire_format_lite.h>
 
 #include "refusal/refusal.hpp"
 
 namespace pairgate::service {
 
+namespace {
+
+// The low three bits of a tag.
+enum WireType : std::uint8_t { varint, fixed64, delimited, group_start, group_end, fixed32 };
+
+bool skip_value(google::protobuf::io::CodedInputStream& input, std::uint32_t type) {
+  std::uint64_t number = 0;
+  int size = 0;
+  if (type == varint) return input.ReadVarint64(&number);
+  if (type == delimited) return input.ReadVarintSizeAsInt(&size) && input.Skip(size);
+  if (type == fixed64 || type == fixed32) return input.Skip(type == fixed64 ? 8 : 4);
+  return type == group_start || type == group_end;
+}
+
+}  // namespace
+
 bool field_count_exceeds(std::string_view bytes, int field_number, std::size_t limit) {
-  using WireFormat = google::protobuf::internal::WireFormatLite;
   google::protobuf::io::CodedInputStream input(reinterpret_cast<const std::uint8_t*>(bytes.data()),
                                                static_cast<int>(bytes.size()));
 
   // Where the bytes are malformed, counting stops, and decoding will stop there too.
   std::size_t count = 0;
-  while (count <= limit) {
+  for (int depth = 0; count <= limit;) {
     const std::uint32_t tag = input.ReadTag();
-    if (tag == 0 || !WireFormat::SkipField(&input, tag)) break;
-    if (WireFormat::GetTagFieldNumber(tag) == field_number) ++count;
+    const std::uint32_t type = tag & 7;
+    if (tag == 0 || !skip_value(input, type)) break;
+    if (depth <= 0 && static_cast<int>(tag >> 3) == field_number) ++count;
+    depth += static_cast<int>(type == group_start) - static_cast<int>(type == group_end);
   }
   return count > limit;
 }

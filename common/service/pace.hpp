@@ -4,7 +4,7 @@
 #include <chrono>
 #include <cstddef>
 
-#include "service/turn_queue.hpp"
+#include "service/fair_queue.hpp"
 
 namespace pairgate::service {
 
@@ -25,7 +25,7 @@ class Pace {
     // So that a poor estimate is always corrected.
     if (cost_ahead < small_cost) return true;
     const std::size_t cost =
-        std::max(std::min(cost_ahead, TurnQueue::max_merged_cost), cost_ahead / threads);
+        std::max(std::min(cost_ahead, FairQueue::max_merged_cost), cost_ahead / threads);
     return 3 * seconds_for_unit_ * static_cast<double>(cost) <= Seconds(time_left).count();
   }
 

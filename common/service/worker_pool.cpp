@@ -8,7 +8,7 @@
 #include <mutex>
 #include <utility>
 
-#include "service/commit_line.hpp"
+#include "service/group_commit.hpp"
 #include "service/pace.hpp"
 
 namespace pairgate::service {
@@ -31,15 +31,15 @@ void finish(Task& task) {
   std::exchange(task.done, nullptr)(std::move(outcome));
 }
 
-std::exception_ptr play(const TurnQueue::Turn& turn) {
+std::exception_ptr perform(const FairQueue::Assignment& assignment) {
   try {
-    if (turn.tasks.size() == 1) {
-      turn.tasks.front()->job->run(turn.slice);
-    } else if (!turn.tasks.empty()) {
+    if (assignment.tasks.size() == 1) {
+      assignment.tasks.front()->job->run(assignment.slice);
+    } else if (!assignment.tasks.empty()) {
       std::vector<Job*> jobs;
-      jobs.reserve(turn.tasks.size());
-      for (const TaskPtr& task : turn.tasks) jobs.push_back(task->job.get());
-      turn.tasks.front()->plan.merger(jobs);
+      jobs.reserve(assignment.tasks.size());
+      for (const TaskPtr& task : assignment.tasks) jobs.push_back(task->job.get());
+      assignment.tasks.front()->plan.merger(jobs);
     }
     return nullptr;
   } catch (...) {
@@ -51,9 +51,9 @@ std::exception_ptr play(const TurnQueue::Turn& turn) {
 
 Refusal cancelled() { return {Refusal::Code::cancelled, "CANCELLED", "the call was cancelled"}; }
 
-// Asio's own queue is first in, first out, and has no way to drop work. So tasks wait here, and a
-// lane is posted only when a worker is free for it. That worker chooses its turn when it wakes, so
-// the turn holds whatever has arrived by then.
+// Asio's own queue is first in, first out, and has no way to drop work. So tasks wait here, and
+// Asio is given only the name of a queue, when a worker is free for it. That worker takes its
+// assignment when it wakes, so the assignment holds whatever has arrived by then.
 class WorkerPool::Scheduler {
  public:
   explicit Scheduler(std::size_t threads) : threads_(threads), workers_(threads + 2) {}
@@ -62,14 +62,14 @@ class WorkerPool::Scheduler {
   bool has_time_for(const Task& task) {
     if (!task.plan.merger) return true;
     const std::scoped_lock lock(mutex_);
-    const LaneState& state = state_of(task.plan.lane);
-    return state.pace.allows(state.queue.cost_ahead_of(task.caller), threads_,
+    const QueueState& state = state_of(task.plan.queue);
+    return state.pace.allows(state.tasks.cost_ahead_of(task.caller), threads_,
                              task.deadline - task.arrival);
   }
 
   void submit(const TaskPtr& task) {
     const std::scoped_lock lock(mutex_);
-    state_of(task->plan.lane).queue.add(task);
+    state_of(task->plan.queue).tasks.add(task);
     wake_workers();
   }
 
@@ -77,19 +77,19 @@ class WorkerPool::Scheduler {
     std::unique_lock lock(mutex_);
     if (!task.queued) return;
     task.error = std::make_exception_ptr(cancelled());
-    state_of(task.plan.lane).queue.remove(task);
+    state_of(task.plan.queue).tasks.remove(task);
     if (task.running > 0) return;
     lock.unlock();
     finish(task);
   }
 
-  std::size_t waiting(Lane lane) {
+  std::size_t waiting(Queue queue) {
     const std::scoped_lock lock(mutex_);
-    return state_of(lane).queue.size();
+    return state_of(queue).tasks.size();
   }
 
-  Refusal overloaded(Lane lane) {
-    const auto wait = std::chrono::duration_cast<milliseconds>(state_of(lane).latest_wait.load());
+  Refusal overloaded(Queue queue) {
+    const auto wait = std::chrono::duration_cast<milliseconds>(state_of(queue).latest_wait.load());
     return {Refusal::Code::resource_exhausted,
             "OVERLOADED",
             "the server is overloaded",
@@ -98,49 +98,50 @@ class WorkerPool::Scheduler {
   }
 
  private:
-  struct LaneState {
-    TurnQueue queue;
+  struct QueueState {
+    FairQueue tasks;
     Pace pace;
     std::size_t workers = 0;
-    bool waking = false;  // one of them has yet to choose its turn
+    bool waking = false;  // one of them has yet to take its assignment
     std::atomic<Clock::duration> latest_wait{};
   };
 
-  LaneState& state_of(Lane lane) { return lanes_[static_cast<std::size_t>(lane)]; }
+  QueueState& state_of(Queue queue) { return queues_[static_cast<std::size_t>(queue)]; }
 
-  bool may_grow(Lane lane) {
-    const std::size_t own = state_of(lane).workers;
-    if (lane == Lane::admin) return own == 0;
+  bool may_grow(Queue queue) {
+    const std::size_t own = state_of(queue).workers;
+    if (queue == Queue::admin) return own == 0;
     return own < threads_ &&
-           state_of(Lane::quick).workers + state_of(Lane::bulk).workers <= threads_;
+           state_of(Queue::quick).workers + state_of(Queue::bulk).workers <= threads_;
   }
 
-  // Of the two lanes that share workers, the one that has fewer is asked first.
+  // Of the two queues that share workers, the one that has fewer is asked first.
   void wake_workers() {
-    std::array order{Lane::quick, Lane::bulk, Lane::admin};
-    if (state_of(Lane::bulk).workers < state_of(Lane::quick).workers) std::swap(order[0], order[1]);
-    for (const Lane lane : order) {
-      LaneState& state = state_of(lane);
-      if (state.queue.empty() || state.waking || !may_grow(lane)) continue;
+    std::array order{Queue::quick, Queue::bulk, Queue::admin};
+    if (state_of(Queue::bulk).workers < state_of(Queue::quick).workers)
+      std::swap(order[0], order[1]);
+    for (const Queue queue : order) {
+      QueueState& state = state_of(queue);
+      if (state.tasks.empty() || state.waking || !may_grow(queue)) continue;
       state.waking = true;
       ++state.workers;
-      boost::asio::post(workers_, [this, lane] { work(lane); });
+      boost::asio::post(workers_, [this, queue] { work(queue); });
     }
   }
 
-  void work(Lane lane) {
-    const TurnQueue::Turn turn = begin_turn(state_of(lane));
-    if (!turn.dropped.empty()) {
-      const std::exception_ptr refusal = std::make_exception_ptr(overloaded(lane));
-      for (const TaskPtr& task : turn.dropped) {
+  void work(Queue queue) {
+    const FairQueue::Assignment assignment = begin_work(state_of(queue));
+    if (!assignment.dropped.empty()) {
+      const std::exception_ptr refusal = std::make_exception_ptr(overloaded(queue));
+      for (const TaskPtr& task : assignment.dropped) {
         task->error = refusal;
         finish(*task);
       }
     }
     const Clock::time_point start = Clock::now();
-    const std::exception_ptr error = play(turn);
+    const std::exception_ptr error = perform(assignment);
     std::vector<TaskPtr> to_commit;
-    for (TaskPtr& task : end_turn(state_of(lane), turn, error, Clock::now() - start)) {
+    for (TaskPtr& task : end_work(state_of(queue), assignment, error, Clock::now() - start)) {
       if (task->plan.committer && !task->error) {
         to_commit.push_back(std::move(task));
       } else {
@@ -150,28 +151,29 @@ class WorkerPool::Scheduler {
     commits_.add(to_commit);
   }
 
-  TurnQueue::Turn begin_turn(LaneState& state) {
+  FairQueue::Assignment begin_work(QueueState& state) {
     const std::scoped_lock lock(mutex_);
     const Clock::time_point now = Clock::now();
-    TurnQueue::Turn turn = state.queue.take(now);
-    for (const TaskPtr& task : turn.tasks) ++task->running;
-    if (!turn.tasks.empty() && turn.slice == 0) state.latest_wait = now - turn.tasks[0]->arrival;
+    FairQueue::Assignment assignment = state.tasks.take(now);
+    for (const TaskPtr& task : assignment.tasks) ++task->running;
+    if (!assignment.tasks.empty() && assignment.slice == 0)
+      state.latest_wait = now - assignment.tasks[0]->arrival;
     state.waking = false;
     wake_workers();
-    return turn;
+    return assignment;
   }
 
   // Returns the tasks that are now over.
-  std::vector<TaskPtr> end_turn(LaneState& state, const TurnQueue::Turn& turn,
+  std::vector<TaskPtr> end_work(QueueState& state, const FairQueue::Assignment& assignment,
                                 const std::exception_ptr& error, Clock::duration time) {
     const std::scoped_lock lock(mutex_);
     std::vector<TaskPtr> over;
     std::size_t merged_cost = 0;
-    for (const TaskPtr& task : turn.tasks) {
+    for (const TaskPtr& task : assignment.tasks) {
       if (task->plan.merger) merged_cost += task->plan.cost;
       if (error && !task->error) {
         task->error = error;
-        state.queue.remove(*task);
+        state.tasks.remove(*task);
       }
       if (--task->running == 0 && !task->queued) over.push_back(task);
     }
@@ -183,8 +185,8 @@ class WorkerPool::Scheduler {
 
   std::size_t threads_;
   std::mutex mutex_;
-  std::array<LaneState, lane_count> lanes_;
-  CommitLine commits_{finish};
+  std::array<QueueState, queue_count> queues_;
+  GroupCommit commits_{finish};
   boost::asio::thread_pool workers_;
 };
 
@@ -196,7 +198,7 @@ WorkerPool::~WorkerPool() = default;
 bool WorkerPool::has_time_for(const Task& task) const { return scheduler_->has_time_for(task); }
 void WorkerPool::submit(const TaskPtr& task) { scheduler_->submit(task); }
 void WorkerPool::cancel(const TaskPtr& task) { scheduler_->cancel(*task); }
-std::size_t WorkerPool::waiting(Lane lane) const { return scheduler_->waiting(lane); }
-Refusal WorkerPool::overloaded(Lane lane) const { return scheduler_->overloaded(lane); }
+std::size_t WorkerPool::waiting(Queue queue) const { return scheduler_->waiting(queue); }
+Refusal WorkerPool::overloaded(Queue queue) const { return scheduler_->overloaded(queue); }
 
 }  // namespace pairgate::service

@@ -5,15 +5,15 @@
 #include <memory>
 
 #include "refusal/refusal.hpp"
-#include "service/turn_queue.hpp"
+#include "service/fair_queue.hpp"
 
 namespace pairgate::service {
 
-// Runs tasks, in the order that each lane's TurnQueue gives.
+// Runs tasks, in the order that each FairQueue gives.
 //
-// The quick and the bulk lane may each use `threads` workers, and they share one worker more than
+// The quick and the bulk queue may each use `threads` workers, and they share one worker more than
 // that. So however much work one has, the other always has a worker: a single call never waits for
-// a large batch's slice. The admin lane has one worker of its own, and so do commits.
+// a large batch's slice. The admin queue has one worker of its own, and so do commits.
 class WorkerPool {
  public:
   explicit WorkerPool(std::size_t threads);
@@ -29,9 +29,9 @@ class WorkerPool {
   // Drops the slices that have not started. If none is running, `done` is called from here.
   void cancel(const TaskPtr& task);
 
-  std::size_t waiting(Lane lane) const;
-  // With a hint to come back after as long as this lane's latest task waited.
-  Refusal overloaded(Lane lane) const;
+  std::size_t waiting(Queue queue) const;
+  // With a hint to come back after as long as this queue's latest task waited.
+  Refusal overloaded(Queue queue) const;
 
  private:
   class Scheduler;

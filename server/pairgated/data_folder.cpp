@@ -1,12 +1,5 @@
 #include "data_folder.hpp"
 
-#include <fcntl.h>
-#include <sys/file.h>
-#include <unistd.h>
-
-#include <cerrno>
-#include <system_error>
-
 #include "base/files.hpp"
 #include "deployment/postgres.hpp"
 #include "postgres/url.hpp"
@@ -16,18 +9,15 @@ namespace pairgate::server {
 
 namespace fs = std::filesystem;
 
-DataLock::DataLock(const fs::path& data_folder)
-    : descriptor_(open((data_folder / "lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600)) {
-  if (descriptor_ >= 0 && flock(descriptor_, LOCK_EX | LOCK_NB) == 0) return;
-  const int error = errno;
-  if (descriptor_ >= 0) close(descriptor_);
-  if (error == EWOULDBLOCK) {
-    throw Held("another pairgated is using " + quoted(data_folder) + ": stop it first");
-  }
-  throw std::system_error(error, std::generic_category(), "cannot lock " + quoted(data_folder));
+std::optional<FileLock> try_lock_data(const Settings& settings) {
+  return FileLock::try_lock_file(settings.data / "lock");
 }
 
-DataLock::~DataLock() { close(descriptor_); }
+FileLock lock_data(const Settings& settings) {
+  if (auto lock = try_lock_data(settings)) return std::move(*lock);
+  throw std::runtime_error("another pairgated is using " + quoted(settings.data) +
+                           ": stop it first");
+}
 
 std::unique_ptr<store::Store> open_store_of(const Settings& settings) {
   if (postgres::is_url(settings.database))

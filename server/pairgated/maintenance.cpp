@@ -5,6 +5,8 @@
 #include <system_error>
 
 #include "base/files.hpp"
+#include "base/numbers.hpp"
+#include "daemon/daemon.hpp"
 #include "data_folder.hpp"
 #include "keys/reseal.hpp"
 #include "postgres/url.hpp"
@@ -20,11 +22,7 @@ namespace {
 namespace fs = std::filesystem;
 using keys::WrappingKey;
 
-std::string counted(std::size_t count, const char* noun) {
-  return std::to_string(count) + ' ' + noun + (count == 1 ? "" : "s");
-}
-
-std::string counted(const store::Tally& tally) {
+std::string described(const store::Tally& tally) {
   return counted(tally.keys, "key") + " and " + counted(tally.callers, "caller");
 }
 
@@ -119,7 +117,7 @@ void backup(const Invocation& invocation) {
   const store::Tally tally =
       is_shared(settings) ? store::back_up_postgres(settings.database, invocation.backup_file)
                           : store::back_up(database_of(settings), invocation.backup_file);
-  std::cout << "Backed up " << counted(tally) << " to " << quoted(invocation.backup_file)
+  std::cout << "Backed up " << described(tally) << " to " << quoted(invocation.backup_file)
             << ". It opens only with the wrapping key, which is not in it.\n";
 }
 
@@ -139,12 +137,8 @@ void restore(const Invocation& invocation) {
   }
 
   if (fs::create_directories(settings.data)) fs::permissions(settings.data, fs::perms::owner_all);
-  std::optional<DataLock> lock;
-  try {
-    lock.emplace(settings.data);
-  } catch (const DataLock::Held&) {
-    lock.reset();  // a server runs, and will reload
-  }
+  // Without the lock, a server runs, and will reload.
+  const std::optional<FileLock> lock = try_lock_data(settings);
   const WrappingKey key = is_moving ? current_key(settings, lock.has_value()) : its_key;
   if (is_moving) backup.reseal(key);
   fs::path kept;
@@ -154,12 +148,18 @@ void restore(const Invocation& invocation) {
     kept = lock ? backup.restore_offline(database) : backup.restore_online(database, key);
   }
 
-  std::cout << "Restored " << counted(backup.tally()) << " from " << quoted(invocation.backup_file)
-            << ", sealed under " << key.source() << '.';
+  std::cout << "Restored " << described(backup.tally()) << " from "
+            << quoted(invocation.backup_file) << ", sealed under " << key.source() << '.';
   if (corrupt != 0) std::cout << " It holds " << counted(corrupt, "corrupt version") << '.';
   if (!kept.empty()) std::cout << " What it replaced is kept as " << quoted(kept) << '.';
   std::cout << " If admin.toml is newer than the backup, run reset-admin.\n";
   advise_on_suspension(backup.tally().suspended);
+}
+
+void reset_admin(const Settings& settings) {
+  std::unique_ptr<store::Store> store;
+  service::reset_admin(settings,
+                       [&]() -> store::Store& { return *(store = open_store_of(settings)); });
 }
 
 void suspend(const Settings& settings) {
@@ -175,7 +175,7 @@ void move_database(const Invocation& invocation) {
     throw std::invalid_argument("the database is PostgreSQL already: name the SQLite one to move");
   postgres::check_url(invocation.target_database);
   require_database(settings);
-  const DataLock lock(settings.data);
+  const FileLock lock = lock_data(settings);
   const std::uint64_t rows =
       store::move_to_postgres(database_of(settings), invocation.target_database, settings.data);
   std::cout << "Copied and checked " << counted(rows, "row")
@@ -186,7 +186,7 @@ void move_database(const Invocation& invocation) {
 void rewrap(const Invocation& invocation) {
   const Settings& settings = invocation.settings;
   require_database(settings);
-  const DataLock lock(settings.data);
+  const FileLock lock = lock_data(settings);
   const auto store = open_store_of(settings);
   if (auto* shared = dynamic_cast<store::SharedStore*>(store.get());
       shared && shared->has_replicas())

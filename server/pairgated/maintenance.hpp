@@ -1,5 +1,4 @@
-// The commands backup, restore and rewrap. Each prints one line that says what it did, and throws
-// std::invalid_argument if what it was given is wrong.
+// The commands other than serving. Each throws std::invalid_argument if what it was given is wrong.
 #pragma once
 
 #include "settings.hpp"
@@ -10,6 +9,7 @@ void backup(const Invocation& invocation);
 void restore(const Invocation& invocation);
 void rewrap(const Invocation& invocation);
 void move_database(const Invocation& invocation);
+void reset_admin(const Settings& settings);
 void suspend(const Settings& settings);
 
 }  // namespace pairgate::server

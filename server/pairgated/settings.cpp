@@ -3,11 +3,9 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <stdexcept>
-#include <thread>
 
 #include "base/suggestion.hpp"
 #include "base/text.hpp"
-#include "settings_file.hpp"
 
 namespace pairgate::server {
 namespace {
@@ -23,37 +21,15 @@ constexpr const char* footer = R"(Environment:
 
 With no command, it serves. Options go before or after a command, and beat the settings file.)";
 
-// What the command line gave. Text that is empty was not given.
-struct Flags {
-  std::string config;
-  std::string data;
-  std::string listen;
-  std::string database;
-  std::string metrics_listen;
-  std::string clock_file;
-  std::optional<int> threads;
-  bool insecure = false;
-  WrappingFiles wrapping;
-};
-
 std::invalid_argument usage_error(const std::string& cause) {
   return std::invalid_argument(ascii_prefix(cause, max_cause_bytes) + " (see pairgated --help)");
-}
-
-// Either is likely to be a shell variable that was not set. That must not mean the default, nor put
-// the next option, which may hold a password, into a message.
-std::string check_value(const std::string& value) {
-  if (value.empty()) return "it is empty";
-  return value.starts_with("--") ? "its value is missing" : "";
 }
 
 template <class Target>
 CLI::Option* add_text(CLI::App& app, const std::string& name, const std::string& kind,
                       Target& target, const std::string& help) {
   const auto keep = [&target](const std::string& value) { target = value; };
-  return app.add_option_function<std::string>(name, keep, help)
-      ->type_name(kind)
-      ->check(check_value);
+  return service::add_value(app, name, kind, keep, help);
 }
 
 void add_wrapping(CLI::App& app, const std::string& key_flag, const std::string& passphrase_flag,
@@ -64,25 +40,13 @@ void add_wrapping(CLI::App& app, const std::string& key_flag, const std::string&
       ->excludes(key_flag);
 }
 
-void add_options(CLI::App& app, Flags& flags) {
-  app.set_version_flag("--version", "pairgated " PAIRGATE_VERSION);
-  add_text(app, "--config", "FILE", flags.config, "A TOML file, which can hold every setting");
-  add_text(app, "--data", "DIR", flags.data,
-           "The server's own folder, which is created if missing");
-  add_text(app, "--listen", "HOST:PORT", flags.listen, "Where to listen; port 0 picks a free port");
-  app.add_option("--threads", flags.threads, "Threads that verify and sign (default: one a core)")
-      ->type_name("N")
-      ->check(check_value)
-      ->check(CLI::Range(1, max_threads).description(""));
-  app.add_flag("--insecure", flags.insecure, "Plaintext with no caller check, on loopback only");
-  add_text(app, "--clock-file", "FILE", flags.clock_file,
-           "For tests: token keys take the time from it, in seconds since 1970");
-  add_text(app, "--database", "URL", flags.database,
-           "postgresql://... for several replicas, or sqlite:PATH (default: a file in DIR)");
-  add_wrapping(app, "--wrapping-key-file", "--passphrase-file", flags.wrapping,
-               "the key that wraps stored keys");
-  add_text(app, "--metrics-listen", "HOST:PORT", flags.metrics_listen,
-           "Where to serve /metrics, /healthz and /readyz, in plain HTTP");
+void declare_settings(service::SettingsReader& reader, Settings& settings) {
+  reader.at("database").help =
+      "postgresql://... for several replicas, or sqlite:PATH (default: a file in DIR)";
+  reader.declare({"wrapping.key_file", &settings.wrapping.key_file, "--wrapping-key-file", "FILE",
+                  "Holds the key that wraps stored keys"});
+  reader.declare({"wrapping.passphrase_file", &settings.wrapping.passphrase_file,
+                  "--passphrase-file", "FILE", "Holds a passphrase for that key"});
 }
 
 void add_commands(CLI::App& app, Invocation& invocation) {
@@ -135,53 +99,30 @@ void refuse_extras(const CLI::App& app) {
                     suggestion(word, known));
 }
 
-bool is_set(const WrappingFiles& files) {
-  return !files.key_file.empty() || !files.passphrase_file.empty();
-}
-
-Settings merge(const Flags& flags, bool insecure_given) {
-  Settings settings;
-  settings.threads = std::clamp<std::size_t>(std::thread::hardware_concurrency(), 1, max_threads);
-  if (!flags.config.empty()) apply_settings_file(flags.config, settings);
-
-  if (!flags.data.empty()) settings.data = flags.data;
-  if (!flags.listen.empty()) settings.listen = wire::parse_address(flags.listen);
-  if (flags.threads) settings.threads = *flags.threads;
-  if (insecure_given) settings.insecure = flags.insecure;
-  settings.clock_file = flags.clock_file;
-  if (!flags.database.empty()) settings.database = flags.database;
-  if (is_set(flags.wrapping)) settings.wrapping = flags.wrapping;
-  if (!flags.metrics_listen.empty())
-    settings.metrics_listen = wire::parse_address(flags.metrics_listen);
-  if (settings.audit_file.empty()) settings.audit_file = settings.data / "audit.jsonl";
-  return settings;
-}
-
-void check(const Invocation& invocation) {
-  const Settings& settings = invocation.settings;
-  if (settings.data.empty()) throw usage_error("--data is required");
-  if (invocation.command == Command::rewrap && !is_set(invocation.other_wrapping))
-    throw usage_error("rewrap needs --new-key-file or --new-passphrase-file");
-  if (invocation.command != Command::serve) return;
-
-  if (settings.listen.host.empty()) throw usage_error("--listen is required");
-  if (!settings.clock_file.empty() && !settings.insecure)
-    throw usage_error("--clock-file needs --insecure");
-  if (settings.insecure && !wire::as_loopback(settings.listen)) {
-    throw std::invalid_argument("--insecure is refused on " + settings.listen.host +
-                                ", which is not a loopback address such as 127.0.0.1 or [::1]");
+// A flag for one source of the wrapping key replaces the file's other.
+void choose_wrapping(service::SettingsReader& reader, WrappingFiles& files) {
+  if (files.key_file.empty() || files.passphrase_file.empty()) return;
+  const bool key_has_flag = reader.has_flag("wrapping.key_file");
+  if (key_has_flag == reader.has_flag("wrapping.passphrase_file")) {
+    throw reader.error("wrapping.passphrase_file",
+                       key_has_flag ? "excludes --wrapping-key-file"
+                                    : "and \"wrapping.key_file\" are both set: keep one");
   }
+  (key_has_flag ? files.passphrase_file : files.key_file).clear();
 }
 
 }  // namespace
 
 std::optional<Invocation> parse_invocation(int argc, const char* const* argv) {
-  Flags flags;
   Invocation invocation;
+  Settings& settings = invocation.settings;
+  service::SettingsReader reader(settings);
+  declare_settings(reader, settings);
   CLI::App app("Serves BLS signatures, blind tokens and identity-based encryption, over gRPC.",
                "pairgated");
   app.footer(footer)->fallthrough()->allow_extras()->require_subcommand(0, 1);
-  add_options(app, flags);
+  app.set_version_flag("--version", "pairgated " PAIRGATE_VERSION);
+  reader.add_flags(app);
   add_commands(app, invocation);
 
   try {
@@ -194,9 +135,15 @@ std::optional<Invocation> parse_invocation(int argc, const char* const* argv) {
   }
   refuse_extras(app);
 
-  invocation.settings = merge(flags, app.count("--insecure") > 0);
-  check(invocation);
-  if (invocation.command != Command::serve) invocation.settings.listen = {};
+  reader.read();
+  choose_wrapping(reader, settings.wrapping);
+  if (settings.data.empty()) throw usage_error("--data is required");
+  if (settings.audit_file.empty()) settings.audit_file = settings.data / "audit.jsonl";
+  const WrappingFiles& other = invocation.other_wrapping;
+  if (invocation.command == Command::rewrap && other.key_file.empty() &&
+      other.passphrase_file.empty())
+    throw usage_error("rewrap needs --new-key-file or --new-passphrase-file");
+  if (invocation.command == Command::serve) reader.check_for_serving();
   return invocation;
 }
 

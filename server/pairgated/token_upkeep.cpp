@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "base/clock_file.hpp"
 #include "refusal/refusal.hpp"
 #include "telemetry/log.hpp"
 
@@ -21,11 +20,6 @@ constexpr std::chrono::minutes retry_delay{10};
 
 }  // namespace
 
-std::function<sys_seconds()> token_clock(const std::filesystem::path& file) {
-  if (file.empty()) return [] { return keys::Occasion().now; };
-  return [clock = clock_in(file)] { return sys_seconds(std::chrono::seconds(clock())); };
-}
-
 void TokenUpkeep::run() {
   try {
     resources_.up_to_date([this] {
@@ -33,10 +27,10 @@ void TokenUpkeep::run() {
       if (!list) return;
       const keys::Standings standings = resources_.ledger.standings();
       note_suspended(standings);
-      const ClockWatch::Reading clock = watch_.read(resources_.now(), steady_clock::now());
-      if (clock.has_jumped) log(Level::warning, "the clock has jumped; check that it is right");
-      renew_one(*list, standings, clock);
-      if (clock.is_trusted) purge_some(*list, standings, clock.now);
+      const sys_seconds now = clock_.now();
+      const bool is_trusted = clock_.judge(now).is_steady;
+      renew_one(*list, standings, now, is_trusted);
+      if (is_trusted) purge_some(*list, standings, now);
     });
   } catch (const std::exception& error) {
     // A failing database is reported as a problem of its own.
@@ -54,11 +48,11 @@ void TokenUpkeep::note_suspended(const keys::Standings& standings) {
 }
 
 bool TokenUpkeep::is_due(const token_list::Entry& newest, const keys::Standings& standings,
-                         const ClockWatch::Reading& clock) const {
+                         sys_seconds now, bool is_trusted) const {
   const TokenKey& key = newest.key;
-  if (!key.renew || clock.now < key.start_time + (key.end_time - key.start_time) / 2) return false;
+  if (!key.renew || now < key.start_time + (key.end_time - key.start_time) / 2) return false;
   // The next window would start by this clock, and no earlier one could ever follow it.
-  if (clock.now >= key.end_time && !clock.is_trusted) return false;
+  if (now >= key.end_time && !is_trusted) return false;
   // After a restore, a holder may have a newer list that the server is yet to take back.
   const auto standing = standings.find(newest.position);
   if (standing != standings.end() && standing->second == Standing::suspended) return false;
@@ -70,11 +64,11 @@ bool TokenUpkeep::is_due(const token_list::Entry& newest, const keys::Standings&
 }
 
 void TokenUpkeep::renew_one(const token_list::KeyList& list, const keys::Standings& standings,
-                            const ClockWatch::Reading& clock) {
+                            sys_seconds now, bool is_trusted) {
   for (const auto& [name, entries] : list.names()) {
-    if (!is_due(*entries.back(), standings, clock)) continue;
+    if (!is_due(*entries.back(), standings, now, is_trusted)) continue;
     try {
-      const std::uint32_t version = resources_.keys.rotate(name, {}, {{}, clock.now}).version;
+      const std::uint32_t version = resources_.keys.rotate(name, {}, {{}, now}).version;
       resources_.audit.record_later(
           {.method = "RenewTokenKey", .outcome = "ok", .key = name, .key_version = version});
       log(Level::info, "announced a token key's next version",

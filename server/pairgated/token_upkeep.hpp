@@ -1,25 +1,18 @@
 #pragma once
 
 #include <atomic>
-#include <filesystem>
 #include <map>
 
-#include "service/clock_watch.hpp"
+#include "service/clock_guard.hpp"
 #include "services/services.hpp"
 
 namespace pairgate::server {
 
-using service::ClockWatch;
-
-// The system's clock, or if `file` is not empty the seconds since 1970 that it holds at each call.
-// Throws std::invalid_argument if it holds no such number at first.
-std::function<std::chrono::sys_seconds()> token_clock(const std::filesystem::path& file);
-
 // What token keys need as time passes: the next version announced, and old spent sets deleted.
 class TokenUpkeep {
  public:
-  TokenUpkeep(const services::Resources& resources, ClockWatch watch)
-      : resources_(resources), watch_(watch) {}
+  TokenUpkeep(const services::Resources& resources, service::ClockGuard& clock)
+      : resources_(resources), clock_(clock) {}
 
   // Call it every second, from one thread. It does a little each time, and never throws.
   void run();
@@ -29,14 +22,14 @@ class TokenUpkeep {
  private:
   void note_suspended(const keys::Standings& standings);
   bool is_due(const token_list::Entry& newest, const keys::Standings& standings,
-              const ClockWatch::Reading& clock) const;
+              std::chrono::sys_seconds now, bool is_trusted) const;
   void renew_one(const token_list::KeyList& list, const keys::Standings& standings,
-                 const ClockWatch::Reading& clock);
+                 std::chrono::sys_seconds now, bool is_trusted);
   void purge_some(const token_list::KeyList& list, const keys::Standings& standings,
                   std::chrono::sys_seconds now) const;
 
   const services::Resources& resources_;
-  ClockWatch watch_;
+  service::ClockGuard& clock_;
   std::atomic<std::size_t> suspended_ = 0;
   // For the keys whose renewal failed.
   std::map<std::string, std::chrono::steady_clock::time_point> next_try_;

@@ -1,15 +1,15 @@
+#include <fmt/ranges.h>
+
 #include <algorithm>
 
 #include "pairgate/v1/callers.pb.h"
 #include "service/simple_job.hpp"
 #include "services/administration.hpp"
 #include "services/fields.hpp"
-#include "services/operations.hpp"
 
 namespace pairgate::services {
 namespace {
 
-using JobPtr = std::unique_ptr<service::Job>;
 using Kind = callers::Credential::Kind;
 using service::Request;
 using telemetry::AuditEvent;
@@ -56,15 +56,11 @@ std::vector<callers::Grant> grants_of(const google::protobuf::RepeatedPtrField<v
 
 // As the command line takes them: "sign,verify:toll/* keys.read:* rate=100".
 std::string described(const callers::Caller& caller) {
-  const auto joined = [](const std::vector<std::string>& words) {
-    std::string text;
-    for (const std::string& word : words) text += (text.empty() ? "" : ",") + word;
-    return text;
-  };
   std::string text;
   for (const callers::Grant& grant : caller.grants) {
-    text += joined(grant.operations) + (grant.keys.empty() ? "" : ":") + joined(grant.keys) +
-            (grant.identities.empty() ? "" : ":") + joined(grant.identities) + ' ';
+    text += fmt::format("{}{}{}{}{} ", fmt::join(grant.operations, ","),
+                        grant.keys.empty() ? "" : ":", fmt::join(grant.keys, ","),
+                        grant.identities.empty() ? "" : ":", fmt::join(grant.identities, ","));
   }
   if (caller.token_quota != 0) text += "quota=" + std::to_string(caller.token_quota) + ' ';
   return text + "rate=" + std::to_string(caller.rate_limit);
@@ -132,8 +128,8 @@ callers::Credential certificate_of(const Resources& resources,
   return {Kind::certificate, made.fingerprint, made.public_key_digest, 0, made.expire_time};
 }
 
-std::string add_credential(const Resources& resources, const v1::AddCredentialRequest& fields,
-                           AuditEvent& event) {
+std::string add(const Resources& resources, const v1::AddCredentialRequest& fields,
+                AuditEvent& event) {
   v1::AddCredentialResponse response;
   const callers::Credential credential =
       fields.has_certificate() || fields.has_public_key()
@@ -153,16 +149,18 @@ std::string revoke(const Resources& resources, const v1::RevokeCredentialRequest
   return response_with<v1::RevokeCredentialResponse>(*caller);
 }
 
-JobPtr get(const Request& request, const Resources& resources) {
+}  // namespace
+
+JobPtr get_caller(const Request& request, const Resources& resources) {
   const auto fields = admin_request<v1::GetCallerRequest>(request);
-  return service::simple_job(request, service::Lane::admin, [&resources, fields] {
+  return service::simple_job(request, [&resources, fields] {
     return response_with<v1::GetCallerResponse>(*resources.callers.get(fields->name()));
   });
 }
 
-JobPtr list(const Request& request, const Resources& resources) {
+JobPtr list_callers(const Request& request, const Resources& resources) {
   const auto fields = admin_request<v1::ListCallersRequest>(request);
-  return service::simple_job(request, service::Lane::admin, [&resources, fields] {
+  return service::simple_job(request, [&resources, fields] {
     const std::size_t size = page_size_of(fields->page_size());
     v1::ListCallersResponse page;
     std::size_t bytes = 0;
@@ -178,19 +176,24 @@ JobPtr list(const Request& request, const Resources& resources) {
   });
 }
 
-}  // namespace
+JobPtr create_caller(const Request& request, const Resources& resources) {
+  return change<v1::CreateCallerRequest, create>(request, resources);
+}
 
-service::Service caller_service(const Resources& resources) {
-  const auto method = [&](const char* name, auto make_job) {
-    return service::Method{name, operation::manage_callers, with(resources, make_job)};
-  };
-  return {
-      "pairgate.v1.CallerService",
-      {method("CreateCaller", change<v1::CreateCallerRequest, create>), method("GetCaller", get),
-       method("ListCallers", list), method("UpdateCaller", change<v1::UpdateCallerRequest, update>),
-       method("DeleteCaller", change<v1::DeleteCallerRequest, remove>),
-       method("AddCredential", change<v1::AddCredentialRequest, add_credential>),
-       method("RevokeCredential", change<v1::RevokeCredentialRequest, revoke>)}};
+JobPtr update_caller(const Request& request, const Resources& resources) {
+  return change<v1::UpdateCallerRequest, update>(request, resources);
+}
+
+JobPtr delete_caller(const Request& request, const Resources& resources) {
+  return change<v1::DeleteCallerRequest, remove>(request, resources);
+}
+
+JobPtr add_credential(const Request& request, const Resources& resources) {
+  return change<v1::AddCredentialRequest, add>(request, resources);
+}
+
+JobPtr revoke_credential(const Request& request, const Resources& resources) {
+  return change<v1::RevokeCredentialRequest, revoke>(request, resources);
 }
 
 }  // namespace pairgate::services

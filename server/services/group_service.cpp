@@ -2,8 +2,7 @@
 #include "pairgate/v1/group.pb.h"
 #include "services/batch_size.hpp"
 #include "services/fields.hpp"
-#include "services/operations.hpp"
-#include "services/services.hpp"
+#include "services/handlers.hpp"
 #include "services/slicing.hpp"
 
 namespace pairgate::services {
@@ -91,11 +90,8 @@ class ComputeJob final : public service::Job {
 
 }  // namespace
 
-service::Service group_service(const Resources& resources) {
-  const auto make_job = [&resources](const service::Request& request) {
-    return std::make_unique<ComputeJob>(request.bytes, resources.threads);
-  };
-  return {"pairgate.v1.GroupService", {{"Compute", operation::compute, make_job}}};
+JobPtr compute_in_groups(const service::Request& request, const Resources& resources) {
+  return std::make_unique<ComputeJob>(request.bytes, resources.threads);
 }
 
 }  // namespace pairgate::services

@@ -7,13 +7,11 @@
 #include "services/fields.hpp"
 #include "services/key_access.hpp"
 #include "services/limits.hpp"
-#include "services/operations.hpp"
 #include "services/weights.hpp"
 
 namespace pairgate::services {
 namespace {
 
-using JobPtr = std::unique_ptr<service::Job>;
 using service::Request;
 using telemetry::AuditEvent;
 
@@ -33,8 +31,8 @@ JobPtr job_under(const Request& request, const Resources& resources, const std::
   const auto key = resources.keys.find(name);
   const bool is_quick = request.bytes.size() <= max_quick_bytes &&
                         (!key || suite_curve(key->spec.suite) != "bls24-509");
-  return service::simple_job(request, is_quick ? service::Lane::quick : service::Lane::bulk,
-                             std::move(work), key ? weight_of(key->spec.suite) : 1);
+  return service::simple_job(request, std::move(work), key ? weight_of(key->spec.suite) : 1,
+                             is_quick ? service::Queue::quick : service::Queue::bulk);
 }
 
 void require_identity(const std::string& identity) {
@@ -50,7 +48,7 @@ AuditEvent granted_use(const Request& request, const std::string& name,
                        const std::string& identity) {
   require_key(request, name);
   require_identity(identity);
-  callers::require(*request.caller, request.operation, name, identity);
+  callers::require(*request.caller, request.method.operation, name, identity);
   AuditEvent use = request.audit_event();
   use.key = name;
   use.detail = identity;
@@ -101,18 +99,6 @@ std::string with_identity_key(const Resources& resources, AuditEvent use, KeyPur
   return std::exchange(response, {});
 }
 
-JobPtr get_master_key(const Request& request, const Resources& resources) {
-  const auto fields = admin_request<v1::GetMasterKeyRequest>(request);
-  require_key(request, fields->key_name());
-  return service::simple_job(request, service::Lane::quick, [&resources, fields] {
-    v1::GetMasterKeyResponse response;
-    write(master_key(resources, fields->key_name(), fields->key_version(),
-                     either_purpose(resources, fields->key_name())),
-          *response.mutable_master_key());
-    return response.SerializeAsString();
-  });
-}
-
 std::string extract_response(const ibe::IdentityKey& key) {
   v1::ExtractResponse response;
   write(key.master(), *response.mutable_master_key());
@@ -121,7 +107,42 @@ std::string extract_response(const ibe::IdentityKey& key) {
   return response.SerializeAsString();
 }
 
-JobPtr extract(const Request& request, const Resources& resources) {
+template <class Action>
+auto opening(Action action) {
+  try {
+    return action();
+  } catch (const DecryptionError& error) {
+    throw Refusal(Refusal::Code::invalid_argument, "BAD_CIPHERTEXT", error.what());
+  }
+}
+
+std::string decrypt_response(const ibe::IdentityKey& key, const v1::DecryptRequest& fields) {
+  Bytes plaintext = opening([&] {
+    return ibe::decrypt(key, view_of(fields.ciphertext()), view_of(fields.associated_data()));
+  });
+  const WipedAfter wiped{plaintext};
+  v1::DecryptResponse response;
+  response.set_plaintext(text_of(plaintext));
+  response.set_key_version(key.master().key_version);
+  const WipedAfter copy{*response.mutable_plaintext()};
+  return response.SerializeAsString();
+}
+
+}  // namespace
+
+JobPtr get_master_key(const Request& request, const Resources& resources) {
+  const auto fields = admin_request<v1::GetMasterKeyRequest>(request);
+  require_key(request, fields->key_name());
+  return service::simple_job(request, [&resources, fields] {
+    v1::GetMasterKeyResponse response;
+    write(master_key(resources, fields->key_name(), fields->key_version(),
+                     either_purpose(resources, fields->key_name())),
+          *response.mutable_master_key());
+    return response.SerializeAsString();
+  });
+}
+
+JobPtr extract_identity_key(const Request& request, const Resources& resources) {
   const auto fields = admin_request<v1::ExtractRequest>(request);
   AuditEvent use = granted_use(request, fields->key_name(), fields->identity());
   use.key_version = fields->key_version();
@@ -130,7 +151,7 @@ JobPtr extract(const Request& request, const Resources& resources) {
   });
 }
 
-JobPtr encrypt(const Request& request, const Resources& resources) {
+JobPtr encrypt_to_identity(const Request& request, const Resources& resources) {
   const std::shared_ptr<v1::EncryptRequest> fields(
       new v1::EncryptRequest, [](v1::EncryptRequest* spent) {
         const std::unique_ptr<v1::EncryptRequest> owner(spent);
@@ -155,28 +176,7 @@ JobPtr encrypt(const Request& request, const Resources& resources) {
   });
 }
 
-template <class Action>
-auto opening(Action action) {
-  try {
-    return action();
-  } catch (const DecryptionError& error) {
-    throw Refusal(Refusal::Code::invalid_argument, "BAD_CIPHERTEXT", error.what());
-  }
-}
-
-std::string decrypt_response(const ibe::IdentityKey& key, const v1::DecryptRequest& fields) {
-  Bytes plaintext = opening([&] {
-    return ibe::decrypt(key, view_of(fields.ciphertext()), view_of(fields.associated_data()));
-  });
-  const WipedAfter wiped{plaintext};
-  v1::DecryptResponse response;
-  response.set_plaintext(text_of(plaintext));
-  response.set_key_version(key.master().key_version);
-  const WipedAfter copy{*response.mutable_plaintext()};
-  return response.SerializeAsString();
-}
-
-JobPtr decrypt(const Request& request, const Resources& resources) {
+JobPtr decrypt_as_identity(const Request& request, const Resources& resources) {
   const auto fields = std::make_shared<v1::DecryptRequest>();
   service::decode(request.bytes, *fields);
   AuditEvent use = granted_use(request, fields->key_name(), fields->identity());
@@ -187,22 +187,6 @@ JobPtr decrypt(const Request& request, const Resources& resources) {
       return decrypt_response(key, *fields);
     });
   });
-}
-
-}  // namespace
-
-service::Service ibe_service(const Resources& resources) {
-  const auto secret = [&](const char* name, std::string_view granted, MakeJob make_job) {
-    return service::Method{.name = name,
-                           .operation = granted,
-                           .make_job = with(resources, make_job),
-                           .holds_secret = true};
-  };
-  return {"pairgate.v1.IbeService",
-          {{"GetMasterKey", operation::encrypt, with(resources, get_master_key)},
-           secret("Extract", operation::extract, extract),
-           secret("Encrypt", operation::encrypt, encrypt),
-           secret("Decrypt", operation::decrypt, decrypt)}};
 }
 
 }  // namespace pairgate::services

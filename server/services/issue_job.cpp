@@ -123,7 +123,7 @@ class IssueJob final : public LedgerJob {
     charge_.digest = sha.finish();
 
     // A caller who is past a limit must not get much work for nothing.
-    if (slicing_.lane == service::Lane::quick) return;
+    if (slicing_.queue == service::Queue::quick) return;
     resources().ledger.preview(charge_);
     check_result();
   }
@@ -222,8 +222,7 @@ class IssueJob final : public LedgerJob {
 
 }  // namespace
 
-std::unique_ptr<service::Job> issue_job(const service::Request& request,
-                                        const Resources& resources) {
+JobPtr issue_tokens(const service::Request& request, const Resources& resources) {
   return std::make_unique<IssueJob>(request, resources);
 }
 

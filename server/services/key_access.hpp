@@ -16,7 +16,7 @@ inline void require_key(const service::Request& request, const std::string& name
     throw Refusal::invalid_field(
         "a key's name is 1 to 128 letters, digits and . _ - /, starting with a letter or digit");
   }
-  callers::require(*request.caller, request.operation, name);
+  callers::require(*request.caller, request.method.operation, name);
 }
 
 inline keys::KeyRing::KeyPtr existing_key(const keys::KeyRing& ring, const std::string& name) {

@@ -9,7 +9,6 @@
 namespace pairgate::services {
 namespace {
 
-using JobPtr = std::unique_ptr<service::Job>;
 using keys::KeyRing;
 using service::Request;
 using telemetry::AuditEvent;
@@ -72,6 +71,41 @@ std::string described(const keys::KeySpec& spec) {
   return std::string(purpose_name(spec.purpose)) + ' ' + std::string(suite_alias(spec.suite));
 }
 
+template <class Fields, class Response, auto change>
+JobPtr change_state(const Request& request, const Resources& resources) {
+  const auto fields = admin_request<Fields>(request);
+  const auto apply = [&resources, fields](AuditEvent&) {
+    return response_with<Response>(resources,
+                                   *(resources.keys.*change)(fields->name(), fields->version()));
+  };
+  return change_job(request, resources, event_on(request, fields->name(), fields->version()),
+                    apply);
+}
+
+// The token is the last name given, so that it tells nothing of a key that the caller cannot read.
+v1::ListKeysResponse page_of(const KeyRing& ring, const callers::Caller& caller,
+                             const v1::ListKeysRequest& fields) {
+  constexpr std::size_t step = 1024;
+  v1::ListKeysResponse page;
+  std::size_t bytes = 0;
+  for (auto found = ring.list(fields.prefix(), fields.page_token(), step); !found.empty();
+       found = ring.list(fields.prefix(), found.back()->spec.name, step)) {
+    for (const auto& key : found) {
+      if (!callers::allows(caller, operation::read_keys, key->spec.name)) continue;
+      const auto count = static_cast<std::size_t>(page.keys_size());
+      if (count == page_size_of(fields.page_size()) || bytes >= full_page_bytes) {
+        page.set_next_page_token(page.keys().rbegin()->name());
+        return page;
+      }
+      write(ring, *key, *page.add_keys());
+      bytes += page.keys().rbegin()->ByteSizeLong();
+    }
+  }
+  return page;
+}
+
+}  // namespace
+
 JobPtr create_key(const Request& request, const Resources& resources) {
   const auto fields = admin_request<v1::CreateKeyRequest>(request);
   AuditEvent event = event_on(request, fields->name(), 1);
@@ -117,77 +151,34 @@ JobPtr rotate_key(const Request& request, const Resources& resources) {
   return change_job(request, resources, event_on(request, fields->name()), rotate);
 }
 
-template <class Fields, class Response, auto change>
-JobPtr change_state(const Request& request, const Resources& resources) {
-  const auto fields = admin_request<Fields>(request);
-  const auto apply = [&resources, fields](AuditEvent&) {
-    return response_with<Response>(resources,
-                                   *(resources.keys.*change)(fields->name(), fields->version()));
-  };
-  return change_job(request, resources, event_on(request, fields->name(), fields->version()),
-                    apply);
-}
-
 JobPtr get_key(const Request& request, const Resources& resources) {
   const std::string name = admin_request<v1::GetKeyRequest>(request)->name();
   require_key(request, name);
-  return service::simple_job(request, service::Lane::quick, [&resources, name] {
+  return service::simple_job(request, [&resources, name] {
     return response_with<v1::GetKeyResponse>(resources, *existing_key(resources.keys, name));
   });
 }
 
-// The token is the last name given, so that it tells nothing of a key that the caller cannot read.
-v1::ListKeysResponse page_of(const KeyRing& ring, const callers::Caller& caller,
-                             const v1::ListKeysRequest& fields) {
-  constexpr std::size_t step = 1024;
-  v1::ListKeysResponse page;
-  std::size_t bytes = 0;
-  for (auto found = ring.list(fields.prefix(), fields.page_token(), step); !found.empty();
-       found = ring.list(fields.prefix(), found.back()->spec.name, step)) {
-    for (const auto& key : found) {
-      if (!callers::allows(caller, operation::read_keys, key->spec.name)) continue;
-      const auto count = static_cast<std::size_t>(page.keys_size());
-      if (count == page_size_of(fields.page_size()) || bytes >= full_page_bytes) {
-        page.set_next_page_token(page.keys().rbegin()->name());
-        return page;
-      }
-      write(ring, *key, *page.add_keys());
-      bytes += page.keys().rbegin()->ByteSizeLong();
-    }
-  }
-  return page;
-}
-
-// In the admin lane, since a caller with narrow grants makes it pass over every key.
 JobPtr list_keys(const Request& request, const Resources& resources) {
   const auto fields = admin_request<v1::ListKeysRequest>(request);
-  return service::simple_job(request, service::Lane::admin,
-                             [&resources, caller = request.caller, fields] {
-                               return page_of(resources.keys, *caller, *fields).SerializeAsString();
-                             });
+  return service::simple_job(request, [&resources, caller = request.caller, fields] {
+    return page_of(resources.keys, *caller, *fields).SerializeAsString();
+  });
 }
 
-}  // namespace
+JobPtr disable_key(const Request& request, const Resources& resources) {
+  return change_state<v1::DisableKeyRequest, v1::DisableKeyResponse, &KeyRing::disable>(request,
+                                                                                        resources);
+}
 
-service::Service key_service(const Resources& resources) {
-  const auto on = [&](auto make_job) { return with(resources, make_job); };
-  const auto disable =
-      change_state<v1::DisableKeyRequest, v1::DisableKeyResponse, &KeyRing::disable>;
-  const auto enable = change_state<v1::EnableKeyRequest, v1::EnableKeyResponse, &KeyRing::enable>;
-  const auto destroy =
-      change_state<v1::DestroyKeyRequest, v1::DestroyKeyResponse, &KeyRing::destroy>;
-  return {"pairgate.v1.KeyService",
-          {{"CreateKey", operation::create_keys, on(create_key)},
-           {.name = "ImportKey",
-            .operation = operation::import_keys,
-            .make_job = on(import_key),
-            .holds_secret = true},
-           {"GetKey", operation::read_keys, on(get_key)},
-           {"ListKeys", operation::read_keys, on(list_keys)},
-           {"RotateKey", operation::rotate_keys, on(rotate_key)},
-           {"DisableKey", operation::disable_keys, on(disable)},
-           {"EnableKey", operation::enable_keys, on(enable)},
-           {"DestroyKey", operation::destroy_keys, on(destroy)}}};
+JobPtr enable_key(const Request& request, const Resources& resources) {
+  return change_state<v1::EnableKeyRequest, v1::EnableKeyResponse, &KeyRing::enable>(request,
+                                                                                     resources);
+}
+
+JobPtr destroy_key(const Request& request, const Resources& resources) {
+  return change_state<v1::DestroyKeyRequest, v1::DestroyKeyResponse, &KeyRing::destroy>(request,
+                                                                                        resources);
 }
 
 }  // namespace pairgate::services

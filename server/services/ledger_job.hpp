@@ -1,7 +1,7 @@
 #pragma once
 
+#include "services/handlers.hpp"
 #include "services/key_access.hpp"
-#include "services/services.hpp"
 
 namespace pairgate::services {
 
@@ -47,12 +47,5 @@ inline keys::KeyRing::ListPtr list_with(const service::Request& request, const R
                 exists ? "the key \"" + name + "\" is not in the list of token keys"
                        : "there is no key named \"" + name + '"');
 }
-
-std::unique_ptr<service::Job> issue_job(const service::Request& request,
-                                        const Resources& resources);
-std::unique_ptr<service::Job> redeem_job(const service::Request& request,
-                                         const Resources& resources);
-std::unique_ptr<service::Job> batch_redeem_job(const service::Request& request,
-                                               const Resources& resources);
 
 }  // namespace pairgate::services

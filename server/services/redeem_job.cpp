@@ -41,9 +41,9 @@ class RedeemJob : public LedgerJob {
   Plan plan() const final { return committing(slicing_.plan(memory_, slicing_.cost, run_merged)); }
 
   void run(std::size_t slice) final {
-    Docket docket;
-    enter(slice, docket);
-    judge(docket, resources());
+    TokenBatch batch;
+    collect(slice, batch);
+    verify(batch, resources());
   }
 
  protected:
@@ -55,25 +55,26 @@ class RedeemJob : public LedgerJob {
     list_ = list_with(request, resources(), key_name);
     key_ = existing_key(resources().keys, key_name);
     caller_ = request.caller->name;
-    cases_.reserve(spends.size());
+    redemptions_.reserve(spends.size());
     for (const v1::Spend* spend : spends) {
       const std::string& context = spend->context();
       if (context.size() != sizeof(SpendContext::bytes) ||
           context.find_first_not_of('\0') == std::string::npos) {
         throw Refusal::invalid_field("the context of the spend at index " +
-                                     std::to_string(cases_.size()) + " is not 16 random bytes");
+                                     std::to_string(redemptions_.size()) +
+                                     " is not 16 random bytes");
       }
-      cases_.push_back({spend});
+      redemptions_.push_back({spend});
     }
-    memory_ = request_memory + cases_.size() * sizeof(Case);
-    slicing_ =
-        slice_by_cost(std::vector(cases_.size(), weight_of(key_->spec.suite)), resources().threads);
+    memory_ = request_memory + redemptions_.size() * sizeof(Redemption);
+    slicing_ = slice_by_cost(std::vector(redemptions_.size(), weight_of(key_->spec.suite)),
+                             resources().threads);
   }
 
   // `next` gives the message for each spend in turn.
   void write_all(const std::function<v1::Redemption*()>& next) const {
     std::map<RedeemOutcome, double> counts;
-    for (const Case& each : cases_) {
+    for (const Redemption& each : redemptions_) {
       v1::Redemption& out = *next();
       out.set_outcome(static_cast<v1::RedeemOutcome>(each.mark.outcome));
       out.set_repeat(each.mark.repeat);
@@ -85,7 +86,7 @@ class RedeemJob : public LedgerJob {
   }
 
  private:
-  struct Case {
+  struct Redemption {
     const v1::Spend* spend;
     keys::Mark mark{};
     const char* detail = nullptr;  // set once it is refused
@@ -98,16 +99,16 @@ class RedeemJob : public LedgerJob {
   };
 
   // Tokens from any number of jobs, to be verified as one batch.
-  struct Docket {
-    std::vector<Case*> cases;
+  struct TokenBatch {
+    std::vector<Redemption*> redemptions;
     std::vector<VerifyItem> items;
     openssl::Sha256 sha;
   };
 
-  void enter(std::size_t slice, Docket& docket) {
+  void collect(std::size_t slice, TokenBatch& batch) {
     const auto now = resources().now();
     for (std::size_t i = slicing_.bounds[slice]; i < slicing_.bounds[slice + 1]; ++i) {
-      Case& each = cases_[i];
+      Redemption& each = redemptions_[i];
       const ByteView bytes = view_of(each.spend->token());
       std::optional<Token> token =
           bytes.size() > max_token_bytes ? std::nullopt : Token::decode(bytes);
@@ -116,15 +117,15 @@ class RedeemJob : public LedgerJob {
 
       const TokenKey& key = each.mark.key->key;
       each.mark.is_expired = each.mark.is_expired || now >= key.expire_time;
-      each.mark.token = shortened(docket.sha.add(token->message).finish());
+      each.mark.token = shortened(batch.sha.add(token->message).finish());
       // With the token in it, the digest does not show which spends share a context.
-      each.mark.spender = shortened(docket.sha.add(each.mark.token)
+      each.mark.spender = shortened(batch.sha.add(each.mark.token)
                                         .add(view_of(each.spend->context()))
                                         .add(view_of(caller_))
                                         .finish());
-      docket.cases.push_back(&each);
-      docket.items.push_back({key.suite, key.public_key, std::move(token->message),
-                              std::move(token->signature), key.dst});
+      batch.redemptions.push_back(&each);
+      batch.items.push_back({key.suite, key.public_key, std::move(token->message),
+                             std::move(token->signature), key.dst});
     }
   }
 
@@ -140,7 +141,7 @@ class RedeemJob : public LedgerJob {
     return is_suspended_;
   }
 
-  bool find_key(const Token& token, Case& each) {
+  bool find_key(const Token& token, Redemption& each) {
     if (token.key_name != key_->spec.name) {
       each.refuse(RedeemOutcome::unknown_key, "the token is of another key than the one named");
       return false;
@@ -165,25 +166,26 @@ class RedeemJob : public LedgerJob {
     return each.detail == nullptr;
   }
 
-  static void judge(const Docket& docket, const Resources& resources) {
-    const std::vector<Verdict> verdicts = resources.verifier.verify_batch(docket.items);
-    for (std::size_t i = 0; i < docket.cases.size(); ++i) {
-      docket.cases[i]->is_genuine = verdicts.at(i).valid;
+  static void verify(const TokenBatch& batch, const Resources& resources) {
+    const std::vector<Verdict> verdicts = resources.verifier.verify_batch(batch.items);
+    for (std::size_t i = 0; i < batch.redemptions.size(); ++i) {
+      batch.redemptions[i]->is_genuine = verdicts.at(i).valid;
       if (!verdicts[i].valid)
-        docket.cases[i]->refuse(RedeemOutcome::invalid, "the token's signature does not verify");
+        batch.redemptions[i]->refuse(RedeemOutcome::invalid,
+                                     "the token's signature does not verify");
     }
   }
 
   static void run_merged(std::span<Job* const> jobs) {
     const Resources& resources = static_cast<RedeemJob*>(jobs.front())->resources();
     resources.count_merged(static_cast<double>(jobs.size()));
-    Docket docket;
-    for (Job* job : jobs) static_cast<RedeemJob*>(job)->enter(0, docket);
-    judge(docket, resources);
+    TokenBatch batch;
+    for (Job* job : jobs) static_cast<RedeemJob*>(job)->collect(0, batch);
+    verify(batch, resources);
   }
 
   void add_to(Writes& writes) final {
-    for (Case& each : cases_) {
+    for (Redemption& each : redemptions_) {
       if (each.is_genuine) writes.marks.push_back(&each.mark);
     }
   }
@@ -192,7 +194,7 @@ class RedeemJob : public LedgerJob {
   keys::KeyRing::ListPtr list_;
   keys::KeyRing::KeyPtr key_;
   std::string caller_;
-  std::vector<Case> cases_;
+  std::vector<Redemption> redemptions_;
   Slicing slicing_{};
   std::size_t memory_ = 0;
   std::once_flag standing_read_;
@@ -239,13 +241,11 @@ class RedeemMany final : public RedeemJob {
 
 }  // namespace
 
-std::unique_ptr<service::Job> redeem_job(const service::Request& request,
-                                         const Resources& resources) {
+JobPtr redeem_one(const service::Request& request, const Resources& resources) {
   return std::make_unique<RedeemOne>(request, resources);
 }
 
-std::unique_ptr<service::Job> batch_redeem_job(const service::Request& request,
-                                               const Resources& resources) {
+JobPtr redeem_batch(const service::Request& request, const Resources& resources) {
   return std::make_unique<RedeemMany>(request, resources);
 }
 

@@ -36,13 +36,6 @@ struct Resources {
   bls::Verifier verifier{};
 };
 
-service::Service caller_service(const Resources& resources);
-service::Service group_service(const Resources& resources);
-service::Service ibe_service(const Resources& resources);
-service::Service info_service(const Resources& resources);
-service::Service key_service(const Resources& resources);
-service::Service signing_service(const Resources& resources);
-service::Service token_service(const Resources& resources);
-service::Service verification_service(const Resources& resources);
+service::RpcTable rpc_table(const Resources& resources);
 
 }  // namespace pairgate::services

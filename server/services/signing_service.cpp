@@ -3,8 +3,8 @@
 #include "service/simple_job.hpp"
 #include "services/batch_size.hpp"
 #include "services/fields.hpp"
+#include "services/handlers.hpp"
 #include "services/key_access.hpp"
-#include "services/operations.hpp"
 #include "services/sign_job.hpp"
 
 namespace pairgate::services {
@@ -54,7 +54,7 @@ class SignMany final : public SignJob {
   service::Decoded<v1::BatchSignRequest> request_;
 };
 
-std::string prove_possession(const Resources& resources, telemetry::AuditEvent use) {
+std::string possession_response(const Resources& resources, telemetry::AuditEvent use) {
   keys::KeyRing::Possession possession;
   std::exception_ptr refusal;
   try {
@@ -74,26 +74,22 @@ std::string prove_possession(const Resources& resources, telemetry::AuditEvent u
 
 }  // namespace
 
-service::Service signing_service(const Resources& resources) {
-  const auto one = [&resources](const service::Request& request) {
-    return std::make_unique<SignOne>(request, resources);
-  };
-  const auto many = [&resources](const service::Request& request) {
-    return std::make_unique<SignMany>(request, resources);
-  };
-  const auto prove = [&resources](const service::Request& request) {
-    const service::Decoded<v1::ProvePossessionRequest> fields(request.bytes);
-    require_key(request, fields->key_name());
-    telemetry::AuditEvent use = request.audit_event();
-    use.key = fields->key_name();
-    use.key_version = fields->key_version();
-    return service::simple_job(request, service::Lane::quick,
-                               [&resources, use] { return prove_possession(resources, use); });
-  };
-  return {"pairgate.v1.SigningService",
-          {{"Sign", operation::sign, one},
-           {"BatchSign", operation::sign, many},
-           {"ProvePossession", operation::sign, prove}}};
+JobPtr sign_one(const service::Request& request, const Resources& resources) {
+  return std::make_unique<SignOne>(request, resources);
+}
+
+JobPtr sign_batch(const service::Request& request, const Resources& resources) {
+  return std::make_unique<SignMany>(request, resources);
+}
+
+JobPtr prove_possession(const service::Request& request, const Resources& resources) {
+  const service::Decoded<v1::ProvePossessionRequest> fields(request.bytes);
+  require_key(request, fields->key_name());
+  telemetry::AuditEvent use = request.audit_event();
+  use.key = fields->key_name();
+  use.key_version = fields->key_version();
+  return service::simple_job(request,
+                             [&resources, use] { return possession_response(resources, use); });
 }
 
 }  // namespace pairgate::services

@@ -26,11 +26,11 @@ std::size_t slice_count(std::size_t cost, std::size_t threads) {
 }  // namespace
 
 Slicing slice_by_cost(std::span<const std::size_t> costs, std::size_t threads) {
-  using Lane = service::Lane;
+  using Queue = service::Queue;
   const std::size_t total = std::accumulate(costs.begin(), costs.end(), std::size_t{0});
   const std::size_t count = slice_count(total, threads);
 
-  Slicing slicing{total <= max_quick_cost ? Lane::quick : Lane::bulk, {0}, total};
+  Slicing slicing{total <= max_quick_cost ? Queue::quick : Queue::bulk, {0}, total};
   std::size_t cost_so_far = 0;
   std::size_t shares_filled = 0;
   for (std::size_t i = 0; i < costs.size(); ++i) {

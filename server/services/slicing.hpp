@@ -10,7 +10,7 @@ namespace pairgate::services {
 
 // How a request's items are shared among the workers.
 struct Slicing {
-  service::Lane lane;
+  service::Queue queue;
   // Slice i is the items from bounds[i] up to bounds[i + 1]. None is empty.
   std::vector<std::size_t> bounds;
 
@@ -18,10 +18,11 @@ struct Slicing {
 
   std::size_t slices() const { return bounds.size() - 1; }
 
-  // Only work in the quick lane is merged: the rest is a batch already.
+  // Only work in the quick queue is merged: the rest is a batch already.
   service::Job::Plan plan(std::size_t memory, std::size_t items,
                           service::Job::Merger merger = nullptr) const {
-    return {lane, slices(), memory, items, lane == service::Lane::quick ? merger : nullptr, cost};
+    return {queue, slices(), memory, items, queue == service::Queue::quick ? merger : nullptr,
+            cost};
   }
 };
 

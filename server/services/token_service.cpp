@@ -7,12 +7,10 @@
 #include "services/batch_size.hpp"
 #include "services/fields.hpp"
 #include "services/ledger_job.hpp"
-#include "services/operations.hpp"
 
 namespace pairgate::services {
 namespace {
 
-using JobPtr = std::unique_ptr<service::Job>;
 using service::Request;
 using telemetry::AuditEvent;
 
@@ -20,53 +18,6 @@ constexpr std::size_t list_page_entries = 128;
 
 Refusal bad_page_token() {
   return Refusal::invalid_field("page_token is not from the page before");
-}
-
-// Answered at once and from memory, so that strangers take up no queue.
-std::string list_token_keys(const Request& request, const Resources& resources) {
-  const std::size_t start = admin_request<v1::ListTokenKeysRequest>(request)->start();
-  if (!resources.keys.is_loaded()) {
-    throw Refusal(Refusal::Code::unavailable, "STARTING", "the server is still loading its keys",
-                  {}, std::chrono::milliseconds(250));
-  }
-  const auto list = keys::sound(resources.keys.token_keys());
-  v1::ListTokenKeysResponse response;
-  response.set_size(static_cast<std::uint32_t>(list->size()));
-  v1::TokenKeyList& page = *response.mutable_page();
-  page.set_list_key(text_of(list->list_key()));
-  page.set_start(static_cast<std::uint32_t>(std::min(start, list->size())));
-  const std::size_t end = std::min(start + list_page_entries, list->size());
-  for (std::size_t i = start; i < end; ++i) page.add_entries(text_of(list->entries()[i]->encoding));
-  if (end == list->size()) page.set_signature(text_of(list->signature()));
-  return response.SerializeAsString();
-}
-
-JobPtr list_issuances(const Request& request, const Resources& resources) {
-  const auto fields = admin_request<v1::ListIssuancesRequest>(request);
-  const auto after = from_hex<Bytes>(fields->page_token());
-  if (after.empty() && !fields->page_token().empty()) throw bad_page_token();
-  const std::size_t size = page_size_of(fields->page_size());
-  return service::simple_job(request, service::Lane::admin,
-                             [&resources, caller = request.caller, after, size] {
-                               v1::ListIssuancesResponse page;
-                               // So that the ledger's positions are those of the list in memory.
-                               resources.up_to_date([&] {
-                                 const auto list = keys::sound(resources.keys.token_keys());
-                                 const std::vector<keys::Issuance> found =
-                                     resources.ledger.issuances(caller->name, after, size);
-                                 for (const keys::Issuance& each : found) {
-                                   const TokenKey& key = list->entries().at(each.key)->key;
-                                   v1::Issuance& out = *page.add_issuances();
-                                   out.set_key_name(key.key_name);
-                                   out.set_key_version(key.key_version);
-                                   out.set_request_id(text_of(each.request_id));
-                                   out.set_count(each.count);
-                                 }
-                                 if (found.size() == size)
-                                   page.set_next_page_token(to_hex(found.back().request_id));
-                               });
-                               return page.SerializeAsString();
-                             });
 }
 
 // A page token is "VERSION:CALLER", of the last meter that was given.
@@ -96,10 +47,56 @@ v1::ListTokenUsageResponse usage_page(keys::Ledger& ledger, const token_list::Ke
   return page;
 }
 
+}  // namespace
+
+std::string list_token_keys(const Request& request, const Resources& resources) {
+  const std::size_t start = admin_request<v1::ListTokenKeysRequest>(request)->start();
+  if (!resources.keys.is_loaded()) {
+    throw Refusal(Refusal::Code::unavailable, "STARTING", "the server is still loading its keys",
+                  {}, std::chrono::milliseconds(250));
+  }
+  const auto list = keys::sound(resources.keys.token_keys());
+  v1::ListTokenKeysResponse response;
+  response.set_size(static_cast<std::uint32_t>(list->size()));
+  v1::TokenKeyList& page = *response.mutable_page();
+  page.set_list_key(text_of(list->list_key()));
+  page.set_start(static_cast<std::uint32_t>(std::min(start, list->size())));
+  const std::size_t end = std::min(start + list_page_entries, list->size());
+  for (std::size_t i = start; i < end; ++i) page.add_entries(text_of(list->entries()[i]->encoding));
+  if (end == list->size()) page.set_signature(text_of(list->signature()));
+  return response.SerializeAsString();
+}
+
+JobPtr list_issuances(const Request& request, const Resources& resources) {
+  const auto fields = admin_request<v1::ListIssuancesRequest>(request);
+  const auto after = from_hex<Bytes>(fields->page_token());
+  if (after.empty() && !fields->page_token().empty()) throw bad_page_token();
+  const std::size_t size = page_size_of(fields->page_size());
+  return service::simple_job(request, [&resources, caller = request.caller, after, size] {
+    v1::ListIssuancesResponse page;
+    // So that the ledger's positions are those of the list in memory.
+    resources.up_to_date([&] {
+      const auto list = keys::sound(resources.keys.token_keys());
+      const std::vector<keys::Issuance> found =
+          resources.ledger.issuances(caller->name, after, size);
+      for (const keys::Issuance& each : found) {
+        const TokenKey& key = list->entries().at(each.key)->key;
+        v1::Issuance& out = *page.add_issuances();
+        out.set_key_name(key.key_name);
+        out.set_key_version(key.key_version);
+        out.set_request_id(text_of(each.request_id));
+        out.set_count(each.count);
+      }
+      if (found.size() == size) page.set_next_page_token(to_hex(found.back().request_id));
+    });
+    return page.SerializeAsString();
+  });
+}
+
 JobPtr list_token_usage(const Request& request, const Resources& resources) {
   const auto fields = admin_request<v1::ListTokenUsageRequest>(request);
   const auto list = list_with(request, resources, fields->key_name());
-  return service::simple_job(request, service::Lane::admin, [&resources, fields, list] {
+  return service::simple_job(request, [&resources, fields, list] {
     return usage_page(resources.ledger, *list, *fields).SerializeAsString();
   });
 }
@@ -135,22 +132,6 @@ JobPtr resume_redemption(const Request& request, const Resources& resources) {
     response.set_resumed(static_cast<std::uint32_t>(outcome.items));
     return response.SerializeAsString();
   });
-}
-
-}  // namespace
-
-service::Service token_service(const Resources& resources) {
-  const auto on = [&](auto make_job) { return with(resources, make_job); };
-  const auto list = [&](const Request& request) { return list_token_keys(request, resources); };
-  return {"pairgate.v1.TokenService",
-          {{.name = "ListTokenKeys", .operation = service::anyone, .answer = list},
-           {"IssueTokens", operation::issue_tokens, on(issue_job)},
-           {"ListIssuances", operation::issue_tokens, on(list_issuances)},
-           {"Redeem", operation::redeem_tokens, on(redeem_job)},
-           {"BatchRedeem", operation::redeem_tokens, on(batch_redeem_job)},
-           {"ListTokenUsage", operation::read_keys, on(list_token_usage)},
-           {"RestoreTokenKeys", operation::restore_tokens, on(restore_token_keys)},
-           {"ResumeRedemption", operation::restore_tokens, on(resume_redemption)}}};
 }
 
 }  // namespace pairgate::services

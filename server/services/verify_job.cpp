@@ -168,7 +168,7 @@ void VerifyJob::prepare(const service::Request& request, std::vector<const v1::V
 void VerifyJob::find_key(const service::Request& request, const std::string& name) {
   if (name.empty() || keys_.contains(name)) return;
   // Text that is no key's name tells nothing of any key, and is one item's verdict.
-  if (keys::is_key_name(name)) callers::require(*request.caller, request.operation, name);
+  if (keys::is_key_name(name)) callers::require(*request.caller, request.method.operation, name);
   keys_[name] = resources_.keys.find(name);
 }
 

@@ -1,10 +1,10 @@
 #include "store/backup.hpp"
 
-#include <array>
 #include <ctime>
 #include <functional>
 
 #include "base/files.hpp"
+#include "base/time.hpp"
 #include "deployment/postgres.hpp"
 #include "keys/listing.hpp"
 #include "keys/reseal.hpp"
@@ -44,12 +44,8 @@ bool is_damaged(const fs::path& file) {
 }
 
 fs::path dated_name(const fs::path& file) {
-  const std::time_t now = std::time(nullptr);
-  std::tm parts{};
-  std::array<char, 32> buffer{};
-  const std::string date(buffer.data(), std::strftime(buffer.data(), buffer.size(),
-                                                      "%Y%m%dT%H%M%SZ", gmtime_r(&now, &parts)));
-  const std::string base = file.string() + ".replaced-" + date;
+  const std::string base =
+      file.string() + ".replaced-" + utc_time(std::time(nullptr), "%Y%m%dT%H%M%SZ");
   std::string name = base;
   for (int number = 2; fs::exists(name); ++number) name = base + '-' + std::to_string(number);
   return name;

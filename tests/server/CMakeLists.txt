@@ -1,6 +1,6 @@
 pairgate_test(server_test
-  SOURCES callers_test.cpp calls_test.cpp clock_watch_test.cpp fairness_test.cpp slicing_test.cpp wire_test.cpp worker_pool_test.cpp
-  USES pairgate_server_process pairgate_services pairgate_stubs)
+  SOURCES slicing_test.cpp wire_test.cpp
+  USES pairgate_server_process pairgate_services)
 # These tests compute nothing, and gRPC's headers are slow to optimise.
 target_compile_options(server_test PRIVATE -O0)
 

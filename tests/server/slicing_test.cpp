@@ -11,7 +11,7 @@ namespace pairgate::test {
 namespace {
 
 using services::slice_by_cost;
-using Lane = service::Lane;
+using Queue = service::Queue;
 using Sizes = std::vector<std::size_t>;
 
 TEST_CASE("slices cover every item once, and none is empty") {
@@ -43,10 +43,10 @@ TEST_CASE("a large batch is cut even for one thread, so that others get turns") 
   CHECK(slice_by_cost(Sizes(16'384, 1), 1).slices() == 8);
 }
 
-TEST_CASE("the lane follows the cost, not the number of items") {
-  CHECK(slice_by_cost(Sizes{4}, 2).lane == Lane::quick);
-  CHECK(slice_by_cost(Sizes{4000}, 2).lane == Lane::bulk);
-  CHECK(slice_by_cost(Sizes(1024, 1), 2).lane == Lane::bulk);
+TEST_CASE("the queue follows the cost, not the number of items") {
+  CHECK(slice_by_cost(Sizes{4}, 2).queue == Queue::quick);
+  CHECK(slice_by_cost(Sizes{4000}, 2).queue == Queue::bulk);
+  CHECK(slice_by_cost(Sizes(1024, 1), 2).queue == Queue::bulk);
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <ctime>
 #include <utility>
 
+#include "base/hex.hpp"
 #include "callers/grants.hpp"
 #include "refusal/refusal.hpp"
 
@@ -43,12 +44,7 @@ const Credential& credential_of(const Caller& caller, const Digest& digest) {
 
 }  // namespace
 
-std::string credential_id(const Digest& digest) {
-  constexpr std::string_view digits = "0123456789abcdef";
-  std::string id;
-  for (std::size_t i = 0; i < id_bytes; ++i) id += {digits[digest[i] >> 4], digits[digest[i] & 15]};
-  return id;
-}
+std::string credential_id(const Digest& digest) { return to_hex(ByteView(digest).first(id_bytes)); }
 
 Registry::Registry(CallerStore& store, std::vector<std::string> operations)
     : store_(store), operations_(std::move(operations)) {}

@@ -3,7 +3,8 @@ find_library(PROMETHEUS_LIBRARY prometheus-cpp-core REQUIRED)
 find_library(UTF8PROC_LIBRARY utf8proc REQUIRED)
 
 pairgate_part(telemetry
-  SOURCES audit_log.cpp http_endpoint.cpp library_logs.cpp line.cpp line_file.cpp log.cpp metrics.cpp
+  SOURCES append_file.cpp audit_log.cpp format.cpp http_endpoint.cpp library_logs.cpp log.cpp
+          metrics.cpp
   USES pairgate_http pairgate_refusal pairgate_wire)
 target_link_libraries(pairgate_telemetry PRIVATE pairgate_base Boost::headers spdlog::spdlog
                       ${PROMETHEUS_LIBRARY} ${UTF8PROC_LIBRARY})

@@ -5,9 +5,11 @@
 #include <utility>
 
 #include "base/files.hpp"
+#include "base/time.hpp"
 #include "refusal/refusal.hpp"
-#include "telemetry/line.hpp"
-#include "telemetry/line_file.hpp"
+#include "telemetry/append_file.hpp"
+#include "telemetry/format.hpp"
+#include "telemetry/log.hpp"
 
 namespace pairgate::telemetry {
 namespace {
@@ -17,14 +19,17 @@ namespace fs = std::filesystem;
 // This also bounds how fast a caller whose calls are denied can fill the disk.
 constexpr std::size_t max_waiting_bytes = 128 << 10;
 
+std::string timestamp() { return utc_milliseconds(std::chrono::system_clock::now()); }
+
 void append_event(std::string& lines, const AuditEvent& event, std::string_view time) {
-  const auto text = [&](std::string_view name, std::string_view value) {
-    if (!value.empty()) append_field(lines, {name, value});
+  Json record;
+  const auto text = [&](const char* name, std::string_view value) {
+    if (!value.empty()) record[name] = clipped(value);
   };
-  const auto number = [&](std::string_view name, std::uint64_t value) {
-    if (value != 0) append_field(lines, {name, value});
+  const auto number = [&](const char* name, std::uint64_t value) {
+    if (value != 0) record[name] = value;
   };
-  lines += R"({"version":1)";
+  number("version", 1);
   text("time", time);
   text("method", event.method);
   text("outcome", event.outcome);
@@ -36,16 +41,15 @@ void append_event(std::string& lines, const AuditEvent& event, std::string_view 
   number("items", event.items);
   text("subject", event.subject);
   // Whole, or a long list of grants could hide its last.
-  if (!event.detail.empty())
-    append_field(lines, {"detail", event.detail}, LogFormat::json, event.detail.size());
-  lines += "}\n";
+  if (!event.detail.empty()) record["detail"] = event.detail;
+  lines.append(visible_json(record)) += '\n';
 }
 
 }  // namespace
 
 struct AuditLog::State {
   void open() {
-    file = std::make_shared<LineFile>(path);
+    file = std::make_shared<AppendFile>(path);
     name_is_synced = false;
   }
 
@@ -76,7 +80,7 @@ struct AuditLog::State {
   fs::path path;
 
   std::mutex writing;
-  std::shared_ptr<LineFile> file;
+  std::shared_ptr<AppendFile> file;
   bool name_is_synced = false;
   bool failed = false;
 

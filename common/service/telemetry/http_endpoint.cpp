@@ -1,6 +1,6 @@
 #include "telemetry/http_endpoint.hpp"
 
-#include "telemetry/line.hpp"
+#include "base/text.hpp"
 
 namespace pairgate::telemetry {
 namespace {
@@ -12,7 +12,7 @@ http::Response plain(int status, std::string body) {
 http::Response readiness(const std::vector<std::string>& problems) {
   std::string lines;
   for (const std::string& problem : problems) {
-    append_escaped(lines, problem);
+    lines += printable(problem);
     lines += '\n';
   }
   return lines.empty() ? plain(200, "ready\n") : plain(503, lines);

@@ -1,6 +1,6 @@
 #include "telemetry/log.hpp"
 
-#include <fcntl.h>
+#include <fmt/format.h>
 #include <poll.h>
 #include <spdlog/async.h>
 #include <spdlog/details/null_mutex.h>
@@ -13,8 +13,9 @@
 #include <cstdlib>
 #include <thread>
 
+#include "base/time.hpp"
+#include "telemetry/format.hpp"
 #include "telemetry/library_logs.hpp"
-#include "telemetry/line.hpp"
 
 namespace pairgate::telemetry {
 namespace {
@@ -27,30 +28,23 @@ std::atomic<LogFormat> log_format = LogFormat::json;
 std::atomic<std::size_t> lines_given = 0;
 std::atomic<std::size_t> lines_done = 0;  // written, or known to be dropped
 
-// If the process starts with standard error closed, the next file opened would take its number, and
-// the log would be written into that file. So this runs before main().
-[[maybe_unused]] const bool standard_streams_are_open = [] {
-  int descriptor = 0;
-  do descriptor = open("/dev/null", O_RDWR);
-  while (descriptor >= 0 && descriptor <= STDERR_FILENO);
-  return descriptor >= 0 && close(descriptor) == 0;
-}();
-
 std::string line_of(Level level, std::string_view message, std::initializer_list<Field> fields) {
   constexpr std::array<std::string_view, 4> level_names{"debug", "info", "warning", "error"};
   const std::string_view level_name = level_names[static_cast<std::size_t>(level)];
-  const LogFormat format = log_format;
-  std::string line;
-  if (format == LogFormat::json) {
-    line = R"({"time":")" + timestamp() + '"';
-    append_field(line, {"level", level_name});
-    append_field(line, {"message", message});
-  } else {
-    line = timestamp() + ' ' + std::string(level_name) + ' ';
-    append_escaped(line, message);
+  const std::string time = utc_milliseconds(std::chrono::system_clock::now());
+  const auto value_of = [](const Field& field) {
+    const auto* const text = std::get_if<std::string_view>(&field.value);
+    return text ? Json(clipped(*text)) : Json(std::get<std::int64_t>(field.value));
+  };
+  if (log_format == LogFormat::json) {
+    Json event{{"time", time}, {"level", level_name}, {"message", clipped(message)}};
+    for (const Field& field : fields) event[std::string(field.name)] = value_of(field);
+    return visible_json(event) + '\n';
   }
-  for (const Field& field : fields) append_field(line, field, format);
-  return line + (format == LogFormat::json ? "}\n" : "\n");
+  std::string line = fmt::format("{} {} {}", time, level_name, escaped(message));
+  for (const Field& field : fields)
+    line += fmt::format(" {}={}", field.name, visible_json(value_of(field)));
+  return line + '\n';
 }
 
 // Not through stdio: a stalled write would hold a lock that others need, even to exit.

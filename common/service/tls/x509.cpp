@@ -7,6 +7,8 @@
 #include <ctime>
 #include <stdexcept>
 
+#include "base/time.hpp"
+
 namespace pairgate::tls {
 namespace {
 
@@ -20,12 +22,7 @@ std::int64_t seconds_of(const ASN1_TIME* time) {
   return ASN1_TIME_to_tm(time, &parts) == 1 ? timegm(&parts) : 0;
 }
 
-std::string date_text(std::time_t seconds) {
-  std::tm parts{};
-  std::array<char, 32> text{};
-  return {text.data(),
-          std::strftime(text.data(), text.size(), "%F %T UTC", gmtime_r(&seconds, &parts))};
-}
+std::string date_text(std::int64_t seconds) { return utc_time(seconds, "%F %T UTC"); }
 
 std::string text_parameter(const Key& key, const char* name) {
   std::array<char, 64> text{};

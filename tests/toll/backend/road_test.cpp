@@ -1,6 +1,5 @@
 #include "street.hpp"
 #include "support/eventually.hpp"
-#include "toll_api/clock_guard.hpp"
 
 namespace pairgate::toll::test {
 namespace {
@@ -253,17 +252,6 @@ TEST_CASE("a reader whose clock is a little slow suspects nobody, and the operat
             .warnings(0)
             .starts_with("the reader \"gate-1\" was 8 s behind"));
   CHECK(three_times("B2", -7) == 1);
-}
-
-TEST_CASE("a clock that jumps is believed only once it is back, or has held for an hour") {
-  backend::ClockGuard guard;
-  CHECK(guard.believes(dawn, 0));
-  CHECK_FALSE(guard.believes(dawn + 40 * day, 1));
-  CHECK(guard.believes(dawn + 2, 2));
-  CHECK_FALSE(guard.believes(dawn - day, 10));
-  CHECK_FALSE(guard.believes(dawn + day, 20));
-  CHECK_FALSE(guard.believes(dawn + day + hour - 1, 20 + hour - 1));
-  CHECK(guard.believes(dawn + day + hour, 20 + hour));
 }
 
 TEST_CASE("a cheat's token, sent in the name of a vehicle that paid in full, does not accuse it") {

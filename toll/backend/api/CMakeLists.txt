@@ -1,4 +1,5 @@
-pairgate_part(toll_api SOURCES deployment.cpp server.cpp services.cpp
-              USES pairgate_protocol pairgate_wire)
-target_link_libraries(pairgate_toll_api PRIVATE pairgate_admin pairgate_deployment pairgate_service
-                      pairgate_telemetry pairgate_toll_rules pairgate_toll_store)
+pairgate_part(toll_api SOURCES deployment.cpp rpc_table.cpp server.cpp
+              USES pairgate_daemon pairgate_protocol)
+target_link_libraries(pairgate_toll_api PRIVATE pairgate_deployment pairgate_toll_rules
+                      pairgate_toll_store)
+pairgate_proto_files(pairgate_toll_api pairgate/toll/v1)

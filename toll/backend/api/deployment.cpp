@@ -1,7 +1,7 @@
 #include "toll_api/deployment.hpp"
 
-#include "admin/admin_profile.hpp"
 #include "base/hex.hpp"
+#include "daemon/daemon.hpp"
 #include "postgres/url.hpp"
 #include "protocol/hashes.hpp"
 #include "toll_store/caller_table.hpp"
@@ -36,7 +36,7 @@ SecretText passphrase_from(const Client& signer, const std::string& root) {
 }  // namespace
 
 Deployment::Deployment(const Settings& settings)
-    : settings_(settings), turn_(std::in_place, settings.data, LOCK_EX) {
+    : settings_(settings), start_lock_(FileLock::wait_for_folder(settings.data)) {
   const fs::path books = FolderStore::books_file(settings.data);
   if (!settings.database.empty()) {
     start_.emplace(settings.database, postgres_schema(), settings.data, books);
@@ -52,29 +52,18 @@ Deployment::Deployment(const Settings& settings)
         quoted(mark));
   }
   store_ = std::make_unique<FolderStore>(settings.data);
-  presence_.emplace(settings.data / "road", LOCK_SH);
+  presence_.emplace(FileLock::wait_for_folder(settings.data / "road", FileLock::Mode::shared));
 }
 
 void Deployment::share_authority() {
-  if (!start_ || settings_.insecure) return;
+  if (!start_) return;
   start_->share_authority(
       [this](const std::string& root) { return passphrase_from(Client(settings_.signer), root); });
 }
 
-std::unique_ptr<tls::Certificates> Deployment::certificates() const {
-  if (settings_.insecure) return nullptr;
-  return std::make_unique<tls::Certificates>(settings_.data / "tls",
-                                             tls::Settings{settings_.tls_certificate,
-                                                           settings_.tls_private_key,
-                                                           settings_.tls_ca,
-                                                           {},
-                                                           settings_.tls_names},
-                                             settings_.listen.host);
-}
-
 void Deployment::finish_start() {
   start_.reset();
-  turn_.reset();
+  start_lock_.reset();
 }
 
 void back_up(const fs::path& data, const fs::path& target) {
@@ -89,14 +78,10 @@ void back_up(const fs::path& data, const fs::path& target) {
 std::uint64_t move_to_postgres(const fs::path& data, const std::string& url) {
   postgres::check_url(url);
   require_books(data);
-  const FolderLock turn(data, LOCK_EX);
+  const FileLock start_lock = FileLock::wait_for_folder(data);
   FolderStore store(data);
-  try {
-    const FolderLock alone(data / "road", LOCK_EX | LOCK_NB);
-  } catch (const std::system_error& error) {
-    if (error.code() != std::errc::operation_would_block) throw;
+  if (!FileLock::try_folder(data / "road"))
     throw std::invalid_argument("a server is using " + quoted(data) + ": stop it first");
-  }
   std::uint64_t rows = 0;
   postgres::leave_behind(FolderStore::books_file(data),
                          [&] { rows = copy_to_postgres(store, data, url); });
@@ -106,15 +91,11 @@ std::uint64_t move_to_postgres(const fs::path& data, const std::string& url) {
 void reset_admin(const Settings& settings) {
   if (settings.database.empty() && !fs::exists(postgres::database_mark(settings.data)))
     require_books(settings.data);
-  if (!fs::is_directory(settings.data / "tls")) {
-    throw std::invalid_argument("no server has run with TLS in " + quoted(settings.data) +
-                                "; its first start makes the administrator's profile");
-  }
-  Deployment deployment(settings);
-  CallerTable table(deployment.store());
-  callers::Registry callers(table, {});
-  callers.load();
-  admin::reset_admin_profile(settings.data, *deployment.certificates(), callers);
+  std::optional<Deployment> deployment;
+  std::optional<CallerTable> table;
+  service::reset_admin(settings, [&]() -> CallerTable& {
+    return table.emplace(deployment.emplace(settings).store());
+  });
 }
 
 }  // namespace pairgate::toll::backend

@@ -1,11 +1,10 @@
-// A toll's store and certificates, as a starting process finds or makes them.
+// A toll's store, as a starting process finds or makes it.
 #pragma once
 
 #include <optional>
 
+#include "base/lock.hpp"
 #include "deployment/postgres.hpp"
-#include "tls/certificates.hpp"
-#include "toll_api/folder_lock.hpp"
 #include "toll_api/server.hpp"
 #include "toll_store/folder_store.hpp"
 #include "toll_store/postgres_store.hpp"
@@ -23,16 +22,14 @@ class Deployment {
 
   // Takes or gives the CA that replicas share. It may call pairgated.
   void share_authority();
-  // Null with --insecure.
-  std::unique_ptr<tls::Certificates> certificates() const;
   void finish_start();
 
  private:
   const Settings& settings_;
-  std::optional<FolderLock> turn_;
+  std::optional<FileLock> start_lock_;
   std::optional<postgres::Start> start_;
   std::unique_ptr<Store> store_;
-  std::optional<FolderLock> presence_;
+  std::optional<FileLock> presence_;  // shared by all that use the SQLite files
 };
 
 }  // namespace pairgate::toll::backend

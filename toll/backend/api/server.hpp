@@ -4,38 +4,28 @@
 #include <functional>
 #include <set>
 
+#include "daemon/settings.hpp"
 #include "pairgate/client.hpp"
-#include "wire/address.hpp"
 
 namespace pairgate::toll::backend {
 
 inline const std::set<std::string> all_roles{"payment", "registration", "verify"};
 
-struct Settings {
-  std::filesystem::path data;
-  std::string database;  // a postgresql:// URL, or empty for SQLite in `data`
-  wire::Address listen;
+struct Settings : service::Settings {
   ClientOptions signer;  // pairgated
   std::set<std::string> roles = all_roles;
-  std::size_t threads = 1;
-  bool insecure = false;
-  std::filesystem::path clock_file;  // only with `insecure`
-  std::filesystem::path tls_certificate;
-  std::filesystem::path tls_private_key;
-  std::filesystem::path tls_ca;
-  std::vector<std::string> tls_names;
-  std::optional<wire::Address> metrics_listen;
 };
 
-// A program that runs beside the server as an operator, for as long as `keep` is held.
-struct Companion {
-  std::shared_ptr<void> keep;
-  std::string banner;  // for standard output
+// It runs beside the server, as an operator, for as long as `handle` is held.
+struct RunningConsole {
+  std::shared_ptr<void> handle;
+  std::string url;
 };
+using StartConsole = std::function<RunningConsole(const ClientOptions& server)>;
 
-// Until SIGINT or SIGTERM. Throws std::invalid_argument for a wrong setting.
-void serve(const Settings& settings,
-           const std::function<Companion(const ClientOptions&)>& start_companion);
+// Until SIGINT or SIGTERM. `start_console` may be empty. Throws std::invalid_argument for a wrong
+// setting.
+void serve(const Settings& settings, const StartConsole& start_console);
 
 void back_up(const std::filesystem::path& data, const std::filesystem::path& target);
 // Returns how many rows were copied and checked.

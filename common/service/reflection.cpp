@@ -1,0 +1,73 @@
+#include "service/reflection.hpp"
+
+#include <google/protobuf/descriptor.pb.h>
+
+#include "service/messages.hpp"
+#include "standard/error_details.pb.h"
+#include "standard/reflection.pb.h"
+
+namespace pairgate::service {
+namespace {
+
+namespace schema = grpc::reflection::v1alpha;
+using google::protobuf::FileDescriptor;
+
+constexpr const char* reflection_name = "grpc.reflection.v1alpha.ServerReflection";
+// Strangers may open them, and unread answers are in no queue's budget.
+constexpr std::size_t max_reflection_streams = 16;
+
+// With all that it imports.
+void add_file(const FileDescriptor* file, std::set<const FileDescriptor*>& added,
+              schema::ServerReflectionResponse& response) {
+  if (!file || !added.insert(file).second) return;
+  google::protobuf::FileDescriptorProto encoded;
+  file->CopyTo(&encoded);
+  response.mutable_file_descriptor_response()->add_file_descriptor_proto(
+      encoded.SerializeAsString());
+  for (int i = 0; i < file->dependency_count(); ++i) add_file(file->dependency(i), added, response);
+}
+
+std::string reflect(const std::vector<std::string>& names, const Request& request) {
+  schema::ServerReflectionResponse response;
+  schema::ServerReflectionRequest& question = *response.mutable_original_request();
+  decode(request.bytes, question);
+  response.set_valid_host(question.host());
+
+  const auto& pool = *google::protobuf::DescriptorPool::generated_pool();
+  std::set<const FileDescriptor*> added;
+  if (question.has_file_by_filename()) {
+    add_file(pool.FindFileByName(question.file_by_filename()), added, response);
+  } else if (question.has_file_containing_symbol()) {
+    add_file(pool.FindFileContainingSymbol(question.file_containing_symbol()), added, response);
+  } else if (question.has_list_services()) {
+    for (const std::string& name : names)
+      response.mutable_list_services_response()->add_service()->set_name(name);
+  } else if (pool.FindMessageTypeByName(question.all_extension_numbers_of_type())) {
+    // No schema here has an extension.
+    response.mutable_all_extension_numbers_response()->set_base_type_name(
+        question.all_extension_numbers_of_type());
+  }
+  if (response.message_response_case() == response.MESSAGE_RESPONSE_NOT_SET) {
+    response.mutable_error_response()->set_error_code(static_cast<int>(Refusal::Code::not_found));
+    response.mutable_error_response()->set_error_message("no schema here has that");
+  }
+  return response.SerializeAsString();
+}
+
+}  // namespace
+
+Service reflection_service(const std::vector<Service>& services) {
+  // So that the linker keeps this schema, by which a client can show an error's details.
+  google::rpc::ErrorInfo::descriptor();
+  std::vector<std::string> names{reflection_name};
+  for (const Service& service : services) names.push_back(service.name);
+  Method row{"ServerReflectionInfo", anyone,
+             Queue::at_once,         Audit::unaudited,
+             Secrecy::plain,         Method::Answer(std::bind_front(reflect, names))};
+  row.streaming = true;
+  row.uses_records = false;
+  row.max_calls = max_reflection_streams;
+  return {reflection_name, {row}};
+}
+
+}  // namespace pairgate::service

@@ -1,0 +1,156 @@
+#include "service/worker_pool.hpp"
+
+#include <atomic>
+#include <future>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "gate.hpp"
+#include "support/catch.hpp"
+
+namespace pairgate::test {
+namespace {
+
+using service::Queue;
+using service::WorkerPool;
+
+struct Submitted {
+  service::TaskPtr ticket;
+  std::future<void> result;
+};
+
+struct FunctionJob final : service::Job {
+  explicit FunctionJob(std::function<void(std::size_t)> function) : work(std::move(function)) {}
+  Plan plan() const override { return {}; }
+  void run(std::size_t slice) override { work(slice); }
+  std::string respond() override { return {}; }
+
+  std::function<void(std::size_t)> work;
+};
+
+Submitted submit(WorkerPool& pool, Queue queue, std::size_t slices,
+                 std::function<void(std::size_t)> run, service::Job::Merger merger = nullptr) {
+  const auto promise = std::make_shared<std::promise<void>>();
+  const auto task = std::make_shared<service::Task>();
+  task->job = std::make_unique<FunctionJob>(std::move(run));
+  task->plan = {.queue = queue, .slices = slices, .merger = merger};
+  task->done = [promise](const service::Outcome& outcome) {
+    outcome.error ? promise->set_exception(outcome.error) : promise->set_value();
+  };
+  Submitted submitted{task, promise->get_future()};
+  pool.submit(task);
+  return submitted;
+}
+
+bool finishes(const Submitted& submitted) {
+  return submitted.result.wait_for(std::chrono::seconds(30)) == std::future_status::ready;
+}
+
+bool has_finished(const Submitted& submitted) {
+  return submitted.result.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+}
+
+TEST_CASE("every slice runs once") {
+  WorkerPool pool(3);
+  std::vector<std::atomic<int>> runs(2000);
+  std::vector<Submitted> tasks;
+  for (std::size_t first = 0; first < runs.size(); first += 100) {
+    const Queue queue = first % 200 == 0 ? Queue::quick : Queue::bulk;
+    tasks.push_back(submit(pool, queue, 100, [&, first](std::size_t slice) {
+      ++runs[first + slice];
+      std::this_thread::yield();
+    }));
+  }
+  for (Submitted& task : tasks) task.result.get();
+  CHECK(std::count(runs.begin(), runs.end(), 1) == 2000);
+}
+
+TEST_CASE("one queue fills every thread, and still leaves the other a worker") {
+  const Queue flooded = GENERATE(Queue::bulk, Queue::quick);
+  const Queue other = flooded == Queue::bulk ? Queue::quick : Queue::bulk;
+  Gate gate;
+  WorkerPool pool(3);
+  Submitted flood = submit(pool, flooded, 50, [&](auto) { gate.pass(); });
+  CHECK(gate.reached_by(3));
+
+  CHECK(finishes(submit(pool, other, 1, [](auto) {})));
+  CHECK(gate.arrivals() == 3);
+  gate.open();
+  flood.result.get();
+}
+
+TEST_CASE("tasks in one queue take turns") {
+  Gate gate;
+  std::string order;
+  {
+    WorkerPool pool(1);
+    submit(pool, Queue::bulk, 1, [&](auto) { gate.pass(); });
+    submit(pool, Queue::bulk, 4, [&](auto) { order += 'a'; });
+    submit(pool, Queue::bulk, 2, [&](auto) { order += 'b'; });
+    gate.open();
+  }
+  CHECK(order == "ababaa");
+}
+
+TEST_CASE("an exception ends its task, and no worker") {
+  WorkerPool pool(1);
+  for (int round = 0; round < 10; ++round) {
+    std::atomic<int> runs = 0;
+    Submitted failing = submit(pool, Queue::bulk, 5, [&](auto) {
+      ++runs;
+      throw std::logic_error("planted");
+    });
+    CHECK_THROWS_AS(failing.result.get(), std::logic_error);
+    CHECK(runs == 1);
+  }
+  CHECK(finishes(submit(pool, Queue::bulk, 5, [](auto) {})));
+}
+
+TEST_CASE("cancelling drops the slices that have not started") {
+  Gate gate;
+  WorkerPool pool(1);
+  Submitted running = submit(pool, Queue::bulk, 10, [&](auto) { gate.pass(); });
+  Submitted waiting = submit(pool, Queue::bulk, 10, [&](auto) { gate.pass(); });
+  CHECK(gate.reached_by(1));
+
+  pool.cancel(waiting.ticket);
+  pool.cancel(running.ticket);
+  pool.cancel(running.ticket);
+  CHECK(has_finished(waiting));
+  CHECK_FALSE(has_finished(running));
+
+  gate.open();
+  CHECK_THROWS_AS(waiting.result.get(), Refusal);
+  CHECK_THROWS_AS(running.result.get(), Refusal);
+  CHECK(gate.arrivals() == 1);
+}
+
+TEST_CASE("a lone task runs at once, and those that gather behind it run as one") {
+  static std::atomic<std::size_t> merged;
+  const auto merger = [](std::span<service::Job* const> jobs) { merged = jobs.size(); };
+  Gate gate;
+  std::atomic<int> alone = 0;
+  {
+    WorkerPool pool(1);
+    submit(pool, Queue::quick, 1, [&](auto) { gate.pass(); }, merger);
+    CHECK(gate.reached_by(1));
+    for (int i = 0; i < 20; ++i) submit(pool, Queue::quick, 1, [&](auto) { ++alone; }, merger);
+    gate.open();
+  }
+  CHECK(merged == 20);
+  CHECK(alone == 0);
+}
+
+TEST_CASE("work that waits on the disk holds up no other") {
+  Gate gate;
+  WorkerPool pool(1);
+  for (const Queue queue : {Queue::admin, Queue::admin, Queue::bulk})
+    submit(pool, queue, 1, [&](auto) { gate.pass(); });
+  CHECK(gate.reached_by(2));
+  CHECK(finishes(submit(pool, Queue::quick, 1, [](auto) {})));
+  gate.open();
+}
+
+}  // namespace
+}  // namespace pairgate::test
