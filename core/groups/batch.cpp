@@ -28,6 +28,10 @@ struct Input {
   Operands<G1Point> g1{};
   Operands<G2Point> g2{};
   std::vector<engines::Scalar> scalars{};
+
+  std::vector<Bytes>& encodings_in(const Kind& kind) {
+    return kind.is_in_g2 ? g2.encodings : g1.encodings;
+  }
 };
 
 template <class Point>
@@ -51,7 +55,7 @@ std::size_t term_size(const Kind& kind) {
 
 void cut_up(const Kind& kind, ByteView rest, Input& input) {
   const Layout& layout = kind.layout;
-  std::vector<Bytes>& encodings = kind.is_in_g2 ? input.g2.encodings : input.g1.encodings;
+  std::vector<Bytes>& encodings = input.encodings_in(kind);
   const auto take_point = [&] { encodings.push_back(layout.take_point(kind.format(), rest)); };
   const bool has_terms = kind.action == Action::msm || is_pairing(kind.action);
   const std::size_t size = term_size(kind);

@@ -37,7 +37,7 @@ Entry KeyRing::State::get_for(KeyPurpose wanted, std::string_view name, std::uin
   }
   if (const KeyPurpose purpose = entry->key().spec.purpose; purpose != wanted) {
     throw Refusal(Code::failed_precondition, "WRONG_PURPOSE",
-                  fmt::format("{} has the purpose \"{}\", and not \"{}\"", about(name),
+                  fmt::format(R"({} has the purpose "{}", and not "{}")", about(name),
                               purpose_name(purpose), purpose_name(wanted)));
   }
   return entry;
