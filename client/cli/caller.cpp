@@ -1,16 +1,29 @@
 // `pairgate caller`.
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "base/text.hpp"
 #include "base/time.hpp"
 #include "cli/commands.hpp"
 #include "cmdline/input/secret_file.hpp"
-#include "cmdline/output/json.hpp"
 #include "cmdline/output/stream.hpp"
 #include "pairgate/admin.hpp"
 
 namespace pairgate::cli {
 namespace {
+
+struct CallerOptions {
+  std::string name;
+  std::vector<std::string> grants;  // each OPERATIONS[:PATTERNS[:IDENTITIES]]
+  bool no_grants = false;
+  std::optional<std::uint32_t> rate;
+  std::optional<std::uint32_t> quota;
+  std::string out_file;
+  bool api_key = false;
+  std::string certificate_file;
+  std::string credential_id;
+};
 
 std::vector<std::string> split_list(std::string_view list, const std::string& grant) {
   std::vector<std::string> entries;
@@ -43,8 +56,8 @@ Grant parse_grant(const std::string& text) {
                        });
   };
   const auto warn = [&](const char* what) {
-    Stream::standard_error().write("pairgate: warning: --grant " + excerpt(text) + " covers no " +
-                                   what + "; for all of them, add :*\n");
+    note("pairgate: warning: --grant " + excerpt(text) + " covers no " + what +
+         "; for all of them, add :*");
   };
   if (grant.keys.empty() && names_any({"sign", "*", "keys.", "tokens.", "ibe."})) {
     warn("stored key");
@@ -65,52 +78,45 @@ std::string_view kind_name(CredentialKind kind) {
   return kind == CredentialKind::certificate ? "certificate" : "unknown";
 }
 
-JsonObject as_json(const Credential& credential) {
-  JsonObject object;
-  object.add("id", credential.id)
-      .add("kind", kind_name(credential.kind))
-      .add("create_time", utc_time(credential.create_time));
-  if (credential.expire_time) object.add("expire_time", utc_time(*credential.expire_time));
+Json as_json(const Credential& credential) {
+  Json object{{"id", credential.id},
+              {"kind", kind_name(credential.kind)},
+              {"create_time", utc_time(credential.create_time)}};
+  if (credential.expire_time) object["expire_time"] = utc_time(*credential.expire_time);
   return object;
 }
 
-JsonObject as_json(const Caller& caller) {
-  std::vector<JsonObject> grants;
+Json as_json(const Caller& caller) {
+  Json grants = Json::array();
   for (const Grant& grant : caller.grants)
-    grants.emplace_back()
-        .add("operations", grant.operations)
-        .add("keys", grant.keys)
-        .add("identities", grant.identities);
-  std::vector<JsonObject> credentials;
+    grants.push_back(
+        {{"operations", grant.operations}, {"keys", grant.keys}, {"identities", grant.identities}});
+  Json credentials = Json::array();
   for (const Credential& credential : caller.credentials)
-    credentials.emplace_back() = as_json(credential);
-  return JsonObject()
-      .add("name", caller.name)
-      .add("grants", grants)
-      .add("rate_limit", caller.rate_limit)
-      .add("token_quota", caller.token_quota)
-      .add("credentials", credentials)
-      .add("create_time", utc_time(caller.create_time));
-}
-
-std::string joined(const std::vector<std::string>& entries) {
-  std::string text;
-  for (const std::string& entry : entries) text += (text.empty() ? "" : ",") + printable(entry);
-  return text;
+    credentials.push_back(as_json(credential));
+  return {{"name", caller.name},
+          {"grants", grants},
+          {"rate_limit", caller.rate_limit},
+          {"token_quota", caller.token_quota},
+          {"credentials", credentials},
+          {"create_time", utc_time(caller.create_time)}};
 }
 
 std::string as_text(const Credential& credential) {
-  return "credential " + credential.id + ": " + std::string(kind_name(credential.kind)) +
-         ", created " + utc_time(credential.create_time) +
-         (credential.expire_time ? ", expires " + utc_time(*credential.expire_time) : "") + '\n';
+  return fmt::format(
+      "credential {}: {}, created {}{}\n", credential.id, kind_name(credential.kind),
+      utc_time(credential.create_time),
+      credential.expire_time ? ", expires " + utc_time(*credential.expire_time) : "");
 }
 
 std::string as_text(const Caller& caller) {
   std::string out = "name: " + caller.name + '\n';
   for (const Grant& grant : caller.grants) {
-    out += "grant: " + joined(grant.operations) + (grant.keys.empty() ? "" : ":") +
-           joined(grant.keys) + (grant.identities.empty() ? "" : ":") + joined(grant.identities) +
-           '\n';
+    const std::string text =
+        fmt::format("{}{}{}{}{}", fmt::join(grant.operations, ","), grant.keys.empty() ? "" : ":",
+                    fmt::join(grant.keys, ","), grant.identities.empty() ? "" : ":",
+                    fmt::join(grant.identities, ","));
+    out += "grant: " + printable(text) + '\n';
   }
   if (caller.rate_limit != 0) out += "rate: " + with_commas(caller.rate_limit) + " items/s\n";
   if (caller.token_quota != 0) out += "quota: " + with_commas(caller.token_quota) + " tokens\n";
@@ -120,11 +126,8 @@ std::string as_text(const Caller& caller) {
 
 template <class Result>
 ExitStatus show(const GlobalOptions& global, const Result& result) {
-  Stream::standard_output().write(global.json ? as_json(result).line() : as_text(result));
-  return ExitStatus::success;
+  return global.print(as_json(result), as_text(result));
 }
-
-}  // namespace
 
 ExitStatus create_caller(const GlobalOptions& global, const CallerOptions& options) {
   const Admin admin(global.client);
@@ -139,7 +142,7 @@ ExitStatus get_caller(const GlobalOptions& global, const CallerOptions& options)
 ExitStatus list_callers(const GlobalOptions& global, const CallerOptions& /*options*/) {
   const std::vector<Caller> callers = Admin(global.client).list_callers();
   for (const Caller& caller : callers) {
-    if (!global.json && &caller != callers.data()) Stream::standard_output().write("\n");
+    if (!global.json && &caller != callers.data()) say("");
     show(global, caller);
   }
   return ExitStatus::success;
@@ -155,16 +158,14 @@ ExitStatus update_caller(const GlobalOptions& global, const CallerOptions& optio
 
 ExitStatus delete_caller(const GlobalOptions& global, const CallerOptions& options) {
   Admin(global.client).delete_caller(options.name);
-  Stream::standard_output().write(global.json ? JsonObject().add("name", options.name).line()
-                                              : "deleted " + printable(options.name) + '\n');
-  return ExitStatus::success;
+  return global.print({{"name", options.name}}, "deleted " + printable(options.name) + '\n');
 }
 
 ExitStatus add_credential(const GlobalOptions& global, const CallerOptions& options) {
   const Admin admin(global.client);
   if (!options.certificate_file.empty()) {
     // The file may hold the private key too.
-    const SecretText pem = read_secret_text(options.certificate_file);
+    const SecretText pem = read_secret_text(options.certificate_file, global.encoding);
     return show(global, admin.add_certificate(options.name, view(pem)));
   }
   if (options.out_file.empty())
@@ -178,6 +179,52 @@ ExitStatus add_credential(const GlobalOptions& global, const CallerOptions& opti
 
 ExitStatus revoke_credential(const GlobalOptions& global, const CallerOptions& options) {
   return show(global, Admin(global.client).revoke_credential(options.name, options.credential_id));
+}
+
+// Returns the option --grant.
+Option add_rights(Command command, CallerOptions& options) {
+  const Option grant =
+      command.list("--grant", "OPS[:KEYS[:IDENTITIES]]", options.grants,
+                   "Allow operations on keys, as in sign,verify:toll/*,test.\n"
+                   "Operations: verify, sign, keys.read, keys.create, keys.import,\n"
+                   "keys.rotate, keys.disable, keys.enable, keys.destroy, keys.*,\n"
+                   "tokens.issue, tokens.redeem, tokens.restore, ibe.encrypt,\n"
+                   "ibe.decrypt, ibe.extract, group, callers.manage, *. The last two of\n"
+                   "ibe need identities, as in ibe.extract:mail:*@example.org.\n"
+                   "It can be repeated");
+  command.number("--rate", options.rate, 0, "Items a second, or 0 for the server's default");
+  command.number("--quota", options.quota, 0,
+                 "Tokens under each version of a key, or 0 for that version's quota");
+  return grant;
+}
+
+}  // namespace
+
+void add_caller_commands(Command program) {
+  static CallerOptions options;
+  const Command group = program.group("caller", "Manage who may call the server");
+  const auto named = [&](Text name, auto body, Text help) {
+    return group.add(name, body, options, help).argument("NAME", options.name, "The caller");
+  };
+  add_rights(named("create", create_caller, "Make a caller, as yet with no credential"), options);
+  named("get", get_caller, "Show a caller");
+  group.add("list", list_callers, options, "Show every caller");
+  const Command update =
+      named("update", update_caller, "Replace all a caller's grants, or its limits");
+  const Option grant = add_rights(update, options);
+  update.flag("--no-grants", options.no_grants, "Take every grant away").excludes(grant);
+  named("delete", delete_caller, "Remove a caller with its credentials");
+
+  const Command credential = named("credential", add_credential, "Give a caller a credential");
+  const Option out = credential.text("--out", "PROFILE", options.out_file,
+                                     "Make a certificate, and write it into this new profile");
+  credential.flag("--api-key", options.api_key, "Make an API key instead").needs(out);
+  credential
+      .text("--certificate", "FILE", options.certificate_file,
+            "Register this certificate of your own, in PEM")
+      .excludes(out);
+  named("revoke", revoke_credential, "Remove one of a caller's credentials")
+      .argument("ID", options.credential_id, "The credential, as `caller get` shows it");
 }
 
 }  // namespace pairgate::cli

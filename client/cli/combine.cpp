@@ -5,11 +5,15 @@
 #include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/row.hpp"
-#include "cmdline/output/json.hpp"
 #include "cmdline/output/stream.hpp"
 
 namespace pairgate::cli {
 namespace {
+
+struct CombineOptions {
+  std::string file;
+  Suite suite = Suite::g1_basic;
+};
 
 enum PartColumn : std::size_t { part_message, part_messages, part_signature, part_id };
 
@@ -22,10 +26,10 @@ constexpr auto part_fields = std::to_array<Field>({{"message", "msg", "message"}
 constexpr std::size_t max_combined_bytes = max_row_bytes / 4;
 
 bls::MultiSignature part_of(const Record& record) {
-  Row row;
+  RowResult row;
   RowDecoder decoder(part_fields, record, part_id, row);
   decoder.need(part_message, part_messages);
-  decoder.need(part_signature, part_signature);
+  decoder.need(part_signature);
   bls::MultiSignature part{decoder.list(part_messages), decoder.bytes(part_signature)};
   // An empty cell is the empty message, except beside a list of messages.
   Bytes message = decoder.bytes(part_message);
@@ -37,14 +41,11 @@ bls::MultiSignature part_of(const Record& record) {
   return part;
 }
 
-bls::MultiSignature combine_file(const std::string& path, Suite suite) {
-  FileSource source(path);
-  TextInput text(source);
-  const auto records = open_records(text, part_fields);
+bls::MultiSignature combine_rows(const RowFile& file, Suite suite) {
   std::vector<bls::MultiSignature> parts;
   std::size_t messages = 0;
   std::size_t bytes = 0;
-  for (Record record; records->next(record);) {
+  for (Record record; file.next(record);) {
     const bls::MultiSignature& part = parts.emplace_back(part_of(record));
     messages += std::max<std::size_t>(part.messages.size(), 1);
     record.check_list_size(messages);
@@ -62,20 +63,27 @@ bls::MultiSignature combine_file(const std::string& path, Suite suite) {
   }
 }
 
+ExitStatus combine(const GlobalOptions& global, const CombineOptions& options) {
+  const bls::MultiSignature whole = naming_file(options.file, [&] {
+    return combine_rows(RowFile(options.file, global.encoding, part_fields), options.suite);
+  });
+  Json messages = Json::array();
+  for (const Bytes& message : whole.messages) messages.push_back(to_hex(message));
+  Stream::standard_output().write(json_line({{"suite", suite_alias(options.suite)},
+                                             {"messages", std::move(messages)},
+                                             {"signature", to_hex(whole.signature)}}));
+  return ExitStatus::success;
+}
+
 }  // namespace
 
-ExitStatus combine(const GlobalOptions& /*global*/, const CombineOptions& options) {
-  const bls::MultiSignature whole =
-      naming_file(options.file, [&] { return combine_file(options.file, options.suite); });
-  std::vector<std::string> messages;
-  messages.reserve(whole.messages.size());
-  for (const Bytes& message : whole.messages) messages.push_back(to_hex(message));
-  JsonObject object;
-  object.add("suite", suite_alias(options.suite))
-      .add("messages", messages)
-      .add("signature", to_hex(whole.signature));
-  Stream::standard_output().write(object.line());
-  return ExitStatus::success;
+void add_combine_command(Command program) {
+  static CombineOptions options;
+  const Command command =
+      program.add("combine", combine, options, "Join one signer's signatures into one");
+  add_rows_argument(command, options.file, "message (or messages) and signature");
+  const auto take_suite = [](Text name) { options.suite = suite_in(name); };
+  command.parsed("--suite", "SUITE", take_suite, "The signatures' BLS suite").required();
 }
 
 }  // namespace pairgate::cli

@@ -20,7 +20,7 @@ std::string_view take_word(std::string_view& text) {
 
 }  // namespace
 
-void append_fault(std::string& out, const Row& row) {
+void append_fault(std::string& out, const RowResult& row) {
   out.append("line ").append(std::to_string(row.line));
   if (!row.id.empty()) out.append(", id ").append(excerpt(row.id));
   out.append(": ").append(row.reason);
@@ -28,7 +28,18 @@ void append_fault(std::string& out, const Row& row) {
   out += '\n';
 }
 
-RowDecoder::RowDecoder(Schema schema, const Record& record, std::size_t id_field, Row& row)
+Json json_for(std::uint64_t index, const RowResult& row) {
+  Json object;
+  object["index"] = index;
+  if (!row.id.empty()) object["id"] = row.id;
+  return object;
+}
+
+void add_fault(Json& object, const char* reason_key, const RowResult& row) {
+  object.update({{reason_key, row.reason}, {"line", row.line}, {"detail", row.detail}});
+}
+
+RowDecoder::RowDecoder(Schema schema, const Record& record, std::size_t id_field, RowResult& row)
     : schema_(schema), record_(record), row_(row) {
   row.line = record.line;
   row.id = trimmed(record.values[id_field].text);
@@ -78,7 +89,7 @@ void RowDecoder::fail(std::string_view reason, std::string detail) {
 std::uint32_t RowDecoder::number(std::size_t field) {
   const Value& value = record_.values[field];
   std::string_view digits = trimmed(value.text);
-  if (digits.empty() && value.kind != Kind::list && value.kind != Kind::other) return 0;
+  if (digits.empty() && !value.is_compound()) return 0;
   // As data frames write a column of whole numbers that has gaps.
   if (digits.ends_with(".0")) digits.remove_suffix(2);
   const std::optional<std::uint32_t> number = whole_number(digits);

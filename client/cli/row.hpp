@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/json.hpp"
 #include "cmdline/input/record.hpp"
 #include "pairgate/types.hpp"
 
@@ -13,7 +14,7 @@ namespace pairgate::cli {
 
 using namespace cmdline;
 
-struct Row {
+struct RowResult {
   std::uint64_t line = 0;
   std::string id;
   bool valid = false;
@@ -23,16 +24,22 @@ struct Row {
 };
 
 // Appends a line for people that names the row, and says what is wrong with it.
-void append_fault(std::string& out, const Row& row);
+void append_fault(std::string& out, const RowResult& row);
+
+// The members that start a row's line of JSON.
+Json json_for(std::uint64_t index, const RowResult& row);
+// Adds a row's line and detail, after its reason under the name `reason_key`.
+void add_fault(Json& object, const char* reason_key, const RowResult& row);
 
 // Decodes a record's fields, which it knows by their places in the schema, and notes the first
 // fault in the row.
 class RowDecoder {
  public:
-  RowDecoder(Schema schema, const Record& record, std::size_t id_field, Row& row);
+  RowDecoder(Schema schema, const Record& record, std::size_t id_field, RowResult& row);
 
   bool has(std::size_t field) const { return record_.values[field].kind != Value::Kind::absent; }
   void need(std::size_t field, std::size_t alternative);
+  void need(std::size_t field) { need(field, field); }
 
   // An absent field gives nothing, or 0.
   Bytes bytes(std::size_t field);
@@ -46,7 +53,7 @@ class RowDecoder {
 
   Schema schema_;
   const Record& record_;
-  Row& row_;
+  RowResult& row_;
 };
 
 }  // namespace pairgate::cli

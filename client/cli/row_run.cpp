@@ -1,5 +1,7 @@
 #include "cli/row_run.hpp"
 
+#include <fmt/format.h>
+
 #include "base/text.hpp"
 #include "cmdline/output/stream.hpp"
 
@@ -10,9 +12,9 @@ constexpr std::size_t rows_at_once = 8192;
 
 }  // namespace
 
-RowRun::RowRun(const std::string& file, Schema schema, Words words)
-    : words_(words), source_(file), text_(source_), records_(open_records(text_, schema)) {
-  if (!records_->next(record_)) throw FileError("there are no rows to " + std::string(words.verb));
+RowRun::RowRun(const std::string& file, const std::string& encoding, Schema schema, Words words)
+    : words_(words), file_(file, encoding, schema) {
+  if (!file_.next(record_)) throw FileError("there are no rows to " + std::string(words.verb));
 }
 
 ExitStatus RowRun::run() {
@@ -28,15 +30,15 @@ ExitStatus RowRun::run() {
 
 void RowRun::read_all() {
   // Rows from a slow pipe are not kept waiting for a full batch.
-  source_.while_waiting([this] { flush(); });
+  file_.source.while_waiting([this] { flush(); });
   try {
     do {
-      Row row;
+      RowResult row;
       bytes_ += take(record_, row);
       bytes_ += row.id.size();
       rows_.push_back(std::move(row));
       if (rows_.size() >= rows_at_once || bytes_ >= a_whole_batch) flush();
-    } while (records_->next(record_));
+    } while (file_.next(record_));
   } catch (const FileError&) {
     flush();
     throw;
@@ -48,7 +50,7 @@ void RowRun::flush() {
   if (rows_.empty()) return;
   const std::string lines = finish(rows_, done_);
   std::string faults;
-  for (const Row& row : rows_) {
+  for (const RowResult& row : rows_) {
     if (row.reason.empty()) continue;
     append_fault(faults, row);
     ++failed_;
@@ -59,15 +61,14 @@ void RowRun::flush() {
   done_ += rows_.size();
   rows_.clear();
   bytes_ = 0;
-  progress_.show(source_.share_read(), count_of_rows(done_));
+  progress_.show(file_.source.share_read(), count_of_rows(done_));
 }
 
 void RowRun::summarise(std::string_view opening) {
   progress_.erase();
   if (done_ == 0) return;
-  Stream::standard_error().write(std::string(opening) + count_of_rows(done_) + ": " +
-                                 with_commas(done_ - failed_) + ' ' + std::string(words_.past) +
-                                 ", " + with_commas(failed_) + " failed\n");
+  note(fmt::format("{}{}: {} {}, {} failed", opening, count_of_rows(done_),
+                   with_commas(done_ - failed_), words_.past, with_commas(failed_)));
 }
 
 }  // namespace pairgate::cli

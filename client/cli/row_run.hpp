@@ -27,12 +27,12 @@ class RowRun {
   static constexpr std::size_t a_whole_batch = std::size_t{4} << 20;
 
   // Throws FileError if the file has no rows.
-  RowRun(const std::string& file, Schema schema, Words words);
+  RowRun(const std::string& file, const std::string& encoding, Schema schema, Words words);
 
   // Keeps the record's input, unless it gives the row a reason. Returns the bytes that it kept.
-  virtual std::size_t take(const Record& record, Row& row) = 0;
+  virtual std::size_t take(const Record& record, RowResult& row) = 0;
   // Works on all that was kept, and forgets it. Returns the lines, and may give rows a reason.
-  virtual std::string finish(std::span<Row> rows, std::uint64_t first_index) = 0;
+  virtual std::string finish(std::span<RowResult> rows, std::uint64_t first_index) = 0;
 
  private:
   void read_all();
@@ -40,12 +40,10 @@ class RowRun {
   void summarise(std::string_view opening);
 
   Words words_;
-  FileSource source_;
-  TextInput text_;
-  std::unique_ptr<RecordReader> records_;
+  RowFile file_;
   Record record_;
   ProgressBar progress_;
-  std::vector<Row> rows_;
+  std::vector<RowResult> rows_;
   std::size_t bytes_ = 0;
   std::uint64_t done_ = 0;
   std::uint64_t failed_ = 0;

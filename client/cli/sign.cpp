@@ -7,10 +7,16 @@
 #include "cli/commands.hpp"
 #include "cli/row_run.hpp"
 #include "cmdline/input/hex.hpp"
-#include "cmdline/output/json.hpp"
 
 namespace pairgate::cli {
 namespace {
+
+struct SignOptions {
+  std::string name;
+  std::uint32_t version = 0;
+  std::optional<std::string> message;
+  std::string file;
+};
 
 enum SignColumn : std::size_t { message_column, sign_id_column };
 
@@ -22,28 +28,25 @@ constexpr auto sign_fields = std::to_array<Field>({
 // More than a request needs for the key's name and version, and to frame one message.
 constexpr std::size_t request_overhead = 256;
 
-JsonObject& add_signature(JsonObject& object, std::uint32_t version, ByteView message,
-                          ByteView signature) {
-  return object.add("key_version", version)
-      .add("message", to_hex(message))
-      .add("signature", to_hex(signature));
+Json signature_json(std::uint32_t version, ByteView message, ByteView signature) {
+  return {{"key_version", version}, {"message", to_hex(message)}, {"signature", to_hex(signature)}};
 }
 
 // All the file's messages are signed by one version of the key.
 class SignRun final : public RowRun {
  public:
-  SignRun(const Client& client, const SignOptions& options, bool json)
-      : RowRun(options.file, sign_fields, {"sign", "signed"}),
+  SignRun(const Client& client, const GlobalOptions& global, const SignOptions& options)
+      : RowRun(options.file, global.encoding, sign_fields, {"sign", "signed"}),
         client_(client),
         name_(options.name),
         version_(options.version),
-        json_(json),
+        json_(global.json),
         max_message_bytes_(client.server_info().limits.max_request_bytes - request_overhead) {}
 
  private:
-  std::size_t take(const Record& record, Row& row) override {
+  std::size_t take(const Record& record, RowResult& row) override {
     RowDecoder decoder(sign_fields, record, sign_id_column, row);
-    decoder.need(message_column, message_column);
+    decoder.need(message_column);
     Bytes message = decoder.bytes(message_column);
     if (message.size() > max_message_bytes_) {
       decoder.fail("too_large", "the message is longer than the server's limit of " +
@@ -52,24 +55,26 @@ class SignRun final : public RowRun {
     return row.reason.empty() ? messages_.emplace_back(std::move(message)).size() : 0;
   }
 
-  std::string finish(std::span<Row> rows, std::uint64_t index) override {
+  std::string finish(std::span<RowResult> rows, std::uint64_t index) override {
     SignedBatch result{{}, version_};
     if (!messages_.empty()) result = client_.sign_batch(name_, messages_, version_);
     version_ = result.key_version;
     std::string lines;
     std::size_t next = 0;
-    for (const Row& row : rows) {
-      JsonObject object;
-      object.add("index", index++).add_unless_empty("id", row.id).add("key_name", name_);
-      if (row.reason.empty()) {
-        const Bytes& signature = result.signatures[next];
-        lines += json_ ? add_signature(object, version_, messages_[next], signature).line()
-                       : to_hex(signature) + '\n';
-        ++next;
-      } else {
-        object.add("reason", row.reason).add("line", row.line).add("detail", row.detail);
-        lines += json_ ? object.line() : "\n";
+    for (const RowResult& row : rows) {
+      const bool is_signed = row.reason.empty();
+      if (json_) {
+        Json object = json_for(index++, row);
+        object["key_name"] = name_;
+        if (is_signed)
+          object.update(signature_json(version_, messages_[next], result.signatures[next]));
+        if (!is_signed) add_fault(object, "reason", row);
+        lines += json_text(object);
+      } else if (is_signed) {
+        lines += to_hex(result.signatures[next]);
       }
+      lines += '\n';
+      if (is_signed) ++next;
     }
     messages_.clear();
     return lines;
@@ -83,28 +88,36 @@ class SignRun final : public RowRun {
   std::vector<Bytes> messages_;  // one for each row that has no reason
 };
 
-ExitStatus sign_file(const GlobalOptions& global, const SignOptions& options) {
-  const Client client(global.client);
-  return SignRun(client, options, global.json).run();
+ExitStatus sign(const GlobalOptions& global, const SignOptions& options) {
+  if (!options.file.empty()) {
+    const Client client(global.client);
+    return naming_file(options.file, [&] { return SignRun(client, global, options).run(); });
+  }
+  if (!options.message)
+    throw std::invalid_argument("give --message or --messages; see pairgate sign --help");
+
+  const Bytes message = hex_of<std::invalid_argument>("--message", *options.message);
+  const auto [signature, version] =
+      Client(global.client).sign(options.name, message, options.version);
+  Json object{{"key_name", options.name}};
+  object.update(signature_json(version, message, signature));
+  return global.print(object, to_hex(signature) + '\n');
 }
 
 }  // namespace
 
-ExitStatus sign(const GlobalOptions& global, const SignOptions& options) {
-  if (!options.file.empty())
-    return naming_file(options.file, [&] { return sign_file(global, options); });
-  if (!options.message)
-    throw std::invalid_argument("give --message or --messages; see pairgate sign --help");
-
-  Bytes message;
-  if (const std::string fault = read_hex_field(*options.message, message); !fault.empty())
-    throw std::invalid_argument("--message " + fault);
-  const auto [signature, version] =
-      Client(global.client).sign(options.name, message, options.version);
-  JsonObject object;
-  add_signature(object.add("key_name", options.name), version, message, signature);
-  Stream::standard_output().write(global.json ? object.line() : to_hex(signature) + '\n');
-  return ExitStatus::success;
+void add_sign_command(Command program) {
+  static SignOptions options;
+  const Command command = program.add("sign", sign, options, "Sign with a stored key");
+  command.argument("NAME", options.name, "The key");
+  const Option one =
+      command.parsed("--message", "HEX", [](Text hex) { options.message = hex; }, "What to sign");
+  command
+      .text("--messages", "FILE", options.file,
+            "Rows with a message in hex and an optional id: JSON Lines,\n"
+            "a JSON array or CSV, or - for standard input")
+      .excludes(one);
+  command.number("--version", options.version, 1, "The key's version (default: the newest)");
 }
 
 }  // namespace pairgate::cli

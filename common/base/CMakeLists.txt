@@ -21,3 +21,10 @@ endif()
 
 add_library(pairgate_password STATIC password.cpp)
 target_link_libraries(pairgate_password PUBLIC pairgate_base PRIVATE ${UTF8PROC_LIBRARY})
+
+# Apart from the rest, so that neither the core nor the Python module needs ICU.
+if(NOT PAIRGATE_CORE_ONLY AND NOT SKBUILD)
+  find_package(ICU REQUIRED COMPONENTS uc)
+  add_library(pairgate_encoding STATIC encoding.cpp)
+  target_link_libraries(pairgate_encoding PUBLIC pairgate_base PRIVATE ICU::uc)
+endif()

@@ -106,22 +106,6 @@ std::string excerpt(std::string_view text) {
   return '"' + printable(text.substr(0, text.size() - rest.size())) + "\"...";
 }
 
-void append_json_string(std::string& out, std::string_view text) {
-  out += '"';
-  for (move_plain_run(text, out); !text.empty(); move_plain_run(text, out)) {
-    const auto [code, bytes] = take_character(text);
-    if (code == stray_byte) {
-      out += "\\ufffd";
-    } else if (disturbs_display(code)) {
-      out += fmt::format("\\u{:04x}", code);
-    } else {
-      if (code == '"' || code == '\\') out += '\\';
-      out += bytes;
-    }
-  }
-  out += '"';
-}
-
 std::string with_commas(std::uint64_t number) { return fmt::to_string(fmt::group_digits(number)); }
 
 std::string count_of_rows(std::uint64_t count) {

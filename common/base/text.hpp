@@ -28,9 +28,6 @@ std::string ascii_prefix(std::string_view text, std::size_t max_bytes);
 // For a message: printable, in quotes, and cut short if long.
 std::string excerpt(std::string_view text);
 
-// Appends a JSON string that is also safe on a terminal. Stray bytes become U+FFFD.
-void append_json_string(std::string& out, std::string_view text);
-
 // For example "1,024".
 std::string with_commas(std::uint64_t number);
 

@@ -21,13 +21,17 @@ class FileError : public std::runtime_error {
       : std::runtime_error("line " + std::to_string(line) + ": " + cause) {}
 };
 
-// Runs an action that reads `path`, and puts the file's name into its FileError.
-template <class Action>
+inline std::string file_name(const std::string& path) {
+  return path == "-" ? "standard input" : path;
+}
+
+// Runs an action that reads `path`, and puts the file's name into its Error.
+template <class Error = FileError, class Action>
 auto naming_file(const std::string& path, const Action& action) {
   try {
     return action();
-  } catch (const FileError& error) {
-    throw FileError((path == "-" ? "standard input" : path) + ": " + error.what());
+  } catch (const Error& error) {
+    throw Error(file_name(path) + ": " + error.what());
   }
 }
 

@@ -19,18 +19,6 @@ void skip_white_space(Input& input) {
   input.take(std::find_if_not(ahead.begin(), ahead.end(), is_space) - ahead.begin());
 }
 
-// A redirection in Windows PowerShell saves text as UTF-16.
-ByteReader narrowed(const std::shared_ptr<Input>& wide, std::size_t low_byte) {
-  return [wide, low_byte](std::span<std::uint8_t> out) {
-    const ByteView units = wide->take(2 * out.size());
-    for (std::size_t i = 0; i < units.size(); i += 2) {
-      const bool is_narrow = i + 1 < units.size() && units[i + 1 - low_byte] == 0;
-      out[i / 2] = is_narrow ? units[i + low_byte] : '?';
-    }
-    return (units.size() + 1) / 2;
-  };
-}
-
 class ArmorReader {
  public:
   // The input is at the first line.
@@ -129,12 +117,7 @@ ByteReader unarmored(ByteReader file) {
   if (input->starts_with("age-")) {
     return [input](std::span<std::uint8_t> out) { return reader_of(input->take(out.size()))(out); };
   }
-  if (input->starts_with("\xef\xbb\xbf")) {
-    input->take(3);
-  } else if (input->starts_with("\xff\xfe") || input->starts_with("\xfe\xff")) {
-    const std::size_t low_byte = input->take(2)[0] == 0xff ? 0 : 1;
-    input = std::make_shared<Input>(narrowed(input, low_byte));
-  }
+  if (input->starts_with("\xef\xbb\xbf")) input->take(3);  // as some editors save text
   skip_white_space(*input);
   if (input->starts_with(first_line)) return ArmorReader(input);
   throw DecryptionError(input->peek(1).empty() ? "the ciphertext is empty"

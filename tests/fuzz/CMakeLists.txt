@@ -14,7 +14,7 @@ endforeach()
 
 if(NOT PAIRGATE_FUZZ)
   # Other builds keep the library only so that clang-tidy has its flags.
-  target_link_libraries(fuzz_targets PRIVATE pairgate_proto)
+  target_link_libraries(fuzz_targets PRIVATE pairgate_cmdline pairgate_proto)
   return()
 endif()
 

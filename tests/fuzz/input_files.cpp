@@ -1,4 +1,5 @@
 #include "../client/cli/reading.hpp"
+#include "base/json.hpp"
 #include "base/text.hpp"
 #include "base/time.hpp"
 #include "cli/verify/rows.hpp"
@@ -27,11 +28,11 @@ struct FileReading {
   bool is_whole = false;
 };
 
-FileReading read_in_steps(std::string_view file, std::size_t step) {
+FileReading read_in_steps(std::string_view file, std::size_t step, const char* encoding) {
   FileReading reading;
   reading.is_whole = !refuses<cmdline::FileError>([&] {
     test::MemorySource source(file, step);
-    cmdline::TextInput input(source);
+    cmdline::TextInput input(source, encoding);
     const auto reader = cmdline::open_records(input, cli::verify_schema());
     cli::Batch batch;
     for (cmdline::Record record; reader->next(record);) {
@@ -47,13 +48,21 @@ FileReading read_in_steps(std::string_view file, std::size_t step) {
   return reading;
 }
 
-bool check_rows(ByteView input) {
+bool check_rows_in(const char* encoding, ByteView input) {
   const std::size_t step = take_number(input) + 1;
-  const FileReading whole = read_in_steps(text_in(input), std::string::npos);
-  const FileReading pieces = read_in_steps(text_in(input), step);
+  const FileReading whole = read_in_steps(text_in(input), std::string::npos, encoding);
+  const FileReading pieces = read_in_steps(text_in(input), step, encoding);
   require(whole.is_whole == pieces.is_whole && whole.records == pieces.records,
           "a file reads the same from a pipe");
   return whole.is_whole && !whole.records.empty();
+}
+
+bool check_rows(ByteView input) { return check_rows_in("", input); }
+
+bool check_encoded_rows(ByteView input) {
+  constexpr std::array encodings{"windows-1252", "shift_jis", "utf-16le", "utf-8"};
+  const char* encoding = encodings.at(take_number(input) % encodings.size());
+  return check_rows_in(encoding, input);
 }
 
 bool check_shortcut(ByteView bytes) {
@@ -61,21 +70,22 @@ bool check_shortcut(ByteView bytes) {
   cmdline::TextInput input(source);
   if (refuses<cmdline::FileError>([&] { input.peek(bytes.size()); })) return false;
   cmdline::Record quick;
-  const auto length = cmdline::parse_plain_object(input, cli::verify_schema(), quick);
+  std::optional<std::size_t> length;
+  refuses<cmdline::FileError>(
+      [&] { length = cmdline::parse_flat_object(input, cli::verify_schema(), quick); });
   if (!length) return false;
   cmdline::Record full;
   require(cmdline::parse_object(input, cli::verify_schema(), full) == *length &&
               spelled(quick) == spelled(full),
-          "the shortcut for plain rows agrees with the JSON library");
+          "the two JSON libraries agree on a flat row");
   return true;
 }
 
 bool check_quoting(ByteView input) {
   const std::string_view text = text_in(input);
-  std::string row = R"({"message":"","id":)";
-  append_json_string(row, text);
+  const std::string row = json_text({{"message", ""}, {"id", text}});
   require(is_utf8(row) && is_utf8(excerpt(text)), "what is printed is UTF-8");
-  row += '}';
+
   test::MemorySource source(row);
   cmdline::TextInput window(source);
   cmdline::Record record;
@@ -98,20 +108,20 @@ bool check_secret_file(ByteView input) {
 
 // As the toll's imports read it.
 bool check_cell(ByteView input) {
-  namespace office = toll::office;
+  namespace operating = toll::operating;
   const auto decimals = static_cast<std::uint32_t>(take_number(input) % 5);
   const std::string_view text = text_in(input);
   const bool is_money = !refuses<std::invalid_argument>([&] {
-    const toll::Money amount = office::parse_money(text, "EUR", decimals);
+    const toll::Money amount = operating::parse_money(text, "EUR", decimals);
     toll::Money again = 0;
     require(!refuses<std::invalid_argument>([&] {
-      again = office::parse_money(toll::money_text(amount, decimals), "EUR", decimals);
+      again = operating::parse_money(toll::money_text(amount, decimals), "EUR", decimals);
     }) && again == amount,
             "an amount survives being printed");
   });
   const auto time = parse_time(text);
   toll::Seconds date = 0;
-  const bool is_date = !refuses<std::invalid_argument>([&] { date = office::parse_date(text); });
+  const bool is_date = !refuses<std::invalid_argument>([&] { date = operating::parse_date(text); });
   if (is_date && date < toll::year_10000) {
     const std::chrono::sys_seconds moment{std::chrono::seconds(date)};
     require(parse_time(utc_time(moment)) == moment && time.value_or(moment) == moment,
@@ -119,7 +129,7 @@ bool check_cell(ByteView input) {
   }
   const auto plate = toll::plate_key(text);
   require(!plate || toll::plate_key(*plate) == plate, "a plate's key is its own key");
-  refuses<std::invalid_argument>([&] { office::refuse_mangled(office::composed(text)); });
+  refuses<std::invalid_argument>([&] { operating::refuse_mangled(operating::composed(text)); });
   return is_money || is_date || plate || parse_length(text);
 }
 
@@ -142,6 +152,8 @@ Target input_files() {
                           "\ufeffsep=;\nTitle\n\nPublic Keys;msg;sig\naa bb;=\"00\";cc\n",
                           "pubkey\tmsg\tsig\naa\tbb\tcc",
                           "\xff\xfe{\0\"\0s\0i\0g\0\"\0:\0\"\0\x3d\xd8\x11\xdd\"\0}\0"sv})},
+          {"encoded_rows", check_encoded_rows,
+           each_after(0, {"\2pubkey;msg;sig;dst\r\naa;bb;cc;caf\xe9\r\n"})},
           {"shortcut", check_shortcut, {to_bytes(plain)}},
           {"quoting", check_quoting, {to_bytes("a\"\\\n\u202e\u00e9\xff")}},
           {"secret_file",

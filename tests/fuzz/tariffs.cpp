@@ -20,10 +20,10 @@ void check_sound_tariff(const toll::v1::Tariff& tariff) {
 
 bool check_tariff_file(ByteView input) {
   toll::v1::Tariff tariff;
-  if (refuses<std::invalid_argument>([&] { tariff = toll::read_tariff(saved(input)); }))
+  if (refuses<std::invalid_argument>([&] { tariff = toll::parse_tariff(text_in(input)); }))
     return false;
   check_sound_tariff(tariff);
-  toll::v1::Tariff again = toll::read_tariff(saved(to_bytes(toll::office::tariff_text(tariff))));
+  toll::v1::Tariff again = toll::parse_tariff(toll::operating::tariff_text(tariff));
   // It is written with 15 digits.
   require(std::abs(again.heard_share() - tariff.heard_share()) < 1e-15, "the share is kept");
   again.set_heard_share(tariff.heard_share());
@@ -39,7 +39,7 @@ bool check_tariff_message(ByteView input) {
       refuses<std::invalid_argument>([&] { toll::check_tariff(tariff); }))
     return false;
   check_sound_tariff(tariff);
-  toll::read_tariff(saved(to_bytes(toll::office::tariff_text(tariff))));
+  toll::parse_tariff(toll::operating::tariff_text(tariff));
   return true;
 }
 
@@ -50,7 +50,7 @@ Target tariffs() {
   const toll::v1::Tariff sample = toll::sample_tariff();
   return {{"file",
            check_tariff_file,
-           {to_bytes(toll::sample_tariff_text()), to_bytes(toll::office::tariff_text(sample))}},
+           {to_bytes(toll::sample_tariff_text()), to_bytes(toll::operating::tariff_text(sample))}},
           {"message", check_tariff_message, {to_bytes(sample.SerializeAsString())}}};
 }
 

@@ -1,3 +1,4 @@
+#include "base/encoding.hpp"
 #include "base/text.hpp"
 #include "cli/cipher/chain_file.hpp"
 #include "cmdline/errors.hpp"
@@ -37,22 +38,36 @@ void open_with_known_key(const ByteReader& in, const ByteWriter& out) {
   const auto unwrap = [](std::span<const age::Stanza>) {
     return SecretBytes(age::file_key_size, 3);
   };
-  age::read(ibe::unarmored(in), unwrap, out);
+  // As the command reads a file.
+  const auto read_bytes = [&](std::span<char> bytes) {
+    return in({reinterpret_cast<std::uint8_t*>(bytes.data()), bytes.size()});
+  };
+  TextDecoder decoder(read_bytes, "");
+  const auto read_text = [&](std::span<std::uint8_t> text) {
+    return decoder.read({reinterpret_cast<char*>(text.data()), text.size()});
+  };
+  try {
+    age::read(ibe::unarmored(read_text), unwrap, out);
+  } catch (const EncodingError& error) {
+    throw DecryptionError(error.what());
+  }
 }
 
 void seal_with_known_key(const ByteReader& in, const ByteWriter& out) {
   age::write({{"kind", "one", "two"}, Bytes(48, 4)}, Bytes(age::file_key_size, 3), in, out);
 }
 
-// A file as it is, armoured, and armoured in UTF-16.
-std::vector<Bytes> in_each_form(const Filter& encrypt) {
+// A file as it is, armoured, and perhaps armoured in UTF-16.
+std::vector<Bytes> in_each_form(const Filter& encrypt, bool with_wide) {
   const Bytes file = test::filtered(known_plaintext(), encrypt);
   const Bytes armored = test::filtered({}, [&](const ByteReader&, const ByteWriter& out) {
     ibe::write_armored(out, [&](const ByteWriter& inner) { inner(file); });
   });
   Bytes wide{0xff, 0xfe};
   for (const std::uint8_t byte : armored) wide.insert(wide.end(), {byte, 0});
-  return {joined({255}, file), joined({9}, armored), joined({255}, wide)};
+  std::vector<Bytes> forms{joined({255}, file), joined({9}, armored)};
+  if (with_wide) forms.push_back(joined({255}, wide));
+  return forms;
 }
 
 bool check_chain(ByteView input) {
@@ -83,9 +98,9 @@ std::vector<Bytes> chain_seeds() {
 Target timelock_files() {
   using timelock::Form;
   return {{"file", [](ByteView input) { return check_decryption(input, unlock_file); },
-           in_each_form(lock_file<Form::binary>)},
+           in_each_form(lock_file<Form::binary>, /*with_wide=*/false)},
           {"age", [](ByteView input) { return check_decryption(input, open_with_known_key); },
-           in_each_form(seal_with_known_key)},
+           in_each_form(seal_with_known_key, /*with_wide=*/true)},
           {"round_trip",
            [](ByteView input) {
              return check_round_trip(input, lock_file<Form::armored>, unlock_file);

@@ -95,7 +95,7 @@ struct Console::State {
                           identity ? identity->context.get() : nullptr})),
         // Cookies know no ports, and two consoles on one host must not sign each other out.
         cookie_name((identity ? "__Host-toll-" : "toll-") + std::to_string(server->address().port)),
-        gate(options.password_file),
+        gate(options.password_file, options.password_encoding),
         backend(impatient(std::move(options.server))) {
     server->start({[this](const Request& request) { return answer(request); }, fault_page});
   }

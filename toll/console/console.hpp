@@ -22,6 +22,7 @@ struct ConsoleOptions {
   std::filesystem::path private_key{};
   // Told of each sign-in, refusal and failure, with the browser's IP address. Events are constants.
   std::function<void(std::string_view event, std::string_view peer)> log{};
+  std::string password_encoding{};  // if the user named one
 };
 
 // Serves on threads of its own until it is destroyed.

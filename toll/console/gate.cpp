@@ -44,8 +44,8 @@ void make_if_missing(const std::filesystem::path& file) {
   }
 }
 
-SecretText read_password(const std::filesystem::path& file) {
-  const SecretText text = cmdline::read_secret_text(file.string());
+SecretText read_password(const std::filesystem::path& file, const std::string& encoding) {
+  const SecretText text = cmdline::read_secret_text(file.string(), encoding);
   try {
     if (trimmed(view(text)).find_first_of("\r\n") != std::string_view::npos)
       throw std::invalid_argument("it has several lines: leave only the password");
@@ -60,9 +60,9 @@ SecretText read_password(const std::filesystem::path& file) {
 
 }  // namespace
 
-Gate::Gate(const std::filesystem::path& password_file) {
+Gate::Gate(const std::filesystem::path& password_file, const std::string& encoding) {
   make_if_missing(password_file);
-  password_.value = digest_of(view(read_password(password_file)));
+  password_.value = digest_of(view(read_password(password_file, encoding)));
 }
 
 Gate::Time& Gate::debt_of(const std::string& network, Time now) {

@@ -34,7 +34,7 @@ class Gate {
   };
 
   // Makes the file if it is missing. Throws, naming it, if it holds no usable password.
-  explicit Gate(const std::filesystem::path& password_file);
+  explicit Gate(const std::filesystem::path& password_file, const std::string& encoding = {});
 
   Entry sign_in(std::string_view password, const std::string& network, Time now);
   // The token that the session's forms must carry, unless it has ended. It counts as a use.

@@ -1,14 +1,16 @@
-// Each group of commands adds itself to the command line.
+// Each group of commands adds itself, with its options, to the program.
 #pragma once
 
-#include "cli/options/program.hpp"
+#include "options/command.hpp"
 
 namespace pairgate::toll {
 
-void add_server_commands(cli::options::Program& program);
-void add_operator_commands(cli::options::Program& program);
-void add_vehicle_commands(cli::options::Program& program);
-void add_reader_command(cli::options::Program& program);
-void add_simulate_command(cli::options::Program& program);
+using cmdline::Command;
+
+void add_simulate_command(Command program);
+void add_server_commands(Command program);
+void add_operator_commands(Command program);
+void add_vehicle_commands(Command program);
+void add_reader_command(Command program);
 
 }  // namespace pairgate::toll

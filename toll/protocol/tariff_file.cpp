@@ -4,7 +4,6 @@
 #include <array>
 #include <charconv>
 
-#include "base/files.hpp"
 #include "base/suggestion.hpp"
 #include "base/text.hpp"
 #include "base/time.hpp"
@@ -275,15 +274,6 @@ v1::Tariff tariff_in(std::string_view text, const v1::Tariff* sound) {
 v1::Tariff parse_tariff(std::string_view text) {
   const v1::Tariff sound = sample_tariff();
   return tariff_in(text, &sound);
-}
-
-v1::Tariff read_tariff(const std::filesystem::path& file) {
-  const SecretText text = read_private(file, max_tariff_file_bytes);
-  try {
-    return parse_tariff(view(text));
-  } catch (const std::invalid_argument& cause) {
-    throw std::invalid_argument(quoted(file) + ": " + cause.what());
-  }
 }
 
 v1::Tariff sample_tariff() { return tariff_in(sample_tariff_text(), nullptr); }

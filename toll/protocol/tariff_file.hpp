@@ -1,7 +1,7 @@
 // A tariff as an operator writes it, in TOML.
 #pragma once
 
-#include <filesystem>
+#include <string_view>
 
 #include "protocol/tariff.hpp"
 
@@ -11,8 +11,6 @@ inline constexpr std::size_t max_tariff_file_bytes = 4 << 20;
 
 // Throws std::invalid_argument, naming the line and the cause.
 v1::Tariff parse_tariff(std::string_view text);
-// The same, and it names the file.
-v1::Tariff read_tariff(const std::filesystem::path& file);
 
 // Of sample-tariff.toml.
 std::string_view sample_tariff_text();

@@ -3,48 +3,55 @@
 #include "base/text.hpp"
 #include "cli/cipher/key_files.hpp"
 #include "cli/cipher/streams.hpp"
-#include "cmdline/output/json.hpp"
-#include "openssl/sha256.hpp"
 
 namespace pairgate::cli {
 namespace {
 
 using Readers = OutputFile::Readers;
 
-// Standard output is free for this only if the result went to a file.
-ExitStatus report(const GlobalOptions& global, const CipherOptions& options,
-                  const ibe::MasterKey& master, std::string_view identity) {
-  if (global.json && options.out_file != "-") {
-    JsonObject object;
-    object.add("key_name", master.key_name)
-        .add("key_version", master.key_version)
-        .add("suite", suite_id(master.suite))
-        .add("public_key", to_hex(master.public_key))
-        .add_unless_empty("identity", identity);
-    Stream::standard_output().write(object.line());
-  }
-  return ExitStatus::success;
+struct IbeOptions : StreamOptions {
+  std::string name;
+  std::uint32_t version = 0;
+  std::string identity;
+  std::string key_file;
+  std::string associated_data;
+};
+
+template <class Key>
+Key key_beside_file(const GlobalOptions& global, const IbeOptions& options) {
+  if (options.key_file == "-" && options.file == "-")
+    throw std::invalid_argument("standard input cannot give both the key and the file");
+  return read_key<Key>(global, options.key_file);
 }
 
-ibe::IdentityKey key_named_in(const GlobalOptions& global, const CipherOptions& options,
+// Standard output is free for this only if the result went to a file.
+ExitStatus report(const GlobalOptions& global, const IbeOptions& options,
+                  const ibe::MasterKey& master, std::string_view identity) {
+  if (options.out_file == "-") return ExitStatus::success;
+  Json object{{"key_name", master.key_name},
+              {"key_version", master.key_version},
+              {"suite", suite_id(master.suite)},
+              {"public_key", to_hex(master.public_key)}};
+  if (!identity.empty()) object["identity"] = identity;
+  return global.print(object, "");
+}
+
+ibe::IdentityKey key_named_in(const GlobalOptions& global, const IbeOptions& options,
                               Streams& streams) {
   const auto [name, version, identity] =
-      opening(options.file, [&] { return ibe::recipient_of(streams.head()); });
-  Stream::standard_error().write("Asking the server for the key of " + excerpt(identity) +
-                                 " under " + excerpt(name) + ".\n");
+      naming_file<DecryptionError>(options.file, [&] { return ibe::recipient_of(streams.head()); });
+  note("Asking the server for the key of " + excerpt(identity) + " under " + excerpt(name) + '.');
   return Client(global.client).extract_key(name, identity, version);
 }
 
-}  // namespace
-
-ExitStatus ibe_master(const GlobalOptions& global, const CipherOptions& options) {
+ExitStatus ibe_master(const GlobalOptions& global, const IbeOptions& options) {
   OutputFile out(options.out_file, Readers::usual, options.force);
   const ibe::MasterKey master = Client(global.client).master_key(options.name, options.version);
   write_key(out, master.encode());
   return report(global, options, master, {});
 }
 
-ExitStatus ibe_extract(const GlobalOptions& global, const CipherOptions& options) {
+ExitStatus ibe_extract(const GlobalOptions& global, const IbeOptions& options) {
   OutputFile out(options.out_file, Readers::owner, options.force);
   const ibe::IdentityKey key =
       Client(global.client).extract_key(options.name, options.identity, options.version);
@@ -52,27 +59,69 @@ ExitStatus ibe_extract(const GlobalOptions& global, const CipherOptions& options
   return report(global, options, key.master(), key.identity());
 }
 
-ExitStatus ibe_encrypt(const GlobalOptions& global, const CipherOptions& options) {
+ExitStatus ibe_encrypt(const GlobalOptions& global, const IbeOptions& options) {
   if (options.name.empty() && options.key_file.empty())
     throw std::invalid_argument("give --key or --master-file; see pairgate ibe encrypt --help");
   Streams streams(options, Readers::usual);
   const ibe::MasterKey master =
       options.key_file.empty() ? Client(global.client).master_key(options.name, options.version)
-                               : read_key<ibe::MasterKey>(options);
+                               : key_beside_file<ibe::MasterKey>(global, options);
   streams.encrypt([&](const ByteReader& in, const ByteWriter& out) {
     ibe::encrypt(master, options.identity, in, out, bytes_of(options.associated_data));
   });
   return report(global, options, master, options.identity);
 }
 
-ExitStatus ibe_decrypt(const GlobalOptions& global, const CipherOptions& options) {
+ExitStatus ibe_decrypt(const GlobalOptions& global, const IbeOptions& options) {
   Streams streams(options, Readers::owner);
-  const ibe::IdentityKey key = options.key_file.empty() ? key_named_in(global, options, streams)
-                                                        : read_key<ibe::IdentityKey>(options);
+  const ibe::IdentityKey key = options.key_file.empty()
+                                   ? key_named_in(global, options, streams)
+                                   : key_beside_file<ibe::IdentityKey>(global, options);
   streams.decrypt([&](const ByteReader& in, const ByteWriter& out) {
     ibe::decrypt(key, in, out, bytes_of(options.associated_data));
   });
   return report(global, options, key.master(), key.identity());
+}
+
+}  // namespace
+
+void add_ibe_commands(Command program) {
+  static IbeOptions options;
+  const Command group = program.group("ibe", "Encrypt to a name, and decrypt");
+  const auto add_data = [](Command command, Text help) {
+    command.text("--associated-data", "TEXT", options.associated_data, help);
+  };
+  const std::string version_help = "The master key's version (default: the newest)";
+
+  const Command encrypt =
+      add_filter(group, "encrypt", ibe_encrypt, options, "Encrypt a file to an identity");
+  encrypt.text("--identity,--to", "TEXT", options.identity, "Who can decrypt it").required();
+  const Option key = encrypt.text("--key", "NAME", options.name, "The server's master key");
+  encrypt.number("--version", options.version, 1, version_help).needs(key);
+  encrypt
+      .text("--master-file", "FILE", options.key_file,
+            "From `ibe master`; then no server is needed")
+      .excludes(key);
+  add_data(encrypt, "Text that decryption must give again");
+
+  const Command extract =
+      group.add("extract", ibe_extract, options, "Get an identity's private key");
+  extract.argument("NAME", options.name, "The master key");
+  extract.text("--identity", "TEXT", options.identity, "Whose key to get").required();
+  extract.number("--version", options.version, 1, version_help);
+  extract.output(options.out_file, options.force, "Where to keep it, or - for standard output")
+      .required();
+
+  const Command decrypt = add_filter(group, "decrypt", ibe_decrypt, options, "Decrypt a file");
+  decrypt.text("--key-file", "FILE", options.key_file,
+               "From `ibe extract` (default: ask the server for the key that the file names)");
+  add_data(decrypt, "What it was encrypted with");
+
+  const Command master = group.add("master", ibe_master, options,
+                                   "Get a master key's public half, to encrypt offline");
+  master.argument("NAME", options.name, "The master key");
+  master.number("--version", options.version, 1, version_help);
+  master.output(options.out_file, options.force, "Where to keep it (default: standard output)");
 }
 
 }  // namespace pairgate::cli

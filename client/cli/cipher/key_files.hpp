@@ -9,17 +9,9 @@
 namespace pairgate::cli {
 
 template <class Key>
-Key read_key(const CipherOptions& options) {
-  if (options.key_file == "-" && options.file == "-")
-    throw std::invalid_argument("standard input cannot give both the key and the file");
-  const SecretBytes encoding = read_secret_hex(options.key_file);
-  return naming_file(options.key_file, [&] {
-    try {
-      return Key::decode(encoding);
-    } catch (const std::invalid_argument& cause) {
-      throw FileError(cause.what());
-    }
-  });
+Key read_key(const GlobalOptions& global, Text path) {
+  const SecretBytes bytes = read_secret_hex(path, global.encoding);
+  return naming_file<std::invalid_argument>(path, [&] { return Key::decode(bytes); });
 }
 
 inline void write_key(OutputFile& out, ByteView encoding) {

@@ -6,6 +6,7 @@
 #include <cerrno>
 #include <system_error>
 
+#include "base/files.hpp"
 #include "ibe/input.hpp"
 
 namespace pairgate::cli {
@@ -13,29 +14,23 @@ namespace {
 
 constexpr std::size_t head_size = 2048;
 
-std::span<char> as_chars(std::span<std::uint8_t> bytes) {
-  return {reinterpret_cast<char*>(bytes.data()), bytes.size()};
-}
-
 // A nameless copy of a ciphertext, so that it can be read twice.
 class Spool {
  public:
   Spool() {
     std::string name = std::filesystem::temp_directory_path() / "pairgate-XXXXXX";
-    const int descriptor = mkostemp(name.data(), O_CLOEXEC);
-    require(descriptor >= 0 && unlink(name.c_str()) == 0);
-    file_.reset(fdopen(descriptor, "w+"));
-    require(file_ != nullptr);
+    file_ = FileDescriptor(mkostemp(name.data(), O_CLOEXEC));
+    require(file_.is_open() && unlink(name.c_str()) == 0);
   }
 
-  void write(ByteView bytes) {
-    require(std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) == bytes.size());
+  void write(std::span<char> bytes) {
+    require(write_all(file_.number(), {bytes.data(), bytes.size()}));
   }
-  void rewind() { require(std::fseek(file_.get(), 0, SEEK_SET) == 0); }
+  void rewind() { require(lseek(file_.number(), 0, SEEK_SET) == 0); }
 
   std::size_t read(std::span<std::uint8_t> buffer) {
-    const std::size_t count = std::fread(buffer.data(), 1, buffer.size(), file_.get());
-    require(std::ferror(file_.get()) == 0);
+    const ssize_t count = ::read(file_.number(), buffer.data(), buffer.size());
+    require(count >= 0);
     return count;
   }
 
@@ -46,15 +41,12 @@ class Spool {
                             "cannot keep the ciphertext in $TMPDIR while it is checked; use --out");
   }
 
-  struct Closer {
-    void operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
-  };
-  std::unique_ptr<std::FILE, Closer> file_;
+  FileDescriptor file_;
 };
 
 }  // namespace
 
-Streams::Streams(const CipherOptions& options, OutputFile::Readers readers)
+Streams::Streams(const StreamOptions& options, OutputFile::Readers readers)
     : path_(options.file),
       source_(naming_file(path_, [&] { return std::make_unique<FileSource>(path_); })),
       out_(options.out_file, readers, options.force) {}
@@ -93,7 +85,7 @@ void Streams::encrypt(const Filter& filter, bool is_text) {
 void Streams::decrypt(const Filter& filter) {
   const ByteReader input = [this](std::span<std::uint8_t> buffer) { return read(buffer); };
   const ByteWriter nowhere = [](ByteView /*plaintext*/) {};
-  opening(path_, [&] {
+  naming_file<DecryptionError>(path_, [&] {
     if (!out_.is_stream()) {
       run(filter, input);
     } else if (path_ != "-" && source_->share_read()) {
@@ -104,7 +96,7 @@ void Streams::decrypt(const Filter& filter) {
       Spool spool;
       const ByteReader copying = [&](std::span<std::uint8_t> buffer) {
         const std::size_t count = read(buffer);
-        spool.write(buffer.first(count));
+        spool.write(as_chars(buffer.first(count)));
         return count;
       };
       filter(copying, nowhere);

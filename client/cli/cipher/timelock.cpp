@@ -1,26 +1,36 @@
 // `pairgate timelock`.
+#include <fmt/format.h>
+
+#include "base/encoding.hpp"
 #include "base/hex.hpp"
 #include "base/text.hpp"
 #include "base/time.hpp"
 #include "cli/cipher/chain_file.hpp"
 #include "cli/cipher/streams.hpp"
 #include "cmdline/input/hex.hpp"
-#include "cmdline/output/json.hpp"
+#include "cmdline/input/text_input.hpp"
 
 namespace pairgate::cli {
 namespace {
 
 constexpr std::int64_t year_10000 = 253'402'300'800;
 
-}  // namespace
+struct TimelockOptions : StreamOptions {
+  std::string chain_file;
+  std::uint64_t round = 0;
+  std::optional<std::chrono::sys_seconds> open_time;
+  bool armor = false;
+  std::string signature;
+};
 
-ExitStatus timelock_encrypt(const GlobalOptions& global, const CipherOptions& options) {
+ExitStatus timelock_encrypt(const GlobalOptions& global, const TimelockOptions& options) {
   if (options.round == 0 && !options.open_time)
     throw std::invalid_argument("give --round, --at or --in; see pairgate timelock encrypt --help");
   if (options.chain_file == "-" && options.file == "-")
     throw std::invalid_argument("standard input cannot give both the chain and the file");
-  const timelock::Chain chain =
-      options.chain_file.empty() ? timelock::quicknet() : read_chain(options.chain_file);
+  const timelock::Chain chain = options.chain_file.empty()
+                                    ? timelock::quicknet()
+                                    : read_chain(options.chain_file, global.encoding);
   const std::uint64_t round = options.open_time
                                   ? chain.round_at(options.open_time->time_since_epoch().count())
                                   : options.round;
@@ -35,32 +45,68 @@ ExitStatus timelock_encrypt(const GlobalOptions& global, const CipherOptions& op
                    const ByteWriter& out) { timelock::encrypt(chain, round, form, in, out); },
                options.armor);
 
-  if (global.json && options.out_file != "-") {
-    Stream::standard_output().write(JsonObject()
-                                        .add("round", round)
-                                        .add("due_time", utc_time(due))
-                                        .add("chain_hash", to_hex(chain.hash()))
-                                        .line());
-  }
+  if (options.out_file != "-")
+    global.print(
+        {{"round", round}, {"due_time", utc_time(due)}, {"chain_hash", to_hex(chain.hash())}}, "");
   const bool is_past =
       due <= std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now());
-  Stream::standard_error().write(is_past ? "pairgate: warning: round " + std::to_string(round) +
-                                               " was due at " + utc_time(due) +
-                                               ", so anyone can open this now\n"
-                                         : "Locked until round " + std::to_string(round) +
-                                               ", which is due at " + utc_time(due) + ".\n");
+  note(is_past
+           ? fmt::format("pairgate: warning: round {} was due at {}, so anyone can open this now",
+                         round, utc_time(due))
+           : fmt::format("Locked until round {}, which is due at {}.", round, utc_time(due)));
   return ExitStatus::success;
 }
 
-ExitStatus timelock_decrypt(const GlobalOptions& /*global*/, const CipherOptions& options) {
-  Bytes signature;
-  if (const std::string fault = read_hex_field(options.signature, signature); !fault.empty())
-    throw std::invalid_argument("--signature " + fault);
-  Streams(options, OutputFile::Readers::owner)
-      .decrypt([&](const ByteReader& in, const ByteWriter& out) {
-        timelock::decrypt(signature, in, out);
-      });
+ExitStatus timelock_decrypt(const GlobalOptions& global, const TimelockOptions& options) {
+  const Bytes signature = hex_of<std::invalid_argument>("--signature", options.signature);
+  Streams streams(options, OutputFile::Readers::owner);
+  const std::string start = text_of(streams.head()).substr(0, 4);
+  // Armour is text, which a redirection in Windows PowerShell saves as UTF-16. A binary file
+  // passes.
+  const std::string encoding = start == "age-" ? "" : global.encoding;
+  streams.decrypt([&](const ByteReader& in, const ByteWriter& out) {
+    const auto read_bytes = [&](std::span<char> bytes) {
+      return in({reinterpret_cast<std::uint8_t*>(bytes.data()), bytes.size()});
+    };
+    TextDecoder decoder(read_bytes, encoding);
+    try {
+      timelock::decrypt(signature, [&](auto text) { return decoder.read(as_chars(text)); }, out);
+    } catch (const EncodingError& error) {
+      throw DecryptionError(error.what());
+    } catch (const DecryptionError& error) {
+      if (!encoding.empty() || start.find('\0') > 1) throw;
+      throw DecryptionError(error.what() + encoding_advice(start));
+    }
+  });
   return ExitStatus::success;
+}
+
+}  // namespace
+
+void add_timelock_commands(Command program) {
+  static TimelockOptions options;
+  const Command group = program.group("timelock", "Encrypt to a future round of drand");
+  const Command encrypt = add_filter(group, "encrypt", timelock_encrypt, options,
+                                     "Lock a file until a round's beacon is out");
+  const Option round = encrypt.number("--round", options.round, 1, "The round that opens it");
+  const Option at = encrypt.parsed(
+      "--at", "TIME", [](Text text) { options.open_time = time_in(text); },
+      "The first round from this time on, such as 2030-01-31T12:00:00Z");
+  const auto take_delay = [](Text text) {
+    options.open_time =
+        std::chrono::ceil<std::chrono::seconds>(std::chrono::system_clock::now()) + length_in(text);
+  };
+  encrypt.parsed("--in", "LENGTH", take_delay, "The same, this long from now, such as 12h")
+      .excludes(round)
+      .excludes(at.excludes(round));
+  encrypt.text("--chain", "FILE", options.chain_file,
+               "The JSON of a drand network's /info (default: quicknet)");
+  encrypt.flag("--armor", options.armor, "Write text");
+
+  const Command decrypt =
+      add_filter(group, "decrypt", timelock_decrypt, options, "Open a binary or armoured file");
+  decrypt.text("--signature", "HEX", options.signature, "The beacon of the file's round")
+      .required();
 }
 
 }  // namespace pairgate::cli

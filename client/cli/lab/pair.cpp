@@ -1,10 +1,12 @@
 // `pairgate lab pair`.
+#include <fmt/format.h>
+
 #include <map>
 #include <utility>
 
+#include "cli/lab/commands.hpp"
 #include "cli/lab/rows.hpp"
 #include "cli/row_run.hpp"
-#include "cmdline/output/json.hpp"
 #include "cmdline/output/stream.hpp"
 #include "lab/exponentiation.hpp"
 #include "lab/pairing.hpp"
@@ -25,7 +27,7 @@ struct LabSetting {
 class LabPairRun final : public RowRun {
  public:
   LabPairRun(const GlobalOptions& global, const LabOptions& options)
-      : RowRun(options.file, lab_rows::fields, {"pair", "paired"}),
+      : RowRun(options.file, global.encoding, lab_rows::fields, {"pair", "paired"}),
         options_(options),
         json_(global.json) {}
 
@@ -73,7 +75,7 @@ class LabPairRun final : public RowRun {
             raise.power() == 1 ? "" : raise.power().get_str()};
   }
 
-  std::size_t take(const Record& record, Row& row) override {
+  std::size_t take(const Record& record, RowResult& row) override {
     RowDecoder decoder(lab_rows::fields, record, lab_rows::id, row);
     try {
       result_ = compute(record);
@@ -83,20 +85,25 @@ class LabPairRun final : public RowRun {
     return a_whole_batch;  // a row may take seconds, so none waits for the next
   }
 
-  std::string finish(std::span<Row> rows, std::uint64_t index) override {
-    const Row& row = rows.front();
+  std::string finish(std::span<RowResult> rows, std::uint64_t index) override {
+    const RowResult& row = rows.front();
     if (!json_ && row.reason.empty() && !result_.power.empty() &&
         !std::exchange(has_noted_power_, true)) {
-      Stream::standard_error().write("line " + std::to_string(row.line) +
-                                     ": this exponentiation gives a fixed power of the pairing, "
-                                     "which --json shows for each row\n");
+      note(
+          fmt::format("line {}: this exponentiation gives a fixed power of the pairing, which "
+                      "--json shows for each row",
+                      row.line));
     }
-    if (!json_) return (row.reason.empty() ? lab_rows::joined(result_.value) : "") + '\n';
-    JsonObject object;
-    object.add("index", index).add_unless_empty("id", row.id);
-    if (row.reason.empty())
-      return object.add("value", result_.value).add_unless_empty("power", result_.power).line();
-    return object.add("error", row.reason).add("line", row.line).add("detail", row.detail).line();
+    if (!json_)
+      return row.reason.empty() ? fmt::format("{}\n", fmt::join(result_.value, " ")) : "\n";
+    Json object = json_for(index, row);
+    if (row.reason.empty()) {
+      object["value"] = result_.value;
+      if (!result_.power.empty()) object["power"] = result_.power;
+    } else {
+      add_fault(object, "error", row);
+    }
+    return json_line(object);
   }
 
   const LabOptions& options_;

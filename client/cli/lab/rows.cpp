@@ -112,8 +112,7 @@ lab::Curve named_curve(const CurveText& text) {
 
 std::string word_of(const Record& record, Column column) {
   const Value& value = record.values[column];
-  if (value.kind == Value::Kind::list || value.kind == Value::Kind::other)
-    throw Error("bad_text", name_of(column) + " must be one string");
+  if (value.is_compound()) throw Error("bad_text", name_of(column) + " must be one string");
   return std::string(trimmed(value.text));
 }
 
@@ -127,8 +126,8 @@ CurveText curve_text(const Record& record) {
   return text;
 }
 
-CurveText curve_text(const LabOptions& options) {
-  return {options.curve, {}, optional_number(options.a, a), optional_number(options.b, b), {}, {}};
+CurveText curve_text(const std::string& name, std::string_view a_text, std::string_view b_text) {
+  return {name, {}, optional_number(a_text, a), optional_number(b_text, b), {}, {}};
 }
 
 std::string curve_name(std::string_view text) {
@@ -174,12 +173,6 @@ std::vector<std::string> decimals(const Integers& numbers, std::size_t count) {
   std::vector<std::string> texts(std::max(count, numbers.size()), "0");
   for (std::size_t i = 0; i < numbers.size(); ++i) texts[i] = numbers[i].get_str();
   return texts;
-}
-
-std::string joined(const std::vector<std::string>& words) {
-  std::string text;
-  for (const std::string& word : words) text.append(text.empty() ? "" : " ").append(word);
-  return text;
 }
 
 }  // namespace pairgate::cli::lab_rows

@@ -3,8 +3,7 @@
 #pragma once
 
 #include "base/text.hpp"
-#include "cli/commands.hpp"
-#include "cmdline/input/record.hpp"
+#include "cli/row.hpp"
 #include "lab/catalogue.hpp"
 #include "lab/choices.hpp"
 #include "lab/error.hpp"
@@ -54,7 +53,7 @@ struct CurveText {
 };
 
 CurveText curve_text(const Record& record);
-CurveText curve_text(const LabOptions& options);
+CurveText curve_text(const std::string& name, std::string_view a_text, std::string_view b_text);
 std::string curve_name(std::string_view text);
 lab::Curve curve_of(const CurveText& given);
 lab::Point point_of(const Record& record, Column column, const lab::Field& field);
@@ -73,6 +72,5 @@ std::optional<Choice> choice_of(std::string_view text, Column column) {
 
 // In decimal, and padded with zeros to that many.
 std::vector<std::string> decimals(const lab::Integers& numbers, std::size_t count = 0);
-std::string joined(const std::vector<std::string>& words);
 
 }  // namespace pairgate::cli::lab_rows

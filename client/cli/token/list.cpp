@@ -1,13 +1,14 @@
 // The commands of `pairgate token` about keys: their list, their meters, and what follows a
 // restore.
+#include <fmt/format.h>
+
 #include "base/hex.hpp"
+#include "base/text.hpp"
 #include "base/time.hpp"
-#include "cli/commands.hpp"
-#include "cli/token/terms.hpp"
+#include "cli/token/token.hpp"
 #include "cmdline/input/secret_file.hpp"
 #include "cmdline/output/file.hpp"
 #include "cmdline/output/stream.hpp"
-#include "openssl/sha256.hpp"
 #include "pairgate/wallet.hpp"
 
 namespace pairgate::cli {
@@ -16,77 +17,120 @@ namespace {
 // The longest list, of RSA keys and in hex.
 constexpr std::size_t max_list_bytes = 160 << 20;
 
-TokenKeyList list_for(const GlobalOptions& global, const TokenOptions& options) {
+struct ListOptions {
+  std::string name;
+  std::string wallet;
+  std::string file;
+  bool force = false;
+  bool yes = false;
+};
+
+TokenKeyList list_for(const GlobalOptions& global, const ListOptions& options) {
   if (options.wallet.empty()) return Client(global.client).token_keys();
   return Wallet(options.wallet, {.create = false}).token_keys();
 }
 
-ExitStatus print(const GlobalOptions& global, const JsonObject& object, const std::string& text) {
-  Stream::standard_output().write(global.json ? object.line() : text);
-  return ExitStatus::success;
-}
-
-}  // namespace
-
-ExitStatus show_token_keys(const GlobalOptions& global, const TokenOptions& options) {
+ExitStatus show_token_keys(const GlobalOptions& global, const ListOptions& options) {
   const TokenKeyList list = list_for(global, options);
-  if (!options.out_file.empty()) {
-    OutputFile out(options.out_file, OutputFile::Readers::usual, options.force);
+  if (!options.file.empty()) {
+    OutputFile out(options.file, OutputFile::Readers::usual, options.force);
     out.write(view_of(to_hex(list.encoding) + '\n'));
     out.finish();
-    if (options.out_file == "-") return ExitStatus::success;
+    if (options.file == "-") return ExitStatus::success;
   }
   for (const TokenKey& key : list.keys) {
-    JsonObject object;
-    object.add("key_name", key.key_name)
-        .add("key_version", key.key_version)
-        .add("suite", key.suite)
-        .add_unless_empty("dst", key.dst)
-        .add("public_key", to_hex(key.public_key));
-    print(global, add_terms(object, key),
-          key.key_name + " version " + std::to_string(key.key_version) + ", announced " +
-              utc_time(key.announce_time) + '\n' + terms_as_text(key));
+    Json object{{"key_name", key.key_name}, {"key_version", key.key_version}, {"suite", key.suite}};
+    if (!key.dst.empty()) object["dst"] = key.dst;
+    object["public_key"] = to_hex(key.public_key);
+    object.update(terms_as_json(key));
+    global.print(object,
+                 fmt::format("{} version {}, announced {}\n{}", key.key_name, key.key_version,
+                             utc_time(key.announce_time), terms_as_text(key)));
   }
   (global.json ? Stream::standard_error() : Stream::standard_output())
       .write("head: " + list.head + '\n');
   return ExitStatus::success;
 }
 
-ExitStatus show_list_head(const GlobalOptions& global, const TokenOptions& options) {
+ExitStatus show_list_head(const GlobalOptions& global, const ListOptions& options) {
   const TokenKeyList list = list_for(global, options);
-  return print(global, JsonObject().add("head", list.head).add("size", list.keys.size()),
-               list.head + '\n');
+  return global.print({{"head", list.head}, {"size", list.keys.size()}}, list.head + '\n');
 }
 
-ExitStatus show_token_usage(const GlobalOptions& global, const TokenOptions& options) {
+ExitStatus show_token_usage(const GlobalOptions& global, const ListOptions& options) {
   for (const auto& [version, caller, issued] : Client(global.client).token_usage(options.name)) {
-    print(global,
-          JsonObject()
-              .add("key_name", options.name)
-              .add("key_version", version)
-              .add("caller", caller)
-              .add("issued", issued),
-          "version " + std::to_string(version) + ", " +
-              (caller.empty() ? "(no caller check)" : caller) + ": " + with_commas(issued) + '\n');
+    global.print({{"key_name", options.name},
+                  {"key_version", version},
+                  {"caller", caller},
+                  {"issued", issued}},
+                 fmt::format("version {}, {}: {}\n", version,
+                             caller.empty() ? "(no caller check)" : caller, with_commas(issued)));
   }
   return ExitStatus::success;
 }
 
-ExitStatus take_back_list(const GlobalOptions& global, const TokenOptions& options) {
+ExitStatus take_back_list(const GlobalOptions& global, const ListOptions& options) {
   const std::size_t added =
-      Client(global.client).restore_token_keys(read_secret_hex(options.file, max_list_bytes));
-  return print(global, JsonObject().add("added", added),
-               "Entries that the server lacked: " + with_commas(added) + '\n');
+      Client(global.client)
+          .restore_token_keys(read_secret_hex(options.file, global.encoding, max_list_bytes));
+  return global.print({{"added", added}},
+                      "Entries that the server lacked: " + with_commas(added) + '\n');
 }
 
-ExitStatus resume_redemption(const GlobalOptions& global, const TokenOptions& options) {
+ExitStatus resume_redemption(const GlobalOptions& global, const ListOptions& options) {
   if (!options.yes) {
     throw std::invalid_argument(
         "tokens that were spent after the backup could be spent again; add --yes to accept that");
   }
   const std::size_t resumed = Client(global.client).resume_redemption(options.name);
-  return print(global, JsonObject().add("key_name", options.name).add("resumed", resumed),
-               "Versions that redeem again: " + with_commas(resumed) + '\n');
+  return global.print({{"key_name", options.name}, {"resumed", resumed}},
+                      "Versions that redeem again: " + with_commas(resumed) + '\n');
+}
+
+}  // namespace
+
+Json terms_as_json(const TokenKey& key) {
+  return {{"announce_time", utc_time(key.announce_time)},
+          {"start_time", utc_time(key.start_time)},
+          {"end_time", utc_time(key.end_time)},
+          {"expire_time", utc_time(key.expire_time)},
+          {"cap", key.cap},
+          {"quota", key.quota},
+          {"renew", key.renew}};
+}
+
+std::string terms_as_text(const TokenKey& key) {
+  return fmt::format("  issues from {} until {}, redeems until {}\n  cap {}, {}, {}\n",
+                     utc_time(key.start_time), utc_time(key.end_time), utc_time(key.expire_time),
+                     with_commas(key.cap),
+                     key.quota == 0 ? "no quota" : "quota " + with_commas(key.quota),
+                     key.renew ? "renews itself" : "does not renew");
+}
+
+void add_token_commands(Command program) {
+  static ListOptions options;
+  const Command group = program.group("token", "Get, keep and redeem anonymous tokens");
+  add_wallet_commands(group);
+  add_redeem_command(group);
+  const auto on_list = [&](Text name, auto body, Text help) {
+    const Command command = group.add(name, body, options, help);
+    command.text("--wallet", "FILE", options.wallet,
+                 "Use the list as this wallet last saw it, in place of the server's");
+    return command;
+  };
+  const auto named = [&](Text name, auto body, Text help) {
+    return group.add(name, body, options, help).argument("NAME", options.name, "The token key");
+  };
+  on_list("keys", show_token_keys, "Show the signed list of token keys")
+      .output(options.file, options.force, "Also save the list, for take-back");
+  on_list("head", show_list_head, "Print the list's head, to compare with other holders");
+  named("usage", show_token_usage, "Show how many tokens each caller was issued");
+  group
+      .add("take-back", take_back_list, options,
+           "After a restore, give the server a newer list of token keys")
+      .argument("FILE", options.file, "From `token keys --out`");
+  named("resume", resume_redemption, "After a restore, redeem under this key again")
+      .flag("--yes", options.yes, "Accept that tokens spent since the backup can be spent again");
 }
 
 }  // namespace pairgate::cli

@@ -4,19 +4,25 @@
 #include "base/hex.hpp"
 #include "base/packing.hpp"
 #include "base/text.hpp"
-#include "cli/commands.hpp"
 #include "cli/row.hpp"
+#include "cli/token/token.hpp"
 #include "cmdline/input/hex.hpp"
-#include "cmdline/output/json.hpp"
 #include "cmdline/output/stream.hpp"
 #include "openssl/sha256.hpp"
 
 namespace pairgate::cli {
 namespace {
 
-enum Column : std::size_t { token_column, id_column };
+struct RedeemOptions {
+  std::string name;
+  std::string file;
+  std::string token;
+  std::string context;
+};
 
-constexpr auto fields = std::to_array<Field>({
+enum TokenColumn : std::size_t { token_column, id_column };
+
+constexpr auto token_fields = std::to_array<Field>({
     {"token", "", "token"},
     {.name = "id", .short_name = "", .needed_as = "", .marks_row = true},
 });
@@ -25,9 +31,9 @@ constexpr std::size_t batch_rows = 4096;
 constexpr std::size_t batch_bytes = std::size_t{4} << 20;
 
 // A token to a line, as `token take` prints them.
-class LineReader final : public RecordReader {
+class PlainTokenReader final : public RecordReader {
  public:
-  explicit LineReader(TextInput& input) : input_(input) {}
+  explicit PlainTokenReader(TextInput& input) : input_(input) {}
 
   // Passes over blank lines.
   std::string_view peek() {
@@ -47,7 +53,7 @@ class LineReader final : public RecordReader {
   bool next(Record& record) override {
     const std::string_view line = peek();
     if (line.empty()) return false;
-    record.reset(fields, input_.line());
+    record.reset(token_fields, input_.line());
     record.values[token_column] = {Value::Kind::text, std::string(line), {}};
     input_.consume(length_ + 1);
     return true;
@@ -60,18 +66,18 @@ class LineReader final : public RecordReader {
 
 std::unique_ptr<RecordReader> open_tokens(TextInput& input) {
   constexpr std::size_t telling_digits = 16;
-  auto lines = std::make_unique<LineReader>(input);
+  auto lines = std::make_unique<PlainTokenReader>(input);
   Bytes start;
   const std::string_view first = lines->peek();
   if (first.size() > telling_digits &&
       read_hex_field(first.substr(0, telling_digits), start).empty())
     return lines;
-  return open_records(input, fields);
+  return open_records(input, token_fields);
 }
 
-class Run {
+class RedeemRun {
  public:
-  Run(const GlobalOptions& global, const TokenOptions& options)
+  RedeemRun(const GlobalOptions& global, const RedeemOptions& options)
       : client_(global.client), name_(options.name), json_(global.json) {
     if (options.context.empty()) return;
     Bytes given;
@@ -81,9 +87,9 @@ class Run {
   }
 
   void add(const Record& record) {
-    Row& row = rows_.emplace_back();
-    RowDecoder decoder(fields, record, id_column, row);
-    decoder.need(token_column, token_column);
+    RowResult& row = rows_.emplace_back();
+    RowDecoder decoder(token_fields, record, id_column, row);
+    decoder.need(token_column);
     const Bytes token = decoder.bytes(token_column);
     bytes_ += token.size() + row.id.size();
     if (row.reason.empty())
@@ -99,7 +105,7 @@ class Run {
     }
     std::string out;
     auto next = results.begin();
-    for (Row& row : rows_) {
+    for (RowResult& row : rows_) {
       if (row.reason.empty()) {
         print(out, row, *next++);
       } else {
@@ -114,16 +120,15 @@ class Run {
 
   // Without it, a second run would find this one's tokens already spent.
   void advise() const {
-    if (!is_in_doubt_) return;
-    Stream::standard_error().write(
-        "To repeat this run and get its successes again, add --context " + to_hex(context_.bytes) +
-        '\n');
+    if (is_in_doubt_)
+      note("To repeat this run and get its successes again, add --context " +
+           to_hex(context_.bytes));
   }
 
   ExitStatus summarise() const {
     if (done_ == 0) throw FileError("there are no tokens to redeem");
-    Stream::standard_error().write(count_of_rows(done_) + ": " + with_commas(accepted_) +
-                                   " accepted, " + with_commas(done_ - accepted_) + " not\n");
+    note(count_of_rows(done_) + ": " + with_commas(accepted_) + " accepted, " +
+         with_commas(done_ - accepted_) + " not");
     if (is_suspended_) return ExitStatus::unavailable;
     return accepted_ == done_ ? ExitStatus::success : ExitStatus::invalid;
   }
@@ -140,18 +145,17 @@ class Run {
     return derived;
   }
 
-  void print(std::string& out, Row& row, const Redemption& result) {
+  void print(std::string& out, RowResult& row, const Redemption& result) {
     const std::uint64_t index = done_++;
     accepted_ += result.accepted() ? 1 : 0;
     is_suspended_ = is_suspended_ || result.outcome == RedeemOutcome::suspended;
     if (json_) {
-      JsonObject object;
-      object.add("index", index)
-          .add_unless_empty("id", row.id)
-          .add("outcome", outcome_name(result.outcome))
-          .add_flag("repeat", result.repeat);
-      if (result.key_version != 0) object.add("key_version", result.key_version);
-      out += object.add_unless_empty("detail", result.detail).line();
+      Json object = json_for(index, row);
+      object["outcome"] = outcome_name(result.outcome);
+      object["repeat"] = result.repeat;
+      if (result.key_version != 0) object["key_version"] = result.key_version;
+      if (!result.detail.empty()) object["detail"] = result.detail;
+      out += json_line(object);
     } else {
       row.reason = outcome_name(result.outcome);
       row.detail = result.repeat ? "a repeat of an earlier success" : result.detail;
@@ -164,7 +168,7 @@ class Run {
   bool json_;
   SpendContext context_ = SpendContext::random();
   openssl::Sha256 sha_;
-  std::vector<Row> rows_;
+  std::vector<RowResult> rows_;
   std::vector<Spend> spends_;  // one for each row that has no reason
   std::size_t bytes_ = 0;
   std::uint64_t done_ = 0;
@@ -173,27 +177,25 @@ class Run {
   bool is_in_doubt_ = false;
 };
 
-void redeem_file(Run& run, const std::string& path) {
+void redeem_file(RedeemRun& run, Text path, Text encoding) {
   FileSource source(path);
-  TextInput text(source);
+  TextInput text(source, encoding);
   // Tokens from a slow pipe are not kept waiting for a full batch.
   source.while_waiting([&] { run.flush(); });
   const std::unique_ptr<RecordReader> records = open_tokens(text);
   for (Record record; records->next(record);) run.add(record);
 }
 
-}  // namespace
-
-ExitStatus redeem_tokens(const GlobalOptions& global, const TokenOptions& options) {
+ExitStatus redeem_tokens(const GlobalOptions& global, const RedeemOptions& options) {
   if (options.file.empty() && options.token.empty())
     throw std::invalid_argument("give FILE or --token; see pairgate token redeem --help");
-  Run run(global, options);
+  RedeemRun run(global, options);
   return naming_file(options.file, [&] {
     try {
       if (options.file.empty()) {
         run.add({1, {{Value::Kind::text, options.token, {}}, {}}});
       } else {
-        redeem_file(run, options.file);
+        redeem_file(run, options.file, global.encoding);
       }
       run.flush();
     } catch (...) {
@@ -202,6 +204,21 @@ ExitStatus redeem_tokens(const GlobalOptions& global, const TokenOptions& option
     }
     return run.summarise();
   });
+}
+
+}  // namespace
+
+void add_redeem_command(Command group) {
+  static RedeemOptions options;
+  const Command redeem = group.add("redeem", redeem_tokens, options,
+                                   "As a backend, accept tokens and mark them spent");
+  redeem.argument("NAME", options.name, "The token key");
+  const Option file = redeem.text("FILE", "", options.file,
+                                  "A token to a line, or rows with a token and an optional id, as\n"
+                                  "JSON Lines, a JSON array or CSV; or - for standard input");
+  redeem.text("--token", "HEX", options.token, "One token").excludes(file);
+  redeem.text("--context", "HEX", options.context,
+              "16 bytes, to repeat a run that failed (default: random)");
 }
 
 }  // namespace pairgate::cli

@@ -1,14 +1,15 @@
 // The commands of `pairgate token` for a holder.
 #include "pairgate/wallet.hpp"
 
+#include <fmt/format.h>
+
 #include <utility>
 
 #include "base/hex.hpp"
 #include "base/text.hpp"
 #include "base/time.hpp"
-#include "cli/commands.hpp"
+#include "cli/token/token.hpp"
 #include "cmdline/input/secret_file.hpp"
-#include "cmdline/output/json.hpp"
 #include "cmdline/output/stream.hpp"
 
 namespace pairgate::cli {
@@ -16,38 +17,43 @@ namespace {
 
 constexpr std::size_t output_bytes = 64 << 10;
 
+struct HolderOptions {
+  std::string name;
+  std::string wallet;
+  std::uint32_t count = 1;
+  std::string seed_file;
+  bool possibly_spent = false;
+  bool all = false;
+};
+
 std::string counted(std::uint64_t count) {
   return with_commas(count) + (count == 1 ? " token" : " tokens");
 }
 
 WalletOptions settings(bool create = false) {
   const auto warn = [](const Balance& balance) {
-    Stream::standard_error().write(
-        "pairgate: warning: " + counted(balance.ready + balance.possibly_spent) + " of " +
-        excerpt(balance.key_name) + " will expire at " + utc_time(balance.expire_time) + '\n');
+    note(fmt::format("pairgate: warning: {} of {} will expire at {}",
+                     counted(balance.ready + balance.possibly_spent), excerpt(balance.key_name),
+                     utc_time(balance.expire_time)));
   };
   return {.create = create, .on_expiring = warn};
 }
 
 ExitStatus print_balance(const GlobalOptions& global, const Wallet& wallet) {
   const std::vector<Balance> all = wallet.balance();
-  if (all.empty()) Stream::standard_error().write("The wallet has no tokens.\n");
+  if (all.empty()) note("The wallet has no tokens.");
   for (const Balance& each : all) {
-    JsonObject object;
-    object.add("key_name", each.key_name)
-        .add("key_version", each.key_version)
-        .add("ready", each.ready)
-        .add("possibly_spent", each.possibly_spent)
-        .add("taken", each.taken)
-        .add("expire_time", utc_time(each.expire_time))
-        .add_flag("expired", each.expired);
-    Stream::standard_output().write(
-        global.json
-            ? object.line()
-            : printable(each.key_name) + " version " + std::to_string(each.key_version) + ": " +
-                  with_commas(each.ready) + " ready, " + with_commas(each.possibly_spent) +
-                  " possibly spent, " + with_commas(each.taken) + " taken; " +
-                  (each.expired ? "expired " : "expires ") + utc_time(each.expire_time) + '\n');
+    global.print({{"key_name", each.key_name},
+                  {"key_version", each.key_version},
+                  {"ready", each.ready},
+                  {"possibly_spent", each.possibly_spent},
+                  {"taken", each.taken},
+                  {"expire_time", utc_time(each.expire_time)},
+                  {"expired", each.expired}},
+                 fmt::format("{} version {}: {} ready, {} possibly spent, {} taken; {} {}\n",
+                             printable(each.key_name), each.key_version, with_commas(each.ready),
+                             with_commas(each.possibly_spent), with_commas(each.taken),
+                             each.expired ? "expired" : "expires", utc_time(each.expire_time)));
   }
   return ExitStatus::success;
 }
@@ -55,23 +61,19 @@ ExitStatus print_balance(const GlobalOptions& global, const Wallet& wallet) {
 // `verify` takes key_name in place of a public key, so the name goes under another.
 std::string as_row(const Token& token, TokenState state, const TokenKey& key) {
   const bool has_tag = key.dst.empty() && parse_suite(key.suite) != Suite::rsa;
-  return JsonObject()
-      .add("suite", key.suite)
-      .add("dst", has_tag ? key.suite : key.dst)
-      .add("public_key", to_hex(key.public_key))
-      .add("message", to_hex(token.message))
-      .add("signature", to_hex(token.signature))
-      .add("key", key.key_name)
-      .add("key_version", key.key_version)
-      .add("expire_time", utc_time(key.expire_time))
-      .add("state", state_name(state))
-      .add("token", token.text())
-      .line();
+  return json_line({{"suite", key.suite},
+                    {"dst", has_tag ? key.suite : key.dst},
+                    {"public_key", to_hex(key.public_key)},
+                    {"message", to_hex(token.message)},
+                    {"signature", to_hex(token.signature)},
+                    {"key", key.key_name},
+                    {"key_version", key.key_version},
+                    {"expire_time", utc_time(key.expire_time)},
+                    {"state", state_name(state)},
+                    {"token", token.text()}});
 }
 
-}  // namespace
-
-ExitStatus issue_tokens(const GlobalOptions& global, const TokenOptions& options) {
+ExitStatus issue_tokens(const GlobalOptions& global, const HolderOptions& options) {
   const Client client(global.client);
   Wallet wallet(options.wallet, settings(/*create=*/true));
   const std::size_t issued = wallet.issue(client, options.name, options.count);
@@ -79,28 +81,20 @@ ExitStatus issue_tokens(const GlobalOptions& global, const TokenOptions& options
   for (const Balance& each : wallet.balance()) {
     if (each.key_name == options.name && !each.expired) ready += each.ready;
   }
-  Stream::standard_output().write(global.json
-                                      ? JsonObject()
-                                            .add("key_name", options.name)
-                                            .add("issued", issued)
-                                            .add("ready", ready)
-                                            .line()
-                                      : "Got " + counted(issued) + " of " + excerpt(options.name) +
-                                            "; the wallet has " + with_commas(ready) + " ready.\n");
-  return ExitStatus::success;
+  return global.print({{"key_name", options.name}, {"issued", issued}, {"ready", ready}},
+                      fmt::format("Got {} of {}; the wallet has {} ready.\n", counted(issued),
+                                  excerpt(options.name), with_commas(ready)));
 }
 
-ExitStatus take_tokens(const GlobalOptions& global, const TokenOptions& options) {
+ExitStatus take_tokens(const GlobalOptions& global, const HolderOptions& options) {
   const TokenState state = options.possibly_spent ? TokenState::possibly_spent : TokenState::ready;
   const std::vector<Token> taken =
       Wallet(options.wallet, settings()).take_many(options.name, options.count, state);
   std::string out;
   for (const Token& token : taken) {
-    out += global.json ? JsonObject()
-                             .add("key_name", token.key_name)
-                             .add("key_version", token.key_version)
-                             .add("token", token.text())
-                             .line()
+    out += global.json ? json_line({{"key_name", token.key_name},
+                                    {"key_version", token.key_version},
+                                    {"token", token.text()}})
                        : token.text() + '\n';
   }
   try {
@@ -110,17 +104,17 @@ ExitStatus take_tokens(const GlobalOptions& global, const TokenOptions& options)
         error.what() + std::string("; the tokens are taken, and `token export --all` shows them"));
   }
   if (taken.size() == options.count) return ExitStatus::success;
-  Stream::standard_error().write(
-      "pairgate: the wallet had " + counted(taken.size()) + " of " + excerpt(options.name) +
-      (options.possibly_spent ? " possibly spent" : " ready") + "; see pairgate token balance\n");
+  note(fmt::format("pairgate: the wallet had {} of {} {}; see pairgate token balance",
+                   counted(taken.size()), excerpt(options.name),
+                   options.possibly_spent ? "possibly spent" : "ready"));
   return ExitStatus::invalid;
 }
 
-ExitStatus show_balance(const GlobalOptions& global, const TokenOptions& options) {
+ExitStatus show_balance(const GlobalOptions& global, const HolderOptions& options) {
   return print_balance(global, Wallet(options.wallet, settings()));
 }
 
-ExitStatus export_tokens(const GlobalOptions& /*global*/, const TokenOptions& options) {
+ExitStatus export_tokens(const GlobalOptions& /*global*/, const HolderOptions& options) {
   const auto now = std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now());
   std::string out;
   Wallet(options.wallet, settings())
@@ -133,17 +127,49 @@ ExitStatus export_tokens(const GlobalOptions& /*global*/, const TokenOptions& op
   return ExitStatus::success;
 }
 
-ExitStatus show_seed(const GlobalOptions& global, const TokenOptions& options) {
+ExitStatus show_seed(const GlobalOptions& global, const HolderOptions& options) {
   const std::string seed = Wallet(options.wallet, settings()).seed();
-  Stream::standard_output().write(global.json ? JsonObject().add("seed", seed).line()
-                                              : seed + '\n');
-  return ExitStatus::success;
+  return global.print({{"seed", seed}}, seed + '\n');
 }
 
-ExitStatus restore_wallet(const GlobalOptions& global, const TokenOptions& options) {
-  const auto seed = to_hex<SecretText>(read_secret_hex(options.seed_file));
+ExitStatus restore_wallet(const GlobalOptions& global, const HolderOptions& options) {
+  const auto seed = to_hex<SecretText>(read_secret_hex(options.seed_file, global.encoding));
   return print_balance(
       global, Wallet::restore(options.wallet, view(seed), Client(global.client), settings()));
+}
+
+}  // namespace
+
+void add_wallet_commands(Command group) {
+  static HolderOptions options;
+  const auto on_wallet = [&](Text name, auto body, Text help) {
+    const Command command = group.add(name, body, options, help);
+    command.text("--wallet", "FILE", options.wallet, "The wallet").required();
+    return command;
+  };
+  const Command issue =
+      on_wallet("issue", issue_tokens, "Get tokens, into a new or an existing wallet");
+  issue.argument("NAME", options.name, "The token key");
+  issue
+      .number("--count", options.count, 0,
+              "How many. Those from a run that was cut short count too")
+      .required();
+
+  const Command take =
+      on_wallet("take", take_tokens, "Hand out tokens to spend, and never those again");
+  take.argument("NAME", options.name, "The token key");
+  take.number("--count", options.count, 1, "How many (default: 1)");
+  take.flag("--possibly-spent", options.possibly_spent, "Take those that a restore brought back");
+
+  on_wallet("balance", show_balance, "Count the wallet's tokens");
+  on_wallet("export", export_tokens, "Print the tokens as rows for `verify`, and spend none")
+      .flag("--all", options.all, "Also those that are taken or expired");
+  on_wallet("seed", show_seed, "Print the secret from which the wallet can be restored");
+  const Command restore = on_wallet("restore", restore_wallet, "Make a wallet again from its seed");
+  restore
+      .text("--seed-file", "FILE", options.seed_file,
+            "What `token seed` printed, or - for standard input")
+      .required();
 }
 
 }  // namespace pairgate::cli

@@ -2,8 +2,8 @@
 #include <utility>
 
 #include "cli/commands.hpp"
-#include "cli/verify/engine.hpp"
 #include "cli/verify/report.hpp"
+#include "cli/verify/workers.hpp"
 
 namespace pairgate::cli {
 namespace {
@@ -11,32 +11,37 @@ namespace {
 constexpr std::size_t smallest_batch_rows = 64;
 constexpr std::size_t largest_batch_bytes = std::size_t{4} << 20;
 
-// One pass over a file. This thread reads it, while the pipeline's threads judge and print.
+struct VerifyOptions {
+  std::string file;
+  std::string suite;
+  std::string key;
+  bool local = false;
+};
+
+// One pass over a file. This thread reads it, while the pipeline's threads verify and print.
 class VerifyRun {
  public:
-  explicit VerifyRun(const VerifyOptions& options)
+  VerifyRun(const GlobalOptions& global, const VerifyOptions& options)
       : defaults_{options.suite, options.key, !options.local},
-        source_(options.file),
-        text_(source_),
-        records_(open_records(text_, verify_schema(defaults_))) {
+        file_(options.file, global.encoding, verify_schema(defaults_)) {
     if (!read_row()) throw FileError("there are no rows to verify");
   }
 
-  void judge_all(const Engine& engine, Report& report) {
-    Pipeline pipeline(engine.judges, [&](const Batch& batch) { report.add(batch); });
+  void verify_all(const Workers& workers, Report& report) {
+    Pipeline pipeline(workers.each, [&](const Batch& batch) { report.add(batch); });
     // Rows from a slow pipe are not kept waiting for a full batch.
-    source_.while_waiting([&] {
-      if (pipeline.has_idle_judge()) submit(pipeline);
+    file_.source.while_waiting([&] {
+      if (pipeline.has_idle_worker()) submit(pipeline);
     });
     std::exception_ptr unreadable;
     try {
       do {
-        if (batch_is_full(engine)) submit(pipeline);
+        if (batch_is_full(workers)) submit(pipeline);
       } while (read_row());
     } catch (const FileError&) {
       unreadable = std::current_exception();  // the rows before it still get their verdicts
     }
-    source_.while_waiting(nullptr);
+    file_.source.while_waiting(nullptr);
     submit(pipeline);
     pipeline.finish();
     if (unreadable) std::rethrow_exception(unreadable);
@@ -44,29 +49,27 @@ class VerifyRun {
 
  private:
   bool read_row() {
-    if (!records_->next(record_)) return false;
+    if (!file_.next(record_)) return false;
     batch_.add(record_, defaults_);
     return true;
   }
 
-  // Batches start small and grow, so that a short file reaches every judge too.
-  bool batch_is_full(const Engine& engine) const {
-    const std::size_t share = submitted_rows_ / engine.judges.size();
-    return batch_.rows.size() >= std::clamp(share, smallest_batch_rows, engine.batch_rows) ||
+  // Batches start small and grow, so that a short file reaches every worker too.
+  bool batch_is_full(const Workers& workers) const {
+    const std::size_t share = submitted_rows_ / workers.each.size();
+    return batch_.rows.size() >= std::clamp(share, smallest_batch_rows, workers.batch_rows) ||
            batch_.bytes >= largest_batch_bytes;
   }
 
   void submit(Pipeline& pipeline) {
     if (batch_.rows.empty()) return;
     submitted_rows_ += batch_.rows.size();
-    batch_.share_read = source_.share_read();
+    batch_.share_read = file_.source.share_read();
     pipeline.submit(std::exchange(batch_, {}));
   }
 
   RowDefaults defaults_;
-  FileSource source_;
-  TextInput text_;
-  std::unique_ptr<RecordReader> records_;
+  RowFile file_;
   Record record_;
   Batch batch_;
   std::size_t submitted_rows_ = 0;
@@ -75,23 +78,38 @@ class VerifyRun {
 ExitStatus verify_file(const GlobalOptions& global, const VerifyOptions& options) {
   std::optional<Client> client;
   if (!options.local) client.emplace(global.client);
-  VerifyRun run(options);
-  const Engine engine = client ? server_engine(*client) : local_engine();
+  VerifyRun run(global, options);
+  const Workers workers = client ? server_workers(*client) : local_workers();
   Report report(global.json);
   try {
-    run.judge_all(engine, report);
+    run.verify_all(workers, report);
   } catch (...) {
-    report.summarise(engine.description, /*complete=*/false);
+    report.summarise(workers.description, /*complete=*/false);
     throw;
   }
-  report.summarise(engine.description, /*complete=*/true);
+  report.summarise(workers.description, /*complete=*/true);
   return report.all_valid() ? ExitStatus::success : ExitStatus::invalid;
+}
+
+ExitStatus verify(const GlobalOptions& global, const VerifyOptions& options) {
+  return naming_file(options.file, [&] { return verify_file(global, options); });
 }
 
 }  // namespace
 
-ExitStatus verify(const GlobalOptions& global, const VerifyOptions& options) {
-  return naming_file(options.file, [&] { return verify_file(global, options); });
+void add_verify_command(Command program) {
+  static VerifyOptions options;
+  const Command command = program.add("verify", verify, options, "Verify the signatures in a file");
+  add_rows_argument(command, options.file, "public_key (or key_name), message and signature");
+  const auto take_suite = [](Text name) {
+    suite_in(name);
+    options.suite = name;
+  };
+  command.parsed("--suite", "SUITE", take_suite,
+                 "For rows that name none: a ciphersuite ID, or one of\n" + suite_aliases());
+  const Option key =
+      command.text("--key", "NAME", options.key, "A stored key, for rows with no key");
+  command.flag("--local", options.local, "Verify in this process, with no server").excludes(key);
 }
 
 }  // namespace pairgate::cli

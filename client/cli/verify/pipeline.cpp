@@ -15,10 +15,10 @@ std::exception_ptr failure_of(const Action& action) {
 
 }  // namespace
 
-Pipeline::Pipeline(std::vector<Judge> judges, Sink sink) : sink_(std::move(sink)) {
+Pipeline::Pipeline(std::vector<Worker> workers, Sink sink) : sink_(std::move(sink)) {
   try {
-    for (Judge& judge : judges)
-      threads_.emplace_back([this, own_judge = std::move(judge)] { work(own_judge); });
+    for (Worker& worker : workers)
+      threads_.emplace_back([this, own_worker = std::move(worker)] { work(own_worker); });
   } catch (...) {
     stop();
     throw;
@@ -39,7 +39,7 @@ void Pipeline::finish() {
   wait_for_fewer_jobs_than(1, lock);
 }
 
-bool Pipeline::has_idle_judge() {
+bool Pipeline::has_idle_worker() {
   const std::lock_guard lock(mutex_);
   if (failure_) std::rethrow_exception(failure_);
   return jobs_.size() < threads_.size();
@@ -50,7 +50,7 @@ void Pipeline::wait_for_fewer_jobs_than(std::size_t count, std::unique_lock<std:
   if (failure_) std::rethrow_exception(failure_);
 }
 
-void Pipeline::work(const Judge& judge) {
+void Pipeline::work(const Worker& worker) {
   std::unique_lock lock(mutex_);
   while (true) {
     work_arrived_.wait(lock, [&] { return stopping_ || started_ < jobs_.size(); });
@@ -58,10 +58,10 @@ void Pipeline::work(const Judge& judge) {
     Job& job = jobs_[started_++];
     lock.unlock();
     job.failure = failure_of([&] {
-      if (!job.batch.items.empty()) job.batch.settle(judge(job.batch.items));
+      if (!job.batch.items.empty()) job.batch.settle(worker(job.batch.items));
     });
     lock.lock();
-    job.judged = true;
+    job.verified = true;
     if (job.failure) stopping_ = true;  // the jobs before it have all started
     if (!delivering_) deliver_ready_jobs(lock);
   }
@@ -69,7 +69,7 @@ void Pipeline::work(const Judge& judge) {
 
 void Pipeline::deliver_ready_jobs(std::unique_lock<std::mutex>& lock) {
   delivering_ = true;
-  while (!failure_ && !jobs_.empty() && jobs_.front().judged) {
+  while (!failure_ && !jobs_.empty() && jobs_.front().verified) {
     Job& job = jobs_.front();
     lock.unlock();
     if (!job.failure) job.failure = failure_of([&] { sink_(job.batch); });

@@ -14,18 +14,18 @@
 namespace pairgate::cli {
 
 // Gives one verdict for each item. It is never given an empty batch.
-using Judge = std::function<std::vector<Verdict>(std::span<const VerifyItem>)>;
+using Worker = std::function<std::vector<Verdict>(std::span<const VerifyItem>)>;
 
-// Judges batches on a thread for each judge, and hands them to a sink one at a time, in their
-// first order. It holds at most two batches for each judge.
+// Verifies batches on a thread for each worker, and hands them to a sink one at a time, in their
+// first order. It holds at most two batches for each worker.
 //
-// If a judge or the sink throws, the batches before that one are still delivered, none after it
+// If a worker or the sink throws, the batches before that one are still delivered, none after it
 // is, and every later call throws that exception.
 class Pipeline {
  public:
   using Sink = std::function<void(const Batch&)>;
 
-  Pipeline(std::vector<Judge> judges, Sink sink);
+  Pipeline(std::vector<Worker> workers, Sink sink);
   Pipeline(const Pipeline&) = delete;
   Pipeline& operator=(const Pipeline&) = delete;
   ~Pipeline();
@@ -34,17 +34,17 @@ class Pipeline {
   void submit(Batch batch);
   // Waits until every batch is delivered.
   void finish();
-  // Throws the failure, if there has been one. Otherwise, whether a judge has nothing to do.
-  bool has_idle_judge();
+  // Throws the failure, if there has been one. Otherwise, whether a worker has nothing to do.
+  bool has_idle_worker();
 
  private:
   struct Job {
     Batch batch;
-    bool judged = false;
+    bool verified = false;
     std::exception_ptr failure;
   };
 
-  void work(const Judge& judge);
+  void work(const Worker& worker);
   void deliver_ready_jobs(std::unique_lock<std::mutex>& lock);
   void wait_for_fewer_jobs_than(std::size_t count, std::unique_lock<std::mutex>& lock);
   void stop();
@@ -54,7 +54,7 @@ class Pipeline {
   std::condition_variable work_arrived_;
   std::condition_variable job_left_;
   std::deque<Job> jobs_;
-  std::size_t started_ = 0;  // jobs at the front that a judge has taken
+  std::size_t started_ = 0;  // jobs at the front that a worker has taken
   bool delivering_ = false;
   bool stopping_ = false;
   std::exception_ptr failure_;

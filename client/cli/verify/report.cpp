@@ -1,9 +1,10 @@
 #include "cli/verify/report.hpp"
 
-#include <cmath>
-#include <iomanip>
-#include <sstream>
+#include <fmt/format.h>
 
+#include <cmath>
+
+#include "base/json.hpp"
 #include "base/text.hpp"
 
 namespace pairgate::cli {
@@ -11,29 +12,24 @@ namespace {
 
 constexpr std::uint64_t most_named_beside_json = 10;
 
-void append_json_line(std::string& out, std::uint64_t index, const Row& row) {
-  const auto append_member = [&](std::string_view opening, std::string_view text) {
-    if (text.empty()) return;
-    out += opening;
-    append_json_string(out, text);
-  };
-  out.append(R"({"index":)").append(std::to_string(index));
-  out.append(R"(,"valid":)").append(row.valid ? "true" : "false");
-  append_member(R"(,"reason":)", row.reason);
-  out.append(R"(,"line":)").append(std::to_string(row.line));
-  append_member(R"(,"id":)", row.id);
-  if (row.key_version != 0)
-    out.append(R"(,"key_version":)").append(std::to_string(row.key_version));
-  append_member(R"(,"detail":)", row.detail);
-  out += "}\n";
+Json verdict_json(std::uint64_t index, const RowResult& row) {
+  Json object;
+  object["index"] = index;
+  object["valid"] = row.valid;
+  if (!row.reason.empty()) object["reason"] = row.reason;
+  object["line"] = row.line;
+  if (!row.id.empty()) object["id"] = row.id;
+  if (row.key_version != 0) object["key_version"] = row.key_version;
+  if (!row.detail.empty()) object["detail"] = row.detail;
+  return object;
 }
 
 }  // namespace
 
 void Report::add(const Batch& batch) {
   text_.clear();
-  for (const Row& row : batch.rows) {
-    if (json_) append_json_line(text_, rows_, row);
+  for (const RowResult& row : batch.rows) {
+    if (json_) text_ += json_line(verdict_json(rows_, row));
     ++rows_;
     if (row.valid) continue;
     ++invalid_;
@@ -50,23 +46,22 @@ void Report::add(const Batch& batch) {
                  count_of_rows(rows_) + ", " + with_commas(invalid_) + " invalid, " + rate());
 }
 
-void Report::summarise(std::string_view engine, bool complete) {
+void Report::summarise(std::string_view place, bool complete) {
   progress_.erase();
   if (rows_ == 0) return;
-  std::ostringstream summary;
-  summary << first_invalid_;
+  std::string summary = first_invalid_;
   if (json_ && invalid_ > most_named_beside_json)
-    summary << "and " << with_commas(invalid_ - most_named_beside_json) << " more\n";
-  summary << (complete ? "" : "Stopped early, after ") << count_of_rows(rows_) << ": "
-          << with_commas(rows_ - invalid_) << " valid, " << with_commas(invalid_) << " invalid";
-  const char* separator = " (";
-  for (const auto& [reason, count] : reasons_) {
-    summary << separator << with_commas(count) << ' ' << reason;
-    separator = ", ";
-  }
-  summary << (reasons_.empty() ? "\n" : ")\n") << std::fixed << std::setprecision(2) << seconds()
-          << " s, " << rate() << ", " << printable(engine) << '\n';
-  (json_ ? Stream::standard_error() : results_).write(summary.str());
+    summary += "and " + with_commas(invalid_ - most_named_beside_json) + " more\n";
+  summary +=
+      fmt::format("{}{}: {} valid, {} invalid", complete ? "" : "Stopped early, after ",
+                  count_of_rows(rows_), with_commas(rows_ - invalid_), with_commas(invalid_));
+  std::vector<std::string> counts;
+  counts.reserve(reasons_.size());
+  for (const auto& [reason, count] : reasons_)
+    counts.push_back(fmt::format("{} {}", with_commas(count), reason));
+  if (!counts.empty()) summary += fmt::format(" ({})", fmt::join(counts, ", "));
+  summary += fmt::format("\n{:.2f} s, {}, {}\n", seconds(), rate(), printable(place));
+  (json_ ? Stream::standard_error() : results_).write(summary);
 }
 
 double Report::seconds() const {

@@ -18,8 +18,8 @@ class Report {
 
   void add(const Batch& batch);
 
-  // `engine` says where the rows were judged. An incomplete run says so before its counts.
-  void summarise(std::string_view engine, bool complete);
+  // `place` says where the rows were verified. An incomplete run says so before its counts.
+  void summarise(std::string_view place, bool complete);
 
   bool all_valid() const { return invalid_ == 0; }
 

@@ -50,8 +50,8 @@ std::string_view text_of(const Record& record, Column column) {
   if (value.kind != Kind::text && value.kind != Kind::absent)
     throw FileError(record.line, name_of(column) + " must be a string");
   if (!is_utf8(value.text)) {
-    throw FileError(record.line, name_of(column) + ' ' + excerpt(value.text) +
-                                     " is not UTF-8; save the file as UTF-8");
+    throw FileError(record.line, name_of(column) + ' ' + excerpt(value.text) + " is not UTF-8" +
+                                     encoding_advice(value.text));
   }
   return value.text;
 }
@@ -96,7 +96,7 @@ void Batch::add(const Record& record, const RowDefaults& defaults) {
     throw FileError(record.line, "the row has no suite; give it one, or pass --suite");
   item.dst = text_of(record, dst);
 
-  Row row;
+  RowResult row;
   RowDecoder decoder(fields, record, id, row);
   if (stored) {
     item.key_version = decoder.number(key_version);
@@ -124,7 +124,7 @@ void Batch::add(const Record& record, const RowDefaults& defaults) {
 
 void Batch::settle(std::vector<Verdict> verdicts) {
   std::size_t next = 0;
-  for (Row& row : rows) {
+  for (RowResult& row : rows) {
     if (!row.reason.empty()) continue;
     Verdict& verdict = verdicts.at(next++);
     row.valid = verdict.valid;

@@ -19,7 +19,7 @@ struct RowDefaults {
 };
 
 struct Batch {
-  std::vector<Row> rows;
+  std::vector<RowResult> rows;
   std::vector<VerifyItem> items;     // one for each row that has no reason yet
   std::size_t bytes = 0;             // roughly, in memory
   std::optional<double> share_read;  // of the file, after the last of these rows

@@ -9,42 +9,40 @@
 #include <cerrno>
 #include <system_error>
 
-#include "cmdline/errors.hpp"
-
 namespace pairgate::cmdline {
-namespace {
 
-constexpr int patience_ms = 20;
-
-FileError unreadable() {
-  return FileError("cannot be read: " + std::generic_category().message(errno));
+FileError unreadable(int error) {
+  return FileError("cannot be read: " + std::generic_category().message(error));
 }
 
-}  // namespace
+std::size_t ViewSource::read(std::span<char> buffer) {
+  const std::size_t count = rest_.copy(buffer.data(), buffer.size());
+  rest_.remove_prefix(count);
+  return count;
+}
 
 FileSource::FileSource(const std::string& path)
-    : descriptor_(path == "-" ? ::fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
-                              : ::open(path.c_str(), O_RDONLY | O_CLOEXEC)) {
-  if (descriptor_ < 0) throw unreadable();
+    : file_(path == "-" ? ::fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+                        : ::open(path.c_str(), O_RDONLY | O_CLOEXEC)) {
+  if (!file_.is_open()) throw unreadable(errno);
   struct stat status{};
-  if (::fstat(descriptor_, &status) == 0 && S_ISREG(status.st_mode)) size_ = status.st_size;
+  if (::fstat(file_.number(), &status) == 0 && S_ISREG(status.st_mode)) size_ = status.st_size;
 }
 
-FileSource::~FileSource() { ::close(descriptor_); }
-
 std::size_t FileSource::read(std::span<char> buffer) {
+  constexpr int patience_ms = 20;
   while (true) {
-    pollfd readable{descriptor_, POLLIN, 0};
+    pollfd readable{file_.number(), POLLIN, 0};
     if (::poll(&readable, 1, patience_ms) == 0) {
       if (while_waiting_) while_waiting_();
       continue;
     }
-    const ssize_t count = ::read(descriptor_, buffer.data(), buffer.size());
+    const ssize_t count = ::read(file_.number(), buffer.data(), buffer.size());
     if (count >= 0) {
       position_ += count;
       return count;
     }
-    if (errno != EINTR && errno != EAGAIN) throw unreadable();
+    if (errno != EINTR && errno != EAGAIN) throw unreadable(errno);
   }
 }
 

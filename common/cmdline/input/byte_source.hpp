@@ -5,8 +5,15 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
+
+#include "base/file_descriptor.hpp"
+#include "cmdline/errors.hpp"
 
 namespace pairgate::cmdline {
+
+// For a value of errno.
+FileError unreadable(int error);
 
 class ByteSource {
  public:
@@ -15,14 +22,21 @@ class ByteSource {
   virtual std::size_t read(std::span<char> buffer) = 0;
 };
 
+// Text that is in memory already, and outlives this.
+class ViewSource final : public ByteSource {
+ public:
+  explicit ViewSource(std::string_view text) : rest_(text) {}
+  std::size_t read(std::span<char> buffer) override;
+
+ private:
+  std::string_view rest_;
+};
+
 // A file, a pipe, or standard input. Failures are FileErrors.
 class FileSource final : public ByteSource {
  public:
   // The path "-" is standard input.
   explicit FileSource(const std::string& path);
-  FileSource(const FileSource&) = delete;
-  FileSource& operator=(const FileSource&) = delete;
-  ~FileSource() override;
 
   std::size_t read(std::span<char> buffer) override;
 
@@ -33,7 +47,7 @@ class FileSource final : public ByteSource {
   std::optional<double> share_read() const;
 
  private:
-  int descriptor_;
+  FileDescriptor file_;
   std::uint64_t size_ = 0;
   std::uint64_t position_ = 0;
   std::function<void()> while_waiting_;

@@ -1,5 +1,7 @@
 #include "cmdline/input/csv_header.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cctype>
 
@@ -15,7 +17,7 @@ struct Candidate {
   std::size_t known_columns = 0;
   std::size_t length = 0;
   std::uint64_t line = 0;
-  std::string text;  // as a message quotes it
+  std::string text;  // as the end of a message quotes it
   bool holds_data = false;
 };
 
@@ -48,7 +50,8 @@ Candidate examine_line(TextInput& input, Schema schema, std::string_view separat
     best.length = row.length();
   }
   best.line = input.line();
-  best.text = excerpt(trimmed(input.window().substr(0, input.window().find('\n'))));
+  const std::string_view text = input.window().substr(0, input.window().find('\n'));
+  best.text = excerpt(trimmed(text)) + encoding_advice(text);
   return best;
 }
 
@@ -100,14 +103,14 @@ void refuse_repeated_columns(const Columns& columns, Schema schema, std::uint64_
     if (!field) continue;
     const auto second = std::find(first + 1, columns.end(), field);
     if (second == columns.end()) continue;
-    throw FileError(line, "columns " + std::to_string(first - columns.begin() + 1) + " and " +
-                              std::to_string(second - columns.begin() + 1) + " both give " +
-                              std::string(schema[*field].name) + "; remove or rename one");
+    throw FileError(line, fmt::format("columns {} and {} both give {}; remove or rename one",
+                                      first - columns.begin() + 1, second - columns.begin() + 1,
+                                      schema[*field].name));
   }
 }
 
 std::optional<CsvHeader> read_csv_header(TextInput& input, Schema schema) {
-  std::string separators = ",;\t|";
+  std::string separators(usual_separators);
   std::optional<Candidate> closest;
   std::uint64_t declarations = 0;
   std::size_t titles = 0;

@@ -6,6 +6,7 @@
 namespace pairgate::cmdline {
 
 inline constexpr std::size_t max_title_lines = 100;
+inline constexpr std::string_view usual_separators = ",;\t|";
 
 // For each column, the field that it holds, if any.
 using Columns = std::vector<std::optional<std::size_t>>;

@@ -1,24 +1,12 @@
 #include "cmdline/input/hex.hpp"
 
 #include <algorithm>
-#include <array>
 
+#include "base/hex.hpp"
 #include "base/text.hpp"
 
 namespace pairgate::cmdline {
 namespace {
-
-constexpr std::uint8_t not_a_digit = 0xff;
-
-constexpr auto digit_values = [] {
-  std::array<std::uint8_t, 256> values{};
-  values.fill(not_a_digit);
-  for (std::uint8_t value = 0; value < 16; ++value)
-    values["0123456789abcdef"[value]] = values["0123456789ABCDEF"[value]] = value;
-  return values;
-}();
-
-std::uint8_t value_of(char digit) { return digit_values[static_cast<std::uint8_t>(digit)]; }
 
 std::string_view digits_of(std::string_view text) {
   text = trimmed(text);
@@ -30,8 +18,8 @@ std::string_view digits_of(std::string_view text) {
 }
 
 std::string fault_in(std::string_view digits) {
-  const auto is_digit = [](char c) { return value_of(c) != not_a_digit; };
-  const std::size_t at = std::find_if_not(digits.begin(), digits.end(), is_digit) - digits.begin();
+  const std::size_t at =
+      std::min(digits.find_first_not_of("0123456789abcdefABCDEF"), digits.size());
   if (at == digits.size()) return "has an odd number of hex digits (" + std::to_string(at) + ")";
   if (digits.size() < 24 && digits.find("E+") != std::string_view::npos)
     return "is " + excerpt(digits) + ": a spreadsheet took the hex for a number";
@@ -48,16 +36,7 @@ std::string fault_in(std::string_view digits) {
 std::string read_hex_field(std::string_view text, Bytes& out) {
   const std::string_view digits = digits_of(text);
   out.resize(digits.size() / 2);
-  unsigned all_values = 0;
-  const char* next = digits.data();
-  for (std::uint8_t& byte : out) {
-    const unsigned high = value_of(*next++);
-    const unsigned low = value_of(*next++);
-    all_values |= high | low;
-    byte = static_cast<std::uint8_t>(high << 4 | low);
-  }
-  if (all_values < 16 && digits.size() % 2 == 0) return {};
-  return fault_in(digits);
+  return decode_hex(digits, out) ? "" : fault_in(digits);
 }
 
 }  // namespace pairgate::cmdline

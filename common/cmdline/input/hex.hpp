@@ -12,4 +12,13 @@ namespace pairgate::cmdline {
 // sentence that says why, such as "has an odd number of hex digits (5)"; otherwise "".
 std::string read_hex_field(std::string_view text, Bytes& out);
 
+// The same, but it throws an Error whose sentence starts with `subject`.
+template <class Error>
+Bytes hex_of(const std::string& subject, std::string_view text) {
+  Bytes bytes;
+  if (const std::string fault = read_hex_field(text, bytes); !fault.empty())
+    throw Error(subject + ' ' + fault);
+  return bytes;
+}
+
 }  // namespace pairgate::cmdline

@@ -45,7 +45,7 @@ class JsonReader final : public RecordReader {
 
   bool next(Record& record) override {
     if (!advance_to_object()) return false;
-    std::optional<std::size_t> length = parse_plain_object(input_, schema_, record);
+    std::optional<std::size_t> length = parse_flat_object(input_, schema_, record);
     if (!length) length = parse_object(input_, schema_, record);
     input_.consume(*length);
     return true;
@@ -69,8 +69,9 @@ class JsonReader final : public RecordReader {
       } else if (c == ']' && array_line_ != 0) {
         array_line_ = 0;
       } else if (c != ',') {
-        throw FileError(input_.line(),
-                        "a row must be a JSON object, but found " + excerpt(start_of_line(input_)));
+        const std::string_view found = start_of_line(input_);
+        throw FileError(input_.line(), "a row must be a JSON object, but found " + excerpt(found) +
+                                           encoding_advice(found.substr(0, found.rfind('\0') + 1)));
       }
       input_.consume(1);
     }

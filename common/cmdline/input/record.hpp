@@ -45,6 +45,8 @@ struct Value {
     other,    // an object, or a list that holds more than texts
   };
 
+  bool is_compound() const { return kind == Kind::list || kind == Kind::other; }
+
   Kind kind = Kind::absent;
   std::string text;
   std::vector<std::string> list;
@@ -70,5 +72,17 @@ class RecordReader {
 
 // Tells JSON from CSV by the first text in `input`.
 std::unique_ptr<RecordReader> open_records(TextInput& input, Schema schema);
+
+// A file of rows, or with the path "-" standard input. Failures are FileErrors.
+struct RowFile {
+  RowFile(const std::string& path, const std::string& encoding, Schema schema)
+      : source(path), text(source, encoding), records(open_records(text, schema)) {}
+
+  bool next(Record& record) const { return records->next(record); }
+
+  FileSource source;
+  TextInput text;
+  std::unique_ptr<RecordReader> records;
+};
 
 }  // namespace pairgate::cmdline

@@ -1,22 +1,37 @@
 #include "cmdline/input/text_input.hpp"
 
 #include <algorithm>
-#include <cstring>
+#include <utility>
 
+#include "base/text.hpp"
 #include "cmdline/errors.hpp"
 
 namespace pairgate::cmdline {
+namespace {
+
+void refuse_archives(std::string_view opening) {
+  if (opening.starts_with("PK\3\4") || opening.starts_with("\xd0\xcf\x11\xe0"))
+    throw FileError("this is a workbook or a ZIP archive, not text; save the rows as CSV");
+  if (opening.starts_with("\x1f\x8b") || opening.starts_with("\x28\xb5\x2f\xfd") ||
+      opening.starts_with("\xfd\x37z"))
+    throw FileError("this file is compressed; unpack it, or pipe the text to \"-\"");
+}
+
+}  // namespace
+
+std::string encoding_advice(std::string_view text) {
+  if (text.find('\0') != std::string_view::npos)
+    return "; it has zero bytes, so if it is UTF-16, add --encoding utf-16le";
+  return is_utf8(text) ? "" : "; if it is in a code page, name that, as in --encoding windows-1252";
+}
 
 bool TextInput::extend() {
   check_row_size(window().size());
   text_.erase(0, start_);
   start_ = 0;
   const std::size_t before = text_.size();
-  while (text_.size() == before) {
-    if (!decode_more()) return false;
-    unify_line_ends(before);
-  }
-  return true;
+  while (text_.size() == before && !ended_) append_with_one_line_end(read_piece());
+  return text_.size() > before;
 }
 
 std::size_t TextInput::find(char wanted, std::size_t from) {
@@ -43,39 +58,25 @@ std::uint64_t TextInput::line(std::size_t offset) const {
   return number;
 }
 
-bool TextInput::decode_more() {
-  // Reported only now, so that the rows before the fault have been read.
-  constexpr std::size_t longest_character = 4;
-  if (decoder_ && undecoded_ >= (ended_ ? 1 : longest_character))
-    throw FileError(line(text_.size()),
-                    std::string("the text is not valid ") + decoder_->encoding());
-  if (ended_) return false;
-
-  const std::size_t count = source_.read(std::span(bytes_).subspan(undecoded_));
-  ended_ = count == 0;
-  undecoded_ += count;
-  const std::string_view bytes(bytes_.data(), undecoded_);
-  if (!decoder_) {
-    if (!ended_ && bytes.size() < Decoder::opening_size) return true;
-    decoder_.emplace(bytes);
-  }
-  undecoded_ = decoder_->decode(bytes, text_).size();
-  std::memmove(bytes_.data(), bytes.data() + bytes.size() - undecoded_, undecoded_);
-  return true;
+std::string_view TextInput::read_piece() try {
+  const std::string_view piece(piece_.data(), decoder_.read(piece_));
+  ended_ = piece.empty();
+  if (!std::exchange(has_started_, true)) refuse_archives(piece);
+  return piece;
+} catch (const EncodingError& error) {
+  throw FileError(line(text_.size()), error.what());
 }
 
-void TextInput::unify_line_ends(std::size_t from) {
-  std::size_t kept = from;
-  while (from < text_.size()) {
-    if (after_return_ && text_[from] == '\n') ++from;
-    const std::size_t end = std::min(text_.find('\r', from), text_.size());
-    std::memmove(&text_[kept], &text_[from], end - from);
-    kept += end - from;
-    after_return_ = end < text_.size();
-    if (after_return_) text_[kept++] = '\n';
-    from = end + 1;
+void TextInput::append_with_one_line_end(std::string_view piece) {
+  while (!piece.empty()) {
+    if (after_return_ && piece.front() == '\n') piece.remove_prefix(1);
+    const std::size_t end = piece.find('\r');
+    text_ += piece.substr(0, end);
+    after_return_ = end != std::string_view::npos;
+    if (!after_return_) return;
+    text_ += '\n';
+    piece.remove_prefix(end + 1);
   }
-  text_.resize(kept);
 }
 
 void TextInput::check_row_size(std::size_t size) const {

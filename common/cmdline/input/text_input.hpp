@@ -5,8 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "base/encoding.hpp"
 #include "cmdline/input/byte_source.hpp"
-#include "cmdline/input/decoder.hpp"
 
 namespace pairgate::cmdline {
 
@@ -16,7 +16,9 @@ inline constexpr std::size_t max_row_bytes = std::size_t{32} << 20;
 // row and a little more, and throws FileError rather than hold a row past the limit.
 class TextInput {
  public:
-  explicit TextInput(ByteSource& source) : source_(source) {}
+  // `encoding` is the one that the user named, if any.
+  explicit TextInput(ByteSource& source, const std::string& encoding = {})
+      : decoder_(std::bind_front(&ByteSource::read, &source), encoding) {}
 
   // The text read but not yet consumed. Views of it end at the next call that reads.
   std::string_view window() const { return std::string_view(text_).substr(start_); }
@@ -43,21 +45,24 @@ class TextInput {
   std::uint64_t line(std::size_t offset = 0) const;
 
  private:
-  bool decode_more();
-  void unify_line_ends(std::size_t from);
+  std::string_view read_piece();
+  void append_with_one_line_end(std::string_view piece);
   void check_row_size(std::size_t size) const;
 
-  ByteSource& source_;
-  std::optional<Decoder> decoder_;
-  std::string bytes_ = std::string(std::size_t{64} << 10, '\0');
-  std::size_t undecoded_ = 0;  // at the front of bytes_
+  TextDecoder decoder_;
+  std::string piece_ = std::string(std::size_t{64} << 10, '\0');
   std::string text_;
   std::size_t start_ = 0;
   std::uint64_t line_ = 1;
   bool after_return_ = false;
+  bool has_started_ = false;
   bool ended_ = false;
 };
 
 inline constexpr std::string_view byte_order_mark = "\ufeff";
+
+// Empty, unless the text has zero bytes or is not UTF-8. Then the end of a message, which says what
+// to do.
+std::string encoding_advice(std::string_view text);
 
 }  // namespace pairgate::cmdline

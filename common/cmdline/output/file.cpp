@@ -51,9 +51,9 @@ OutputFile::OutputFile(const std::string& path, Readers readers, bool may_replac
   const bool exists = path != "-" && fs::exists(path_, unknown);
   is_stream_ = path == "-" || (exists && !fs::is_regular_file(path_, unknown));
   if (is_stream_) {
-    descriptor_ = path == "-" ? fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)
-                              : open(path.c_str(), O_WRONLY | O_CLOEXEC);
-    require(descriptor_ >= 0);
+    file_ = FileDescriptor(path == "-" ? fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)
+                                       : open(path.c_str(), O_WRONLY | O_CLOEXEC));
+    require(file_.is_open());
     return;
   }
   if (exists && !may_replace)
@@ -63,20 +63,19 @@ OutputFile::OutputFile(const std::string& path, Readers readers, bool may_replac
   const fs::path folder = fs::absolute(path_).parent_path();
   const mode_t mode = readers == Readers::owner ? 0600 : 0666;
   if (fs::exists("/proc/self/fd", unknown))
-    descriptor_ = open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, mode);
-  if (descriptor_ >= 0) return;
+    file_ = FileDescriptor(open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, mode));
+  if (file_.is_open()) return;
   // Some file systems have no nameless files.
   draft_ = draft_name(folder);
-  descriptor_ = open(draft_.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, mode);
-  require(descriptor_ >= 0);
+  file_ = FileDescriptor(open(draft_.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, mode));
+  require(file_.is_open());
 }
 
 OutputFile::~OutputFile() {
-  close(descriptor_);
   if (!draft_.empty()) unlink(draft_.c_str());
 }
 
-bool OutputFile::is_terminal() const { return isatty(descriptor_) == 1; }
+bool OutputFile::is_terminal() const { return isatty(file_.number()) == 1; }
 
 void OutputFile::require(bool succeeded) const {
   if (succeeded) return;
@@ -86,17 +85,17 @@ void OutputFile::require(bool succeeded) const {
 }
 
 void OutputFile::write(ByteView bytes) const {
-  require(write_all(descriptor_, {reinterpret_cast<const char*>(bytes.data()), bytes.size()}));
+  require(write_all(file_.number(), {reinterpret_cast<const char*>(bytes.data()), bytes.size()}));
 }
 
 bool OutputFile::give_name(const std::string& name) const {
-  const std::string own = "/proc/self/fd/" + std::to_string(descriptor_);
+  const std::string own = "/proc/self/fd/" + std::to_string(file_.number());
   return linkat(AT_FDCWD, own.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) == 0;
 }
 
 void OutputFile::finish() {
   if (is_stream_) return;
-  require(fsync(descriptor_) == 0);
+  require(fsync(file_.number()) == 0);
   const fs::path folder = fs::absolute(path_).parent_path();
   if (draft_.empty() && !may_replace_) {
     require(give_name(path_));

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "base/bytes.hpp"
+#include "base/file_descriptor.hpp"
 
 namespace pairgate::cmdline {
 
@@ -35,7 +36,7 @@ class OutputFile {
   bool may_replace_;
   bool is_stream_ = false;
   std::string draft_;  // its passing name, if it has one
-  int descriptor_ = -1;
+  FileDescriptor file_;
 };
 
 }  // namespace pairgate::cmdline

@@ -1,5 +1,7 @@
 #include "cmdline/output/progress.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <string>
 
@@ -14,9 +16,8 @@ void ProgressBar::show(std::optional<double> share, std::string_view caption) {
 
   std::string line;
   if (share) {
-    std::string bar(static_cast<std::size_t>(*share * bar_width), '#');
-    bar.resize(bar_width, '.');
-    line = '[' + bar + "] " + std::to_string(static_cast<int>(*share * 100)) + "%  ";
+    const std::string done(static_cast<std::size_t>(*share * bar_width), '#');
+    line = fmt::format("[{:.<{}}] {}%  ", done, bar_width, static_cast<int>(*share * 100));
   }
   line += caption;
   // Long enough to cover the last one, and short enough not to wrap.

@@ -8,6 +8,8 @@
 #include <string>
 #include <system_error>
 
+#include "base/text.hpp"
+
 namespace pairgate::cmdline {
 
 Stream Stream::standard_output() { return {STDOUT_FILENO, "standard output"}; }
@@ -34,5 +36,8 @@ std::size_t Stream::width() const {
   winsize size{};
   return ::ioctl(descriptor_, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
 }
+
+void say(std::string_view line) { Stream::standard_output().write(printable(line) + '\n'); }
+void note(std::string_view line) { Stream::standard_error().write(printable(line) + '\n'); }
 
 }  // namespace pairgate::cmdline

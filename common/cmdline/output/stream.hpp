@@ -23,4 +23,8 @@ class Stream {
   const char* name_;
 };
 
+// A line on standard output, or on standard error. Both make it safe on a terminal.
+void say(std::string_view line);
+void note(std::string_view line);
+
 }  // namespace pairgate::cmdline

@@ -97,6 +97,10 @@ TEST_CASE_METHOD(Shell, "a secret file is big-endian hex, however it was saved")
        {one, "0x" + one + '\n', "\xef\xbb\xbf " + one + "\r\n", utf16(one + "\r\n")})
     CHECK(ask(import, text).at("public_key") == generator);
 
+  const std::string unmarked = utf16(one).substr(2);
+  CHECK(says(run(import, unmarked), "--encoding utf-16le"));
+  CHECK(ask(import + Arguments{"--encoding", "utf-16le"}, unmarked).at("public_key") == generator);
+
   const std::string secret(62, 'a');
   for (const std::string& text : {secret, secret + "a", secret + "aaaa", secret + "zz",
                                   "ff" + secret, std::string(64, '0'), std::string()}) {
@@ -120,6 +124,10 @@ TEST_CASE_METHOD(Shell, "a keystore opens with its password as people save it") 
                                       std::string("caf\xc3\xa9\r\n"), utf16("caf\xe9\r\n")})
     CHECK(ask(import, password).at("public_key") == to_hex(key.public_key()));
   CHECK(ask({"key", "prove", "k"}).at("proof") == to_hex(key.prove_possession()));
+
+  CHECK(says(run(import, "caf\xe9"), "--encoding"));
+  CHECK(ask(import + Arguments{"--encoding", "latin1"}, "caf\xe9").at("public_key") ==
+        to_hex(key.public_key()));
 
   const Outcome wrong = run(import, "cafe");
   CHECK(wrong.status == 2);

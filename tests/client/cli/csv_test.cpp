@@ -50,8 +50,7 @@ TEST_CASE("a table as people save it gives the clean table's rows") {
       header + "a,0xAB01,\" Cd \",\u00a0\\xef\n7,=\"ab02\",0X,\"=\"\"ee\"\"\"\n",
       "\xff\xfe" + widened(replaced(clean, "\n", "\r\n"), 2, false),
       "\xfe\xff" + widened(clean, 2, true),
-      widened(clean, 2, false),
-      widened(clean, 2, true),
+
       std::string("\xff\xfe\0\0", 4) + widened(clean, 4, false),
       std::string("\0\0\xfe\xff", 4) + widened(clean, 4, true),
   };
@@ -118,7 +117,7 @@ TEST_CASE("a table that cannot be understood names the line, and keeps the rows 
        "line 4: the row has more cells than the"},
       {"pubkey,msg,sig,dst\naa,bb,cc,caf\xe9\n", 0, R"(line 2: dst "caf\xe9" is not UTF-8)"},
       {"\xff\xfe" + widened(clean, 2, false) + "x", 2, "line 4: the text is not valid UTF-16LE"},
-      {widened(clean, 2, true) + "\xdc\x01" + widened(first, 2, true), 2,
+      {"\xfe\xff" + widened(clean, 2, true) + "\xdc\x01" + widened(first, 2, true), 2,
        "line 4: the text is not"},
       {"PK\3\4rest", 0, "this is a workbook"},
       {"\x1f\x8b\x08rest", 0, "this file is compressed"},
@@ -141,8 +140,36 @@ TEST_CASE("a row's suite beats the default, and a row needs one or the other") {
 
 TEST_CASE("UTF-16 keeps characters outside the basic plane") {
   const std::string smile("\x3d\xd8\x00\xde", 4);
-  const std::string file = widened(header, 2, false) + smile + widened(",aa,bb,cc", 2, false);
+  const std::string file =
+      "\xff\xfe" + widened(header, 2, false) + smile + widened(",aa,bb,cc", 2, false);
   CHECK(read_all(file).rows == Lines{"\U0001f600|s|aa|bb|cc"});
+}
+
+TEST_CASE("a table with no byte-order mark is read in the encoding that is named") {
+  CHECK(read_all(widened(clean, 2, false), "s", "utf-16le").rows == clean_rows);
+  CHECK(read_all(widened(clean, 2, true), "s", "UTF-16BE").rows == clean_rows);
+  CHECK(read_all("pubkey,msg,sig,dst\naa,bb,cc,caf\xe9 \x80\n", "s", "windows-1252").rows ==
+        Lines{"|s|aa|bb|cc|caf\u00e9 \u20ac"});
+  // The second byte of this character is ASCII's "|".
+  CHECK(read_all("id|pubkey|msg|sig\n\x83\x7c|aa|bb|cc\n", "s", "shift_jis").rows ==
+        Lines{"\u30dd|s|aa|bb|cc"});
+}
+
+TEST_CASE("hex reads the same in any code page, with none named") {
+  CHECK(read_all("Titl\xe9\n" + header + "caf\xe9,aa,bb,cc\n").rows == Lines{"caf\xe9|s|aa|bb|cc"});
+}
+
+TEST_CASE("text that is refused for its bytes names the option that mends it") {
+  const std::string json = R"({"pubkey":"aa","msg":"","sig":"cc","id":"a"})";
+  for (const std::string& file :
+       {widened(clean, 2, false), widened(clean, 2, true), widened(json, 2, false),
+        widened(json, 2, true), widened('[' + json + ']', 2, false),
+        widened("[\n" + json + ']', 2, false)})
+    CHECK_HAS(read_all(file).error, "--encoding utf-16le");
+  for (const std::string& file :
+       Lines{"pubkey,msg,sig,dst\naa,bb,cc,\xe9\n", replaced(json, "\"a\"", "\"\xe9\"")})
+    CHECK_HAS(read_all(file).error, "--encoding windows-1252");
+  CHECK(read_all("{\u201cid\u201d: 1}").error.find("--encoding") == std::string::npos);
 }
 
 }  // namespace

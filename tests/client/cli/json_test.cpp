@@ -53,7 +53,7 @@ TEST_CASE("a JSON row carries the line of its opening brace") {
 }
 
 TEST_CASE("an id keeps its spelling, however large a number it is") {
-  for (const std::string id : {"0", "-3", "1.50", "123456789012345678901234567890", "true"})
+  for (const std::string id : {"0", "-3", "-0", "1.50", "123456789012345678901234567890", "true"})
     CHECK(read_all(replaced(second_object, "7", id)).rows == Lines{id + "|s|ab02||ee"});
 }
 
@@ -93,6 +93,7 @@ TEST_CASE("JSON that cannot be understood names the line, and keeps the rows bef
        "line 3: the row is not valid JSON: invalid string"},
       {"{\"sig\":\"aa\"\n" + second_object,
        "line 3: the row is not valid JSON: unexpected '{'; expected '}' on line 4"},
+      {R"({"sig":"\udc00"})", "line 3: the row is not valid JSON: invalid string"},
       {"{'id': 1}", "line 3: the row is not valid JSON: invalid literal"},
       {replaced(first_object, "\"a\"", "\"caf\xe9\""),
        "line 3: the row is not valid JSON: invalid string"},
@@ -118,10 +119,12 @@ bool same(const cmdline::Value& a, const cmdline::Value& b) {
   return a.kind == b.kind && a.text == b.text && a.list == b.list;
 }
 
-TEST_CASE("the shortcut for plain objects agrees with the JSON library, or stands aside") {
-  const std::string sound = R"({"id": 10, "pubkeys": ["0123456789abcdef0123", ""], "n": true,)"
-                            R"( "dst": null, "msg": "", "sig": "0123456789abcdef0123", "x": []})";
-  const std::string spoilers = std::string("\"\\{}[],: \n\t-.e01x\x7f\x80\x1f") + '\0';
+TEST_CASE("simdjson agrees with nlohmann/json on a flat object, or stands aside") {
+  const std::string sound =
+      R"({"id": 10, "pubkeys": ["0123456789abcdef0123", ""], "n": true,)"
+      R"( "dst": null, "msg": "", "sig": "0123456789abcdef0123", "x": [],)"
+      R"( "suite": -0.5e1, "key_name": "\u00e9\n\ud83d\udc00", "msgs": [-0, false, null]})";
+  const std::string spoilers = std::string("\"\\{}[],: \n\t-+.eE01xud\x7f\x80\x1f") + '\0';
   Seeded random;
   std::size_t taken = 0;
   for (int trial = 0; trial < 20'000; ++trial) {
@@ -134,10 +137,16 @@ TEST_CASE("the shortcut for plain objects agrees with the JSON library, or stand
     cmdline::TextInput input(source);
     input.extend();
     cmdline::Record quick;
-    const auto length = cmdline::parse_plain_object(input, cli::verify_schema(), quick);
+    CAPTURE(text);
+    std::optional<std::size_t> length;
+    try {
+      length = cmdline::parse_flat_object(input, cli::verify_schema(), quick);
+    } catch (const cmdline::FileError&) {
+      REQUIRE_THROWS_AS(cmdline::parse_object(input, cli::verify_schema(), quick),
+                        cmdline::FileError);
+    }
     if (!length) continue;
     ++taken;
-    CAPTURE(text);
     cmdline::Record full;
     REQUIRE(length == cmdline::parse_object(input, cli::verify_schema(), full));
     REQUIRE(std::equal(quick.values.begin(), quick.values.end(), full.values.begin(), same));

@@ -61,7 +61,8 @@ TEST_CASE("a blank file has no rows and no fault") {
 
 TEST_CASE("a spoiled file gives rows or a FileError, the same however it arrives") {
   const Lines sound{csv_opening + "\"a1 a2\",\"\",0xcc,\"x\"\"\"\r\n",
-                    '[' + json_opening + ',' + json_opening + ']', widened(csv_opening, 2, false)};
+                    '[' + json_opening + ',' + json_opening + ']',
+                    "\xff\xfe" + widened(csv_opening, 2, false)};
   const std::string spoilers = std::string("\"\\{}[],;:#/ \r\n\t\xd8\xef\xff") + '\0';
   Seeded random;
   std::size_t errors = 0;

@@ -36,7 +36,7 @@ void submit_all(cli::Pipeline& pipeline) {
 
 TEST_CASE("batches come out in order, with their own verdicts, though a later one finishes first") {
   std::promise<void> third_started;
-  const cli::Judge judge = [&](Items items) {
+  const cli::Worker judge = [&](Items items) {
     if (items[0].signature[0] == 0) third_started.get_future().wait();
     if (items[0].signature[0] == 2) third_started.set_value();
     return valid_if_even(items);
@@ -66,7 +66,7 @@ TEST_CASE("the reader stays at most two batches a judge ahead of the sink") {
 
 TEST_CASE("a failure delivers every batch before it, and none after") {
   const bool in_judge = GENERATE(true, false);
-  const cli::Judge judge = [&](Items items) {
+  const cli::Worker judge = [&](Items items) {
     if (in_judge && items[0].signature[0] == 50) throw std::range_error("failed");
     return valid_if_even(items);
   };
@@ -76,7 +76,7 @@ TEST_CASE("a failure delivers every batch before it, and none after") {
     lines.push_back(batch.rows[0].line);
   });
   CHECK_THROWS_AS(submit_all(pipeline), std::range_error);
-  CHECK_THROWS_AS(pipeline.has_idle_judge(), std::range_error);
+  CHECK_THROWS_AS(pipeline.has_idle_worker(), std::range_error);
   CHECK(lines == numbers_below(50));
 }
 

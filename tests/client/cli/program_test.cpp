@@ -32,12 +32,39 @@ TEST_CASE("global options go before or after the command") {
   }
 }
 
+TEST_CASE("armour opens as shells save it") {
+  const Arguments lock{"timelock", "encrypt", "-", "--round", "1000"};
+  const Arguments unlock{"timelock", "decrypt", "-", "--signature",
+                         "b44679b9a59af2ec876b1a6b1ad52ea9b1615fc3982b19576350f93447cb1125e342b73a8"
+                         "dd2bacbe47e4b6b63ed5e39"};
+  const Arguments in_utf16{"--encoding", "utf-16le"};
+  const std::string armor =
+      replaced(run_pairgate(lock + Arguments{"--armor"}, "hello").out, "\n", "\r\n");
+  const std::string wide = widened(armor, 2, false);
+  for (const std::string& file :
+       {armor, "\ufeff" + armor, "\xff\xfe" + wide, "\xfe\xff" + widened(armor, 2, true)})
+    CHECK(run_pairgate(unlock, file).out == "hello");
+  CHECK(run_pairgate(unlock + in_utf16, wide).out == "hello");
+  CHECK(run_pairgate(unlock + in_utf16, run_pairgate(lock, "hello").out).out == "hello");
+
+  for (const auto& [file, cause] :
+       {std::pair{wide, "--encoding utf-16le"}, {"\xff\xfe" + wide + 'x', "not valid UTF-16LE"}}) {
+    const Outcome outcome = run_pairgate(unlock, file);
+    CHECK(outcome.status == 1);
+    CHECK(outcome.out.empty());
+    CHECK_HAS(outcome.err, cause);
+  }
+}
+
 TEST_CASE("bad usage exits 2, and names the cause") {
   const ScratchFolder folder;
   const std::string absent = folder.path() / "absent\x1b.csv";
   const std::vector<std::pair<Arguments, std::string>> cases{
       {{}, "name a command"},
       {{"verfy"}, "verfy"},
+      {{"verify", "-", "--local", "--encoding", "ansi"},
+       R"(--encoding: "ansi" is not an encoding)"},
+      {{"verify", "-", "--local", "--encoding", ""}, "is not an encoding"},
       {{"verify", "--local"}, "FILE is required"},
       {{"verify", "-", "other", "--local"}, "other"},
       {{"verify", "-", "--local", "--suite", "g3"},

@@ -21,18 +21,19 @@ std::string spell(const VerifyItem& item) {
 
 }  // namespace
 
-Reading read_all(cmdline::ByteSource& source, std::string_view default_suite) {
+Reading read_all(cmdline::ByteSource& source, std::string_view default_suite,
+                 const std::string& encoding) {
   Reading reading;
   cli::Batch batch;
   try {
-    cmdline::TextInput input(source);
+    cmdline::TextInput input(source, encoding);
     const auto reader = cmdline::open_records(input, cli::verify_schema());
     for (cmdline::Record record; reader->next(record);) batch.add(record, {default_suite});
   } catch (const cmdline::FileError& error) {
     reading.error = error.what();
   }
   std::size_t next_item = 0;
-  for (const cli::Row& row : batch.rows) {
+  for (const cli::RowResult& row : batch.rows) {
     reading.lines.push_back(row.line);
     reading.rows.push_back(row.id + '|' +
                            (row.reason.empty() ? spell(batch.items.at(next_item++))
@@ -42,12 +43,13 @@ Reading read_all(cmdline::ByteSource& source, std::string_view default_suite) {
   return reading;
 }
 
-Reading read_all(std::string_view file, std::string_view default_suite) {
+Reading read_all(std::string_view file, std::string_view default_suite,
+                 const std::string& encoding) {
   MemorySource whole(file);
-  Reading reading = read_all(whole, default_suite);
+  Reading reading = read_all(whole, default_suite, encoding);
   for (const std::size_t step : {1, 7}) {
     MemorySource pieces(file, step);
-    const Reading again = read_all(pieces, default_suite);
+    const Reading again = read_all(pieces, default_suite, encoding);
     CAPTURE(step);
     REQUIRE(again.rows == reading.rows);
     REQUIRE(again.lines == reading.lines);

@@ -39,10 +39,12 @@ struct Reading {
   std::string error;
 };
 
-Reading read_all(cmdline::ByteSource& source, std::string_view default_suite = "s");
+Reading read_all(cmdline::ByteSource& source, std::string_view default_suite = "s",
+                 const std::string& encoding = {});
 
 // Also checks that the result does not depend on where reads happen to end.
-Reading read_all(std::string_view file, std::string_view default_suite = "s");
+Reading read_all(std::string_view file, std::string_view default_suite = "s",
+                 const std::string& encoding = {});
 
 std::string replaced(std::string text, std::string_view from, std::string_view to);
 std::string repeated(std::string_view text, std::size_t times);

@@ -1,18 +1,11 @@
 #include "base/text.hpp"
 
-#include <nlohmann/json.hpp>
-
+#include "base/json.hpp"
 #include "support/catch.hpp"
 #include "support/seeded.hpp"
 
 namespace pairgate::test {
 namespace {
-
-std::string json_string(std::string_view text) {
-  std::string out;
-  append_json_string(out, text);
-  return out;
-}
 
 TEST_CASE("text cannot steer a terminal") {
   const std::string right_to_left{'\xe2', '\x80', '\xae'};
@@ -29,14 +22,14 @@ TEST_CASE("an excerpt ends between characters") {
 
 TEST_CASE("any bytes make a valid JSON string, and UTF-8 comes back unchanged") {
   const std::string awkward = std::string("a\"\\/\x1b\u009b\u2028\U0001f600") + '\0';
-  CHECK(nlohmann::json::parse(json_string(awkward)) == awkward);
-  CHECK(json_string("caf\xe9 \xed\xa0\x80") == R"("caf\ufffd \ufffd\ufffd\ufffd")");
+  CHECK(nlohmann::json::parse(json_text(awkward)) == awkward);
+  CHECK(json_text("caf\xe9 \xed\xa0\x80") == "\"caf\ufffd \ufffd\ufffd\ufffd\"");
 
   Seeded random;
   for (int trial = 0; trial < 5'000; ++trial) {
     const auto bytes = random.bytes(random.below(6));
     const std::string text(bytes.begin(), bytes.end());
-    REQUIRE((nlohmann::json::parse(json_string(text)) == text) == is_utf8(text));
+    REQUIRE((nlohmann::json::parse(json_text(text)) == text) == is_utf8(text));
   }
 }
 

@@ -210,10 +210,8 @@ TEST_CASE("armour opens as editors and shells save it, and not when it is change
   const Bytes message(100, 1);
   const Bytes file = authority.lock(message, timelock::Form::armored);
   const std::string text(file.begin(), file.end());
-  std::string wide = "\xff\xfe";
-  for (const char c : replaced(file, "\n", "\r\n")) wide += {c, '\0'};
   for (const std::string& saved : {replaced(file, "\n", "\r\n"), "\xef\xbb\xbf" + text,
-                                   "\n \t" + text + "\n\n", text.substr(0, text.size() - 1), wide})
+                                   "\n \t" + text + "\n\n", text.substr(0, text.size() - 1)})
     CHECK(unlock(bytes_of(saved), beacon) == message);
   for (const std::string& spoiled :
        {"note\n" + text, text + "note", replaced(file, "\n", "\n\n"), replaced(file, "\n", " \n"),

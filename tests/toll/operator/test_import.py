@@ -51,8 +51,9 @@ class ImportTest(OfficeCase):
             "fleet-1;; mö22 ;TRUCK\r\n"
             'solo;;"=""K-333""";car;;;TRUE;\r\n'
         )
-        for encoding in ["utf-8-sig", "utf-16"]:
-            rows = self.imported(saved.encode(encoding))
+        named = [(name, "--encoding", name) for name in ["windows-1252", "utf-16le"]]
+        for encoding, *words in [("utf-8-sig",), ("utf-16",), *named]:
+            rows = self.imported(saved.encode(encoding), *words)
             self.assertEqual(column(rows, "status"), ["unchanged"] * 3)
             self.assertEqual(column(rows, "row"), [4, 6, 7])
         self.assertEqual(len(self.rows("vehicles", "list", "--plate", "m ö-22")), 1)
@@ -79,7 +80,7 @@ class ImportTest(OfficeCase):
             ("A 6,a,car,,no,12,50,x", "has 8 cells"),
             ("A 7,a,car,,yes,,01/02/2033", "the day or the month may be first"),
             ("A 8,a,car,,yes,,2033-05-01 10:00", "a time with its zone"),
-            ("A 9,a,car,B\udce4r,yes", "save the file as CSV UTF-8"),
+            ("A 9,a,car,B\udce4r,yes", "--encoding windows-1252"),
             ("A 10,a,car,,no", "credit"),
         ]
         lines = ["G 1,good,car,,yes", *(line for line, _ in faults), "MAR-01,good,car"]

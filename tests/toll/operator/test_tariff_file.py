@@ -49,6 +49,7 @@ class TariffFileTest(unittest.TestCase):
             SAMPLE.replace('"60.00"', '"60"').replace('"0.10"', '"0.1000"'),
             SAMPLE.replace("mon-fri", "Monday - wed, Thurs,FRI").replace("07:00", "7:00"),
             SAMPLE.replace('"3d"', '"72h"'),
+            SAMPLE.encode("utf-16"),
             SAMPLE.replace('car = "0.04"\ntruck = "0.10"', 'truck = "0.10"\ncar = "0.04"'),
         ]:
             self.assertNotEqual(text, SAMPLE)
@@ -94,8 +95,8 @@ class TariffFileTest(unittest.TestCase):
         for content, cause in [
             ("", 'the tariff has no "currency"'),
             (SAMPLE.replace('no_token = "60.00"', ""), '"fines" has no "no_token"'),
-            (SAMPLE.encode("utf-16"), "save it as UTF-8"),
-            (SAMPLE.replace("ring", "r\xeeng").encode("latin-1"), "save the file as UTF-8"),
+            (SAMPLE.encode("utf-16le"), "--encoding utf-16le"),
+            (SAMPLE.replace("ring", "r\xeeng").encode("latin-1"), "--encoding windows-1252"),
             ("1." * 200_000 + "a = 1", "limit of 16 levels"),
             (SAMPLE + "#" * 2**22, "longer than the limit"),
         ]:

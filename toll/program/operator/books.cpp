@@ -1,16 +1,16 @@
 // `account`, `payment`, `correction`, `ledger` and `case`.
-#include "program/operator/desk.hpp"
+#include "program/operator/session.hpp"
 
-namespace pairgate::toll::office {
+namespace pairgate::toll::operating {
 namespace {
 
-ExitStatus post(const Global& global, const Options& options, v1::EntryKind kind) {
-  const Desk desk(global);
+ExitStatus post(const GlobalOptions& global, const Options& options, v1::EntryKind kind) {
+  const Session session(global);
   v1::PostEntryRequest request;
   request.set_kind(kind);
-  request.set_amount(desk.amount(options.amount));
+  request.set_amount(session.amount(options.amount));
   request.set_reference(options.reference);
-  request.set_period(desk.period_number(options.period));
+  request.set_period(session.period_number(options.period));
   request.set_account(options.account);
   request.set_reason(options.reason);
   if (options.unenrolled) {
@@ -19,17 +19,17 @@ ExitStatus post(const Global& global, const Options& options, v1::EntryKind kind
     request.clear_account();
     request.set_reason("for " + *plate + (options.reason.empty() ? "" : ": ") + options.reason);
   }
-  const auto response = desk.call<v1::PostEntryResponse>(request);
-  return desk.report(
-      describe_entry(response.entry(), desk.periods).set("repeat", Cell::flag(response.repeat())),
-      "entry " + std::to_string(response.entry().id()) + ": a " + name_of(kind) + " of " +
-          desk.money(request.amount()) + " for " + options.account +
-          (response.repeat() ? " was posted already" : " is posted"));
+  const auto response = session.call<v1::PostEntryResponse>(request);
+  return session.report(describe_entry(response.entry(), session.periods)
+                            .set("repeat", Cell::flag(response.repeat())),
+                        "entry " + std::to_string(response.entry().id()) + ": a " + name_of(kind) +
+                            " of " + session.money(request.amount()) + " for " + options.account +
+                            (response.repeat() ? " was posted already" : " is posted"));
 }
 
-ExitStatus write_cases(const Desk& desk, const Options& options, Table& table) {
+ExitStatus write_cases(const Session& session, const Options& options, Table& table) {
   v1::SearchCasesRequest request;
-  request.set_period(desk.period_number(options.period));
+  request.set_period(session.period_number(options.period));
   request.set_plate(options.plate);
   request.set_account(options.account);
   request.set_unenrolled(options.unenrolled);
@@ -38,11 +38,12 @@ ExitStatus write_cases(const Desk& desk, const Options& options, Table& table) {
   if (!state && !request.undecided() && !options.state.empty())
     throw std::invalid_argument(
         "--state is open, contested, undecided, upheld, dismissed or voided");
-  desk.for_each_page<v1::SearchCasesResponse>(request, [&](const auto& page) {
+  session.for_each_page<v1::SearchCasesResponse>(request, [&](const auto& page) {
     for (const v1::Case& each : page.cases()) {
       if (state && each.state() != *state) continue;
-      table.add(
-          desk.row(each).remove("evidence").set("currency", desk.newest().tariff().currency()));
+      table.add(session.row(each)
+                    .remove("evidence")
+                    .set("currency", session.newest().tariff().currency()));
     }
   });
   table.finish("no cases");
@@ -55,82 +56,82 @@ std::uint64_t case_id(std::string_view typed) {
       excerpt(typed) + " is not a case's number; for a plate's cases, see case list --plate");
 }
 
-ExitStatus decide(const Global& global, const Options& options, v1::CaseState decision) {
+ExitStatus decide(const GlobalOptions& global, const Options& options, v1::CaseState decision) {
   v1::DecideCaseRequest request;
   request.set_case_id(case_id(options.name));
   request.set_decision(decision);
   request.set_reason(options.reason);
-  const Desk desk(global);
-  return desk.show(
-      desk.row(desk.call<v1::DecideCaseResponse>(request).toll_case()).remove("evidence"));
+  const Session session(global);
+  return session.show(
+      session.row(session.call<v1::DecideCaseResponse>(request).toll_case()).remove("evidence"));
 }
 
 }  // namespace
 
-ExitStatus list_accounts(const Global& global, const Options& options) {
-  const Desk desk(global);
+ExitStatus list_accounts(const GlobalOptions& global, const Options& options) {
+  const Session session(global);
   v1::ListAccountsRequest request;
   request.set_search(options.name);
-  Table table(desk.json, {"name", "prepaid", "credit_limit", "balance", "unsettled", "holder"});
-  desk.for_each_page<v1::ListAccountsResponse>(request, [&](const auto& page) {
-    for (const v1::Account& account : page.accounts()) table.add(desk.row(account));
+  Table table(session.json, {"name", "prepaid", "credit_limit", "balance", "unsettled", "holder"});
+  session.for_each_page<v1::ListAccountsResponse>(request, [&](const auto& page) {
+    for (const v1::Account& account : page.accounts()) table.add(session.row(account));
   });
   table.finish("no accounts");
   return ExitStatus::success;
 }
 
-ExitStatus show_statement(const Global& global, const Options& options) {
-  const Desk desk(global);
+ExitStatus show_statement(const GlobalOptions& global, const Options& options) {
+  const Session session(global);
   v1::GetAccountRequest request;
   request.set_account(options.account);
-  request.set_period(desk.period_number(options.period));
-  StatementPrinter printer(desk.periods, desk.json);
-  desk.for_each_page<v1::GetAccountResponse>(
+  request.set_period(session.period_number(options.period));
+  StatementPrinter printer(session.periods, session.json);
+  session.for_each_page<v1::GetAccountResponse>(
       request, [&](const auto& page) { printer.add(page.statement()); });
   printer.finish();
   return ExitStatus::success;
 }
 
-ExitStatus update_account(const Global& global, const Options& options) {
+ExitStatus update_account(const GlobalOptions& global, const Options& options) {
   if (!options.holder && !options.prepaid && !options.postpaid && options.amount.empty()) {
     throw std::invalid_argument(
         "say what to change, with --holder, --prepaid, --postpaid or --credit-limit");
   }
-  const Desk desk(global);
+  const Session session(global);
   v1::UpdateAccountRequest request;
   request.set_account(options.account);
   if (options.holder) request.set_holder(*options.holder);
   if (options.prepaid || options.postpaid) request.set_prepaid(options.prepaid);
-  if (!options.amount.empty()) request.set_credit_limit(desk.amount(options.amount));
-  return desk.show(desk.row(desk.call<v1::UpdateAccountResponse>(request).account()));
+  if (!options.amount.empty()) request.set_credit_limit(session.amount(options.amount));
+  return session.show(session.row(session.call<v1::UpdateAccountResponse>(request).account()));
 }
 
-ExitStatus post_payment(const Global& global, const Options& options) {
+ExitStatus post_payment(const GlobalOptions& global, const Options& options) {
   return post(global, options, v1::ENTRY_KIND_PAYMENT);
 }
 
-ExitStatus post_correction(const Global& global, const Options& options) {
+ExitStatus post_correction(const GlobalOptions& global, const Options& options) {
   return post(global, options, v1::ENTRY_KIND_CORRECTION);
 }
 
-ExitStatus export_ledger(const Global& global, const Options& options) {
-  const Desk desk(global);
+ExitStatus export_ledger(const GlobalOptions& global, const Options& options) {
+  const Session session(global);
   v1::ListEntriesRequest request;
-  request.set_period(desk.period_number(options.period));
-  Table table(desk.json,
+  request.set_period(session.period_number(options.period));
+  Table table(session.json,
               {"entry", "time", "kind", "period", "account", "plate", "reference", "reason", "book",
                "amount", "currency"},
               options.out_file, options.force);
   std::uint64_t unbalanced = 0;
-  desk.for_each_page<v1::ListEntriesResponse>(request, [&](const auto& page) {
+  session.for_each_page<v1::ListEntriesResponse>(request, [&](const auto& page) {
     for (const v1::Entry& entry : page.entries()) {
       Row row;
-      row.set("entry", Cell::count(entry.id()))
-          .append(desk.row(entry).remove("id").remove("postings"));
+      row.set("entry", entry.id()).append(session.row(entry).remove("id").remove("postings"));
       std::uint64_t sum = 0;  // wraps, where a signed one could overflow
       for (const v1::Posting& posting : entry.postings()) {
         sum += posting.amount();
-        table.add(row.append(desk.row(posting)).set("currency", desk.newest().tariff().currency()));
+        table.add(
+            row.append(session.row(posting)).set("currency", session.newest().tariff().currency()));
       }
       if (sum == 0) continue;
       ++unbalanced;
@@ -143,35 +144,35 @@ ExitStatus export_ledger(const Global& global, const Options& options) {
   return unbalanced == 0 ? ExitStatus::success : ExitStatus::invalid;
 }
 
-ExitStatus list_cases(const Global& global, const Options& options) {
+ExitStatus list_cases(const GlobalOptions& global, const Options& options) {
   Table table(global.json, case_columns);
-  return write_cases(Desk(global), options, table);
+  return write_cases(Session(global), options, table);
 }
 
-ExitStatus export_cases(const Global& global, const Options& options) {
+ExitStatus export_cases(const GlobalOptions& global, const Options& options) {
   Table table(global.json,
               {"id", "kind", "proven", "state", "period", "plate", "account", "open_time",
                "decide_time", "count", "fine", "currency", "objection", "reason"},
               options.out_file, options.force);
-  const ExitStatus status = write_cases(Desk(global), options, table);
+  const ExitStatus status = write_cases(Session(global), options, table);
   note("cases: " + with_commas(table.size()));
   return status;
 }
 
-ExitStatus show_case(const Global& global, const Options& options) {
+ExitStatus show_case(const GlobalOptions& global, const Options& options) {
   v1::GetCaseRequest request;
   request.set_case_id(case_id(options.name));
-  const Desk desk(global);
-  print_case(desk.call<v1::GetCaseResponse>(request).toll_case(), desk.periods, desk.json);
+  const Session session(global);
+  print_case(session.call<v1::GetCaseResponse>(request).toll_case(), session.periods, session.json);
   return ExitStatus::success;
 }
 
-ExitStatus uphold_case(const Global& global, const Options& options) {
+ExitStatus uphold_case(const GlobalOptions& global, const Options& options) {
   return decide(global, options, v1::CASE_STATE_UPHELD);
 }
 
-ExitStatus dismiss_case(const Global& global, const Options& options) {
+ExitStatus dismiss_case(const GlobalOptions& global, const Options& options) {
   return decide(global, options, v1::CASE_STATE_DISMISSED);
 }
 
-}  // namespace pairgate::toll::office
+}  // namespace pairgate::toll::operating

@@ -1,8 +1,12 @@
 #include "program/operator/cells.hpp"
 
+#include <absl/strings/ascii.h>
+#include <absl/strings/str_replace.h>
+#include <absl/time/time.h>
 #include <utf8proc.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstdlib>
 #include <initializer_list>
 #include <memory>
@@ -12,7 +16,7 @@
 #include "base/text.hpp"
 #include "base/time.hpp"
 
-namespace pairgate::toll::office {
+namespace pairgate::toll::operating {
 namespace {
 
 constexpr auto npos = std::string_view::npos;
@@ -22,28 +26,14 @@ std::invalid_argument fault(std::string_view value, const std::string& complaint
   return std::invalid_argument(excerpt(value) + ' ' + complaint);
 }
 
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
-
 bool is_one_of(std::string_view text, std::initializer_list<std::string_view> choices) {
   return std::find(choices.begin(), choices.end(), text) != choices.end();
 }
 
-std::string capitals(std::string_view text) {
-  std::string out(text);
-  for (char& c : out) {
-    if (c >= 'a' && c <= 'z') c = static_cast<char>(c - 'a' + 'A');
-  }
-  return out;
-}
-
 // Returns how many it replaced.
-int replace_all(std::string& text, std::initializer_list<std::string_view> olds,
-                std::string_view by) {
+int replace_all(std::string& text, std::initializer_list<const char*> olds, const char* by) {
   int count = 0;
-  for (const std::string_view old : olds) {
-    for (auto at = text.find(old); at != npos; at = text.find(old, at + by.size()), ++count)
-      text.replace(at, old.size(), by);
-  }
+  for (const char* old : olds) count += absl::StrReplaceAll({{old, by}}, &text);
   return count;
 }
 
@@ -51,9 +41,10 @@ int replace_all(std::string& text, std::initializer_list<std::string_view> olds,
 struct Shape {
   explicit Shape(std::string_view text) {
     for (std::size_t at = 0; at < text.size(); ++at) {
-      const bool goes_on = at > 0 && is_digit(text[at - 1]) && is_digit(text[at]);
-      if (!goes_on) pattern += is_digit(text[at]) ? '9' : text[at];
-      if (is_digit(text[at])) (goes_on ? runs.back() : runs.emplace_back()) += text[at];
+      const bool goes_on =
+          at > 0 && absl::ascii_isdigit(text[at - 1]) && absl::ascii_isdigit(text[at]);
+      if (!goes_on) pattern += absl::ascii_isdigit(text[at]) ? '9' : text[at];
+      if (absl::ascii_isdigit(text[at])) (goes_on ? runs.back() : runs.emplace_back()) += text[at];
     }
   }
 
@@ -83,7 +74,7 @@ bool is_negative(std::string_view text, std::string around, const std::string& c
                            replace_all(around, {"(", ")"}, "") == 2;
   const int minuses = replace_all(around, {"-", "\u2212"}, "") + (in_brackets ? 1 : 0);
   if (minuses + replace_all(around, {"+"}, "") > 1 ||
-      !(around.empty() || is_sign_of(capitals(around), currency)))
+      !(around.empty() || is_sign_of(absl::AsciiStrToUpper(around), currency)))
     throw fault(text, "is not an amount in " + currency);
   return minuses == 1;
 }
@@ -100,7 +91,39 @@ bool has_fraction(std::string_view text, const std::vector<std::string>& runs,
                         (runs[1] + '0').substr(0, decimals < 3 ? 2 : 4));
 }
 
+// With the year first or last, and dashes, slashes or dots.
+std::optional<std::chrono::sys_seconds> date_in(std::string_view text, std::string date) {
+  const std::string mark = date.substr(std::min(date.find_first_of("-/."), date.size()), 1);
+  if (mark.empty() || !absl::ascii_isdigit(date[0])) return std::nullopt;
+  if (mark == "." && date.ends_with('.')) date.pop_back();
+  const auto read_as = [&](const char* pattern) -> std::optional<std::chrono::sys_seconds> {
+    absl::Time time;
+    if (!absl::ParseTime(absl::StrReplaceAll(pattern, {{"-", mark}}), date, &time, nullptr))
+      return std::nullopt;
+    return std::chrono::sys_seconds(std::chrono::seconds(absl::ToUnixSeconds(time)));
+  };
+  if (const auto year_first = read_as("%E4Y-%m-%d")) return year_first;
+  const auto day_first = read_as("%d-%m-%E4Y");
+  // With dots, the day always comes first.
+  const auto month_first = mark == "." ? day_first : read_as("%m-%d-%E4Y");
+  if (day_first && month_first && day_first != month_first)
+    throw fault(text, "is ambiguous, as the day or the month may be first: write YYYY-MM-DD");
+  return day_first ? day_first : month_first;
+}
+
 }  // namespace
+
+std::optional<double> decimal_in(std::string_view text, std::chars_format format) {
+  text = trimmed(text);
+  std::string plain(text.substr(text.starts_with('+') ? 1 : 0));
+  if (plain.starts_with("\u2212")) plain.replace(0, 3, "-");
+  std::replace(plain.begin(), plain.end(), ',', '.');
+  double number = 0;
+  const char* end = plain.data() + plain.size();
+  const auto [stop, error] = std::from_chars(plain.data(), end, number, format);
+  if (error != std::errc() || stop != end || !std::isfinite(number)) return std::nullopt;
+  return number;
+}
 
 Money parse_money(std::string_view text, const std::string& currency, std::uint32_t decimals) {
   const auto malformed = [&] { return fault(text, "is not an amount such as 12.50 or 1234"); };
@@ -147,23 +170,10 @@ Money parse_money(std::string_view text, const std::string& currency, std::uint3
 Seconds parse_date(std::string_view text) {
   auto time = parse_time(text);
   // A spreadsheet or a data frame may give a date its midnight.
-  std::string date(text.substr(0, text.find_first_of(" T")));
+  const std::string date(text.substr(0, text.find_first_of(" T")));
   const bool is_date = is_one_of(
       text.substr(date.size()), {"", " 00:00:00", "T00:00:00", " 00:00", " 0:00", " 00:00:00.000"});
-  if (Shape shape(date);
-      !time && is_date && is_one_of(shape.pattern, {"9-9-9", "9/9/9", "9.9.9", "9.9.9."})) {
-    std::vector<std::string>& parts = shape.runs;
-    for (std::string& part : parts) part.insert(0, part.size() == 1 ? 1 : 0, '0');
-    if (parts[2].size() == 4) {
-      std::swap(parts[0], parts[2]);
-      // With dots, the day always comes first.
-      const bool either_order = shape.pattern[1] != '.';
-      if (either_order && parts[1] != parts[2] && std::max(parts[1], parts[2]) <= "12")
-        throw fault(text, "is ambiguous, as the day or the month may be first: write YYYY-MM-DD");
-      if (either_order && parts[1] > "12") std::swap(parts[1], parts[2]);
-    }
-    time = parse_time(parts[0] + '-' + parts[1] + '-' + parts[2]);
-  }
+  if (!time && is_date) time = date_in(text, date);
   if (!time || time->time_since_epoch().count() <= 0) {
     throw fault(text,
                 "is not a date after 1970 such as 2030-01-31, or a time with its zone such as "
@@ -173,7 +183,7 @@ Seconds parse_date(std::string_view text) {
 }
 
 bool parse_yes_or_no(std::string_view text) {
-  const std::string word = capitals(text);
+  const std::string word = absl::AsciiStrToUpper(std::string(text));
   if (is_one_of(word, {"YES", "Y", "TRUE", "T", "1", "1.0", "PREPAID"})) return true;
   if (is_one_of(word, {"NO", "N", "FALSE", "F", "0", "0.0", "POSTPAID"})) return false;
   throw fault(text, "is neither yes nor no");
@@ -194,7 +204,7 @@ void refuse_mangled(std::string_view text) {
                            " of it: format the column as text, and enter it again");
   };
   Shape shape(text);
-  const bool is_scientific = is_one_of(capitals(shape.pattern),
+  const bool is_scientific = is_one_of(absl::AsciiStrToUpper(shape.pattern),
                                        {"9E+9", "9.9E+9", "9,9E+9", "9E-9", "9.9E-9", "9,9E-9"}) &&
                              shape.runs.front().size() == 1 && shape.runs.back().size() >= 2;
   const bool has_gained_decimals =
@@ -215,4 +225,4 @@ void refuse_mangled(std::string_view text) {
     throw changed("an error");
 }
 
-}  // namespace pairgate::toll::office
+}  // namespace pairgate::toll::operating

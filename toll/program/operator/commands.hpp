@@ -1,13 +1,12 @@
-// The operator's commands. Each returns its exit status, or throws as those of `pairgate` do.
+// The operator's commands.
 #pragma once
 
-#include "cli/commands.hpp"
+#include "program/commands.hpp"
 #include "protocol/basics.hpp"
 
-namespace pairgate::toll::office {
+namespace pairgate::toll::operating {
 
-using cmdline::ExitStatus;
-using Global = cli::GlobalOptions;
+using namespace cmdline;
 
 // What was typed. A time of 0, and empty text, were left out.
 struct Options {
@@ -36,7 +35,7 @@ struct Options {
   bool yes = false;
 };
 
-using Body = ExitStatus(const Global&, const Options&);
+using Body = ExitStatus(const GlobalOptions&, const Options&);
 
 Body show_status, print_sample_tariff, check_tariff_file, lower_tariff, show_tariff;
 Body announce_period, list_periods, show_period, close_period, show_head;
@@ -49,4 +48,4 @@ Body list_cases, export_cases, show_case, uphold_case, dismiss_case;
 Body add_reader, list_readers, remove_reader, release_reader, void_results;
 Body add_operator, list_operators, remove_operator;
 
-}  // namespace pairgate::toll::office
+}  // namespace pairgate::toll::operating

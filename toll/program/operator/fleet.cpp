@@ -1,37 +1,39 @@
 // `vehicles` apart from its import, `readers` and `operators`.
+#include <fmt/format.h>
+
 #include <cmath>
 
 #include "base/files.hpp"
 #include "connection/credentials.hpp"
 #include "connection/endpoint.hpp"
 #include "openssl/sha256.hpp"
-#include "program/operator/desk.hpp"
+#include "program/operator/session.hpp"
 
-namespace pairgate::toll::office {
+namespace pairgate::toll::operating {
 namespace {
 
-Row vehicle_row(const Desk& desk, const v1::Vehicle& vehicle) {
+Row vehicle_row(const Session& session, const v1::Vehicle& vehicle) {
   std::string_view state = vehicle.code().empty() ? "enrolled" : "waiting";
   if (vehicle.end_time() != 0) state = "ended";
   if (vehicle.lost_time() != 0) state = "lost";
-  return desk.row(vehicle).remove("code").set("state", state);
+  return session.row(vehicle).remove("code").set("state", state);
 }
 
 // Oldest first, and never none.
-std::vector<v1::Vehicle> history_of(const Desk& desk, const std::string& plate) {
+std::vector<v1::Vehicle> history_of(const Session& session, const std::string& plate) {
   v1::ListVehiclesRequest request;
   request.set_plate(plate);
   std::vector<v1::Vehicle> history;
-  desk.for_each_page<v1::ListVehiclesResponse>(request, [&](const auto& page) {
+  session.for_each_page<v1::ListVehiclesResponse>(request, [&](const auto& page) {
     history.insert(history.end(), page.vehicles().begin(), page.vehicles().end());
   });
   if (history.empty()) throw std::invalid_argument("no vehicle has the plate " + excerpt(plate));
   return history;
 }
 
-ExitStatus end_enrolment(const Global& global, const Options& options, bool lost) {
-  const Desk desk(global);
-  std::vector<v1::Vehicle> history = history_of(desk, options.plate);
+ExitStatus end_enrolment(const GlobalOptions& global, const Options& options, bool lost) {
+  const Session session(global);
+  std::vector<v1::Vehicle> history = history_of(session, options.plate);
   // A repeat means the unit that was lost, and not a replacement that nobody has enrolled yet.
   if (lost && history.size() > 1 && !history.back().code().empty()) {
     const v1::Vehicle& before = history[history.size() - 2];
@@ -42,10 +44,10 @@ ExitStatus end_enrolment(const Global& global, const Options& options, bool lost
   request.set_time(options.end);
   request.set_lost(lost);
   request.set_replace(options.replace);
-  const auto response = desk.call<v1::EndVehicleResponse>(request);
-  Row result = vehicle_row(desk, response.vehicle());
+  const auto response = session.call<v1::EndVehicleResponse>(request);
+  Row result = vehicle_row(session, response.vehicle());
   if (response.has_replacement()) result.set("code", response.replacement().code());
-  return desk.show(result);
+  return session.show(result);
 }
 
 // Readers hear only a share of the tokens that are spent, so each one heard stands for several.
@@ -56,17 +58,11 @@ std::uint64_t likely_unspent(const v1::Loss& loss, double heard_share) {
   return listed - std::min<std::uint64_t>(listed, std::llround(spent));
 }
 
-std::string for_a_shell(std::string_view word) {
-  std::string quoted = "'";
-  for (const char c : word) quoted += c == '\'' ? std::string("'\\''") : std::string(1, c);
-  return quoted + '\'';
-}
-
 // Adds the loss to the table, and returns what to do about it.
-std::string advise(const Desk& desk, const v1::Vehicle& vehicle, const v1::Loss& loss,
+std::string advise(const Session& session, const v1::Vehicle& vehicle, const v1::Loss& loss,
                    Table& table) {
-  const v1::Period* period = desk.periods.find(loss.bill().period());
-  if (!period) throw desk.bad_response("named a period that is not in its schedule");
+  const v1::Period* period = session.periods.find(loss.bill().period());
+  if (!period) throw session.bad_response("named a period that is not in its schedule");
   const std::string reference = "loss-" + std::to_string(vehicle.id()) + '-' + period->name();
   Cell correction;
   std::string advice;
@@ -79,26 +75,27 @@ std::string advise(const Desk& desk, const v1::Vehicle& vehicle, const v1::Loss&
              Cell::time(settlement_start(*period)).shown + " until the period is closed";
   } else {
     const auto tokens = likely_unspent(loss, period->tariff().heard_share());
-    correction = money_cell(-static_cast<Money>(tokens) * loss.bill().price(), desk.periods);
+    correction = money_cell(-static_cast<Money>(tokens) * loss.bill().price(), session.periods);
     advice = "so many tokens were heard that all were probably spent";
     if (tokens > 0) {
-      advice = "pairgate-toll correction " + for_a_shell(vehicle.account()) + ' ' +
-               correction.shown + " --period " + period->name() + " --reference " + reference +
-               " --reason 'unspent tokens of a lost unit'";
+      advice = fmt::format(
+          "pairgate-toll correction {} {} --period {} --reference {} --reason 'unspent tokens of a "
+          "lost unit'",
+          for_a_shell(vehicle.account()), correction.shown, period->name(), reference);
     }
   }
-  table.add(desk.row(vehicle)
+  table.add(session.row(vehicle)
                 .only({"account", "lost_time"})
-                .append(desk.row(loss.bill()))
-                .append(desk.row(loss).remove("bill"))
+                .append(session.row(loss.bill()))
+                .append(session.row(loss).remove("bill"))
                 .set("correction", correction)
                 .set("reference", reference));
   return period->name() + ": " + advice;
 }
 
 template <class Take>
-void for_each_caller(const Desk& desk, v1::Role role, Take take) {
-  desk.for_each_page<v1::ListCallersResponse>(v1::ListCallersRequest(), [&](const auto& page) {
+void for_each_caller(const Session& session, v1::Role role, Take take) {
+  session.for_each_page<v1::ListCallersResponse>(v1::ListCallersRequest(), [&](const auto& page) {
     for (const v1::TollCaller& caller : page.callers()) {
       // A reader that has no credential has no role.
       if ((caller.role() == v1::ROLE_OPERATOR) == (role == v1::ROLE_OPERATOR)) take(caller);
@@ -106,12 +103,12 @@ void for_each_caller(const Desk& desk, v1::Role role, Take take) {
   });
 }
 
-ExitStatus add_caller(const Global& global, const Options& options, v1::Role role) {
+ExitStatus add_caller(const GlobalOptions& global, const Options& options, v1::Role role) {
   if (global.client.insecure)
     throw std::invalid_argument("a profile is for TLS; with --insecure, no caller needs one");
   if (options.out_file == "-")
     throw std::invalid_argument("a profile holds a secret, so --out must be a file");
-  const Desk desk(global);
+  const Session session(global);
   const wire::Profile own = wire::resolve_endpoint(global.client);
   wire::Profile profile;
   profile.server = own.server;
@@ -128,126 +125,128 @@ ExitStatus add_caller(const Global& global, const Options& options, v1::Role rol
   write_private(options.out_file, {}, Existing::refuse);
   try {
     wire::write_profile(options.out_file, profile);
-    desk.call<v1::PutCallerResponse>(request);
+    session.call<v1::PutCallerResponse>(request);
   } catch (const std::exception&) {
     std::error_code ignored;
     std::filesystem::remove(options.out_file, ignored);
     throw;
   }
-  return desk.report(
+  return session.report(
       Row().set("name", options.name).set("role", name_of(role)).set("profile", options.out_file),
       "the profile of " + name_of(role) + ' ' + options.name + " is in " + options.out_file);
 }
 
-ExitStatus remove_caller(const Global& global, const Options& options, v1::Role role) {
-  const Desk desk(global);
+ExitStatus remove_caller(const GlobalOptions& global, const Options& options, v1::Role role) {
+  const Session session(global);
   bool exists = false;
-  for_each_caller(desk, role, [&](const auto& caller) { exists |= caller.name() == options.name; });
+  for_each_caller(session, role,
+                  [&](const auto& caller) { exists |= caller.name() == options.name; });
   if (!exists)
     throw std::invalid_argument("there is no " + name_of(role) + ' ' + excerpt(options.name));
   v1::DeleteCallerRequest request;
   request.set_name(options.name);
-  desk.call<v1::DeleteCallerResponse>(request);
-  return desk.report(Row().set("name", options.name), "removed " + options.name);
+  session.call<v1::DeleteCallerResponse>(request);
+  return session.report(Row().set("name", options.name), "removed " + options.name);
 }
 
 }  // namespace
 
-ExitStatus list_vehicles(const Global& global, const Options& options) {
-  const Desk desk(global);
+ExitStatus list_vehicles(const GlobalOptions& global, const Options& options) {
+  const Session session(global);
   v1::ListVehiclesRequest request;
   request.set_plate(options.plate);
   request.set_account(options.account);
-  Table table(desk.json, {"plate", "account", "vehicle_class", "state", "start_time", "end_time"});
-  desk.for_each_page<v1::ListVehiclesResponse>(request, [&](const auto& page) {
-    for (const v1::Vehicle& vehicle : page.vehicles()) table.add(vehicle_row(desk, vehicle));
+  Table table(session.json,
+              {"plate", "account", "vehicle_class", "state", "start_time", "end_time"});
+  session.for_each_page<v1::ListVehiclesResponse>(request, [&](const auto& page) {
+    for (const v1::Vehicle& vehicle : page.vehicles()) table.add(vehicle_row(session, vehicle));
   });
   table.finish("no vehicles");
   return ExitStatus::success;
 }
 
-ExitStatus end_vehicle(const Global& global, const Options& options) {
+ExitStatus end_vehicle(const GlobalOptions& global, const Options& options) {
   return end_enrolment(global, options, false);
 }
 
-ExitStatus lose_vehicle(const Global& global, const Options& options) {
+ExitStatus lose_vehicle(const GlobalOptions& global, const Options& options) {
   return end_enrolment(global, options, true);
 }
 
-ExitStatus show_loss(const Global& global, const Options& options) {
-  const Desk desk(global);
-  std::vector<v1::Vehicle> lost = history_of(desk, options.plate);
+ExitStatus show_loss(const GlobalOptions& global, const Options& options) {
+  const Session session(global);
+  std::vector<v1::Vehicle> lost = history_of(session, options.plate);
   std::erase_if(lost, [](const v1::Vehicle& vehicle) { return vehicle.lost_time() == 0; });
   if (lost.empty())
     throw std::invalid_argument("no unit of " + excerpt(options.plate) + " is reported lost");
-  Table table(desk.json, {"period", "lost_time", "state", "issued", "surrendered", "unseen",
-                          "price", "amount", "correction"});
+  Table table(session.json, {"period", "lost_time", "state", "issued", "surrendered", "unseen",
+                             "price", "amount", "correction"});
   std::vector<std::string> advice;
   for (const v1::Vehicle& vehicle : lost) {
     v1::GetLossRequest request;
     request.set_vehicle(vehicle.id());
-    const auto response = desk.call<v1::GetLossResponse>(request);
+    const auto response = session.call<v1::GetLossResponse>(request);
     for (const v1::Loss& loss : response.losses())
-      advice.push_back(advise(desk, vehicle, loss, table));
+      advice.push_back(advise(session, vehicle, loss, table));
   }
   table.finish("the lost unit had no tokens");
-  if (!desk.json) std::for_each(advice.begin(), advice.end(), say);
+  if (!session.json) std::for_each(advice.begin(), advice.end(), say);
   return ExitStatus::success;
 }
 
-ExitStatus add_reader(const Global& global, const Options& options) {
+ExitStatus add_reader(const GlobalOptions& global, const Options& options) {
   return add_caller(global, options, v1::ROLE_READER);
 }
 
-ExitStatus add_operator(const Global& global, const Options& options) {
+ExitStatus add_operator(const GlobalOptions& global, const Options& options) {
   return add_caller(global, options, v1::ROLE_OPERATOR);
 }
 
-ExitStatus remove_reader(const Global& global, const Options& options) {
+ExitStatus remove_reader(const GlobalOptions& global, const Options& options) {
   return remove_caller(global, options, v1::ROLE_READER);
 }
 
-ExitStatus remove_operator(const Global& global, const Options& options) {
+ExitStatus remove_operator(const GlobalOptions& global, const Options& options) {
   return remove_caller(global, options, v1::ROLE_OPERATOR);
 }
 
-ExitStatus list_readers(const Global& global, const Options& /*options*/) {
-  const Desk desk(global);
-  Table table(desk.json, {"name", "has_key", "last_time", "clock_offset", "backlog", "records",
-                          "missing", "discarded", "junk", "quarantine"});
-  for_each_caller(desk, v1::ROLE_READER, [&](const v1::TollCaller& reader) {
+ExitStatus list_readers(const GlobalOptions& global, const Options& /*options*/) {
+  const Session session(global);
+  Table table(session.json, {"name", "has_key", "last_time", "clock_offset", "backlog", "records",
+                             "missing", "discarded", "junk", "quarantine"});
+  for_each_caller(session, v1::ROLE_READER, [&](const v1::TollCaller& reader) {
     const Cell has_key = Cell::flag(reader.role() == v1::ROLE_READER);
-    table.add(desk.row(reader).remove("role").set("has_key", has_key));
+    table.add(session.row(reader).remove("role").set("has_key", has_key));
   });
   table.finish("no readers");
   return ExitStatus::success;
 }
 
-ExitStatus list_operators(const Global& global, const Options& /*options*/) {
-  const Desk desk(global);
-  Table table(desk.json, {"name"});
-  for_each_caller(desk, v1::ROLE_OPERATOR,
+ExitStatus list_operators(const GlobalOptions& global, const Options& /*options*/) {
+  const Session session(global);
+  Table table(session.json, {"name"});
+  for_each_caller(session, v1::ROLE_OPERATOR,
                   [&](const auto& caller) { table.add(Row().set("name", caller.name())); });
   table.finish("no operators");
   return ExitStatus::success;
 }
 
-ExitStatus release_reader(const Global& global, const Options& options) {
-  const Desk desk(global);
+ExitStatus release_reader(const GlobalOptions& global, const Options& options) {
+  const Session session(global);
   v1::ReleaseReaderRequest request;
   request.set_reader(options.name);
-  desk.call<v1::ReleaseReaderResponse>(request);
-  return desk.report(Row().set("name", options.name), "released " + options.name);
+  session.call<v1::ReleaseReaderResponse>(request);
+  return session.report(Row().set("name", options.name), "released " + options.name);
 }
 
-ExitStatus void_results(const Global& global, const Options& options) {
-  const Desk desk(global);
+ExitStatus void_results(const GlobalOptions& global, const Options& options) {
+  const Session session(global);
   v1::VoidResultsRequest request;
   request.set_reader(options.name);
   request.set_start_time(options.start);
   request.set_end_time(options.end);
-  const auto response = desk.call<v1::VoidResultsResponse>(request);
-  return desk.show(desk.row(request).append(desk.row(response)));
+  const auto response = session.call<v1::VoidResultsResponse>(request);
+  return session.show(session.row(request).append(session.row(response)));
 }
 
-}  // namespace pairgate::toll::office
+}  // namespace pairgate::toll::operating

@@ -3,10 +3,10 @@
 
 #include "cmdline/input/csv_reader.hpp"
 #include "cmdline/output/progress.hpp"
-#include "program/operator/desk.hpp"
 #include "program/operator/earlier_rows.hpp"
+#include "program/operator/session.hpp"
 
-namespace pairgate::toll::office {
+namespace pairgate::toll::operating {
 namespace {
 
 // A request holds 1,000, and in a dry run each may need an earlier one with it.
@@ -14,13 +14,13 @@ constexpr std::size_t rows_in_a_chunk = 500;
 constexpr std::size_t max_cell_bytes = 1000;
 
 enum Column { plate, account, vehicle_class, holder, prepaid, credit_limit, since };
-constexpr auto columns = std::to_array<cmdline::Field>({{"plate", "licence_plate", "plate"},
-                                                        {"account", "account_name", "account"},
-                                                        {"class", "vehicle_class", "class"},
-                                                        {"holder", "account_holder", ""},
-                                                        {"prepaid", "", ""},
-                                                        {"credit_limit", "", ""},
-                                                        {"since", "", ""}});
+constexpr auto columns = std::to_array<Field>({{"plate", "licence_plate", "plate"},
+                                               {"account", "account_name", "account"},
+                                               {"class", "vehicle_class", "class"},
+                                               {"holder", "account_holder", ""},
+                                               {"prepaid", "", ""},
+                                               {"credit_limit", "", ""},
+                                               {"since", "", ""}});
 
 struct Item {
   std::uint64_t row = 0;
@@ -28,13 +28,14 @@ struct Item {
   std::string error{};
 };
 
-std::string_view text_of(const cmdline::Value& value) {
+std::string_view text_of(const Value& value) {
   std::string_view text = trimmed(value.text);
-  if (value.kind == cmdline::Value::Kind::list || value.kind == cmdline::Value::Kind::other)
-    throw std::invalid_argument("must be text");
+  if (value.is_compound()) throw std::invalid_argument("must be text");
   if (text.size() > max_cell_bytes) throw std::invalid_argument("is over 1,000 bytes long");
   if (!is_utf8(text))
-    throw std::invalid_argument(excerpt(text) + " is not UTF-8: save the file as CSV UTF-8");
+    throw std::invalid_argument(excerpt(text) + " is not UTF-8" + encoding_advice(text));
+  if (text.find('\0') != std::string_view::npos)
+    throw std::invalid_argument(excerpt(text) + " is not text" + encoding_advice(text));
   // As exports keep a spreadsheet from dropping leading zeros.
   if (text.size() >= 3 && text.starts_with("=\"") && text.ends_with('"'))
     text = text.substr(2, text.size() - 3);
@@ -42,15 +43,16 @@ std::string_view text_of(const cmdline::Value& value) {
 }
 
 // Turns records into rows for the server.
-class Decoder {
+class VehicleDecoder {
  public:
-  Decoder(const Desk& desk, EarlierRows& earlier) : desk_(desk), earlier_(earlier) {}
+  VehicleDecoder(const Session& session, EarlierRows& earlier)
+      : session_(session), earlier_(earlier) {}
 
-  Item decode(const cmdline::Record& record) {
+  Item decode(const Record& record) {
     Item item{record.row};
     for (std::size_t column = 0; column < columns.size(); ++column) {
-      const cmdline::Value& value = record.values[column];
-      was_seen_[column] = was_seen_[column] || value.kind != cmdline::Value::Kind::absent;
+      const Value& value = record.values[column];
+      was_seen_[column] = was_seen_[column] || value.kind != Value::Kind::absent;
       try {
         take(static_cast<Column>(column), value, item);
       } catch (const std::invalid_argument& fault) {
@@ -71,7 +73,7 @@ class Decoder {
   }
 
  private:
-  void take(Column column, const cmdline::Value& value, Item& item) {
+  void take(Column column, const Value& value, Item& item) {
     const std::string text = composed(text_of(value));
     if (text.empty() && column <= vehicle_class) throw std::invalid_argument("is empty");
     if (text.empty()) return;
@@ -97,9 +99,9 @@ class Decoder {
         break;
       case credit_limit:
         // The JSON that we print has minor units.
-        if (value.kind == cmdline::Value::Kind::literal)
+        if (value.kind == Value::Kind::literal)
           throw std::invalid_argument(R"(is ambiguous in JSON unless it is text, such as "12.50")");
-        row.set_credit_limit(desk_.amount(text));
+        row.set_credit_limit(session_.amount(text));
         break;
       case since:
         row.set_start_time(parse_date(text));
@@ -117,27 +119,27 @@ class Decoder {
       throw std::invalid_argument(excerpt(text) + " is also in row " + std::to_string(*first));
   }
 
-  const Desk& desk_;
+  const Session& session_;
   EarlierRows& earlier_;
   std::array<bool, columns.size()> was_seen_{};
 };
 
 class Import {
  public:
-  Import(const Desk& desk, const Options& options) : desk_(desk), options_(options) {
+  Import(const Session& session, const Options& options) : session_(session), options_(options) {
     if (options.codes_file.empty()) return;
     std::error_code unknown;
     if (std::filesystem::equivalent(options.file, options.codes_file, unknown))
       throw std::invalid_argument("--codes names the file that is to be imported");
-    if (options.codes_file == "-" && desk.json)
+    if (options.codes_file == "-" && session.json)
       throw std::invalid_argument("with --json, the codes are on standard output already");
     codes_.emplace(false, Names{"plate", "account", "class", "code"}, options.codes_file,
                    options.force);
   }
 
-  ExitStatus run() {
+  ExitStatus run(Text encoding) {
     try {
-      cmdline::naming_file(options_.file, [this] { read(); });
+      naming_file(options_.file, [&] { read(encoding); });
     } catch (const std::exception&) {
       progress_.erase();
       if (added_ > 0 && !options_.dry_run) {
@@ -153,23 +155,21 @@ class Import {
   }
 
  private:
-  void read() {
-    cmdline::FileSource source(options_.file);
-    cmdline::TextInput input(source);
-    const auto reader = cmdline::open_records(input, columns);
-    for (cmdline::Record record;;) {
+  void read(Text encoding) {
+    const RowFile file(options_.file, encoding, columns);
+    for (Record record;;) {
       try {
-        if (!reader->next(record)) break;
+        if (!file.next(record)) break;
         chunk_.push_back(decoder_.decode(record));
-      } catch (const cmdline::RowError& fault) {
+      } catch (const RowError& fault) {
         chunk_.push_back({record.row, {}, fault.cause()});
       }
       if (chunk_.size() < rows_in_a_chunk) continue;
       send();
-      progress_.show(source.share_read(), count_of_rows(total()));
+      progress_.show(file.source.share_read(), count_of_rows(total()));
     }
     send();
-    if (total() == 0) throw cmdline::FileError("the file has no rows");
+    if (total() == 0) throw FileError("the file has no rows");
   }
 
   // A dry run forgets each request, so the row that opened an account goes again with later ones.
@@ -192,9 +192,9 @@ class Import {
     }
     v1::ImportVehiclesResponse response;
     if (request.rows_size() > next) {
-      response = desk_.call<v1::ImportVehiclesResponse>(request);
+      response = session_.call<v1::ImportVehiclesResponse>(request);
       if (response.results_size() != request.rows_size())
-        throw desk_.bad_response("left some rows unanswered");
+        throw session_.bad_response("left some rows unanswered");
     }
     for (const Item& item : chunk_) {
       v1::ImportResult refused;
@@ -215,23 +215,23 @@ class Import {
       status = "failed";
       ++failed_;
       progress_.erase();
-      if (!desk_.json) note("row " + std::to_string(item.row) + ": " + result.error());
+      if (!session_.json) note("row " + std::to_string(item.row) + ": " + result.error());
     }
     if (options_.dry_run && result.added())
       earlier_.add_opener(lower_case(given.account()), view_of(given.SerializeAsString()));
     const bool has_code = !options_.dry_run && !vehicle.code().empty();
     code_count_ += has_code ? 1 : 0;
-    if (!desk_.json && !(codes_ && has_code)) return;
+    if (!session_.json && !(codes_ && has_code)) return;
 
     Row row;
-    row.set("row", Cell::count(item.row))
+    row.set("row", item.row)
         .set("plate", given.plate())
         .set("account", given.account())
         .set("vehicle_class", lower_case(given.vehicle_class()))
         .set("status", status)
         .set("code", has_code ? Cell::text(vehicle.code()) : Cell())
         .set("error", result.error().empty() ? Cell() : Cell::text(result.error()));
-    if (desk_.json) results_.add(row);
+    if (session_.json) results_.add(row);
     if (codes_ && has_code) codes_->add(row.set("class", vehicle.vehicle_class()));
   }
 
@@ -245,21 +245,21 @@ class Import {
       note("this was a dry run: nothing was kept");
     } else if (codes_) {
       note("codes written: " + with_commas(code_count_));
-    } else if (code_count_ > 0 && !desk_.json) {
+    } else if (code_count_ > 0 && !session_.json) {
       note("for the enrolment codes, repeat it with --codes FILE");
     }
   }
 
   std::uint64_t total() const { return added_ + unchanged_ + failed_; }
 
-  const Desk& desk_;
+  const Session& session_;
   const Options& options_;
   EarlierRows earlier_;
-  Decoder decoder_{desk_, earlier_};
+  VehicleDecoder decoder_{session_, earlier_};
   std::vector<Item> chunk_;
   Table results_{true, {}};
   std::optional<Table> codes_;
-  cmdline::ProgressBar progress_;
+  ProgressBar progress_;
   std::uint64_t added_ = 0;
   std::uint64_t unchanged_ = 0;
   std::uint64_t failed_ = 0;
@@ -268,10 +268,10 @@ class Import {
 
 }  // namespace
 
-ExitStatus import_vehicles(const Global& global, const Options& options) {
-  const Desk desk(global);
-  desk.newest();  // without a tariff, every row would fail
-  return Import(desk, options).run();
+ExitStatus import_vehicles(const GlobalOptions& global, const Options& options) {
+  const Session session(global);
+  session.newest();  // without a tariff, every row would fail
+  return Import(session, options).run(global.encoding);
 }
 
-}  // namespace pairgate::toll::office
+}  // namespace pairgate::toll::operating

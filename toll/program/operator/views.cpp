@@ -1,23 +1,24 @@
 #include "program/operator/views.hpp"
 
+#include <absl/strings/str_replace.h>
+#include <fmt/format.h>
+
 #include <algorithm>
-#include <array>
-#include <charconv>
 
 #include "base/hex.hpp"
 #include "base/text.hpp"
 #include "protocol/names.hpp"
 
-namespace pairgate::toll::office {
+namespace pairgate::toll::operating {
 namespace {
 
-using Field = google::protobuf::FieldDescriptor;
+using google::protobuf::FieldDescriptor;
 using google::protobuf::Message;
 
 // In the toll's API, a signed 64-bit number is a time or money, but for one.
 Cell signed_cell(const std::string& name, std::int64_t value, const Schedule& schedule) {
   if (name.ends_with("time")) return Cell::time(value);
-  return name == "clock_offset" ? Cell::number(std::to_string(value)) : money_cell(value, schedule);
+  return name == "clock_offset" ? Cell::number(value) : money_cell(value, schedule);
 }
 
 Cell period_cell(std::uint32_t number, const Schedule& schedule) {
@@ -34,41 +35,44 @@ Cell enum_cell(const google::protobuf::EnumDescriptor& type, int number) {
 }
 
 Cell real_cell(double value) {
-  std::array<char, 32> text{};
-  return Cell::number({text.data(), std::to_chars(text.begin(), text.end(), value).ptr});
+  const std::string shortest = fmt::to_string(value);
+  return Cell::number(shortest, Json::parse(shortest));  // so that 1 is not written 1.0
 }
 
-Cell cell_of(const Message& message, const Field* field, const Schedule& schedule) {
+Cell degrees_cell(std::int32_t e7) { return Cell::number(money_text(e7, 7), e7 / 1e7); }
+
+Cell cell_of(const Message& message, const FieldDescriptor* field, const Schedule& schedule) {
   const google::protobuf::Reflection& get = *message.GetReflection();
   if (field->is_repeated()) {
-    std::vector<Cell> items;
+    Json items = Json::array();
     for (int i = 0; field->message_type() && i < get.FieldSize(message, field); ++i)
-      items.push_back(describe(get.GetRepeatedMessage(message, field, i), schedule).as_cell());
-    return Cell::list(items);
+      items.push_back(describe(get.GetRepeatedMessage(message, field, i), schedule).as_json());
+    return Cell::hidden(std::move(items));
   }
   if (field->has_presence() && !get.HasField(message, field)) return {};
   switch (field->cpp_type()) {
-    case Field::CPPTYPE_INT32:
-      return Cell::number(std::to_string(get.GetInt32(message, field)));
-    case Field::CPPTYPE_INT64:
+    case FieldDescriptor::CPPTYPE_INT32:
+      return Cell::number(get.GetInt32(message, field));
+    case FieldDescriptor::CPPTYPE_INT64:
       return signed_cell(field->name(), get.GetInt64(message, field), schedule);
-    case Field::CPPTYPE_UINT32:
+    case FieldDescriptor::CPPTYPE_UINT32:
       return field->name() == "period" ? period_cell(get.GetUInt32(message, field), schedule)
-                                       : Cell::count(get.GetUInt32(message, field));
-    case Field::CPPTYPE_UINT64:
-      return Cell::count(get.GetUInt64(message, field));
-    case Field::CPPTYPE_DOUBLE:
+                                       : Cell::number(get.GetUInt32(message, field));
+    case FieldDescriptor::CPPTYPE_UINT64:
+      return Cell::number(get.GetUInt64(message, field));
+    case FieldDescriptor::CPPTYPE_DOUBLE:
       return real_cell(get.GetDouble(message, field));
-    case Field::CPPTYPE_BOOL:
+    case FieldDescriptor::CPPTYPE_BOOL:
       return Cell::flag(get.GetBool(message, field));
-    case Field::CPPTYPE_ENUM:
+    case FieldDescriptor::CPPTYPE_ENUM:
       return enum_cell(*field->enum_type(), get.GetEnumValue(message, field));
-    case Field::CPPTYPE_STRING: {
+    case FieldDescriptor::CPPTYPE_STRING: {
       const std::string value = get.GetString(message, field);
-      return Cell::text(field->type() == Field::TYPE_BYTES ? to_hex(view_of(value)) : value);
+      return Cell::text(field->type() == FieldDescriptor::TYPE_BYTES ? to_hex(view_of(value))
+                                                                     : value);
     }
-    case Field::CPPTYPE_MESSAGE:
-      return describe(get.GetMessage(message, field), schedule).as_cell();
+    case FieldDescriptor::CPPTYPE_MESSAGE:
+      return Cell::hidden(describe(get.GetMessage(message, field), schedule).as_json());
     default:
       return {};
   }
@@ -78,9 +82,17 @@ Row typed(std::string_view type, const Row& row) { return Row().set("type", type
 
 }  // namespace
 
+Cell money_cell(Money amount, std::uint32_t decimals) {
+  return Cell::number(money_text(amount, decimals), amount);
+}
+
 Cell money_cell(Money amount, const Schedule& schedule) {
   const v1::Period* any = schedule.newest();
-  return {money_text(amount, any ? any->tariff().decimals() : 0), std::to_string(amount), true};
+  return money_cell(amount, any ? any->tariff().decimals() : 0);
+}
+
+std::string for_a_shell(std::string_view word) {
+  return '\'' + absl::StrReplaceAll(std::string(word), {{"'", R"('\'')"}}) + '\'';
 }
 
 Row describe(const Message& message, const Schedule& schedule) {
@@ -107,8 +119,8 @@ void print_case(const v1::Case& toll_case, const Schedule& schedule, bool json) 
   for (const v1::Evidence& item : toll_case.evidence()) {
     Row row = describe(item, schedule);
     if (!item.broadcast().empty()) row.remove("tokens");
-    table.add(row.set("latitude", Cell::number(money_text(item.position().latitude_e7(), 7)))
-                  .set("longitude", Cell::number(money_text(item.position().longitude_e7(), 7))));
+    table.add(row.set("latitude", degrees_cell(item.position().latitude_e7()))
+                  .set("longitude", degrees_cell(item.position().longitude_e7())));
   }
   table.finish();
 }
@@ -136,4 +148,4 @@ void StatementPrinter::finish() {
   entries_.finish();
 }
 
-}  // namespace pairgate::toll::office
+}  // namespace pairgate::toll::operating

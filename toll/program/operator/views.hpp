@@ -1,13 +1,20 @@
 // The toll's messages as rows, for operators and drivers alike.
 #pragma once
 
-#include "program/operator/table.hpp"
+#include "cmdline/output/stream.hpp"
+#include "cmdline/output/table.hpp"
 #include "protocol/schedule.hpp"
 
-namespace pairgate::toll::office {
+namespace pairgate::toll::operating {
+
+using namespace cmdline;
 
 // In major units for people, and in minor units in JSON.
+Cell money_cell(Money amount, std::uint32_t decimals);
 Cell money_cell(Money amount, const Schedule& schedule);
+
+// In single quotes.
+std::string for_a_shell(std::string_view word);
 
 // A cell for each field, under its name. Times are in RFC 3339, bytes are in hex, and periods and
 // the values of enums go by name.
@@ -39,4 +46,4 @@ class StatementPrinter {
   Table entries_{json_, {"id", "time", "kind", "period", "plate", "amount", "reference", "reason"}};
 };
 
-}  // namespace pairgate::toll::office
+}  // namespace pairgate::toll::operating

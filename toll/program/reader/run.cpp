@@ -1,5 +1,4 @@
-#include "program/reader/run.hpp"
-
+// `reader run`.
 #include <boost/asio/signal_set.hpp>
 #include <condition_variable>
 #include <future>
@@ -7,10 +6,10 @@
 
 #include "base/clock_file.hpp"
 #include "base/text.hpp"
-#include "cmdline/output/json.hpp"
 #include "cmdline/output/stream.hpp"
-#include "program/reader/camera.hpp"
-#include "program/reader/radio.hpp"
+#include "program/commands.hpp"
+#include "program/reader/camera_feed.hpp"
+#include "program/reader/receiver.hpp"
 
 namespace pairgate::toll::roadside {
 namespace {
@@ -21,6 +20,15 @@ using Steady = std::chrono::steady_clock;
 constexpr auto longest_stall = 2s;
 constexpr auto heartbeat = 5s;
 constexpr auto last_upload_time = 5s;
+
+struct RunOptions {
+  std::string name;
+  std::string folder;
+  std::string position;
+  std::string camera;
+  std::string radio = "127.0.0.1:50070";
+  std::string clock_file;
+};
 
 // False once it is time to stop.
 bool rest(const std::stop_token& stop, std::chrono::milliseconds time) {
@@ -37,7 +45,7 @@ struct Trouble {
   std::string cause{};
 
   void set(const std::string& now) {
-    if (now != cause) note(now.empty() ? end : start + now);
+    if (now != cause) warn(now.empty() ? end : start + now);
     cause = now;
   }
 
@@ -52,7 +60,7 @@ struct Trouble {
   }
 };
 
-void keep_judging(const std::stop_token& stop, Reader& reader, const Radio& radio) {
+void keep_judging(const std::stop_token& stop, Reader& reader, const Receiver& radio) {
   Trouble disk{"cannot queue records: ", "records are being queued again"};
   while (rest(stop, 200ms)) disk.attempt([&] { reader.judge_until(radio.heard_until()); });
 }
@@ -72,38 +80,35 @@ void keep_uploading(const std::stop_token& stop, Reader& reader) {
     quarantine.set(counts.quarantine);
     schedule.set(counts.periods == 0 ? "this reader has no schedule yet" : "");
     if (std::exchange(refused, counts.refused) != counts.refused)
-      note("the server refused a record as invalid, so it was dropped");
+      warn("the server refused a record as invalid, so it was dropped");
     pause = is_online ? 100ms : std::min<std::chrono::milliseconds>(2 * pause, heartbeat);
     if (is_online) due = Steady::now() + (counts.periods == 0 ? 1s : heartbeat);
   } while (rest(stop, pause));
   link.attempt([&] { reader.upload(); });
 }
 
-void print_counts(bool json, const Reader& reader, const Radio& radio, const Camera& camera) {
+void print_counts(const GlobalOptions& global, const Reader& reader, const Receiver& radio,
+                  const CameraFeed& camera) {
   const ReaderCounts counts = reader.counts();
-  const std::initializer_list<std::pair<const char*, std::uint64_t>> numbers{
-      {"datagrams", counts.datagrams},
-      {"dropped", radio.dropped()},
-      {"junk", counts.junk},
-      {"ignored", counts.ignored},
-      {"invalid", counts.invalid},
-      {"passages", counts.passages},
-      {"bad_rows", camera.bad_rows()},
-      {"unjudged", counts.unjudged},
-      {"suspicions", counts.suspicions},
-      {"conflicts", counts.conflicts},
-      {"refused", counts.refused},
-      {"backlog", counts.backlog},
-      {"periods", counts.periods}};
-  cmdline::JsonObject object;
+  Json object{{"datagrams", counts.datagrams},
+              {"dropped", radio.dropped()},
+              {"junk", counts.junk},
+              {"ignored", counts.ignored},
+              {"invalid", counts.invalid},
+              {"passages", counts.passages},
+              {"bad_rows", camera.bad_rows()},
+              {"unjudged", counts.unjudged},
+              {"suspicions", counts.suspicions},
+              {"conflicts", counts.conflicts},
+              {"refused", counts.refused},
+              {"backlog", counts.backlog},
+              {"periods", counts.periods}};
   std::string text;
-  for (const auto& [name, number] : numbers) {
-    object.add(name, number);
-    text += (text.empty() ? "" : ", ") + std::string(name) + ' ' + std::to_string(number);
-  }
-  object.add("quarantine", counts.quarantine);
+  for (const auto& count : object.items())
+    text += (text.empty() ? "" : ", ") + count.key() + ' ' + json_text(count.value());
+  object["quarantine"] = counts.quarantine;
   if (!counts.quarantine.empty()) text += "; quarantined: " + printable(counts.quarantine);
-  cmdline::Stream::standard_output().write(json ? object.line() : text + '\n');
+  global.print(object, text + '\n');
 }
 
 Place position_in(std::string_view text) {
@@ -148,19 +153,7 @@ class Worker {
   std::future<void> done_;
 };
 
-}  // namespace
-
-void note(const std::string& text) { std::cerr << "pairgate-toll: " + printable(text) + '\n'; }
-
-std::optional<std::string> source_named(std::string_view text) {
-  try {
-    return text_of(endpoint_at(text));
-  } catch (const std::invalid_argument&) {
-    return std::nullopt;
-  }
-}
-
-cmdline::ExitStatus run(const cli::GlobalOptions& global, const RunOptions& options) {
+ExitStatus run(const GlobalOptions& global, const RunOptions& options) {
   const bool is_simulated = !options.clock_file.empty();
   if (is_simulated && !global.client.insecure)
     throw std::invalid_argument("--clock-file is for trials, and needs --insecure");
@@ -172,18 +165,18 @@ cmdline::ExitStatus run(const cli::GlobalOptions& global, const RunOptions& opti
   asio::io_context context(1);
   asio::signal_set endings(context, SIGINT, SIGTERM);
   asio::signal_set questions(context, SIGUSR1);
-  Camera camera =
-      cmdline::naming_file(options.camera, [&] { return Camera(options.camera, clock, patience); });
-  Radio radio(context, options.radio, clock, patience);
+  CameraFeed camera = naming_file(
+      options.camera, [&] { return CameraFeed(options.camera, global.encoding, clock, patience); });
+  Receiver radio(context, options.radio, clock, patience);
   Reader reader(options.folder,
                 {options.name, global.client, place, is_simulated ? clock : Clock()});
-  cmdline::Stream::standard_output().write("listening on " + radio.address() + '\n');
+  say("listening on " + radio.address());
 
   radio.start(reader);
   endings.async_wait([&](const boost::system::error_code&, int) { context.stop(); });
   std::function<void(const boost::system::error_code&, int)> answer;
   answer = [&](const boost::system::error_code&, int) {
-    print_counts(global.json, reader, radio, camera);
+    print_counts(global, reader, radio, camera);
     questions.async_wait(answer);
   };
   questions.async_wait(answer);
@@ -198,9 +191,8 @@ cmdline::ExitStatus run(const cli::GlobalOptions& global, const RunOptions& opti
   judge.stop();
   reader.judge(true);
   const bool is_idle = uploader.stop_within(last_upload_time);
-  print_counts(global.json, reader, radio, camera);
-  const auto status =
-      camera.bad_rows() == 0 ? cmdline::ExitStatus::success : cmdline::ExitStatus::invalid;
+  print_counts(global, reader, radio, camera);
+  const auto status = camera.bad_rows() == 0 ? ExitStatus::success : ExitStatus::invalid;
   for (Worker* worker : {&watcher, &judge}) worker->rethrow();
   // A call cannot be interrupted, and the queue is safe at any moment.
   if (!is_idle) std::_Exit(static_cast<int>(status));
@@ -208,4 +200,31 @@ cmdline::ExitStatus run(const cli::GlobalOptions& global, const RunOptions& opti
   return status;
 }
 
+}  // namespace
+
+void warn(const std::string& text) { std::cerr << "pairgate-toll: " + printable(text) + '\n'; }
+
 }  // namespace pairgate::toll::roadside
+
+void pairgate::toll::add_reader_command(Command program) {
+  static roadside::RunOptions options;
+  const Command run =
+      program.group("reader", "Check traffic at the roadside")
+          .add("run", roadside::run, options,
+               "Hear broadcasts, match them with a camera's plates, and upload them");
+  run.footer("It runs until SIGINT or SIGTERM, and then prints its counts. So does SIGUSR1.");
+  run.text("--name", "NAME", options.name, "As given to `readers add`").required();
+  run.text("--folder", "DIR", options.folder, "For its queue, and its copy of the schedule")
+      .required();
+  run.text("--position", "LAT,LON", options.position,
+           "Where it stands, in degrees, until the camera's feed says otherwise")
+      .required();
+  run.text("--camera", "FILE", options.camera,
+           "CSV or JSON Lines, from a growing file, a FIFO or \"-\": plate, and\n"
+           "optionally time, class, sources, latitude and longitude")
+      .required();
+  run.text("--radio", "HOST:PORT", options.radio,
+           "Where to hear UDP datagrams (default: " + options.radio + ')');
+  run.text("--clock-file", "FILE", options.clock_file,
+           "Take the time from this file, in seconds since 1970 (needs --insecure)");
+}

@@ -4,6 +4,7 @@
 #include <iostream>
 #include <sstream>
 
+#include "base/text.hpp"
 #include "console/console.hpp"
 #include "program/commands.hpp"
 #include "toll_api/server.hpp"
@@ -11,9 +12,7 @@
 namespace pairgate::toll {
 namespace {
 
-using cli::ExitStatus;
-using cli::GlobalOptions;
-using namespace cli::options;
+using namespace cmdline;
 
 std::set<std::string> roles_in(const std::vector<std::string>& lists) {
   std::set<std::string> roles;
@@ -38,18 +37,17 @@ backend::Settings toll_defaults() {
 class ServerCommands {
  public:
   ServerCommands() {
-    using Value = const std::string&;
     std::get<service::Setting::Number>(reader_.at("threads").target).flag_is_clamped = true;
     reader_.declare({"pairgated.profile", &settings_.signer.profile, "--pairgated-profile", "FILE",
                      "How to reach pairgated, which holds the keys"});
-    reader_.declare({"pairgated.server", [this](Value text) { settings_.signer.server = text; },
+    reader_.declare({"pairgated.server", [this](Text text) { settings_.signer.server = text; },
                      "--pairgated", "HOST:PORT",
                      "Its address; with no profile, it is reached in plaintext"});
     reader_.declare(
         {"roles", [this](const std::vector<std::string>& all) { settings_.roles = roles_in(all); },
          "--roles", "LIST", "Some of registration,verify,payment (default: all)"});
     reader_.declare(
-        {"console.listen", [this](Value text) { console_.listen = wire::parse_address(text); },
+        {"console.listen", [this](Text text) { console_.listen = wire::parse_address(text); },
          "--console", "HOST:PORT", "Serve the web console there, such as 127.0.0.1:8080"});
     reader_.declare({"console.certificate", &console_.certificate, "--console-cert", "FILE",
                      "Its certificate chain, for HTTPS"});
@@ -66,9 +64,10 @@ class ServerCommands {
     return settings_;
   }
 
-  void serve(bool is_insecure) {
+  void serve(const GlobalOptions& global) {
     settings();
-    settings_.insecure = settings_.insecure || is_insecure;
+    settings_.insecure = settings_.insecure || global.client.insecure;
+    console_.password_encoding = global.encoding;
     reader_.require("console.certificate", "console.listen");
     reader_.require("console.private_key", "console.listen");
     reader_.check_for_serving();
@@ -114,7 +113,7 @@ struct ServerOptions {
 };
 
 ExitStatus serve(const GlobalOptions& global, const ServerOptions& options) {
-  options.server->serve(global.client.insecure);
+  options.server->serve(global);
   return ExitStatus::success;
 }
 
@@ -139,21 +138,19 @@ ExitStatus reset_admin(const GlobalOptions& /*global*/, const ServerOptions& opt
 
 }  // namespace
 
-void add_server_commands(Program& program) {
+void add_server_commands(Command program) {
   static ServerOptions options;
   const auto add = [&](Text name, auto body, Text help, const std::vector<std::string>& flags) {
-    Command* command = program.add(&program.app, name, body, options, help);
-    options.server->reader().add_flags(*command, flags);
+    const Command command = program.add(name, body, options, help);
+    options.server->reader().add_flags(command.parser(), flags);
     return command;
   };
   add("serve", serve, "Run the registration, verify and payment servers", {});
-  add_text(add("backup", back_up, "Copy a data folder, even while servers use it", {"--data"}),
-           "NEW-FOLDER", "", options.target, "Where the copy goes")
-      ->required();
-  add_text(add("move", move_database, "Take the SQLite databases to PostgreSQL, and check them",
-               {"--data"}),
-           "--to", "URL", options.target, "A new postgresql:// database")
-      ->required();
+  add("backup", back_up, "Copy a data folder, even while servers use it", {"--data"})
+      .argument("NEW-FOLDER", options.target, "Where the copy goes");
+  add("move", move_database, "Take the SQLite databases to PostgreSQL, and check them", {"--data"})
+      .text("--to", "URL", options.target, "A new postgresql:// database")
+      .required();
   add("reset-admin", reset_admin, "Make a new admin.toml, and revoke the old",
       {"--data", "--database", "--tls-cert", "--tls-key", "--tls-ca"});
 }

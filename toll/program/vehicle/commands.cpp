@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "base/time.hpp"
 #include "cmdline/input/secret_file.hpp"
+#include "cmdline/input/text_input.hpp"
 #include "pairgate/toll/v1/payment.pb.h"
 #include "program/operator/views.hpp"
 #include "protocol/names.hpp"
@@ -15,10 +16,6 @@
 namespace pairgate::toll::driver {
 namespace {
 
-using office::Cell;
-using office::note;
-using office::Row;
-
 constexpr std::size_t max_code_bytes = 1024;
 
 Vehicle open(const GlobalOptions& global, const Options& options) {
@@ -26,27 +23,24 @@ Vehicle open(const GlobalOptions& global, const Options& options) {
 }
 
 Row row_of(const Usage& usage) {
-  const auto money = [&](Money amount) {
-    return Cell{money_text(amount, usage.decimals), std::to_string(amount), true};
-  };
-  Row row;
-  row.set("period", usage.period)
-      .set("issued", Cell::count(usage.issued))
-      .set("spent", Cell::count(usage.spent))
-      .set("doubtful", Cell::count(usage.doubtful))
-      .set("unspent", Cell::count(usage.issued - usage.spent - usage.doubtful))
+  const auto money = [&](Money amount) { return operating::money_cell(amount, usage.decimals); };
+  return Row()
+      .set("period", usage.period)
+      .set("issued", usage.issued)
+      .set("spent", usage.spent)
+      .set("doubtful", usage.doubtful)
+      .set("unspent", usage.issued - usage.spent - usage.doubtful)
       .set("price", money(usage.price))
       .set("expected", money(usage.expected))
       .set("billed", usage.billed ? money(*usage.billed) : Cell())
       .set("currency", usage.currency)
       .set("settlement_start", Cell::time(usage.settlement_start.time_since_epoch().count()))
       .set("settlement_deadline", Cell::time(usage.settlement_deadline.time_since_epoch().count()));
-  return row;
 }
 
 void print(const GlobalOptions& global, const std::vector<Usage>& all) {
-  office::Table table(global.json, {"period", "issued", "spent", "doubtful", "unspent", "expected",
-                                    "billed", "currency", "settlement_start"});
+  Table table(global.json, {"period", "issued", "spent", "doubtful", "unspent", "expected",
+                            "billed", "currency", "settlement_start"});
   for (const Usage& usage : all) table.add(row_of(usage));
   table.finish("The unit has no tokens.");
   if (std::any_of(all.begin(), all.end(),
@@ -59,12 +53,7 @@ void print(const GlobalOptions& global, const std::vector<Usage>& all) {
 
 // The text alone for people, so that it can be saved or compared.
 ExitStatus print_value(const GlobalOptions& global, std::string_view name, std::string_view text) {
-  if (global.json) {
-    Row().set(name, text).print(true);
-  } else {
-    office::say(text);
-  }
-  return ExitStatus::success;
+  return global.print({{name, text}}, printable(text) + '\n');
 }
 
 std::vector<std::string> periods_due(const Vehicle& vehicle, std::chrono::sys_seconds now) {
@@ -81,21 +70,12 @@ std::vector<std::string> periods_due(const Vehicle& vehicle, std::chrono::sys_se
   return due;
 }
 
-}  // namespace
-
-VehicleOptions settings(const GlobalOptions& global, const Options& options) {
-  if (!options.clock_file.empty() && !global.client.insecure)
-    throw std::invalid_argument("--clock-file is accepted only with --insecure");
-  return {global.client, options.payment_server, [clock = clock_in(options.clock_file)] {
-            return std::chrono::sys_seconds(std::chrono::seconds(clock()));
-          }};
-}
-
 ExitStatus enrol(const GlobalOptions& global, const Options& options) {
-  const SecretText text = cmdline::read_secret_text(options.secret_file, max_code_bytes);
+  const SecretText text = read_secret_text(options.secret_file, global.encoding, max_code_bytes);
   const std::string_view code = trimmed(view(text));
   if (code.empty() || !is_text(code))
-    throw std::invalid_argument("the file must hold the enrolment code alone, on one line");
+    throw std::invalid_argument("the file must hold the enrolment code alone, on one line" +
+                                encoding_advice(code));
   const Enrolment vehicle =
       Vehicle::enrol(options.unit, code, settings(global, options)).enrolment();
   Row()
@@ -157,7 +137,7 @@ ExitStatus show_statement(const GlobalOptions& global, const Options& options) {
       throw std::invalid_argument("the schedule has no period named " + excerpt(options.period));
     request.set_period(period->number());
   }
-  office::StatementPrinter printer(account.schedule, global.json);
+  operating::StatementPrinter printer(account.schedule, global.json);
   account.payment.for_each_page<v1::GetStatementResponse>(
       request, [&](const v1::GetStatementResponse& page) { printer.add(page.statement()); });
   printer.finish();
@@ -173,8 +153,8 @@ ExitStatus show_cases(const GlobalOptions& global, const Options& options) {
   account.payment.for_each_page<v1::ListCasesResponse>(
       request, [&](const v1::ListCasesResponse& page) {
         for (const v1::Case& each : page.cases()) {
-          if (count++ > 0 && !global.json) office::say("");
-          office::print_case(each, account.schedule, global.json);
+          if (count++ > 0 && !global.json) say("");
+          operating::print_case(each, account.schedule, global.json);
         }
       });
   if (count == 0) note("The account has no cases.");
@@ -189,8 +169,8 @@ ExitStatus contest(const GlobalOptions& global, const Options& options) {
   request.set_unit_key(account.unit_key);
   request.set_case_id(options.case_id);
   request.set_objection(options.objection);
-  office::print_case(account.payment.call<v1::ContestCaseResponse>(request).toll_case(),
-                     account.schedule, global.json);
+  operating::print_case(account.payment.call<v1::ContestCaseResponse>(request).toll_case(),
+                        account.schedule, global.json);
   return ExitStatus::success;
 }
 
@@ -199,7 +179,7 @@ ExitStatus show_seed(const GlobalOptions& global, const Options& options) {
 }
 
 ExitStatus restore(const GlobalOptions& global, const Options& options) {
-  const auto seed = to_hex<SecretText>(cmdline::read_secret_hex(options.secret_file));
+  const auto seed = to_hex<SecretText>(read_secret_hex(options.secret_file, global.encoding));
   const OldUnit old_unit = options.is_old_unit_destroyed ? OldUnit::destroyed : OldUnit::may_run;
   print(global,
         Vehicle::restore(options.unit, view(seed), settings(global, options), old_unit).usage());
@@ -212,7 +192,7 @@ ExitStatus surrender(const GlobalOptions& global, const Options& options) {
         "this ends the unit for good, and shows the operator where any doubtful tokens were "
         "heard: add --yes to go on");
   }
-  Row().set("surrendered", Cell::count(open(global, options).surrender())).print(global.json);
+  Row().set("surrendered", open(global, options).surrender()).print(global.json);
   return ExitStatus::success;
 }
 
@@ -220,4 +200,87 @@ ExitStatus show_head(const GlobalOptions& global, const Options& options) {
   return print_value(global, "head", open(global, options).refresh());
 }
 
+// For a command that reaches the payment server, or remembers where it is.
+Command with_payment_server(Command command, Options& options) {
+  command.text("--payment-server", "HOST:PORT", options.payment_server,
+               "The payment server, if it is not the registration server");
+  return command;
+}
+
+void add_drive_options(Command drive, Options& options) {
+  drive.argument("TRIP", options.trip, "CSV or JSON Lines with time, latitude and longitude, or -");
+  drive.text("--radio", "HOST:PORT", options.radio,
+             "Where to send over UDP (default: " + options.radio + ')');
+  drive.text("--camera", "FILE", options.camera,
+             "For trials: append a camera's line for each row with camera = yes");
+  drive.flag("--from-now", options.from_now, "Move the trip's times, so that it starts now");
+  drive.flag("--at-once", options.at_once, "For trials: do not wait for each row's time");
+}
+
+void add_commands(Command group, Options& options) {
+  const auto add = [&](Text name, auto body, Text help) {
+    const Command command = group.add(name, body, options, help);
+    command.text("--unit", "FILE", options.unit, "The unit's file").required();
+    command.text("--clock-file", "FILE", options.clock_file,
+                 "Read the time from this file (with --insecure only)");
+    return command;
+  };
+  const auto add_paying = [&](Text name, auto body, Text help) {
+    return with_payment_server(add(name, body, help), options);
+  };
+  const auto add_period = [&](Command command, Text help) {
+    command.text("--period", "NAME", options.period, help);
+  };
+
+  const Command enrolling =
+      add_paying("enrol", enrol, "Make a unit, with the operator's one-time code");
+  enrolling.text("--code-file", "FILE", options.secret_file, "The code, or - for standard input")
+      .required();
+  const std::string which = "The period (default: the one that runs, or else the next)";
+  const Command first = add("register", register_tokens, "Get a period's tokens");
+  first.number("--count", options.count, 1,
+               "How many in all, with those that are spent (default: 2400)");
+  add_period(first, which);
+  const Command more = add("top-up", top_up, "Get tokens until a number are ready");
+  more.number("--count", options.count, 1, "How many should be ready").required();
+  add_period(more, which);
+  add_drive_options(add("drive", drive, "Follow a trip, and broadcast its tokens"), options);
+
+  add("usage", show_usage, "Show what the unit expects to owe; needs no server");
+  add_period(add_paying("settle", settle, "Return the unspent tokens, and check the bill"),
+             "The period (default: each that is due)");
+  add_period(add_paying("statement", show_statement, "Show the account's bills and entries"),
+             "Only this period");
+  add_paying("cases", show_cases, "Show the account's cases, with their evidence");
+  const Command objecting = add_paying("contest", contest, "Object to a case");
+  const auto take_id = [&](Text text) { options.case_id = number_in(text, 1); };
+  objecting.parsed("ID", "", take_id, "The case").required();
+  objecting.text("--objection", "TEXT", options.objection, "Why it is wrong").required();
+
+  add("seed", show_seed, "Print the secret that restores the unit");
+  const Command restoring = add_paying("restore", restore, "Make a unit from its seed");
+  restoring.text("--seed-file", "FILE", options.secret_file, "The seed, or - for standard input")
+      .required();
+  restoring.flag("--old-unit-destroyed", options.is_old_unit_destroyed,
+                 "It will never run again, so trust the tokens of times to come");
+  add_paying("surrender", surrender, "Put a lost unit's tokens on the block list")
+      .flag("--yes", options.is_confirmed, "Confirm it, since it cannot be undone");
+  add("head", show_head, "Fetch the schedule, and print its head");
+}
+
+}  // namespace
+
+VehicleOptions settings(const GlobalOptions& global, const Options& options) {
+  if (!options.clock_file.empty() && !global.client.insecure)
+    throw std::invalid_argument("--clock-file is accepted only with --insecure");
+  return {global.client, options.payment_server, [clock = clock_in(options.clock_file)] {
+            return std::chrono::sys_seconds(std::chrono::seconds(clock()));
+          }};
+}
+
 }  // namespace pairgate::toll::driver
+
+void pairgate::toll::add_vehicle_commands(Command program) {
+  static driver::Options options;
+  driver::add_commands(program.group("vehicle", "Be the unit in a vehicle"), options);
+}

@@ -1,13 +1,12 @@
 // The commands of `pairgate-toll vehicle`.
 #pragma once
 
-#include "cli/commands.hpp"
 #include "pairgate/toll/vehicle.hpp"
+#include "program/commands.hpp"
 
 namespace pairgate::toll::driver {
 
-using cli::GlobalOptions;
-using cmdline::ExitStatus;
+using namespace cmdline;
 
 // Text that is empty was not given.
 struct Options {
@@ -32,18 +31,6 @@ struct Options {
 // Its clock is always set.
 VehicleOptions settings(const GlobalOptions& global, const Options& options);
 
-ExitStatus enrol(const GlobalOptions& global, const Options& options);
-ExitStatus register_tokens(const GlobalOptions& global, const Options& options);
-ExitStatus top_up(const GlobalOptions& global, const Options& options);
 ExitStatus drive(const GlobalOptions& global, const Options& options);
-ExitStatus show_usage(const GlobalOptions& global, const Options& options);
-ExitStatus settle(const GlobalOptions& global, const Options& options);
-ExitStatus show_statement(const GlobalOptions& global, const Options& options);
-ExitStatus show_cases(const GlobalOptions& global, const Options& options);
-ExitStatus contest(const GlobalOptions& global, const Options& options);
-ExitStatus show_seed(const GlobalOptions& global, const Options& options);
-ExitStatus restore(const GlobalOptions& global, const Options& options);
-ExitStatus surrender(const GlobalOptions& global, const Options& options);
-ExitStatus show_head(const GlobalOptions& global, const Options& options);
 
 }  // namespace pairgate::toll::driver

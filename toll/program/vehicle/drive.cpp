@@ -1,52 +1,43 @@
 #include <fcntl.h>
-#include <unistd.h>
 
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "base/time.hpp"
-#include "cmdline/output/json.hpp"
 #include "cmdline/output/progress.hpp"
-#include "program/operator/table.hpp"
+#include "cmdline/output/stream.hpp"
+#include "cmdline/output/table.hpp"
 #include "program/vehicle/commands.hpp"
-#include "program/vehicle/radio.hpp"
+#include "program/vehicle/transmitter.hpp"
 #include "program/vehicle/trip.hpp"
 
 namespace pairgate::toll::driver {
 namespace {
 
 using namespace std::chrono_literals;
-using office::Cell;
-using office::note;
 
 // A reader would ignore an older fix, so its tokens would be wasted.
 constexpr auto oldest_fix = 10s;
 constexpr std::size_t fixes_in_a_commit = 256;
 
 // Stands in for a reader's camera and direction finder.
-class Camera {
+class TrialCamera {
  public:
   // With no file, it does nothing.
-  Camera(std::string file, Enrolment vehicle)
+  TrialCamera(std::string file, Enrolment vehicle)
       : file_(std::move(file)), vehicle_(std::move(vehicle)) {
     if (file_.empty()) return;
-    descriptor_ = ::open(file_.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600);
-    require(descriptor_ >= 0);
-  }
-  Camera(const Camera&) = delete;
-  Camera& operator=(const Camera&) = delete;
-  ~Camera() {
-    if (descriptor_ >= 0) close(descriptor_);
+    out_ = FileDescriptor(::open(file_.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600));
+    require(out_.is_open());
   }
 
   // In one write, since other vehicles append too.
   void see(const Fix& fix, const std::string& source) const {
     if (file_.empty()) return;
-    require(write_all(descriptor_, cmdline::JsonObject()
-                                       .add("time", utc_time(fix.time))
-                                       .add("plate", vehicle_.plate)
-                                       .add("class", vehicle_.vehicle_class)
-                                       .add("sources", source)
-                                       .line()));
+    const Json row{{"time", utc_time(fix.time)},
+                   {"plate", vehicle_.plate},
+                   {"class", vehicle_.vehicle_class},
+                   {"sources", source}};
+    require(write_all(out_.number(), json_line(row)));
   }
 
  private:
@@ -58,7 +49,7 @@ class Camera {
 
   std::string file_;
   Enrolment vehicle_;
-  int descriptor_ = -1;
+  FileDescriptor out_;
 };
 
 // Each counts fixes.
@@ -93,14 +84,14 @@ bool wait_for(const Fix& fix, const VehicleOptions& given) {
   return given.clock() <= fix.time + oldest_fix;
 }
 
-ExitStatus report(const Counts& counts, std::uint64_t spent, const Radio& radio, bool json) {
-  office::Row()
-      .set("fixes", Cell::count(counts.driven))
-      .set("skipped", Cell::count(counts.skipped))
-      .set("unlisted", Cell::count(counts.unlisted))
-      .set("short", Cell::count(counts.short_of_tokens))
-      .set("spent", Cell::count(spent))
-      .set("datagrams", Cell::count(radio.sent()))
+ExitStatus report(const Counts& counts, std::uint64_t spent, const Transmitter& radio, bool json) {
+  Row()
+      .set("fixes", counts.driven)
+      .set("skipped", counts.skipped)
+      .set("unlisted", counts.unlisted)
+      .set("short", counts.short_of_tokens)
+      .set("spent", spent)
+      .set("datagrams", radio.sent())
       .print(json);
   if (counts.unlisted > 0) {
     note("The unit knows of no period for " + count_of_rows(counts.unlisted) +
@@ -119,17 +110,17 @@ ExitStatus report(const Counts& counts, std::uint64_t spent, const Radio& radio,
 
 ExitStatus drive(const GlobalOptions& global, const Options& options) {
   const VehicleOptions given = settings(global, options);
-  Trip trip = read_trip(options.trip);
+  Trip trip = read_trip(options.trip, global.encoding);
   Vehicle vehicle(options.unit, given);
-  Radio radio(options.radio);
-  const Camera camera(options.camera, vehicle.enrolment());
+  Transmitter radio(options.radio);
+  const TrialCamera camera(options.camera, vehicle.enrolment());
   place_in_time(trip, options, given.clock());
 
   const std::uint64_t spent_before = spent_by(vehicle);
   const std::span<const Fix> fixes = trip.fixes;
   const std::size_t step = options.at_once ? fixes_in_a_commit : 1;
   Counts counts;
-  cmdline::ProgressBar progress;
+  ProgressBar progress;
   for (std::size_t first = 0; first < fixes.size(); first += step) {
     progress.show(static_cast<double>(first) / static_cast<double>(fixes.size()), "driving");
     if (!options.at_once && !wait_for(fixes[first], given)) {

@@ -1,54 +1,41 @@
 #include "program/vehicle/trip.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
-#include <cctype>
-#include <charconv>
 #include <cmath>
 
 #include "base/text.hpp"
 #include "base/time.hpp"
 #include "cmdline/errors.hpp"
 #include "cmdline/input/record.hpp"
-#include "protocol/basics.hpp"
+#include "program/operator/cells.hpp"
+#include "protocol/names.hpp"
 
 namespace pairgate::toll::driver {
 namespace {
 
-using cmdline::FileError;
-using cmdline::Record;
+using namespace cmdline;
+using operating::decimal_in;
 using std::chrono::sys_seconds;
 
 constexpr std::size_t max_rows = 1'000'000;
 
 enum Column : std::size_t { when, latitude, longitude, other_longitude, camera };
-constexpr std::array<cmdline::Field, 5> fields{{{"time", "timestamp", "time"},
-                                                {"latitude", "lat", "latitude"},
-                                                {"longitude", "lon", "longitude"},
-                                                {"lng", "long", "longitude"},
-                                                {"camera", "", ""}}};
+constexpr std::array<Field, 5> fields{{{"time", "timestamp", "time"},
+                                       {"latitude", "lat", "latitude"},
+                                       {"longitude", "lon", "longitude"},
+                                       {"lng", "long", "longitude"},
+                                       {"camera", "", ""}}};
 
 std::string_view text_of(const Record& row, Column column) {
-  const cmdline::Value& value = row.values[column];
-  if (value.kind == cmdline::Value::Kind::list || value.kind == cmdline::Value::Kind::other)
+  const Value& value = row.values[column];
+  if (value.is_compound())
     throw FileError(row.line, std::string(fields[column].name) + " must be one value");
   return trimmed(value.text);
 }
 
-// With a decimal point or a decimal comma.
-std::optional<double> number_in(std::string_view text, std::chars_format format) {
-  constexpr std::string_view minus = "\u2212";
-  if (text.starts_with('+')) text.remove_prefix(1);
-  std::string plain(text);
-  if (plain.starts_with(minus)) plain.replace(0, minus.size(), "-");
-  std::replace(plain.begin(), plain.end(), ',', '.');
-  double number = 0;
-  const char* end = plain.data() + plain.size();
-  const auto [stop, error] = std::from_chars(plain.data(), end, number, format);
-  if (error != std::errc() || stop != end || !std::isfinite(number)) return std::nullopt;
-  return number;
-}
-
-sys_seconds time_in(const Record& row) {
+sys_seconds fix_time(const Record& row) {
   const std::string_view text = text_of(row, when);
   const std::size_t comma = text.find(',');
   if (comma <= 3 && text.size() == comma + 4 && !text.starts_with('0')) {
@@ -56,7 +43,7 @@ sys_seconds time_in(const Record& row) {
                                   " may mark thousands or a fraction: write whole seconds");
   }
   // A spreadsheet's 2.0E+09 has lost its seconds, and a date alone never had any.
-  std::optional<double> seconds = number_in(text, std::chars_format::fixed);
+  std::optional<double> seconds = decimal_in(text, std::chars_format::fixed);
   // Phones log milliseconds.
   if (seconds && *seconds >= 1e12 && *seconds < 1e13) *seconds /= 1000;
   if (const auto time = parse_time(text); time && text.find(':') != std::string_view::npos)
@@ -74,12 +61,11 @@ double degrees_in(const Record& row, Column column, int most) {
   constexpr std::string_view sign = "\u00b0";
   const std::string_view text = text_of(row, column);
   const auto degrees =
-      number_in(text.ends_with(sign) ? text.substr(0, text.size() - sign.size()) : text,
-                std::chars_format::general);
+      decimal_in(text.ends_with(sign) ? text.substr(0, text.size() - sign.size()) : text);
   if (degrees && std::abs(*degrees) <= most) return *degrees;
-  throw FileError(row.line, "the " + std::string(fields[column].needed_as) + ' ' + excerpt(text) +
-                                " is not a number of degrees from -" + std::to_string(most) +
-                                " to " + std::to_string(most));
+  throw FileError(
+      row.line, fmt::format("the {0} {1} is not a number of degrees from -{2} to {2}{3}",
+                            fields[column].needed_as, excerpt(text), most, encoding_advice(text)));
 }
 
 Column longitude_column(const Record& row) {
@@ -89,8 +75,7 @@ Column longitude_column(const Record& row) {
 }
 
 bool is_at_camera(const Record& row) {
-  std::string word(text_of(row, camera));
-  for (char& c : word) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  const std::string word = lower_case(text_of(row, camera));
   const auto is_among = [&](std::initializer_list<std::string_view> words) {
     return std::find(words.begin(), words.end(), word) != words.end();
   };
@@ -101,16 +86,14 @@ bool is_at_camera(const Record& row) {
 
 }  // namespace
 
-Trip read_trip(const std::string& path) {
-  return cmdline::naming_file(path, [&] {
-    cmdline::FileSource source(path);
-    cmdline::TextInput input(source);
-    const auto reader = cmdline::open_records(input, fields);
+Trip read_trip(const std::string& path, const std::string& encoding) {
+  return naming_file(path, [&] {
+    const RowFile file(path, encoding, fields);
     Trip trip;
-    for (Record row; reader->next(row);) {
+    for (Record row; file.next(row);) {
       if (trip.fixes.size() == max_rows)
         throw FileError(row.line, "a trip has at most " + count_of_rows(max_rows));
-      const Fix fix{time_in(row), degrees_in(row, latitude, 90),
+      const Fix fix{fix_time(row), degrees_in(row, latitude, 90),
                     degrees_in(row, longitude_column(row), 180)};
       if (!trip.fixes.empty() && fix.time < trip.fixes.back().time)
         throw FileError(row.line, "its time is before the last row's: sort the rows by time");

@@ -10,6 +10,6 @@ struct Trip {
 };
 
 // Reads all of it. Throws FileError, naming the file, the line and the cause.
-Trip read_trip(const std::string& path);
+Trip read_trip(const std::string& path, const std::string& encoding);
 
 }  // namespace pairgate::toll::driver

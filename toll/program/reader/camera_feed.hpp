@@ -10,18 +10,16 @@
 namespace pairgate::toll::roadside {
 
 // A line on standard error. It never holds a plate.
-void note(const std::string& text);
-
-// The one spelling of an IP:PORT, by which the radio's sources and the camera's are compared.
-std::optional<std::string> source_named(std::string_view text);
+void warn(const std::string& text);
 
 // Both in degrees. Throws std::invalid_argument.
 Place place_at(std::string_view latitude, std::string_view longitude);
 
-class Camera {
+class CameraFeed {
  public:
   // A row with no time passed now, unless it may have waited for longer than `patience`.
-  Camera(const std::string& path, Clock clock, std::chrono::nanoseconds patience);
+  CameraFeed(const std::string& path, std::string encoding, Clock clock,
+             std::chrono::nanoseconds patience);
 
   // Until it is stopped, or standard input ends. Throws FileError if the feed is not text.
   void feed(Reader& reader, std::stop_token stop);
@@ -29,13 +27,14 @@ class Camera {
   std::uint64_t bad_rows() const { return bad_rows_; }
 
  private:
-  void read_lines(cmdline::TextInput& input, Reader& reader);
+  void read_lines(TextInput& input, Reader& reader);
   void take_line(std::string_view line, std::uint64_t number, Reader& reader);
-  void take_row(const cmdline::Record& row, Reader& reader) const;
+  void take_row(const Record& row, Reader& reader) const;
   void reject(std::uint64_t number, std::string_view cause);
 
   std::string path_;
   std::string name_;
+  std::string encoding_;
   FollowedFile file_;
   Clock clock_;
   std::chrono::nanoseconds patience_;

@@ -1,29 +1,33 @@
 // Results as rows of named cells, for people, as lines of JSON, or as CSV.
 #pragma once
 
+#include <concepts>
 #include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "base/json.hpp"
 #include "cmdline/output/file.hpp"
 
-namespace pairgate::toll::office {
+namespace pairgate::cmdline {
 
 using Names = std::vector<std::string_view>;
 
 struct Cell {
   static Cell text(std::string_view value);
-  static Cell number(std::string written) { return {written, std::move(written), true}; }
-  static Cell count(std::uint64_t value) { return number(std::to_string(value)); }
-  static Cell flag(bool value) { return {value ? "yes" : "no", value ? "true" : "false"}; }
+  static Cell number(std::string shown, Json value) {
+    return {std::move(shown), std::move(value), true};
+  }
+  static Cell number(std::integral auto value) { return number(std::to_string(value), value); }
+  static Cell flag(bool value) { return {value ? "yes" : "no", value}; }
   // Of 0, nothing.
   static Cell time(std::int64_t seconds);
   // Only JSON shows it.
-  static Cell list(const std::vector<Cell>& items);
+  static Cell hidden(Json value) { return {"", std::move(value)}; }
 
   std::string shown{};  // safe on a terminal
-  std::string json = "null";
+  Json json = nullptr;
   bool is_number = false;
 };
 
@@ -33,14 +37,16 @@ class Row {
   // Replaces any cell of that name.
   Row& set(std::string_view name, Cell cell);
   Row& set(std::string_view name, std::string_view text) { return set(name, Cell::text(text)); }
+  Row& set(std::string_view name, std::integral auto number) {
+    return set(name, Cell::number(number));
+  }
   Row& append(const Row& more);
   Row& remove(std::string_view name);
   Row only(const Names& names) const;
   // An empty cell if it has none of that name.
   const Cell& operator[](std::string_view name) const;
 
-  // Only JSON shows it.
-  Cell as_cell() const;
+  Json as_json() const;
   // A line of JSON, or for people a line for each cell that shows anything.
   void print(bool json) const;
 
@@ -70,15 +76,11 @@ class Table {
 
   Form form_;
   Names columns_;
-  cmdline::OutputFile out_;
+  OutputFile out_;
   std::vector<std::vector<Cell>> waiting_;
   std::vector<std::size_t> widths_ = std::vector<std::size_t>(columns_.size());
   std::vector<bool> is_numeric_ = std::vector<bool>(columns_.size());
   std::uint64_t size_ = 0;
 };
 
-// A line on standard output, or on standard error. Both make it safe on a terminal.
-void say(std::string_view line);
-void note(std::string_view line);
-
-}  // namespace pairgate::toll::office
+}  // namespace pairgate::cmdline

@@ -1,4 +1,4 @@
-#include "program/operator/table.hpp"
+#include "cmdline/output/table.hpp"
 
 #include <utf8proc.h>
 
@@ -8,9 +8,8 @@
 #include "base/text.hpp"
 #include "base/time.hpp"
 #include "cmdline/output/stream.hpp"
-#include "protocol/basics.hpp"
 
-namespace pairgate::toll::office {
+namespace pairgate::cmdline {
 namespace {
 
 // Columns are as wide as these rows need, and only grow after them.
@@ -53,22 +52,9 @@ std::string csv_field(const Cell& cell) {
 
 }  // namespace
 
-Cell Cell::text(std::string_view value) {
-  Cell cell{printable(value), ""};
-  append_json_string(cell.json, value);
-  return cell;
-}
+Cell Cell::text(std::string_view value) { return {printable(value), value}; }
 
-Cell Cell::time(std::int64_t seconds) {
-  if (seconds == 0) return {};
-  return text(utc_time(std::chrono::sys_seconds(std::chrono::seconds(seconds))));
-}
-
-Cell Cell::list(const std::vector<Cell>& items) {
-  std::string json;
-  for (const Cell& item : items) json.append(json.empty() ? "" : ",").append(item.json);
-  return {"", '[' + json + ']'};
-}
+Cell Cell::time(std::int64_t seconds) { return seconds == 0 ? Cell() : text(utc_time(seconds)); }
 
 Row& Row::set(std::string_view name, Cell cell) {
   const auto old = std::find_if(cells_.begin(), cells_.end(),
@@ -105,11 +91,10 @@ const Cell& Row::operator[](std::string_view name) const {
   return nothing;
 }
 
-Cell Row::as_cell() const {
-  std::string json;
-  for (const auto& [name, cell] : cells_)
-    json.append(json.empty() ? "\"" : ",\"").append(name).append("\":").append(cell.json);
-  return {"", '{' + json + '}'};
+Json Row::as_json() const {
+  Json object = Json::object();
+  for (const auto& [name, cell] : cells_) object[std::string(name)] = cell.json;
+  return object;
 }
 
 void Row::print(bool json) const {
@@ -122,18 +107,18 @@ void Row::print(bool json) const {
     if (cell.shown.empty()) continue;
     out.append(label_of(name) + ':').append(width - name.size() + 1, ' ').append(cell.shown + '\n');
   }
-  cmdline::Stream::standard_output().write(json ? as_cell().json + '\n' : out);
+  Stream::standard_output().write(json ? json_line(as_json()) : out);
 }
 
 Table::Table(bool json, Names columns)
     : form_(json ? Form::json : Form::aligned),
       columns_(std::move(columns)),
-      out_("-", cmdline::OutputFile::Readers::owner, false) {}
+      out_("-", OutputFile::Readers::owner, false) {}
 
 Table::Table(bool json, Names columns, const std::string& file, bool may_replace)
     : form_(json ? Form::json : Form::csv),
       columns_(std::move(columns)),
-      out_(file, cmdline::OutputFile::Readers::owner, may_replace) {
+      out_(file, OutputFile::Readers::owner, may_replace) {
   if (!json) add_heading();
 }
 
@@ -147,7 +132,7 @@ void Table::add(const Row& row) {
   if (size_++ == 0 && form_ == Form::aligned) add_heading();
   std::vector<Cell>& cells = waiting_.emplace_back();
   if (form_ == Form::json) {
-    cells.push_back(row.as_cell());
+    cells.push_back({json_text(row.as_json())});
   } else {
     for (const std::string_view name : columns_) cells.push_back(row[name]);
   }
@@ -155,7 +140,7 @@ void Table::add(const Row& row) {
 }
 
 std::string Table::line_of(const std::vector<Cell>& cells) const {
-  if (form_ == Form::json) return cells.front().json;
+  if (form_ == Form::json) return cells.front().shown;
   std::string line;
   for (std::size_t i = 0; i < cells.size(); ++i) {
     if (form_ == Form::csv) {
@@ -187,12 +172,4 @@ void Table::finish(std::string_view if_empty) {
   if (size_ == 0 && form_ == Form::aligned && !if_empty.empty()) say(if_empty);
 }
 
-void say(std::string_view line) {
-  cmdline::Stream::standard_output().write(printable(line) + '\n');
-}
-
-void note(std::string_view line) {
-  cmdline::Stream::standard_error().write(printable(line) + '\n');
-}
-
-}  // namespace pairgate::toll::office
+}  // namespace pairgate::cmdline

@@ -1,54 +1,41 @@
-#include "program/reader/camera.hpp"
+#include "program/reader/camera_feed.hpp"
 
 #include <algorithm>
-#include <charconv>
 
 #include "base/text.hpp"
 #include "base/time.hpp"
 #include "cmdline/input/csv_header.hpp"
 #include "cmdline/input/csv_reader.hpp"
 #include "cmdline/input/json_reader.hpp"
+#include "program/operator/cells.hpp"
+#include "program/reader/receiver.hpp"
 #include "protocol/names.hpp"
 
 namespace pairgate::toll::roadside {
 namespace {
 
-using Kind = cmdline::Value::Kind;
+using Kind = Value::Kind;
 
 constexpr std::size_t max_line_bytes = 1 << 20;
 
 enum Column { plate, time, seen_class, sources, latitude, longitude };
-constexpr std::array<cmdline::Field, 6> schema{{{"plate", "", "plate"},
-                                                {"time", "timestamp", ""},
-                                                {"class", "vehicle_class", ""},
-                                                {"sources", "source", ""},
-                                                {"latitude", "lat", "", true},
-                                                {"longitude", "lon", ""}}};
-
-// Some text, as a file of its own.
-struct Snippet final : cmdline::ByteSource {
-  explicit Snippet(std::string text) : whole(std::move(text)) {}
-
-  std::size_t read(std::span<char> buffer) override {
-    const std::size_t count = whole.copy(buffer.data(), buffer.size(), position);
-    position += count;
-    return count;
-  }
-
-  std::string whole;
-  std::size_t position = 0;
-  cmdline::TextInput input{*this};
-};
+constexpr std::array<Field, 6> schema{{{"plate", "", "plate"},
+                                       {"time", "timestamp", ""},
+                                       {"class", "vehicle_class", ""},
+                                       {"sources", "source", ""},
+                                       {"latitude", "lat", "", true},
+                                       {"longitude", "lon", ""}}};
 
 // Throws FileError for one that names a column twice.
 bool is_header(std::string_view line) {
-  Snippet snippet{std::string(line)};
-  cmdline::CsvRow row;
-  for (const char separator : {',', ';', '\t', '|'}) {
-    row.split(snippet.input, separator);
-    const cmdline::Columns columns = cmdline::columns_of(row, schema);
-    if (!row.fault().empty() || !cmdline::missing_column(columns, schema).empty()) continue;
-    cmdline::refuse_repeated_columns(columns, schema, 1);
+  ViewSource source(line);
+  TextInput input(source);
+  CsvRow row;
+  for (const char separator : usual_separators) {
+    row.split(input, separator);
+    const Columns columns = columns_of(row, schema);
+    if (!row.fault().empty() || !missing_column(columns, schema).empty()) continue;
+    refuse_repeated_columns(columns, schema, 1);
     return true;
   }
   return false;
@@ -60,19 +47,9 @@ std::string_view cause_in(std::string_view message) {
   return message.substr(0, message.find(", but found"));
 }
 
-std::optional<double> number_in(std::string_view text) {
-  text = trimmed(text);
-  std::string digits(text.substr(text.starts_with('+') ? 1 : 0));
-  std::replace(digits.begin(), digits.end(), ',', '.');
-  double number = 0;
-  const char* const end = digits.data() + digits.size();
-  const auto [stop, error] = std::from_chars(digits.data(), end, number);
-  return error == std::errc() && stop == end ? std::optional(number) : std::nullopt;
-}
-
-Seconds time_in(std::string_view text) {
+Seconds passage_time(std::string_view text) {
   if (const auto parsed = parse_time(text)) return parsed->time_since_epoch().count();
-  double number = number_in(text).value_or(0);
+  double number = operating::decimal_in(text).value_or(0);
   if (number >= year_10000) number /= 1000;  // it can only be milliseconds
   if (number >= 1e9 && number < year_10000) return static_cast<Seconds>(number);
   throw std::invalid_argument(
@@ -81,7 +58,7 @@ Seconds time_in(std::string_view text) {
 }
 
 // A source that is misspelt would match nothing, and so accuse the vehicle.
-std::optional<std::vector<std::string>> sources_in(const cmdline::Value& value) {
+std::optional<std::vector<std::string>> sources_in(const Value& value) {
   std::string text = value.text;
   for (const std::string& each : value.list) text += ' ' + each;
   const std::string word = lower_case(trimmed(text));
@@ -103,41 +80,43 @@ std::optional<std::vector<std::string>> sources_in(const cmdline::Value& value) 
 }  // namespace
 
 Place place_at(std::string_view latitude, std::string_view longitude) {
-  const auto north = number_in(latitude);
-  const auto east = number_in(longitude);
+  const auto north = operating::decimal_in(latitude);
+  const auto east = operating::decimal_in(longitude);
   if (!north || !east)
     throw std::invalid_argument("a position is a latitude and a longitude, such as 52.52,13.40");
   return Place::from_degrees(*north, *east);
 }
 
-Camera::Camera(const std::string& path, Clock clock, std::chrono::nanoseconds patience)
+CameraFeed::CameraFeed(const std::string& path, std::string encoding, Clock clock,
+                       std::chrono::nanoseconds patience)
     : path_(path),
-      name_(path == "-" ? "standard input" : path),
+      name_(file_name(path)),
+      encoding_(std::move(encoding)),
       file_(path),
       clock_(std::move(clock)),
       patience_(patience) {}
 
-void Camera::feed(Reader& reader, std::stop_token stop) {
+void CameraFeed::feed(Reader& reader, std::stop_token stop) {
   file_.stop_on(std::move(stop));
-  if (!file_.exists()) note(name_ + " does not exist yet; waiting for it");
+  if (!file_.exists()) warn(name_ + " does not exist yet; waiting for it");
   for (bool goes_on = true; goes_on;) {
-    cmdline::TextInput input(file_);
+    TextInput input(file_, encoding_);
     try {
-      cmdline::naming_file(path_, [&] { read_lines(input, reader); });
-      note("the camera's feed has ended; the radio goes on");
+      naming_file(path_, [&] { read_lines(input, reader); });
+      warn("the camera's feed has ended; the radio goes on");
       goes_on = false;
     } catch (const FollowedFile::Restarted&) {
-      note(name_ + " was replaced or cut short; reading it from its start");
+      warn(name_ + " was replaced or cut short; reading it from its start");
     } catch (const FollowedFile::Stopped&) {
       if (!trimmed(input.window()).empty())
-        note(name_ + ": line " + std::to_string(input.line()) + " was not read: it has no end yet");
+        warn(name_ + ": line " + std::to_string(input.line()) + " was not read: it has no end yet");
       goes_on = false;
     }
   }
   bad_rows_ += titles_;
 }
 
-void Camera::read_lines(cmdline::TextInput& input, Reader& reader) {
+void CameraFeed::read_lines(TextInput& input, Reader& reader) {
   bool is_too_long = false;
   while (input.peek(0)) {
     std::size_t length = input.window().find('\n');
@@ -153,7 +132,7 @@ void Camera::read_lines(cmdline::TextInput& input, Reader& reader) {
   }
 }
 
-void Camera::take_line(std::string_view line, std::uint64_t number, Reader& reader) {
+void CameraFeed::take_line(std::string_view line, std::uint64_t number, Reader& reader) {
   const std::string_view text = trimmed(line);
   if (text.find_first_not_of("[],") == std::string_view::npos) return;
   try {
@@ -167,24 +146,27 @@ void Camera::take_line(std::string_view line, std::uint64_t number, Reader& read
     if (!is_json && header_.empty()) {
       if (has_json_) throw std::invalid_argument("it is not a JSON object on one line");
       if (titles_++ == 0) {
-        note(name_ + ": line " + std::to_string(number) +
-             ": skipping lines until one is a JSON object, or a CSV header with a plate column");
+        warn(name_ + ": line " + std::to_string(number) +
+             ": skipping lines until one is a JSON object, or a CSV header with a plate column" +
+             encoding_advice(line));
       }
       return;
     }
     has_json_ = has_json_ || is_json;
     titles_ = 0;
-    Snippet snippet(is_json ? std::string(text) : header_ + '\n' + std::string(line));
-    const auto rows = (is_json ? cmdline::read_json : cmdline::read_csv)(snippet.input, schema);
-    for (cmdline::Record row; rows->next(row);) take_row(row, reader);
-  } catch (const cmdline::FileError& error) {
+    const std::string snippet = is_json ? std::string(text) : header_ + '\n' + std::string(line);
+    ViewSource source(snippet);
+    TextInput input(source);
+    const auto rows = (is_json ? read_json : read_csv)(input, schema);
+    for (Record row; rows->next(row);) take_row(row, reader);
+  } catch (const FileError& error) {
     reject(number, cause_in(error.what()));
   } catch (const std::invalid_argument& error) {
     reject(number, error.what());
   }
 }
 
-void Camera::take_row(const cmdline::Record& row, Reader& reader) const {
+void CameraFeed::take_row(const Record& row, Reader& reader) const {
   for (std::size_t column = 0; column < schema.size(); ++column) {
     const Kind kind = row.values[column].kind;
     if (kind == Kind::other || (kind == Kind::list && column != sources))
@@ -196,20 +178,21 @@ void Camera::take_row(const cmdline::Record& row, Reader& reader) const {
   if (has_place) reader.move_to(place_at(cell(latitude), cell(longitude)));
   if (has_place && cell(plate).empty()) return;
   if (!plate_key(cell(plate)))
-    throw std::invalid_argument("its plate is not 1 to 16 letters and digits, in UTF-8");
+    throw std::invalid_argument("its plate is not 1 to 16 letters and digits, in UTF-8" +
+                                encoding_advice(cell(plate)));
 
   Passage passage{0, std::string(cell(plate)), std::string(cell(seen_class)),
                   sources_in(row.values[sources])};
   if (!cell(time).empty()) {
-    passage.time = time_in(cell(time));
+    passage.time = passage_time(cell(time));
   } else if (!file_.was_backlog() && file_.lag() <= patience_) {
     passage.time = clock_();
   }
   reader.see(std::move(passage));
 }
 
-void Camera::reject(std::uint64_t number, std::string_view cause) {
-  note(name_ + ": line " + std::to_string(number) + " is skipped: " + std::string(cause));
+void CameraFeed::reject(std::uint64_t number, std::string_view cause) {
+  warn(name_ + ": line " + std::to_string(number) + " is skipped: " + std::string(cause));
   ++bad_rows_;
 }
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "cmdline/output/stream.hpp"
 #include "pairgate/toll/v1/operator.pb.h"
 #include "program/operator/cells.hpp"
 #include "program/operator/commands.hpp"
@@ -11,11 +12,12 @@
 #include "protocol/link.hpp"
 #include "protocol/names.hpp"
 
-namespace pairgate::toll::office {
+namespace pairgate::toll::operating {
 
-class Desk : public Link {
+class Session : public Link {
  public:
-  explicit Desk(const Global& global) : Link(impatient(global.client)), json(global.json) {}
+  explicit Session(const GlobalOptions& global)
+      : Link(impatient(global.client)), json(global.json) {}
 
   // By its name in any letter case, or else by its number.
   const v1::Period& period(std::string_view typed) const {
@@ -77,4 +79,4 @@ std::optional<Enum> value_named(std::string_view typed) {
   return std::nullopt;
 }
 
-}  // namespace pairgate::toll::office
+}  // namespace pairgate::toll::operating

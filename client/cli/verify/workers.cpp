@@ -1,4 +1,4 @@
-#include "cli/verify/engine.hpp"
+#include "cli/verify/workers.hpp"
 
 #include <sched.h>
 
@@ -26,25 +26,25 @@ std::string describe(std::string_view kernel, std::size_t threads, std::string_v
 
 }  // namespace
 
-Engine local_engine() {
+Workers local_workers() {
   const std::size_t cores = usable_cores();
-  const Judge judge = [verifier =
-                           std::make_shared<bls::Verifier>()](std::span<const VerifyItem> items) {
+  const Worker worker = [verifier =
+                             std::make_shared<bls::Verifier>()](std::span<const VerifyItem> items) {
     return verifier->verify_batch(items);
   };
-  return {std::vector(cores, judge), rows_per_core,
+  return {std::vector(cores, worker), rows_per_core,
           describe(kernel_name(), cores, "in this process")};
 }
 
-Engine server_engine(const Client& client) {
+Workers server_workers(const Client& client) {
   // The server spreads one call over all its cores. The other calls hide the time on the wire.
   constexpr std::size_t calls_at_once = 3;
   constexpr std::size_t most_cores_to_fill = 8;
   const ServerInfo info = client.server_info();
-  const Judge judge = [&client](std::span<const VerifyItem> items) {
+  const Worker worker = [&client](std::span<const VerifyItem> items) {
     return client.verify_batch(items);
   };
-  return {std::vector(calls_at_once, judge),
+  return {std::vector(calls_at_once, worker),
           rows_per_core * std::clamp<std::size_t>(info.threads, 1, most_cores_to_fill),
           describe(info.kernel, info.threads, "on " + client.address())};
 }

@@ -8,17 +8,17 @@
 
 namespace pairgate::cli {
 
-// Where rows are judged.
-struct Engine {
-  std::vector<Judge> judges;
-  std::size_t batch_rows = 0;  // the size at which a judge works best
+// Where rows are verified.
+struct Workers {
+  std::vector<Worker> each;
+  std::size_t batch_rows = 0;  // the size that suits a worker best
   std::string description;
 };
 
 // In this process, on every core that it may use.
-Engine local_engine();
+Workers local_workers();
 
 // Asks the server what it is, so it throws ServiceError if there is none. `client` must outlive it.
-Engine server_engine(const Client& client);
+Workers server_workers(const Client& client);
 
 }  // namespace pairgate::cli

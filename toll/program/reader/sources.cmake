@@ -1,1 +1,0 @@
-target_sources(pairgate-toll PRIVATE reader/camera.cpp reader/options.cpp reader/run.cpp)

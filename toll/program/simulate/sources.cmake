@@ -1,1 +1,0 @@
-target_sources(pairgate-toll PRIVATE simulate/command.cpp simulate/options.cpp)
