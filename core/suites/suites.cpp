@@ -1,7 +1,5 @@
 #include "suites/suites.hpp"
 
-#include <absl/strings/match.h>
-
 #include <algorithm>
 
 namespace pairgate::suites {
@@ -113,7 +111,8 @@ std::string_view suite_curve(Suite suite) {
 
 std::optional<Suite> parse_suite(std::string_view name) {
   const auto is_name = [&](std::string_view known) {
-    return absl::EqualsIgnoreCase({name.data(), name.size()}, {known.data(), known.size()});
+    const auto lower = [](char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; };
+    return std::ranges::equal(name, known, {}, lower, lower);
   };
   for (const suites::SuiteInfo& info : suites::table) {
     if (is_name(info.id) || is_name(info.alias)) return info.suite;
