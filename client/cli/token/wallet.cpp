@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/hex.hpp"
+#include "base/numbers.hpp"
 #include "base/text.hpp"
 #include "base/time.hpp"
 #include "cli/token/token.hpp"
@@ -26,15 +27,11 @@ struct HolderOptions {
   bool all = false;
 };
 
-std::string counted(std::uint64_t count) {
-  return with_commas(count) + (count == 1 ? " token" : " tokens");
-}
-
 WalletOptions settings(bool create = false) {
   const auto warn = [](const Balance& balance) {
     note(fmt::format("pairgate: warning: {} of {} will expire at {}",
-                     counted(balance.ready + balance.possibly_spent), excerpt(balance.key_name),
-                     utc_time(balance.expire_time)));
+                     counted(balance.ready + balance.possibly_spent, "token"),
+                     excerpt(balance.key_name), utc_time(balance.expire_time)));
   };
   return {.create = create, .on_expiring = warn};
 }
@@ -81,9 +78,10 @@ ExitStatus issue_tokens(const GlobalOptions& global, const HolderOptions& option
   for (const Balance& each : wallet.balance()) {
     if (each.key_name == options.name && !each.expired) ready += each.ready;
   }
-  return global.print({{"key_name", options.name}, {"issued", issued}, {"ready", ready}},
-                      fmt::format("Got {} of {}; the wallet has {} ready.\n", counted(issued),
-                                  excerpt(options.name), with_commas(ready)));
+  return global.print(
+      {{"key_name", options.name}, {"issued", issued}, {"ready", ready}},
+      fmt::format("Got {} of {}; the wallet has {} ready.\n", counted(issued, "token"),
+                  excerpt(options.name), with_commas(ready)));
 }
 
 ExitStatus take_tokens(const GlobalOptions& global, const HolderOptions& options) {
@@ -105,7 +103,7 @@ ExitStatus take_tokens(const GlobalOptions& global, const HolderOptions& options
   }
   if (taken.size() == options.count) return ExitStatus::success;
   note(fmt::format("pairgate: the wallet had {} of {} {}; see pairgate token balance",
-                   counted(taken.size()), excerpt(options.name),
+                   counted(taken.size(), "token"), excerpt(options.name),
                    options.possibly_spent ? "possibly spent" : "ready"));
   return ExitStatus::invalid;
 }

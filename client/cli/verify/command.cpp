@@ -1,13 +1,19 @@
+// `pairgate verify`.
+#include <sched.h>
+
 #include <algorithm>
+#include <thread>
 #include <utility>
 
+#include "base/numbers.hpp"
 #include "cli/commands.hpp"
+#include "cli/verify/pipeline.hpp"
 #include "cli/verify/report.hpp"
-#include "cli/verify/workers.hpp"
 
 namespace pairgate::cli {
 namespace {
 
+constexpr std::size_t rows_per_core = 1024;
 constexpr std::size_t smallest_batch_rows = 64;
 constexpr std::size_t largest_batch_bytes = std::size_t{4} << 20;
 
@@ -17,6 +23,34 @@ struct VerifyOptions {
   std::string key;
   bool local = false;
 };
+
+// Where rows are verified.
+struct Workers {
+  std::size_t count;
+  Pipeline::Verify verify;
+  std::size_t batch_rows;  // the size that suits them best
+  std::string description;
+};
+
+// In this process, on every core that it may use.
+Workers local_workers() {
+  std::size_t cores = std::max(1U, std::thread::hardware_concurrency());
+  if (cpu_set_t allowed; ::sched_getaffinity(0, sizeof allowed, &allowed) == 0)
+    cores = CPU_COUNT(&allowed);
+  const auto verifier = std::make_shared<bls::Verifier>();
+  return {cores, [verifier](auto items) { return verifier->verify_batch(items); }, rows_per_core,
+          std::string(kernel_name()) + " kernel, " + counted(cores, "thread") + " in this process"};
+}
+
+Workers server_workers(const Client& client) {
+  // The server spreads one call over all its cores. The other calls hide the time on the wire.
+  constexpr std::size_t calls_at_once = 3;
+  constexpr std::size_t most_cores_to_fill = 8;
+  const ServerInfo info = client.server_info();
+  return {calls_at_once, [&client](auto items) { return client.verify_batch(items); },
+          rows_per_core * std::clamp<std::size_t>(info.threads, 1, most_cores_to_fill),
+          info.kernel + " kernel, " + counted(info.threads, "thread") + " on " + client.address()};
+}
 
 // One pass over a file. This thread reads it, while the pipeline's threads verify and print.
 class VerifyRun {
@@ -28,7 +62,8 @@ class VerifyRun {
   }
 
   void verify_all(const Workers& workers, Report& report) {
-    Pipeline pipeline(workers.each, [&](const Batch& batch) { report.add(batch); });
+    Pipeline pipeline(workers.count, workers.verify,
+                      [&](const Batch& batch) { report.add(batch); });
     // Rows from a slow pipe are not kept waiting for a full batch.
     file_.source.while_waiting([&] {
       if (pipeline.has_idle_worker()) submit(pipeline);
@@ -56,7 +91,7 @@ class VerifyRun {
 
   // Batches start small and grow, so that a short file reaches every worker too.
   bool batch_is_full(const Workers& workers) const {
-    const std::size_t share = submitted_rows_ / workers.each.size();
+    const std::size_t share = submitted_rows_ / workers.count;
     return batch_.rows.size() >= std::clamp(share, smallest_batch_rows, workers.batch_rows) ||
            batch_.bytes >= largest_batch_bytes;
   }

@@ -1,96 +1,45 @@
 #include "cli/verify/pipeline.hpp"
 
+#include <boost/asio/post.hpp>
+#include <utility>
+
 namespace pairgate::cli {
-namespace {
-
-template <class Action>
-std::exception_ptr failure_of(const Action& action) {
-  try {
-    action();
-    return nullptr;
-  } catch (...) {
-    return std::current_exception();
-  }
-}
-
-}  // namespace
-
-Pipeline::Pipeline(std::vector<Worker> workers, Sink sink) : sink_(std::move(sink)) {
-  try {
-    for (Worker& worker : workers)
-      threads_.emplace_back([this, own_worker = std::move(worker)] { work(own_worker); });
-  } catch (...) {
-    stop();
-    throw;
-  }
-}
-
-Pipeline::~Pipeline() { stop(); }
 
 void Pipeline::submit(Batch batch) {
-  std::unique_lock lock(mutex_);
-  wait_for_fewer_jobs_than(2 * threads_.size(), lock);
-  jobs_.emplace_back().batch = std::move(batch);
-  work_arrived_.notify_one();
-}
-
-void Pipeline::finish() {
-  std::unique_lock lock(mutex_);
-  wait_for_fewer_jobs_than(1, lock);
+  wait_for_fewer_than(2 * threads_);
+  std::packaged_task<Batch()> work(
+      [this, batch = std::move(batch), number = submitted_++]() mutable {
+        return verified(std::move(batch), number);
+      });
+  auto previous = deliveries_.empty() ? std::shared_future<void>() : deliveries_.back();
+  std::packaged_task<void()> delivery([this, result = work.get_future(), previous]() mutable {
+    // This passes a failure on. It lets go, or each delivery would keep all the earlier ones.
+    if (previous.valid()) std::exchange(previous, {}).get();
+    sink_(result.get());
+  });
+  boost::asio::post(workers_, [work = std::move(work)]() mutable { work(); });
+  deliveries_.push_back(delivery.get_future().share());
+  boost::asio::post(deliverer_, [delivery = std::move(delivery)]() mutable { delivery(); });
 }
 
 bool Pipeline::has_idle_worker() {
-  const std::lock_guard lock(mutex_);
-  if (failure_) std::rethrow_exception(failure_);
-  return jobs_.size() < threads_.size();
+  while (!deliveries_.empty() &&
+         deliveries_.front().wait_for(std::chrono::seconds(0)) == std::future_status::ready)
+    wait_for_fewer_than(deliveries_.size());
+  return deliveries_.size() < threads_;
 }
 
-void Pipeline::wait_for_fewer_jobs_than(std::size_t count, std::unique_lock<std::mutex>& lock) {
-  job_left_.wait(lock, [&] { return failure_ || jobs_.size() < count; });
-  if (failure_) std::rethrow_exception(failure_);
+Batch Pipeline::verified(Batch batch, std::uint64_t number) try {
+  // What follows a failure is never delivered, so it need not wait for a server that has gone.
+  if (!batch.items.empty() && number < failed_) batch.settle(verify_(batch.items));
+  return batch;
+} catch (...) {
+  failed_ = number;
+  throw;
 }
 
-void Pipeline::work(const Worker& worker) {
-  std::unique_lock lock(mutex_);
-  while (true) {
-    work_arrived_.wait(lock, [&] { return stopping_ || started_ < jobs_.size(); });
-    if (stopping_) return;
-    Job& job = jobs_[started_++];
-    lock.unlock();
-    job.failure = failure_of([&] {
-      if (!job.batch.items.empty()) job.batch.settle(worker(job.batch.items));
-    });
-    lock.lock();
-    job.verified = true;
-    if (job.failure) stopping_ = true;  // the jobs before it have all started
-    if (!delivering_) deliver_ready_jobs(lock);
-  }
-}
-
-void Pipeline::deliver_ready_jobs(std::unique_lock<std::mutex>& lock) {
-  delivering_ = true;
-  while (!failure_ && !jobs_.empty() && jobs_.front().verified) {
-    Job& job = jobs_.front();
-    lock.unlock();
-    if (!job.failure) job.failure = failure_of([&] { sink_(job.batch); });
-    job.batch = {};
-    lock.lock();
-    failure_ = job.failure;
-    if (failure_) stopping_ = true;
-    jobs_.pop_front();
-    --started_;
-    job_left_.notify_one();
-  }
-  delivering_ = false;
-}
-
-void Pipeline::stop() {
-  {
-    const std::lock_guard lock(mutex_);
-    stopping_ = true;
-  }
-  work_arrived_.notify_all();
-  for (std::thread& thread : threads_) thread.join();
+void Pipeline::wait_for_fewer_than(std::size_t count) {
+  for (; deliveries_.size() >= count; deliveries_.pop_front()) deliveries_.front().get();
 }
 
 }  // namespace pairgate::cli

@@ -1,64 +1,48 @@
 #pragma once
 
-#include <condition_variable>
+#include <atomic>
+#include <boost/asio/thread_pool.hpp>
 #include <deque>
-#include <exception>
 #include <functional>
-#include <mutex>
+#include <future>
 #include <span>
-#include <thread>
-#include <vector>
 
 #include "cli/verify/rows.hpp"
 
 namespace pairgate::cli {
 
-// Gives one verdict for each item. It is never given an empty batch.
-using Worker = std::function<std::vector<Verdict>(std::span<const VerifyItem>)>;
-
-// Verifies batches on a thread for each worker, and hands them to a sink one at a time, in their
-// first order. It holds at most two batches for each worker.
+// Verifies batches on several threads, and hands them to a sink one at a time, in their first
+// order. It holds at most two batches for each thread. Only one thread may call it.
 //
-// If a worker or the sink throws, the batches before that one are still delivered, none after it
-// is, and every later call throws that exception.
+// If verifying or the sink throws, the batches before that one are still delivered, none after it
+// is, and the calls that wait for it throw that exception.
 class Pipeline {
  public:
+  // Gives one verdict for each item. It is never given an empty batch.
+  using Verify = std::function<std::vector<Verdict>(std::span<const VerifyItem>)>;
   using Sink = std::function<void(const Batch&)>;
 
-  Pipeline(std::vector<Worker> workers, Sink sink);
-  Pipeline(const Pipeline&) = delete;
-  Pipeline& operator=(const Pipeline&) = delete;
-  ~Pipeline();
+  Pipeline(std::size_t threads, Verify verify, Sink sink)
+      : threads_(threads), verify_(std::move(verify)), sink_(std::move(sink)), workers_(threads) {}
 
   // Waits for room.
   void submit(Batch batch);
   // Waits until every batch is delivered.
-  void finish();
-  // Throws the failure, if there has been one. Otherwise, whether a worker has nothing to do.
+  void finish() { wait_for_fewer_than(1); }
   bool has_idle_worker();
 
  private:
-  struct Job {
-    Batch batch;
-    bool verified = false;
-    std::exception_ptr failure;
-  };
+  Batch verified(Batch batch, std::uint64_t number);
+  void wait_for_fewer_than(std::size_t count);
 
-  void work(const Worker& worker);
-  void deliver_ready_jobs(std::unique_lock<std::mutex>& lock);
-  void wait_for_fewer_jobs_than(std::size_t count, std::unique_lock<std::mutex>& lock);
-  void stop();
-
+  std::size_t threads_;
+  Verify verify_;
   Sink sink_;
-  std::mutex mutex_;
-  std::condition_variable work_arrived_;
-  std::condition_variable job_left_;
-  std::deque<Job> jobs_;
-  std::size_t started_ = 0;  // jobs at the front that a worker has taken
-  bool delivering_ = false;
-  bool stopping_ = false;
-  std::exception_ptr failure_;
-  std::vector<std::thread> threads_;
+  std::uint64_t submitted_ = 0;
+  std::atomic<std::uint64_t> failed_ = UINT64_MAX;  // the number of a batch that failed
+  std::deque<std::shared_future<void>> deliveries_;
+  boost::asio::thread_pool deliverer_{1};
+  boost::asio::thread_pool workers_;  // destroyed first, which ends any wait of the deliverer's
 };
 
 }  // namespace pairgate::cli

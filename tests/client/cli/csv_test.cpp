@@ -1,4 +1,5 @@
-#include "cmdline/input/csv_header.hpp"
+#include "cmdline/input/csv_reader.hpp"
+#include "cmdline/input/csv_row.hpp"
 #include "reading.hpp"
 #include "support/catch.hpp"
 

@@ -36,14 +36,14 @@ void submit_all(cli::Pipeline& pipeline) {
 
 TEST_CASE("batches come out in order, with their own verdicts, though a later one finishes first") {
   std::promise<void> third_started;
-  const cli::Worker judge = [&](Items items) {
+  const cli::Pipeline::Verify verify = [&](Items items) {
     if (items[0].signature[0] == 0) third_started.get_future().wait();
     if (items[0].signature[0] == 2) third_started.set_value();
     return valid_if_even(items);
   };
   std::vector<std::uint64_t> lines;
   std::size_t right = 0;
-  cli::Pipeline pipeline({judge, judge}, [&](const cli::Batch& batch) {
+  cli::Pipeline pipeline(2, verify, [&](const cli::Batch& batch) {
     lines.push_back(batch.rows[0].line);
     if (batch.rows[0].valid == (lines.back() % 2 == 0)) ++right;
   });
@@ -52,9 +52,9 @@ TEST_CASE("batches come out in order, with their own verdicts, though a later on
   CHECK(right == 200);
 }
 
-TEST_CASE("the reader stays at most two batches a judge ahead of the sink") {
+TEST_CASE("the reader stays at most two batches a worker ahead of the sink") {
   std::atomic<int> delivered = 0;
-  cli::Pipeline pipeline({valid_if_even, valid_if_even}, [&](const cli::Batch&) {
+  cli::Pipeline pipeline(2, valid_if_even, [&](const cli::Batch&) {
     std::this_thread::yield();
     ++delivered;
   });
@@ -65,14 +65,14 @@ TEST_CASE("the reader stays at most two batches a judge ahead of the sink") {
 }
 
 TEST_CASE("a failure delivers every batch before it, and none after") {
-  const bool in_judge = GENERATE(true, false);
-  const cli::Worker judge = [&](Items items) {
-    if (in_judge && items[0].signature[0] == 50) throw std::range_error("failed");
+  const bool in_worker = GENERATE(true, false);
+  const cli::Pipeline::Verify verify = [&](Items items) {
+    if (in_worker && items[0].signature[0] == 50) throw std::range_error("failed");
     return valid_if_even(items);
   };
   std::vector<std::uint64_t> lines;
-  cli::Pipeline pipeline({judge, judge, judge}, [&](const cli::Batch& batch) {
-    if (!in_judge && batch.rows[0].line == 50) throw std::range_error("failed");
+  cli::Pipeline pipeline(3, verify, [&](const cli::Batch& batch) {
+    if (!in_worker && batch.rows[0].line == 50) throw std::range_error("failed");
     lines.push_back(batch.rows[0].line);
   });
   CHECK_THROWS_AS(submit_all(pipeline), std::range_error);

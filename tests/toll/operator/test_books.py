@@ -6,11 +6,11 @@ import signal
 import subprocess
 from decimal import Decimal
 
-from office import HEADER, OfficeCase, csv_rows
+from operator_site import HEADER, OperatorCase, csv_rows
 from toll_site import PATIENCE
 
 
-class BooksTest(OfficeCase):
+class BooksTest(OperatorCase):
     def setUp(self):
         super().setUp()
         self.imported(HEADER + "A 1,fleet-1,car,,no,100\n")

@@ -3,13 +3,13 @@
 import re
 from datetime import date, timedelta
 
-from office import HEADER, OfficeCase
+from operator_site import HEADER, OperatorCase
 from toll_site import SAMPLE_TARIFF, SiteCase
 
 END = date.today() + timedelta(days=30)
 
 
-class CallersTest(OfficeCase):
+class CallersTest(OperatorCase):
     tls = True
 
     def setUp(self):

@@ -2,7 +2,7 @@
 
 import shlex
 
-from office import csv_rows
+from operator_site import csv_rows
 from reader.roadside import END, ReaderCase, utc
 from toll_site import DAWN, DAY
 

@@ -1,6 +1,6 @@
 """`vehicles import`."""
 
-from office import HEADER, OfficeCase, csv_rows
+from operator_site import HEADER, OperatorCase, csv_rows
 from toll_site import DAWN
 
 CLEAN = HEADER + (
@@ -14,7 +14,7 @@ def column(rows, name):
     return [row[name] for row in rows]
 
 
-class ImportTest(OfficeCase):
+class ImportTest(OperatorCase):
     def test_a_repeat_changes_nothing_and_gives_the_same_codes(self):
         codes = self.folder / "codes.csv"
         first = self.imported(CLEAN, "--codes", codes)

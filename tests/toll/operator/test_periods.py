@@ -2,14 +2,14 @@
 
 import subprocess
 
-from office import OfficeCase
+from operator_site import OperatorCase
 from reader.roadside import eventually
 from toll_site import DAWN, DAY, PATIENCE, SAMPLE_TARIFF
 
 SAMPLE = SAMPLE_TARIFF.read_text()
 
 
-class PeriodTest(OfficeCase):
+class PeriodTest(OperatorCase):
     def test_periods_are_announced_and_named_freely(self):
         head = self.rows("period", "head")
         terms = ["--start", "2033-06-01T00:00+02:00", "--end", "2033-07-01", "--scheme"]

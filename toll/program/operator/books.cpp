@@ -4,29 +4,6 @@
 namespace pairgate::toll::operating {
 namespace {
 
-ExitStatus post(const GlobalOptions& global, const Options& options, v1::EntryKind kind) {
-  const Session session(global);
-  v1::PostEntryRequest request;
-  request.set_kind(kind);
-  request.set_amount(session.amount(options.amount));
-  request.set_reference(options.reference);
-  request.set_period(session.period_number(options.period));
-  request.set_account(options.account);
-  request.set_reason(options.reason);
-  if (options.unenrolled) {
-    const std::optional<std::string> plate = plate_key(options.account);
-    if (!plate) throw std::invalid_argument(excerpt(options.account) + " is not a plate");
-    request.clear_account();
-    request.set_reason("for " + *plate + (options.reason.empty() ? "" : ": ") + options.reason);
-  }
-  const auto response = session.call<v1::PostEntryResponse>(request);
-  return session.report(describe_entry(response.entry(), session.periods)
-                            .set("repeat", Cell::flag(response.repeat())),
-                        "entry " + std::to_string(response.entry().id()) + ": a " + name_of(kind) +
-                            " of " + session.money(request.amount()) + " for " + options.account +
-                            (response.repeat() ? " was posted already" : " is posted"));
-}
-
 ExitStatus write_cases(const Session& session, const Options& options, Table& table) {
   v1::SearchCasesRequest request;
   request.set_period(session.period_number(options.period));
@@ -54,16 +31,6 @@ std::uint64_t case_id(std::string_view typed) {
   if (const auto id = whole_number(typed.substr(typed.starts_with('#') ? 1 : 0))) return *id;
   throw std::invalid_argument(
       excerpt(typed) + " is not a case's number; for a plate's cases, see case list --plate");
-}
-
-ExitStatus decide(const GlobalOptions& global, const Options& options, v1::CaseState decision) {
-  v1::DecideCaseRequest request;
-  request.set_case_id(case_id(options.name));
-  request.set_decision(decision);
-  request.set_reason(options.reason);
-  const Session session(global);
-  return session.show(
-      session.row(session.call<v1::DecideCaseResponse>(request).toll_case()).remove("evidence"));
 }
 
 }  // namespace
@@ -104,14 +71,6 @@ ExitStatus update_account(const GlobalOptions& global, const Options& options) {
   if (options.prepaid || options.postpaid) request.set_prepaid(options.prepaid);
   if (!options.amount.empty()) request.set_credit_limit(session.amount(options.amount));
   return session.show(session.row(session.call<v1::UpdateAccountResponse>(request).account()));
-}
-
-ExitStatus post_payment(const GlobalOptions& global, const Options& options) {
-  return post(global, options, v1::ENTRY_KIND_PAYMENT);
-}
-
-ExitStatus post_correction(const GlobalOptions& global, const Options& options) {
-  return post(global, options, v1::ENTRY_KIND_CORRECTION);
 }
 
 ExitStatus export_ledger(const GlobalOptions& global, const Options& options) {
@@ -167,12 +126,37 @@ ExitStatus show_case(const GlobalOptions& global, const Options& options) {
   return ExitStatus::success;
 }
 
-ExitStatus uphold_case(const GlobalOptions& global, const Options& options) {
-  return decide(global, options, v1::CASE_STATE_UPHELD);
+ExitStatus post(v1::EntryKind kind, const GlobalOptions& global, const Options& options) {
+  const Session session(global);
+  v1::PostEntryRequest request;
+  request.set_kind(kind);
+  request.set_amount(session.amount(options.amount));
+  request.set_reference(options.reference);
+  request.set_period(session.period_number(options.period));
+  request.set_account(options.account);
+  request.set_reason(options.reason);
+  if (options.unenrolled) {
+    const std::optional<std::string> plate = plate_key(options.account);
+    if (!plate) throw std::invalid_argument(excerpt(options.account) + " is not a plate");
+    request.clear_account();
+    request.set_reason("for " + *plate + (options.reason.empty() ? "" : ": ") + options.reason);
+  }
+  const auto response = session.call<v1::PostEntryResponse>(request);
+  return session.report(describe_entry(response.entry(), session.periods)
+                            .set("repeat", Cell::flag(response.repeat())),
+                        "entry " + std::to_string(response.entry().id()) + ": a " + name_of(kind) +
+                            " of " + session.money(request.amount()) + " for " + options.account +
+                            (response.repeat() ? " was posted already" : " is posted"));
 }
 
-ExitStatus dismiss_case(const GlobalOptions& global, const Options& options) {
-  return decide(global, options, v1::CASE_STATE_DISMISSED);
+ExitStatus decide(v1::CaseState decision, const GlobalOptions& global, const Options& options) {
+  v1::DecideCaseRequest request;
+  request.set_case_id(case_id(options.name));
+  request.set_decision(decision);
+  request.set_reason(options.reason);
+  const Session session(global);
+  return session.show(
+      session.row(session.call<v1::DecideCaseResponse>(request).toll_case()).remove("evidence"));
 }
 
 }  // namespace pairgate::toll::operating

@@ -1,6 +1,7 @@
 // The operator's commands.
 #pragma once
 
+#include "pairgate/toll/v1/operator.pb.h"
 #include "program/commands.hpp"
 #include "protocol/basics.hpp"
 
@@ -40,12 +41,16 @@ using Body = ExitStatus(const GlobalOptions&, const Options&);
 Body show_status, print_sample_tariff, check_tariff_file, lower_tariff, show_tariff;
 Body announce_period, list_periods, show_period, close_period, show_head;
 
-Body import_vehicles, list_vehicles, end_vehicle, lose_vehicle, show_loss;
+Body import_vehicles, list_vehicles, show_loss;
+ExitStatus end_enrolment(bool lost, const GlobalOptions& global, const Options& options);
 
-Body list_accounts, show_statement, update_account, post_payment, post_correction, export_ledger;
-Body list_cases, export_cases, show_case, uphold_case, dismiss_case;
+Body list_accounts, show_statement, update_account, export_ledger, list_cases, export_cases,
+    show_case;
+ExitStatus post(v1::EntryKind kind, const GlobalOptions& global, const Options& options);
+ExitStatus decide(v1::CaseState decision, const GlobalOptions& global, const Options& options);
 
-Body add_reader, list_readers, remove_reader, release_reader, void_results;
-Body add_operator, list_operators, remove_operator;
+Body list_readers, release_reader, void_results, list_operators;
+ExitStatus add_caller(v1::Role role, const GlobalOptions& global, const Options& options);
+ExitStatus remove_caller(v1::Role role, const GlobalOptions& global, const Options& options);
 
 }  // namespace pairgate::toll::operating

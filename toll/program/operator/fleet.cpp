@@ -31,25 +31,6 @@ std::vector<v1::Vehicle> history_of(const Session& session, const std::string& p
   return history;
 }
 
-ExitStatus end_enrolment(const GlobalOptions& global, const Options& options, bool lost) {
-  const Session session(global);
-  std::vector<v1::Vehicle> history = history_of(session, options.plate);
-  // A repeat means the unit that was lost, and not a replacement that nobody has enrolled yet.
-  if (lost && history.size() > 1 && !history.back().code().empty()) {
-    const v1::Vehicle& before = history[history.size() - 2];
-    if (before.lost_time() != 0 && before.account() == history.back().account()) history.pop_back();
-  }
-  v1::EndVehicleRequest request;
-  request.set_vehicle(history.back().id());
-  request.set_time(options.end);
-  request.set_lost(lost);
-  request.set_replace(options.replace);
-  const auto response = session.call<v1::EndVehicleResponse>(request);
-  Row result = vehicle_row(session, response.vehicle());
-  if (response.has_replacement()) result.set("code", response.replacement().code());
-  return session.show(result);
-}
-
 // Readers hear only a share of the tokens that are spent, so each one heard stands for several.
 std::uint64_t likely_unspent(const v1::Loss& loss, double heard_share) {
   const double spent = static_cast<double>(loss.surrendered() - loss.unseen()) / heard_share;
@@ -103,52 +84,6 @@ void for_each_caller(const Session& session, v1::Role role, Take take) {
   });
 }
 
-ExitStatus add_caller(const GlobalOptions& global, const Options& options, v1::Role role) {
-  if (global.client.insecure)
-    throw std::invalid_argument("a profile is for TLS; with --insecure, no caller needs one");
-  if (options.out_file == "-")
-    throw std::invalid_argument("a profile holds a secret, so --out must be a file");
-  const Session session(global);
-  const wire::Profile own = wire::resolve_endpoint(global.client);
-  wire::Profile profile;
-  profile.server = own.server;
-  profile.server_name = own.server_name;
-  profile.ca = own.ca;
-  profile.api_key = wire::random_token("pgk_");
-
-  v1::PutCallerRequest request;
-  request.set_name(options.name);
-  request.set_role(role);
-  request.set_api_key_digest(text_of(openssl::Sha256().add(view_of(profile.api_key)).finish()));
-  request.set_replace(options.replace);
-  // The file comes first, so that the server never takes a key that is then lost.
-  write_private(options.out_file, {}, Existing::refuse);
-  try {
-    wire::write_profile(options.out_file, profile);
-    session.call<v1::PutCallerResponse>(request);
-  } catch (const std::exception&) {
-    std::error_code ignored;
-    std::filesystem::remove(options.out_file, ignored);
-    throw;
-  }
-  return session.report(
-      Row().set("name", options.name).set("role", name_of(role)).set("profile", options.out_file),
-      "the profile of " + name_of(role) + ' ' + options.name + " is in " + options.out_file);
-}
-
-ExitStatus remove_caller(const GlobalOptions& global, const Options& options, v1::Role role) {
-  const Session session(global);
-  bool exists = false;
-  for_each_caller(session, role,
-                  [&](const auto& caller) { exists |= caller.name() == options.name; });
-  if (!exists)
-    throw std::invalid_argument("there is no " + name_of(role) + ' ' + excerpt(options.name));
-  v1::DeleteCallerRequest request;
-  request.set_name(options.name);
-  session.call<v1::DeleteCallerResponse>(request);
-  return session.report(Row().set("name", options.name), "removed " + options.name);
-}
-
 }  // namespace
 
 ExitStatus list_vehicles(const GlobalOptions& global, const Options& options) {
@@ -163,14 +98,6 @@ ExitStatus list_vehicles(const GlobalOptions& global, const Options& options) {
   });
   table.finish("no vehicles");
   return ExitStatus::success;
-}
-
-ExitStatus end_vehicle(const GlobalOptions& global, const Options& options) {
-  return end_enrolment(global, options, false);
-}
-
-ExitStatus lose_vehicle(const GlobalOptions& global, const Options& options) {
-  return end_enrolment(global, options, true);
 }
 
 ExitStatus show_loss(const GlobalOptions& global, const Options& options) {
@@ -192,22 +119,6 @@ ExitStatus show_loss(const GlobalOptions& global, const Options& options) {
   table.finish("the lost unit had no tokens");
   if (!session.json) std::for_each(advice.begin(), advice.end(), say);
   return ExitStatus::success;
-}
-
-ExitStatus add_reader(const GlobalOptions& global, const Options& options) {
-  return add_caller(global, options, v1::ROLE_READER);
-}
-
-ExitStatus add_operator(const GlobalOptions& global, const Options& options) {
-  return add_caller(global, options, v1::ROLE_OPERATOR);
-}
-
-ExitStatus remove_reader(const GlobalOptions& global, const Options& options) {
-  return remove_caller(global, options, v1::ROLE_READER);
-}
-
-ExitStatus remove_operator(const GlobalOptions& global, const Options& options) {
-  return remove_caller(global, options, v1::ROLE_OPERATOR);
 }
 
 ExitStatus list_readers(const GlobalOptions& global, const Options& /*options*/) {
@@ -247,6 +158,71 @@ ExitStatus void_results(const GlobalOptions& global, const Options& options) {
   request.set_end_time(options.end);
   const auto response = session.call<v1::VoidResultsResponse>(request);
   return session.show(session.row(request).append(session.row(response)));
+}
+
+ExitStatus end_enrolment(bool lost, const GlobalOptions& global, const Options& options) {
+  const Session session(global);
+  std::vector<v1::Vehicle> history = history_of(session, options.plate);
+  // A repeat means the unit that was lost, and not a replacement that nobody has enrolled yet.
+  if (lost && history.size() > 1 && !history.back().code().empty()) {
+    const v1::Vehicle& before = history[history.size() - 2];
+    if (before.lost_time() != 0 && before.account() == history.back().account()) history.pop_back();
+  }
+  v1::EndVehicleRequest request;
+  request.set_vehicle(history.back().id());
+  request.set_time(options.end);
+  request.set_lost(lost);
+  request.set_replace(options.replace);
+  const auto response = session.call<v1::EndVehicleResponse>(request);
+  Row result = vehicle_row(session, response.vehicle());
+  if (response.has_replacement()) result.set("code", response.replacement().code());
+  return session.show(result);
+}
+
+ExitStatus add_caller(v1::Role role, const GlobalOptions& global, const Options& options) {
+  if (global.client.insecure)
+    throw std::invalid_argument("a profile is for TLS; with --insecure, no caller needs one");
+  if (options.out_file == "-")
+    throw std::invalid_argument("a profile holds a secret, so --out must be a file");
+  const Session session(global);
+  const wire::Profile own = wire::resolve_endpoint(global.client);
+  wire::Profile profile;
+  profile.server = own.server;
+  profile.server_name = own.server_name;
+  profile.ca = own.ca;
+  profile.api_key = wire::random_token("pgk_");
+
+  v1::PutCallerRequest request;
+  request.set_name(options.name);
+  request.set_role(role);
+  request.set_api_key_digest(text_of(openssl::Sha256().add(view_of(profile.api_key)).finish()));
+  request.set_replace(options.replace);
+  // The file comes first, so that the server never takes a key that is then lost.
+  write_private(options.out_file, {}, Existing::refuse);
+  try {
+    wire::write_profile(options.out_file, profile);
+    session.call<v1::PutCallerResponse>(request);
+  } catch (const std::exception&) {
+    std::error_code ignored;
+    std::filesystem::remove(options.out_file, ignored);
+    throw;
+  }
+  return session.report(
+      Row().set("name", options.name).set("role", name_of(role)).set("profile", options.out_file),
+      "the profile of " + name_of(role) + ' ' + options.name + " is in " + options.out_file);
+}
+
+ExitStatus remove_caller(v1::Role role, const GlobalOptions& global, const Options& options) {
+  const Session session(global);
+  bool exists = false;
+  for_each_caller(session, role,
+                  [&](const auto& caller) { exists |= caller.name() == options.name; });
+  if (!exists)
+    throw std::invalid_argument("there is no " + name_of(role) + ' ' + excerpt(options.name));
+  v1::DeleteCallerRequest request;
+  request.set_name(options.name);
+  session.call<v1::DeleteCallerResponse>(request);
+  return session.report(Row().set("name", options.name), "removed " + options.name);
 }
 
 }  // namespace pairgate::toll::operating

@@ -4,7 +4,6 @@
 
 #include "base/text.hpp"
 #include "base/time.hpp"
-#include "cmdline/input/csv_header.hpp"
 #include "cmdline/input/csv_reader.hpp"
 #include "cmdline/input/json_reader.hpp"
 #include "program/operator/cells.hpp"
@@ -25,21 +24,6 @@ constexpr std::array<Field, 6> schema{{{"plate", "", "plate"},
                                        {"sources", "source", ""},
                                        {"latitude", "lat", "", true},
                                        {"longitude", "lon", ""}}};
-
-// Throws FileError for one that names a column twice.
-bool is_header(std::string_view line) {
-  ViewSource source(line);
-  TextInput input(source);
-  CsvRow row;
-  for (const char separator : usual_separators) {
-    row.split(input, separator);
-    const Columns columns = columns_of(row, schema);
-    if (!row.fault().empty() || !missing_column(columns, schema).empty()) continue;
-    refuse_repeated_columns(columns, schema, 1);
-    return true;
-  }
-  return false;
-}
 
 // Less the line's number within its snippet, and any quotation, which could hold a plate.
 std::string_view cause_in(std::string_view message) {
@@ -137,7 +121,7 @@ void CameraFeed::take_line(std::string_view line, std::uint64_t number, Reader& 
   if (text.find_first_not_of("[],") == std::string_view::npos) return;
   try {
     const bool is_json = text.starts_with('{') || text.starts_with("[{");
-    if (!is_json && is_header(line)) {
+    if (!is_json && is_csv_header(line, schema)) {
       header_ = line;
       titles_ = 0;
       return;

@@ -34,6 +34,7 @@ class FollowedFile final : public ByteSource {
  private:
   using Steady = std::chrono::steady_clock;
   static constexpr int most_reads_since_stop = 16;
+
   bool open();
 
   // Nothing if there is nothing yet.

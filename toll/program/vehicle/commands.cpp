@@ -200,13 +200,6 @@ ExitStatus show_head(const GlobalOptions& global, const Options& options) {
   return print_value(global, "head", open(global, options).refresh());
 }
 
-// For a command that reaches the payment server, or remembers where it is.
-Command with_payment_server(Command command, Options& options) {
-  command.text("--payment-server", "HOST:PORT", options.payment_server,
-               "The payment server, if it is not the registration server");
-  return command;
-}
-
 void add_drive_options(Command drive, Options& options) {
   drive.argument("TRIP", options.trip, "CSV or JSON Lines with time, latitude and longitude, or -");
   drive.text("--radio", "HOST:PORT", options.radio,
@@ -225,8 +218,12 @@ void add_commands(Command group, Options& options) {
                  "Read the time from this file (with --insecure only)");
     return command;
   };
+  // For a command that reaches the payment server, or remembers where it is.
   const auto add_paying = [&](Text name, auto body, Text help) {
-    return with_payment_server(add(name, body, help), options);
+    const Command command = add(name, body, help);
+    command.text("--payment-server", "HOST:PORT", options.payment_server,
+                 "The payment server, if it is not the registration server");
+    return command;
   };
   const auto add_period = [&](Command command, Text help) {
     command.text("--period", "NAME", options.period, help);

@@ -27,6 +27,7 @@ class Transmitter {
 
   // Where 1 datagram in 100 is lost, 1 token in 1,000,000 then goes unheard at a fix.
   static constexpr int copies = 3;
+
   Udp::socket new_socket();
 
   boost::asio::io_context context_;

@@ -12,7 +12,7 @@ def csv_rows(content):
     return list(csv.DictReader(io.StringIO(content.decode())))
 
 
-class OfficeCase(SiteCase):
+class OperatorCase(SiteCase):
     def setUp(self):
         super().setUp()
         self.announce("may", "--end", "2033-05-20")
