@@ -8,9 +8,9 @@ endforeach()
 
 # Runs any service's calls: it knows neither Pairgate's messages nor its mathematics.
 pairgate_part(service
-  SOURCES auditing.cpp call.cpp clock_guard.cpp dispatcher.cpp fair_queue.cpp freshness.cpp
-          group_commit.cpp health.cpp host.cpp messages.cpp method.cpp reflection.cpp system.cpp
-          tls_credentials.cpp worker_pool.cpp
+  SOURCES auditing.cpp budget.cpp call.cpp clock_guard.cpp dispatcher.cpp fair_queue.cpp
+          freshness.cpp health.cpp host.cpp messages.cpp meters.cpp method.cpp pace.cpp
+          rate_limiter.cpp reflection.cpp system.cpp tls_credentials.cpp worker_pool.cpp
   USES pairgate_callers pairgate_base pairgate_telemetry pairgate_tls pairgate_wire)
 target_link_libraries(pairgate_service PRIVATE pairgate_standard_schemas Boost::headers)
 

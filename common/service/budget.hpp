@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <map>
 #include <memory>
@@ -36,18 +35,7 @@ class Budget {
 
   // Null if the bytes, at least one, do not fit. A request counts as half the budget at most, so
   // that none within the published limits is refused for ever, or shuts the others out.
-  Lease lease(const std::string& caller, std::size_t bytes) {
-    bytes = std::min(bytes, capacity_ / 2);
-    const std::scoped_lock lock(mutex_);
-    const auto found = shares_.find(caller);
-    const std::size_t own = found == shares_.end() ? 0 : found->second;
-    if ((own + bytes) + (held_ + bytes) > capacity_) return {nullptr, {}};
-
-    const auto share = shares_.try_emplace(caller).first;
-    share->second += bytes;
-    held_ += bytes;
-    return {this, {share, bytes}};
-  }
+  Lease lease(const std::string& caller, std::size_t bytes);
 
   std::size_t held() const {
     const std::scoped_lock lock(mutex_);

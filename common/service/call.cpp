@@ -1,7 +1,6 @@
 #include "service/call.hpp"
 
 #include <grpc/grpc_security_constants.h>
-#include <openssl/crypto.h>
 #include <openssl/sha.h>
 
 #include <algorithm>
@@ -36,7 +35,7 @@ grpc::Slice slice_of(std::string response, bool holds_secret) {
   auto* const kept = new std::string(std::move(response));
   const auto release = [](void* sent) {
     const std::unique_ptr<std::string> text(static_cast<std::string*>(sent));
-    OPENSSL_cleanse(text->data(), text->size());
+    wipe(text->data(), text->size());
   };
   return {kept->data(), kept->size(), release, kept};
 }

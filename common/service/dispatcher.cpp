@@ -54,10 +54,10 @@ Dispatcher::Dispatcher(WorkerPool& pool, const Limits& limits, const callers::Re
       audit_(audit),
       freshness_(freshness),
       meters_(metrics),
-      quick_(limits.quick_bytes),
-      bulk_(limits.bulk_bytes),
+      quick_(limits.quick_queue_bytes),
+      bulk_(limits.bulk_queue_bytes),
       admin_(admin_bytes),
-      streams_(limits.stream_bytes) {
+      streams_(limits.stream_queue_bytes) {
   publish_gauges(metrics);
 }
 

@@ -14,6 +14,7 @@
 #include "refusal/refusal.hpp"
 #include "service/budget.hpp"
 #include "service/freshness.hpp"
+#include "service/limits.hpp"
 #include "service/meters.hpp"
 #include "service/method.hpp"
 #include "service/rate_limiter.hpp"
@@ -33,14 +34,6 @@ struct Origin {
 // room in the queue, and hands the job to the workers.
 class Dispatcher {
  public:
-  struct Limits {
-    // Each kind of request has its own bytes, so that a flood of one gets no other refused.
-    std::size_t quick_bytes = 0;
-    std::size_t bulk_bytes = 0;
-    std::size_t stream_bytes = 0;
-    std::uint32_t caller_rate = 0;  // for callers with none of their own; 0 for no limit
-  };
-
   // Keep it until the response is written: a caller who reads none must run out of budget.
   struct Admission {
     Budget::Lease lease{nullptr, {}};

@@ -1,10 +1,6 @@
 #pragma once
 
-#include <condition_variable>
-#include <functional>
-#include <mutex>
-#include <thread>
-#include <vector>
+#include "service/batch_thread.hpp"
 
 namespace pairgate::service {
 
@@ -15,23 +11,13 @@ class Freshness {
   using Waiter = std::function<void(bool is_fresh)>;
 
   // `check` brings what is in memory up to date with the database, or throws.
-  explicit Freshness(std::function<void()> check) : check_(std::move(check)) {}
-  // Waits for the waiters that remain.
-  ~Freshness();
+  explicit Freshness(std::function<void()> check);
 
-  // The waiter is called from another thread.
-  void await(Waiter waiter);
+  // The waiter is called from another thread, and before this object is gone.
+  void await(Waiter waiter) { thread_.add({std::move(waiter)}); }
 
  private:
-  void work();
-  bool try_check() const noexcept;
-
-  std::function<void()> check_;
-  std::mutex mutex_;
-  std::condition_variable changed_;
-  std::vector<Waiter> waiting_;
-  bool stopping_ = false;
-  std::thread thread_{[this] { work(); }};
+  BatchThread<Waiter> thread_;
 };
 
 }  // namespace pairgate::service

@@ -8,7 +8,7 @@
 #include <mutex>
 #include <utility>
 
-#include "service/group_commit.hpp"
+#include "service/batch_thread.hpp"
 #include "service/pace.hpp"
 
 namespace pairgate::service {
@@ -18,6 +18,8 @@ using std::chrono::milliseconds;
 
 constexpr milliseconds shortest_retry_hint{20};
 constexpr milliseconds longest_retry_hint{2000};
+// This bounds how long a commit keeps the store from others.
+constexpr std::size_t full_commit_items = 16'384;
 
 // The job is destroyed here, so that its memory is free before anyone hears that it is done.
 void finish(Task& task) {
@@ -31,15 +33,19 @@ void finish(Task& task) {
   std::exchange(task.done, nullptr)(std::move(outcome));
 }
 
+std::vector<Job*> jobs_of(const std::vector<TaskPtr>& tasks) {
+  std::vector<Job*> jobs;
+  jobs.reserve(tasks.size());
+  for (const TaskPtr& task : tasks) jobs.push_back(task->job.get());
+  return jobs;
+}
+
 std::exception_ptr perform(const FairQueue::Assignment& assignment) {
   try {
     if (assignment.tasks.size() == 1) {
       assignment.tasks.front()->job->run(assignment.slice);
     } else if (!assignment.tasks.empty()) {
-      std::vector<Job*> jobs;
-      jobs.reserve(assignment.tasks.size());
-      for (const TaskPtr& task : assignment.tasks) jobs.push_back(task->job.get());
-      assignment.tasks.front()->plan.merger(jobs);
+      assignment.tasks.front()->plan.merger(jobs_of(assignment.tasks));
     }
     return nullptr;
   } catch (...) {
@@ -47,9 +53,26 @@ std::exception_ptr perform(const FairQueue::Assignment& assignment) {
   }
 }
 
-}  // namespace
+std::size_t commit_size(const std::deque<TaskPtr>& waiting) {
+  std::size_t count = 0;
+  for (std::size_t items = 0; count < waiting.size() && items < full_commit_items; ++count) {
+    if (waiting[count]->plan.committer != waiting.front()->plan.committer) break;
+    items += waiting[count]->plan.items;
+  }
+  return count;
+}
 
-Refusal cancelled() { return {Refusal::Code::cancelled, "CANCELLED", "the call was cancelled"}; }
+// Group commit. If it fails, they all do.
+void commit(const std::vector<TaskPtr>& tasks) {
+  try {
+    tasks.front()->plan.committer(jobs_of(tasks));
+  } catch (...) {
+    for (const TaskPtr& task : tasks) task->error = std::current_exception();
+  }
+  for (const TaskPtr& task : tasks) finish(*task);
+}
+
+}  // namespace
 
 // Asio's own queue is first in, first out, and has no way to drop work. So tasks wait here, and
 // Asio is given only the name of a queue, when a worker is free for it. That worker takes its
@@ -76,7 +99,8 @@ class WorkerPool::Scheduler {
   void cancel(Task& task) {
     std::unique_lock lock(mutex_);
     if (!task.queued) return;
-    task.error = std::make_exception_ptr(cancelled());
+    task.error = std::make_exception_ptr(
+        Refusal(Refusal::Code::cancelled, "CANCELLED", "the call was cancelled"));
     state_of(task.plan.queue).tasks.remove(task);
     if (task.running > 0) return;
     lock.unlock();
@@ -148,7 +172,7 @@ class WorkerPool::Scheduler {
         finish(*task);
       }
     }
-    commits_.add(to_commit);
+    commits_.add(std::move(to_commit));
   }
 
   FairQueue::Assignment begin_work(QueueState& state) {
@@ -186,7 +210,7 @@ class WorkerPool::Scheduler {
   std::size_t threads_;
   std::mutex mutex_;
   std::array<QueueState, queue_count> queues_;
-  GroupCommit commits_{finish};
+  BatchThread<TaskPtr> commits_{commit, commit_size};
   boost::asio::thread_pool workers_;
 };
 

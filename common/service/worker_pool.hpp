@@ -39,6 +39,4 @@ class WorkerPool {
   std::unique_ptr<Scheduler> scheduler_;
 };
 
-Refusal cancelled();
-
 }  // namespace pairgate::service

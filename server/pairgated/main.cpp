@@ -1,13 +1,12 @@
 #include <iostream>
+#include <map>
 #include <stdexcept>
 
 #include "base/files.hpp"
 #include "base/standard_streams.hpp"
-#include "maintenance.hpp"
+#include "commands.hpp"
 #include "openssl/objects.hpp"
 #include "refusal/refusal.hpp"
-#include "serve.hpp"
-#include "settings.hpp"
 #include "wire/tuning.hpp"
 
 namespace pairgate::server {
@@ -18,29 +17,14 @@ constexpr int exit_bad_usage = 2;
 
 void run(const Invocation& invocation) {
   using Command = Invocation::Command;
-  switch (invocation.command) {
-    case Command::serve:
-      serve(invocation.settings);
-      break;
-    case Command::backup:
-      backup(invocation);
-      break;
-    case Command::restore:
-      restore(invocation);
-      break;
-    case Command::rewrap:
-      rewrap(invocation);
-      break;
-    case Command::reset_admin:
-      reset_admin(invocation.settings);
-      break;
-    case Command::move:
-      move_database(invocation);
-      break;
-    case Command::suspend:
-      suspend(invocation.settings);
-      break;
-  }
+  const std::map<Command, void (*)(const Invocation&)> commands{{Command::serve, serve},
+                                                                {Command::backup, backup},
+                                                                {Command::restore, restore},
+                                                                {Command::rewrap, rewrap},
+                                                                {Command::reset_admin, reset_admin},
+                                                                {Command::move, move_database},
+                                                                {Command::suspend, suspend}};
+  commands.at(invocation.command)(invocation);
 }
 
 // gRPC opens descriptors as it is loaded, so main() would be too late.

@@ -1,11 +1,10 @@
-#include "maintenance.hpp"
-
 #include <iostream>
 #include <optional>
 #include <system_error>
 
 #include "base/files.hpp"
 #include "base/numbers.hpp"
+#include "commands.hpp"
 #include "daemon/daemon.hpp"
 #include "data_folder.hpp"
 #include "keys/reseal.hpp"
@@ -136,7 +135,7 @@ void restore(const Invocation& invocation) {
                                 error.what());
   }
 
-  if (fs::create_directories(settings.data)) fs::permissions(settings.data, fs::perms::owner_all);
+  service::prepare_data_folder(settings.data);
   // Without the lock, a server runs, and will reload.
   const std::optional<FileLock> lock = try_lock_data(settings);
   const WrappingKey key = is_moving ? current_key(settings, lock.has_value()) : its_key;
@@ -156,13 +155,15 @@ void restore(const Invocation& invocation) {
   advise_on_suspension(backup.tally().suspended);
 }
 
-void reset_admin(const Settings& settings) {
+void reset_admin(const Invocation& invocation) {
+  const Settings& settings = invocation.settings;
   std::unique_ptr<store::Store> store;
   service::reset_admin(settings,
                        [&]() -> store::Store& { return *(store = open_store_of(settings)); });
 }
 
-void suspend(const Settings& settings) {
+void suspend(const Invocation& invocation) {
+  const Settings& settings = invocation.settings;
   require_database(settings);
   const std::size_t count = open_store_of(settings)->suspend();
   if (count == 0) std::cout << "No token key was open for redemption.\n";

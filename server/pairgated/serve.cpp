@@ -1,8 +1,7 @@
-#include "serve.hpp"
-
 #include <stdexcept>
 
 #include "base/hex.hpp"
+#include "commands.hpp"
 #include "daemon/daemon.hpp"
 #include "data_folder.hpp"
 #include "records.hpp"
@@ -121,7 +120,8 @@ class Server {
 
 }  // namespace
 
-void serve(const Settings& settings) {
+void serve(const Invocation& invocation) {
+  const Settings& settings = invocation.settings;
   check_kernel();
   service::prepare_data_folder(settings.data);
   const FileLock lock = lock_data(settings);

@@ -1,10 +1,11 @@
-#include "services/aggregate_job.hpp"
-
 #include <string>
 
 #include "pairgate/bls.hpp"
+#include "pairgate/v1/verification.pb.h"
 #include "services/batch_size.hpp"
 #include "services/fields.hpp"
+#include "services/handlers.hpp"
+#include "services/slicing.hpp"
 #include "services/weights.hpp"
 
 namespace pairgate::services {
@@ -28,7 +29,28 @@ Refusal malformed_signature(std::size_t index, Reason reason) {
           {{"index", digits}}};
 }
 
-}  // namespace
+// Adds signatures up: each slice its own, and then the slices' sums.
+class AggregateJob final : public service::Job {
+ public:
+  AggregateJob(std::string_view request, std::size_t threads);
+
+  Plan plan() const override { return slicing_.plan(request_.memory(), slicing_.cost); }
+  void run(std::size_t slice) override;
+  std::string respond() override;
+
+ private:
+  struct Fault {
+    std::size_t index;
+    Reason reason;
+  };
+
+  service::Decoded<v1::AggregateRequest> request_;
+  Suite suite_;
+  Slicing slicing_{};
+  // For each slice. Faults are kept until the end, so that the first is the one reported.
+  std::vector<Bytes> sums_;
+  std::vector<std::optional<Fault>> faults_;
+};
 
 AggregateJob::AggregateJob(std::string_view request, std::size_t threads)
     : request_(within_item_limit(request, v1::AggregateRequest::kSignaturesFieldNumber)),
@@ -71,6 +93,12 @@ std::string AggregateJob::respond() {
   v1::AggregateResponse response;
   response.mutable_signature()->assign(sum.begin(), sum.end());
   return response.SerializeAsString();
+}
+
+}  // namespace
+
+JobPtr aggregate_signatures(const service::Request& request, const Resources& resources) {
+  return std::make_unique<AggregateJob>(request.bytes, resources.threads);
 }
 
 }  // namespace pairgate::services

@@ -1,5 +1,5 @@
 pairgate_part(store
-  SOURCES backup.cpp caller_tables.cpp key_tables.cpp ledger_tables.cpp list_table.cpp
-          postgres_schema.cpp postgres_store.cpp schema.cpp spent_set.cpp sqlite_store.cpp
-          transfer.cpp
+  SOURCES backup.cpp caller_tables.cpp change_log.cpp failures.cpp key_tables.cpp ledger_tables.cpp
+          list_table.cpp postgres_schema.cpp postgres_store.cpp schema.cpp spent_set.cpp
+          sqlite_store.cpp transfer.cpp
   USES pairgate_callers pairgate_deployment pairgate_keys)

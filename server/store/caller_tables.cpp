@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <map>
 
 #include "store/schema.hpp"
@@ -32,25 +31,16 @@ void read_grants(Database& database, CallersByName& all) {
   }
 }
 
-callers::Digest digest_of(const Bytes& bytes) {
-  callers::Digest digest{};
-  if (bytes.size() != digest.size()) {
-    throw sql::Error(sql::Error::Kind::corrupt, "a credential's digest has the wrong size");
-  }
-  std::copy(bytes.begin(), bytes.end(), digest.begin());
-  return digest;
-}
-
 void read_credentials(Database& database, CallersByName& all) {
   Statement row(database,
-                "SELECT caller, kind, digest, certified_key, create_time, expire_time"
+                "SELECT kind, digest, certified_key, create_time, expire_time, caller"
                 " FROM credentials ORDER BY caller, position");
   while (row.next()) {
-    const auto owner = all.find(row.text(0));
+    const auto owner = all.find(row.text(5));
     if (owner == all.end()) continue;
-    owner->second.credentials.push_back({static_cast<Credential::Kind>(row.integer(1)),
-                                         digest_of(row.bytes(2)), digest_of(row.bytes(3)),
-                                         row.integer(4), row.integer(5)});
+    Credential& credential = owner->second.credentials.emplace_back();
+    row.read(credential.kind, credential.digest, credential.certified_key, credential.create_time,
+             credential.expire_time);
   }
 }
 
@@ -60,10 +50,8 @@ std::vector<callers::Caller> read_callers(Database& database) {
   CallersByName by_name;
   Statement row(database, "SELECT name, rate_limit, create_time, token_quota FROM callers");
   while (row.next()) {
-    by_name[row.text(0)] = {.name = row.text(0),
-                            .rate_limit = static_cast<std::uint32_t>(row.integer(1)),
-                            .create_time = row.integer(2),
-                            .token_quota = static_cast<std::uint32_t>(row.integer(3))};
+    callers::Caller& caller = by_name[row.text(0)];
+    row.read(caller.name, caller.rate_limit, caller.create_time, caller.token_quota);
   }
   read_grants(database, by_name);
   read_credentials(database, by_name);

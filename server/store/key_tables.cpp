@@ -1,6 +1,5 @@
 #include <map>
 
-#include "openssl/sha256.hpp"
 #include "postgres/array.hpp"
 #include "store/schema.hpp"
 
@@ -53,18 +52,16 @@ std::vector<keys::KeyRecord> read_keys_where(Database& database, const std::stri
     return records[place->second];
   };
 
-  Statement key(database, ("SELECT name, purpose, suite, dst, version_count FROM keys" + clause +
-                           " ORDER BY name")
-                              .c_str());
+  Statement key(database, "SELECT name, purpose, suite, dst, version_count FROM keys" + clause +
+                              " ORDER BY name");
   for (key.bind(values...); key.next();) {
     const std::string name = key.text(0);
     key_named(name) = {name, key.integer(1), key.text(2), key.text(3), key.integer(4)};
   }
-  Statement version(
-      database, ("SELECT name, version, state, create_time, request_id, public_key, fingerprint,"
-                 " sealed FROM versions LEFT JOIN secrets USING (name, version)" +
-                 clause + " ORDER BY name, version")
-                    .c_str());
+  Statement version(database,
+                    "SELECT name, version, state, create_time, request_id, public_key, fingerprint,"
+                    " sealed FROM versions LEFT JOIN secrets USING (name, version)" +
+                        clause + " ORDER BY name, version");
   for (version.bind(values...); version.next();) {
     key_named(version.text(0))
         .versions.push_back({version.integer(1), version.integer(2), version.integer(3),

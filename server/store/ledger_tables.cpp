@@ -13,8 +13,6 @@ using sql::Statement;
 
 std::int64_t stored(std::uint64_t number) { return static_cast<std::int64_t>(number); }
 
-bool is_same(ByteView a, ByteView b) { return std::equal(a.begin(), a.end(), b.begin(), b.end()); }
-
 bool fits(Charge& charge, std::uint64_t used, std::uint64_t limit) {
   charge.remaining = limit - std::min(used, limit);
   return charge.count <= charge.remaining;
@@ -36,7 +34,7 @@ Charge::Result judge_charge(Database& database, Charge& charge) {
   if (key->is_closed()) return Result::closed;
   Statement earlier(database, "SELECT digest FROM issuances WHERE caller = ? AND request_id = ?");
   if (earlier.bind(charge.caller, charge.request_id).next())
-    return is_same(earlier.view(0), charge.digest) ? Result::repeat : Result::id_reused;
+    return std::ranges::equal(earlier.view(0), charge.digest) ? Result::repeat : Result::id_reused;
   if (!charge.is_in_window) return Result::not_issuing;
   if (charge.quota != 0) {
     const std::int64_t used =
@@ -68,13 +66,9 @@ std::vector<keys::Issuance> read_issuances(Database& database, const std::string
   Statement row(database,
                 "SELECT key, request_id, count FROM issuances"
                 " WHERE caller = ? AND request_id > ? ORDER BY request_id LIMIT ?");
-  row.bind(caller, after, stored(limit));
-  std::vector<keys::Issuance> page;
-  while (row.next()) {
-    page.push_back({static_cast<std::size_t>(row.integer(0)), row.bytes(1),
-                    static_cast<std::uint32_t>(row.integer(2))});
-  }
-  return page;
+  return row.bind(caller, after, stored(limit)).all([](const Statement& each) {
+    return keys::Issuance{each.get<std::size_t>(0), each.bytes(1), each.get<std::uint32_t>(2)};
+  });
 }
 
 std::vector<keys::Meter> read_meters(Database& database, std::size_t key,

@@ -2,6 +2,7 @@
 #include <atomic>
 #include <mutex>
 
+#include "deployment/postgres.hpp"
 #include "keys/key.hpp"
 #include "store/change_log.hpp"
 #include "store/failures.hpp"
@@ -35,7 +36,7 @@ class PostgresStore final : public SharedStore {
   bool has_replicas() override {
     return run(Access::read, [](Database& database) {
       const std::string lock = postgres_schema().lock(postgres::Lock::presence);
-      return database.integer(("SELECT pg_try_advisory_xact_lock(" + lock + ')').c_str()) == 0;
+      return database.integer("SELECT pg_try_advisory_xact_lock(" + lock + ')') == 0;
     });
   }
 
@@ -113,7 +114,7 @@ class PostgresStore final : public SharedStore {
       write_marks(database, marks);
       if (charges.empty()) return;
       const std::string lock = postgres_schema().lock(postgres::Lock::charges);
-      database.run(("SELECT pg_advisory_xact_lock(" + lock + ')').c_str());
+      database.run("SELECT pg_advisory_xact_lock(" + lock + ')');
       write_charges(database, charges);
     });
   }

@@ -65,9 +65,8 @@ std::set<const Mark*> claim_together(Database& database, std::int64_t key, Marks
     spenders.add(ByteView(mark->spender));
   }
   Statement added(database,
-                  ("INSERT INTO " + postgres::partition("spent", key) +
-                   " SELECT ?, * FROM unnest(?, ?) ON CONFLICT DO NOTHING RETURNING token")
-                      .c_str());
+                  "INSERT INTO " + postgres::partition("spent", key) +
+                      " SELECT ?, * FROM unnest(?, ?) ON CONFLICT DO NOTHING RETURNING token");
   std::set<const Mark*> claimed;
   for (added.bind(key, tokens.encoded(), spenders.encoded()); added.next();)
     claimed.insert(from_token(claims, added.view(0)).front());
@@ -88,9 +87,8 @@ void spend_together(Database& database, std::int64_t key, Marks marks, bool is_o
     tokens.add(ByteView(mark->token));
   }
   if (rest.empty()) return;
-  Statement spent(database, ("SELECT token, spender FROM " + postgres::partition("spent", key) +
-                             " WHERE key = ? AND token = ANY(?)")
-                                .c_str());
+  Statement spent(database, "SELECT token, spender FROM " + postgres::partition("spent", key) +
+                                " WHERE key = ? AND token = ANY(?)");
   for (spent.bind(key, tokens.encoded()); spent.next();) {
     const Marks later = from_token(rest, spent.view(0));
     for (Mark* mark : later) {

@@ -1,5 +1,6 @@
 #include "store/transfer.hpp"
 
+#include "deployment/postgres.hpp"
 #include "postgres/copy.hpp"
 #include "postgres/partition.hpp"
 #include "store/change_log.hpp"

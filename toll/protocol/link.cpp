@@ -45,8 +45,4 @@ ServiceError Link::bad_response(const std::string& what) const {
   return connection_->bad_response(what);
 }
 
-std::string method_of(const google::protobuf::Descriptor& request) {
-  return request.name().substr(0, request.name().rfind("Request"));
-}
-
 }  // namespace pairgate::toll

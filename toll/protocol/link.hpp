@@ -49,7 +49,4 @@ class Link {
   std::shared_ptr<const wire::Connection> connection_;
 };
 
-// The method's name, without its service's.
-std::string method_of(const google::protobuf::Descriptor& request);
-
 }  // namespace pairgate::toll

@@ -51,12 +51,8 @@ void Daemon::run(Program program) {
   // Each part is built on those above it.
   const auto freshness = storage_.confirm ? std::make_unique<Freshness>(storage_.confirm) : nullptr;
   WorkerPool pool(settings_.threads);
-  const Limits& limits = settings_.limits;
-  Dispatcher dispatcher(pool,
-                        {limits.quick_queue_bytes, limits.bulk_queue_bytes,
-                         limits.stream_queue_bytes, limits.caller_rate},
-                        settings_.insecure ? nullptr : &callers_, metrics_, audit_,
-                        freshness.get());
+  Dispatcher dispatcher(pool, settings_.limits, settings_.insecure ? nullptr : &callers_, metrics_,
+                        audit_, freshness.get());
   std::optional<telemetry::HttpEndpoint> http;
   if (settings_.metrics_listen)
     http.emplace(*settings_.metrics_listen, metrics_, [this] { return problems(); });
@@ -78,7 +74,7 @@ void Daemon::run(Program program) {
   program.stop();
   problems_.report_stopping();
   host.report_stopping();
-  dispatcher.drain(limits.drain);
+  dispatcher.drain(settings_.limits.drain);
 }
 
 void Daemon::keep_up(const Program& program, const std::vector<Service>& services, Host& host) {

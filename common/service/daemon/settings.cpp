@@ -43,10 +43,7 @@ Number queue_size(std::size_t& bytes) {
 }
 
 const Words& checked_names(const Words& names) {
-  for (const std::string& name : names) {
-    if (!tls::canonical_name(name))
-      throw std::invalid_argument(excerpt(name) + " is neither a DNS name nor an IP address");
-  }
+  tls::server_names("", names);
   return names;
 }
 

@@ -1,7 +1,6 @@
 // A server's settings. Each is declared once, with its flag and its name in the TOML file.
 #pragma once
 
-#include <chrono>
 #include <cstdint>
 #include <filesystem>
 #include <functional>
@@ -12,6 +11,7 @@
 #include <vector>
 
 #include "base/toml_file.hpp"
+#include "service/limits.hpp"
 #include "telemetry/log.hpp"
 #include "tls/certificates.hpp"
 #include "wire/address.hpp"
@@ -22,14 +22,6 @@ class Option;
 }  // namespace CLI
 
 namespace pairgate::service {
-
-struct Limits {
-  std::uint32_t caller_rate = 0;  // items a second, for callers with no limit of their own; 0: none
-  std::size_t quick_queue_bytes = 32 << 20;
-  std::size_t bulk_queue_bytes = 128 << 20;
-  std::size_t stream_queue_bytes = 256 << 20;
-  std::chrono::seconds drain{10};
-};
 
 // Those that every server has.
 struct Settings {

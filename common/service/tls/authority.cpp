@@ -1,12 +1,11 @@
 #include "tls/authority.hpp"
 
-#include <dirent.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 
 #include <cerrno>
 #include <system_error>
 
+#include "base/lock.hpp"
 #include "telemetry/log.hpp"
 #include "tls/issue.hpp"
 #include "tls/pem.hpp"
@@ -30,20 +29,16 @@ constexpr const char* new_mark_name = "ca-is-new";
 constexpr const char* server_name = "server.pem";
 
 // Makes the folder if need be, and keeps other processes out of it until the result is freed.
-auto lock_folder(const fs::path& folder) {
-  const auto failure = [&] {
-    return file_error(folder, "cannot be used: " + std::generic_category().message(errno));
-  };
-  if (mkdir(folder.c_str(), S_IRWXU) == 0)
-    sync_folder(folder / "..");
-  else if (errno != EEXIST)
-    throw failure();
-  DIR* const opened = opendir(folder.c_str());
-  if (!opened) throw failure();
-  auto held = owned(opened, [](DIR* done) { closedir(done); });
-  // Where a file system has no locks, a CA's key is still never overwritten.
-  while (flock(dirfd(held.get()), LOCK_EX) != 0 && errno == EINTR) continue;
-  return held;
+FileLock lock_folder(const fs::path& folder) {
+  try {
+    if (mkdir(folder.c_str(), S_IRWXU) == 0)
+      sync_folder(folder / "..");
+    else if (errno != EEXIST)
+      throw std::system_error(errno, std::generic_category());
+    return FileLock::wait_for_folder(folder);
+  } catch (const std::system_error& error) {
+    throw file_error(folder, "cannot be used: " + error.code().message());
+  }
 }
 
 // In this order, a crash at any point leaves a folder that the next start can finish.

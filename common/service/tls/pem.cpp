@@ -138,7 +138,7 @@ Key read_private_key(const fs::path& file, Readers allowed) {
 }
 
 std::invalid_argument file_error(const fs::path& file, const std::string& complaint) {
-  return std::invalid_argument('"' + file.string() + "\" " + complaint);
+  return std::invalid_argument(quoted(file) + ' ' + complaint);
 }
 
 }  // namespace pairgate::tls

@@ -77,7 +77,7 @@ struct ScriptedServer : Probes {
   // Unary calls in the bulk queue have room for `bulk_jobs`, as a lone caller gets half a budget.
   explicit ScriptedServer(std::size_t threads, std::size_t bulk_jobs = 100, bool open = true)
       : pool(threads),
-        dispatcher(pool, {plenty, (2 * bulk_jobs + 1) * ScriptedJob::bytes, plenty}, nullptr,
+        dispatcher(pool, {0, plenty, (2 * bulk_jobs + 1) * ScriptedJob::bytes, plenty}, nullptr,
                    metrics, audit) {
     destroyed.open();
     if (open) dispatcher.open();
