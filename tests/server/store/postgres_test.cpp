@@ -5,6 +5,7 @@
 #include "postgres/partition.hpp"
 #include "postgres/pool.hpp"
 #include "postgres/url.hpp"
+#include "store/failures.hpp"
 
 namespace pairgate::test {
 namespace {
@@ -75,8 +76,12 @@ TEST_CASE("a lax database still syncs our commits, and a failed transaction is n
   sql::Database connection = database.open({});
   CHECK(connection.integer("SELECT current_setting('synchronous_commit') = 'on'") == 1);
   sql::Transaction transaction(connection, sql::Access::write);
-  CHECK(refusal_of<Refusal>([&] { connection.run("SELECT ?", std::string(1, '\0')); }) ==
-        "INVALID_FIELD");
+  try {
+    connection.run("SELECT ?", std::string(1, '\0'));
+    FAIL("it took a NUL in text");
+  } catch (const sql::Error& error) {
+    CHECK(store::refusal_for(error).reason() == "INVALID_FIELD");
+  }
   CHECK_THROWS_AS(transaction.commit(), sql::Error);
 }
 
