@@ -12,48 +12,51 @@
 namespace pairgate::toll::backend {
 
 // OperatorService
-v1::GetStatusResponse get_status(Context&, const v1::GetStatusRequest&);
-v1::AnnouncePeriodResponse announce_period(Context&, const v1::AnnouncePeriodRequest&);
-v1::LowerTariffResponse lower_tariff(Context&, const v1::LowerTariffRequest&);
-v1::ListPeriodsResponse list_periods(Context&, const v1::ListPeriodsRequest&);
-v1::GetPeriodResponse get_period(Context&, const v1::GetPeriodRequest&);
-v1::ClosePeriodResponse close_period(Context&, const v1::ClosePeriodRequest&);
-v1::ImportVehiclesResponse import_vehicles(Context&, const v1::ImportVehiclesRequest&);
-v1::ListVehiclesResponse list_vehicles(Context&, const v1::ListVehiclesRequest&);
-v1::EndVehicleResponse end_vehicle(Context&, const v1::EndVehicleRequest&);
-v1::GetLossResponse get_loss(Context&, const v1::GetLossRequest&);
-v1::ListAccountsResponse list_accounts(Context&, const v1::ListAccountsRequest&);
-v1::GetAccountResponse get_account(Context&, const v1::GetAccountRequest&);
-v1::UpdateAccountResponse update_account(Context&, const v1::UpdateAccountRequest&);
-v1::PostEntryResponse post_entry(Context&, const v1::PostEntryRequest&);
-v1::ListEntriesResponse list_entries(Context&, const v1::ListEntriesRequest&);
-v1::SearchCasesResponse search_cases(Context&, const v1::SearchCasesRequest&);
-v1::GetCaseResponse get_case(Context&, const v1::GetCaseRequest&);
-v1::DecideCaseResponse decide_case(Context&, const v1::DecideCaseRequest&);
-v1::PutCallerResponse put_caller(Context&, const v1::PutCallerRequest&);
-v1::DeleteCallerResponse delete_caller(Context&, const v1::DeleteCallerRequest&);
-v1::ListCallersResponse list_callers(Context&, const v1::ListCallersRequest&);
-v1::ReleaseReaderResponse release_reader(Context&, const v1::ReleaseReaderRequest&);
-v1::VoidResultsResponse void_results(Context&, const v1::VoidResultsRequest&);
+v1::GetStatusResponse get_status(Context& context, const v1::GetStatusRequest& request);
+v1::AnnouncePeriodResponse announce_period(Context& context,
+                                           const v1::AnnouncePeriodRequest& request);
+v1::LowerTariffResponse lower_tariff(Context& context, const v1::LowerTariffRequest& request);
+v1::ListPeriodsResponse list_periods(Context& context, const v1::ListPeriodsRequest& request);
+v1::GetPeriodResponse get_period(Context& context, const v1::GetPeriodRequest& request);
+v1::ClosePeriodResponse close_period(Context& context, const v1::ClosePeriodRequest& request);
+v1::ImportVehiclesResponse import_vehicles(Context& context,
+                                           const v1::ImportVehiclesRequest& request);
+v1::ListVehiclesResponse list_vehicles(Context& context, const v1::ListVehiclesRequest& request);
+v1::EndVehicleResponse end_vehicle(Context& context, const v1::EndVehicleRequest& request);
+v1::GetLossResponse get_loss(Context& context, const v1::GetLossRequest& request);
+v1::ListAccountsResponse list_accounts(Context& context, const v1::ListAccountsRequest& request);
+v1::GetAccountResponse get_account(Context& context, const v1::GetAccountRequest& request);
+v1::UpdateAccountResponse update_account(Context& context, const v1::UpdateAccountRequest& request);
+v1::PostEntryResponse post_entry(Context& context, const v1::PostEntryRequest& request);
+v1::ListEntriesResponse list_entries(Context& context, const v1::ListEntriesRequest& request);
+v1::SearchCasesResponse search_cases(Context& context, const v1::SearchCasesRequest& request);
+v1::GetCaseResponse get_case(Context& context, const v1::GetCaseRequest& request);
+v1::DecideCaseResponse decide_case(Context& context, const v1::DecideCaseRequest& request);
+v1::PutCallerResponse put_caller(Context& context, const v1::PutCallerRequest& request);
+v1::DeleteCallerResponse delete_caller(Context& context, const v1::DeleteCallerRequest& request);
+v1::ListCallersResponse list_callers(Context& context, const v1::ListCallersRequest& request);
+v1::ReleaseReaderResponse release_reader(Context& context, const v1::ReleaseReaderRequest& request);
+v1::VoidResultsResponse void_results(Context& context, const v1::VoidResultsRequest& request);
 
 // PaymentService
-v1::ReturnTokensResponse return_tokens(Context&, const v1::ReturnTokensRequest&);
-v1::SettleResponse settle(Context&, const v1::SettleRequest&);
-v1::SurrenderTokensResponse surrender_tokens(Context&, const v1::SurrenderTokensRequest&);
-v1::GetStatementResponse get_statement(Context&, const v1::GetStatementRequest&);
-v1::ListCasesResponse list_cases(Context&, const v1::ListCasesRequest&);
-v1::ContestCaseResponse contest_case(Context&, const v1::ContestCaseRequest&);
+v1::ReturnTokensResponse return_tokens(Context& context, const v1::ReturnTokensRequest& request);
+v1::SettleResponse settle(Context& context, const v1::SettleRequest& request);
+v1::SurrenderTokensResponse surrender_tokens(Context& context,
+                                             const v1::SurrenderTokensRequest& request);
+v1::GetStatementResponse get_statement(Context& context, const v1::GetStatementRequest& request);
+v1::ListCasesResponse list_cases(Context& context, const v1::ListCasesRequest& request);
+v1::ContestCaseResponse contest_case(Context& context, const v1::ContestCaseRequest& request);
 
 // RegistrationService
-v1::EnrolResponse enrol(Context&, const v1::EnrolRequest&);
-v1::GetUnitResponse get_unit(Context&, const v1::GetUnitRequest&);
-v1::IssueTokensResponse issue_tokens(Context&, const v1::IssueTokensRequest&);
-v1::ListIssuancesResponse list_issuances(Context&, const v1::ListIssuancesRequest&);
+v1::EnrolResponse enrol(Context& context, const v1::EnrolRequest& request);
+v1::GetUnitResponse get_unit(Context& context, const v1::GetUnitRequest& request);
+v1::IssueTokensResponse issue_tokens(Context& context, const v1::IssueTokensRequest& request);
+v1::ListIssuancesResponse list_issuances(Context& context, const v1::ListIssuancesRequest& request);
 
 // ScheduleService
-v1::GetScheduleResponse get_schedule(Context&, const v1::GetScheduleRequest&);
+v1::GetScheduleResponse get_schedule(Context& context, const v1::GetScheduleRequest& request);
 
 // VerifyService
-v1::UploadResponse upload(Context&, const v1::UploadRequest&);
+v1::UploadResponse upload(Context& context, const v1::UploadRequest& request);
 
 }  // namespace pairgate::toll::backend

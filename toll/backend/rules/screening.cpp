@@ -1,5 +1,6 @@
 #include "toll_rules/screening.hpp"
 
+#include "protocol/hashes.hpp"
 #include "toll_store/vehicles.hpp"
 
 namespace pairgate::toll::backend {
