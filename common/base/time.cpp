@@ -41,14 +41,17 @@ std::optional<chrono::seconds> parse_length(std::string_view text) {
 }
 
 std::optional<chrono::sys_seconds> parse_time(std::string_view text) {
-  const std::string spelling = absl::StrReplaceAll(
-      std::string(trimmed(text)), {{"UTC", "Z"}, {"T", " "}, {"t", " "}, {",", "."}});
+  std::string spelling =
+      absl::StrReplaceAll(std::string(trimmed(text)), {{"UTC", "Z"}, {",", "."}});
+  if (spelling.size() > 10 && absl::ascii_toupper(spelling[10]) == 'T') spelling[10] = ' ';
   // Abseil also takes fields that are cut short, and stops at a zero byte.
   std::string shape = spelling;
   std::replace_if(shape.begin(), shape.end(), absl::ascii_isdigit, '9');
-  if ((shape != "9999-99-99" && !shape.starts_with("9999-99-99 99:99")) ||
-      shape.find('\0') != std::string::npos)
-    return std::nullopt;
+  const bool has_seconds = shape.starts_with("9999-99-99 99:99:");
+  const bool is_whole = has_seconds
+                            ? shape.substr(17, 2) == "99" && spelling[17] < '6'
+                            : shape == "9999-99-99" || shape.starts_with("9999-99-99 99:99");
+  if (!is_whole || shape.find('\0') != std::string::npos) return std::nullopt;
   for (const char* pattern : {"%E4Y-%m-%d %H:%M:%E*S %Ez", "%E4Y-%m-%d %H:%M %Ez", "%E4Y-%m-%d"}) {
     absl::Time time;
     if (!absl::ParseTime(pattern, spelling, &time, nullptr)) continue;
