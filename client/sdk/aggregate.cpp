@@ -1,5 +1,8 @@
+#include <fmt/format.h>
+
 #include <charconv>
 
+#include "base/bytes.hpp"
 #include "sdk/client_state.hpp"
 #include "wire/error_info.hpp"
 
@@ -10,8 +13,8 @@ namespace {
 constexpr std::size_t max_sum_bytes = 256;
 
 InputError malformed_signature(std::size_t index, Reason reason) {
-  return {reason, "the signature at index " + std::to_string(index) +
-                      " is malformed: " + std::string(reason_name(reason))};
+  return {reason,
+          fmt::format("the signature at index {} is malformed: {}", index, reason_name(reason))};
 }
 
 // The server counts from the start of its request, which is at `offset` in the caller's list.
@@ -26,28 +29,17 @@ void throw_if_malformed(const grpc::Status& status, std::size_t offset) {
     throw malformed_signature(offset + index, static_cast<Reason>(reason));
 }
 
-// As many signatures from the front as one request holds.
-v1::AggregateRequest fill_request(const ServerInfo::Limits& limits, Suite suite,
-                                  std::span<const Bytes> signatures) {
-  v1::AggregateRequest request;
-  request.set_suite(std::string(suite_id(suite)));
-  std::size_t bytes = request.ByteSizeLong();
-  for (const Bytes& signature :
-       signatures.first(std::min(signatures.size(), limits.max_batch_items))) {
-    bytes += sdk::field_bytes(signature.size());
-    if (bytes > limits.max_request_bytes) break;
-    request.add_signatures()->assign(signature.begin(), signature.end());
-  }
-  return request;
-}
-
 // One sum for each request that the signatures need.
 std::vector<Bytes> partial_sums(const sdk::Connection& connection, Suite suite,
                                 std::span<const Bytes> signatures) {
   const ServerInfo::Limits limits = connection.info().limits;
   std::vector<Bytes> sums;
   for (std::size_t offset = 0; offset < signatures.size();) {
-    const v1::AggregateRequest request = fill_request(limits, suite, signatures.subspan(offset));
+    v1::AggregateRequest request;
+    request.set_suite(std::string(suite_id(suite)));
+    const std::size_t room = limits.max_request_bytes - request.ByteSizeLong();
+    for (const Bytes& each : sdk::fitting(signatures.subspan(offset), limits.max_batch_items, room))
+      request.add_signatures(text_of(each));
     if (request.signatures().empty()) throw malformed_signature(offset, Reason::signature_length);
 
     v1::AggregateResponse response;

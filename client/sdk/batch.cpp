@@ -42,6 +42,15 @@ std::size_t field_bytes(std::size_t content_bytes) {
   return 1 + google::protobuf::io::CodedOutputStream::VarintSize64(content_bytes) + content_bytes;
 }
 
+std::span<const Bytes> fitting(std::span<const Bytes> items, std::size_t max_items,
+                               std::size_t room) {
+  std::size_t count = 0;
+  for (; count < std::min(items.size(), max_items) && field_bytes(items[count].size()) <= room;
+       ++count)
+    room -= field_bytes(items[count].size());
+  return items.first(count);
+}
+
 bool Batch::add(const VerifyItem& item) {
   if (full()) return false;
   v1::VerifyItem encoded = encode(item);

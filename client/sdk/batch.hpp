@@ -12,6 +12,10 @@ namespace pairgate::sdk {
 // The encoded size of a string or message field whose number is below 16.
 std::size_t field_bytes(std::size_t content_bytes);
 
+// As many from the front as one request holds, in a repeated field that has `room` bytes.
+std::span<const Bytes> fitting(std::span<const Bytes> items, std::size_t max_items,
+                               std::size_t room);
+
 // The items of one request, and the way from its response back to their verdicts.
 class Batch {
  public:

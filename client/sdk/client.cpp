@@ -9,7 +9,9 @@ Client::Client(const ClientOptions& options)
           sdk::Connection(options), std::make_shared<sdk::AsyncPool>(options.max_async_calls)})) {}
 
 Client Client::with_deadline(std::chrono::steady_clock::time_point deadline) const {
-  return Client(std::make_shared<State>(State{state_->until(deadline), state_->pool}));
+  auto bounded = std::make_shared<State>(*state_);
+  bounded->end_by(deadline);
+  return Client(std::move(bounded));
 }
 
 Client Client::with_timeout(std::chrono::milliseconds timeout) const {
@@ -37,7 +39,7 @@ Verdict Client::verify(const VerifyItem& item) const {
   v1::VerifyRequest request;
   *request.mutable_item() = std::move(batch.take_items()[0]);
 
-  v1::VerifyResponse response = state_->call<v1::VerifyResponse>(request);
+  auto response = state_->call<v1::VerifyResponse>(request);
 
   sdk::Batch::Verdicts answers;
   if (response.has_verdict()) answers.Add(std::move(*response.mutable_verdict()));

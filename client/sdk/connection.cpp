@@ -42,12 +42,6 @@ struct Connection::LastInfo {
 Connection::Connection(const ClientOptions& options)
     : wire::Connection(options), last_(std::make_shared<LastInfo>()) {}
 
-Connection Connection::until(Deadline deadline) const {
-  Connection bounded = *this;
-  bounded.end_by(deadline);
-  return bounded;
-}
-
 ServerInfo Connection::fetch_info() const {
   v1::GetServerInfoResponse response;
   check(send_first(v1::GetServerInfoRequest(), response));

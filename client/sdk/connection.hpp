@@ -13,8 +13,6 @@ class Connection : public wire::Connection {
  public:
   explicit Connection(const ClientOptions& options);
 
-  Connection until(Deadline deadline) const;
-
   ServerInfo fetch_info() const;
   // The last answer, or a new one if there is none.
   ServerInfo info() const;

@@ -1,4 +1,6 @@
 // Client's calls on stored keys.
+#include <fmt/format.h>
+
 #include "connection/credentials.hpp"
 #include "pairgate/v1/keys.pb.h"
 #include "pairgate/v1/signing.pb.h"
@@ -86,9 +88,11 @@ std::size_t room_for_messages(const Connection& connection, std::string_view nam
       limit - sdk::for_version<v1::BatchSignRequest>(name, UINT32_MAX).ByteSizeLong();
   for (std::size_t index = 0; index < messages.size(); ++index) {
     if (sdk::field_bytes(messages[index].size()) <= room) continue;
-    throw InputError(Reason::too_large, "the message at index " + std::to_string(index) +
-                                            " does not fit the server's limit of " +
-                                            std::to_string(limit) + " bytes for a request");
+    throw InputError(
+        Reason::too_large,
+        fmt::format(
+            "the message at index {} does not fit the server's limit of {} bytes for a request",
+            index, limit));
   }
   return room;
 }
@@ -114,12 +118,8 @@ SignedBatch Client::sign_batch(std::string_view name, std::span<const Bytes> mes
   result.signatures.reserve(messages.size());
   while (!messages.empty()) {
     auto request = sdk::for_version<v1::BatchSignRequest>(name, result.key_version);
-    std::size_t bytes = 0;
-    for (const Bytes& message : messages.first(std::min(messages.size(), max_items))) {
-      bytes += sdk::field_bytes(message.size());
-      if (bytes > room) break;
+    for (const Bytes& message : sdk::fitting(messages, max_items, room))
       request.add_messages(text_of(message));
-    }
 
     const auto response = state_->call<v1::BatchSignResponse>(request);
     state_->check_count(response.signatures_size(), "signature", request.messages_size());

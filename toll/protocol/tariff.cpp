@@ -1,5 +1,7 @@
 #include "protocol/tariff.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <set>
@@ -31,7 +33,7 @@ void require(bool holds, const std::string& rule) {
 
 void require_range(const char* what, std::int64_t value, std::int64_t least, std::int64_t most) {
   require(value >= least && value <= most,
-          what + (" must be from " + std::to_string(least)) + " to " + std::to_string(most));
+          fmt::format("{} must be from {} to {}", what, least, most));
 }
 
 void check_zone(const v1::Zone& zone) {
@@ -230,9 +232,9 @@ std::vector<std::string> weak_fines(const v1::Tariff& tariff) {
     if (kind == v1::CASE_KIND_CONFLICT) gain = token / share;
     const auto least = static_cast<Money>(std::min(std::floor(gain + 1e-6), 1e18));
     if (price == 0 || fine_for(tariff, kind) > least) continue;
-    warnings.push_back("the fine for " + name_of(kind) + " must exceed " +
-                       money_text(least, tariff.decimals()) + ' ' + tariff.currency() +
-                       ", or that cheat gains on average");
+    warnings.push_back(
+        fmt::format("the fine for {} must exceed {} {}, or that cheat gains on average",
+                    name_of(kind), money_text(least, tariff.decimals()), tariff.currency()));
   }
   return warnings;
 }

@@ -1,5 +1,7 @@
 #include "simulator/audit.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cstdlib>
 
@@ -19,10 +21,8 @@ struct Auditor {
   // Returns by how much they differ.
   std::uint64_t compare(const std::string& what, auto found, auto right) {
     const auto difference = static_cast<std::int64_t>(found) - static_cast<std::int64_t>(right);
-    if (difference != 0) {
-      report.disagreements.push_back(what + " is " + std::to_string(found) + ", and should be " +
-                                     std::to_string(right));
-    }
+    if (difference != 0)
+      report.disagreements.push_back(fmt::format("{} is {}, and should be {}", what, found, right));
     return static_cast<std::uint64_t>(std::abs(difference));
   }
 
@@ -69,13 +69,13 @@ struct Auditor {
           report.disagreements.push_back(about(i) + "a case for review has no grounds of its kind");
       }
       compare(about(i) + "a case's fine", each.fine,
-              plan.terms.fines.at(each.offence) * static_cast<Money>(each.count));
+              plan.terms.fine_for(each.offence) * static_cast<Money>(each.count));
       own.fines += each.fine;
       if (each.was_upheld) fines += each.fine;
     }
-    compare(about(i) + "the count of conflicts", proofs[Offence::conflict],
+    compare(about(i) + "the count of conflicts", proofs[v1::CASE_KIND_CONFLICT],
             charges.conflicts.size());
-    compare(about(i) + "the count of false returns", proofs[Offence::false_return],
+    compare(about(i) + "the count of false returns", proofs[v1::CASE_KIND_FALSE_RETURN],
             charges.false_returns.size());
     compare(about(i) + "the count of cases for review", reviews, truth.reviews(i));
     own.flagged = reviews > 0 ? 1 : 0;

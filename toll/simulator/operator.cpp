@@ -7,17 +7,6 @@ namespace {
 
 constexpr int rows_in_a_request = 1000;
 
-Offence offence_of(v1::CaseKind kind) {
-  static const std::map<v1::CaseKind, Offence> offences{
-      {v1::CASE_KIND_CONFLICT, Offence::conflict},
-      {v1::CASE_KIND_FALSE_RETURN, Offence::false_return},
-      {v1::CASE_KIND_NO_TOKEN, Offence::no_token},
-      {v1::CASE_KIND_TOO_FEW, Offence::too_few},
-      {v1::CASE_KIND_WRONG_CLASS, Offence::wrong_class},
-      {v1::CASE_KIND_SHARED_TOKEN, Offence::shared_token}};
-  return offences.contains(kind) ? offences.at(kind) : Offence::other;
-}
-
 std::string key_of(std::string_view plate) { return plate_key(plate).value_or(""); }
 
 }  // namespace
@@ -91,7 +80,7 @@ void Operator::collect(const Truth& truth, const std::vector<Receipt>& receipts,
       for (const v1::Case& each : found[i]) {
         const bool is_upheld = (!leaves_some || i % 2 == 0) && decide(each, driver);
         books_.cases[i].push_back(
-            {offence_of(each.kind()), each.proven(), each.count(), each.fine(), is_upheld});
+            {each.kind(), each.proven(), each.count(), each.fine(), is_upheld});
         if (is_upheld) owed += each.fine();
       }
     }

@@ -5,6 +5,7 @@
 #include <optional>
 #include <random>
 
+#include "pairgate/toll/v1/accounts.pb.h"
 #include "simulator/simulator.hpp"
 
 namespace pairgate::toll::simulator {
@@ -25,7 +26,7 @@ class Random {
   std::mt19937_64 engine_;
 };
 
-enum class Offence { conflict, false_return, no_token, too_few, wrong_class, shared_token, other };
+using Offence = v1::CaseKind;
 
 // What the simulator needs of the sample tariff.
 struct Terms {
@@ -38,6 +39,9 @@ struct Terms {
   Seconds settlement_allowance = 0;
   // For the interval that starts then.
   std::function<std::uint32_t(bool in_centre, Seconds interval)> tokens{};
+
+  // Nothing, for an offence that no simulated driver commits.
+  Money fine_for(Offence offence) const { return fines.contains(offence) ? fines.at(offence) : 0; }
 };
 
 enum class Cover { live, queued, faulty, none };

@@ -1,5 +1,8 @@
 #include "simulator/simulator.hpp"
 
+#include <absl/cleanup/cleanup.h>
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cstdlib>
 #include <system_error>
@@ -36,13 +39,12 @@ Terms terms_of(const v1::Tariff& sample) {
   const v1::Allowances& allowances = sample.allowances();
   return {sample.classes().at(0).price(),
           sample.classes().at(1).price(),
-          {{Offence::conflict, fines.conflict()},
-           {Offence::false_return, fines.false_return()},
-           {Offence::no_token, fines.no_token()},
-           {Offence::too_few, fines.too_few()},
-           {Offence::wrong_class, fines.wrong_class()},
-           {Offence::shared_token, fines.shared_token()},
-           {Offence::other, 0}},
+          {{v1::CASE_KIND_CONFLICT, fines.conflict()},
+           {v1::CASE_KIND_FALSE_RETURN, fines.false_return()},
+           {v1::CASE_KIND_NO_TOKEN, fines.no_token()},
+           {v1::CASE_KIND_TOO_FEW, fines.too_few()},
+           {v1::CASE_KIND_WRONG_CLASS, fines.wrong_class()},
+           {v1::CASE_KIND_SHARED_TOKEN, fines.shared_token()}},
           allowances.suspicions(),
           allowances.clock_seconds(),
           allowances.upload_seconds(),
@@ -52,36 +54,21 @@ Terms terms_of(const v1::Tariff& sample) {
           }};
 }
 
-class Folder {
- public:
-  explicit Folder(const fs::path& keep) : is_kept_(!keep.empty()) {
-    if (is_kept_) {
-      if (fs::exists(keep) && !(fs::is_directory(keep) && fs::is_empty(keep)))
-        throw std::invalid_argument(quoted(keep) + " exists, and is not an empty folder");
-      std::error_code error;
-      fs::create_directories(keep, error);
-      if (error) throw std::system_error(error, "cannot make " + quoted(keep));
-      path_ = fs::canonical(keep);
-      return;
-    }
+// The one to keep, or else a temporary one.
+fs::path make_folder(const fs::path& keep) {
+  if (keep.empty()) {
     std::string name = fs::absolute(fs::temp_directory_path()) / "pairgate-toll-XXXXXX";
     if (mkdtemp(name.data()) == nullptr)
       throw std::system_error(errno, std::generic_category(), "cannot make a temporary folder");
-    path_ = name;
+    return name;
   }
-  Folder(const Folder&) = delete;
-  Folder& operator=(const Folder&) = delete;
-  ~Folder() {
-    std::error_code ignored;
-    if (!is_kept_) fs::remove_all(path_, ignored);
-  }
-
-  const fs::path& path() const { return path_; }
-
- private:
-  bool is_kept_;
-  fs::path path_;
-};
+  if (fs::exists(keep) && !(fs::is_directory(keep) && fs::is_empty(keep)))
+    throw std::invalid_argument(quoted(keep) + " exists, and is not an empty folder");
+  std::error_code error;
+  fs::create_directories(keep, error);
+  if (error) throw std::system_error(error, "cannot make " + quoted(keep));
+  return fs::canonical(keep);
+}
 
 // Online readers upload after each round, and the last of those is just past midnight.
 void watch_trip(const Plan& plan, int trip, std::span<const Pass* const> passes, Pacer& pacer,
@@ -105,9 +92,8 @@ void write_drivers(const Plan& plan, const Truth& truth, const fs::path& file) {
   std::string text = "plate,account,conduct,suspicions\n";
   for (std::size_t i = 0; i < plan.drivers.size(); ++i) {
     const Driver& driver = plan.drivers[i];
-    text += driver.plate + ',' + plan.accounts[driver.account].name + ',' +
-            std::string(name_of(driver.conduct)) + ',' +
-            std::to_string(truth.against(i).suspicions.size()) + '\n';
+    text += fmt::format("{},{},{},{}\n", driver.plate, plan.accounts[driver.account].name,
+                        name_of(driver.conduct), truth.against(i).suspicions.size());
   }
   write_private(file, text, Existing::refuse);
 }
@@ -118,8 +104,12 @@ Report simulate(const Options& options, const Progress& progress) {
   const v1::Tariff tariff = sample_tariff();
   const Plan plan(options, terms_of(tariff));
   const bool is_kept = !options.keep.empty();
-  const Folder folder(options.keep);
-  Servers servers(folder.path(), options.separate, plan.start - 2 * hour);
+  const fs::path folder = make_folder(options.keep);
+  const absl::Cleanup remove_folder = [&] {
+    std::error_code ignored;
+    if (!is_kept) fs::remove_all(folder, ignored);
+  };
+  Servers servers(folder, options.separate, plan.start - 2 * hour);
   Pacer pacer(plan, servers, progress);
   Truth truth(plan);
 
@@ -152,9 +142,9 @@ Report simulate(const Options& options, const Progress& progress) {
   report.currency = tariff.currency();
   report.decimals = tariff.decimals();
   if (is_kept) {
-    write_drivers(plan, truth, folder.path() / "drivers.csv");
+    write_drivers(plan, truth, folder / "drivers.csv");
     report.console_commands = servers.console_commands();
-    report.console_password = folder.path() / "toll" / "console.password";
+    report.console_password = folder / "toll" / "console.password";
   }
   return report;
 }

@@ -39,9 +39,9 @@ std::optional<Offence> Truth::suspicion_of(const Observation& observation,
     }
   }
   if (most >= tokens_asked(observation)) return std::nullopt;
-  if (is_sharing) return Offence::shared_token;
-  if (most > 0) return Offence::too_few;
-  return has_wrong_class ? Offence::wrong_class : Offence::no_token;
+  if (is_sharing) return v1::CASE_KIND_SHARED_TOKEN;
+  if (most > 0) return v1::CASE_KIND_TOO_FEW;
+  return has_wrong_class ? v1::CASE_KIND_WRONG_CLASS : v1::CASE_KIND_NO_TOKEN;
 }
 
 void Truth::suspect(std::vector<Observation>& together) const {

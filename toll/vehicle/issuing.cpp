@@ -1,4 +1,6 @@
 // How a session gets tokens.
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "base/packing.hpp"
@@ -153,11 +155,11 @@ void Session::fill(const v1::Period& period, std::uint64_t count, Counting count
       file_.remove(*request);
       std::string cause = error.what();
       if (cause.ends_with('.')) cause.pop_back();
-      throw ServiceError(error.code(), error.reason(),
-                         cause + "; these " + std::to_string(request->count) +
-                             " tokens were not charged, and the unit keeps the " +
-                             std::to_string(file_.tallies()[period.number()].ready) +
-                             " that are ready");
+      throw ServiceError(
+          error.code(), error.reason(),
+          fmt::format(
+              "{}; these {} tokens were not charged, and the unit keeps the {} that are ready",
+              cause, request->count, file_.tallies()[period.number()].ready));
     }
   }
 }

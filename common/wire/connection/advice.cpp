@@ -1,5 +1,7 @@
 #include "connection/advice.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <initializer_list>
 
@@ -60,8 +62,8 @@ const char* handshake_advice(std::string_view text, const Profile& endpoint, boo
 
 std::string refusal_advice(const ServiceError& failure, const Profile& endpoint) {
   if (const auto wait = failure.retry_after().count(); wait > 0) {
-    return "; try again in " + (wait < 2000 ? std::to_string(wait) + " ms"
-                                            : std::to_string((wait + 999) / 1000) + " s");
+    return wait < 2000 ? fmt::format("; try again in {} ms", wait)
+                       : fmt::format("; try again in {} s", (wait + 999) / 1000);
   }
   if (failure.code() != Code::unauthenticated) return {};
   if (endpoint.certificate.empty() && endpoint.api_key.empty())

@@ -1,5 +1,7 @@
 #include "token_list/key_list.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "base/packing.hpp"
@@ -80,8 +82,8 @@ KeyList::KeyList(Bytes list_key) : SignedList(token_keys) { set_list_key(std::mo
 void KeyList::check_rules(const TokenKey& key) const {
   const auto require = [&](bool holds, const char* fault) {
     if (holds) return;
-    throw KeyListError("in the list of token keys, version " + std::to_string(key.key_version) +
-                       " of \"" + key.key_name + "\" " + fault);
+    throw KeyListError(fmt::format(R"(in the list of token keys, version {} of "{}" {})",
+                                   key.key_version, key.key_name, fault));
   };
   require(key.end_time - key.start_time >= least_window, "issues for less than a day");
   require(key.expire_time - key.end_time >= least_grace, "expires within an hour of its window");
@@ -104,8 +106,7 @@ void KeyList::append(Bytes encoding) {
                       message.ParseFromArray(encoding.data(), static_cast<int>(encoding.size()));
   TokenKey key = read(message);
   if (!parses || !is_well_formed(key))
-    throw KeyListError("entry " + std::to_string(size()) +
-                       " of the list of token keys is malformed");
+    throw KeyListError(fmt::format("entry {} of the list of token keys is malformed", size()));
   check_rules(key);
 
   chain(encoding);
