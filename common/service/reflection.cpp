@@ -19,7 +19,7 @@ constexpr std::size_t max_reflection_streams = 16;
 // With all that it imports.
 void add_file(const FileDescriptor* file, std::set<const FileDescriptor*>& added,
               schema::ServerReflectionResponse& response) {
-  if (!file || !added.insert(file).second) return;
+  if (file == nullptr || !added.insert(file).second) return;
   google::protobuf::FileDescriptorProto encoded;
   file->CopyTo(&encoded);
   response.mutable_file_descriptor_response()->add_file_descriptor_proto(
@@ -47,7 +47,8 @@ std::string reflect(const std::vector<std::string>& names, const Request& reques
     response.mutable_all_extension_numbers_response()->set_base_type_name(
         question.all_extension_numbers_of_type());
   }
-  if (response.message_response_case() == response.MESSAGE_RESPONSE_NOT_SET) {
+  if (response.message_response_case() ==
+      schema::ServerReflectionResponse::MESSAGE_RESPONSE_NOT_SET) {
     response.mutable_error_response()->set_error_code(static_cast<int>(Refusal::Code::not_found));
     response.mutable_error_response()->set_error_message("no schema here has that");
   }

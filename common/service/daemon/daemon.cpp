@@ -46,7 +46,7 @@ void Daemon::ensure_admin_profile(const wire::Address& bound) {
   if (certificates_) admin::ensure_admin_profile(settings_.data, bound, *certificates_, callers_);
 }
 
-void Daemon::run(Program program) {
+void Daemon::run(const Program& program) {
   const std::vector<Service> services = offered_services(program.rpcs, program.roles);
   // Each part is built on those above it.
   const auto freshness = storage_.confirm ? std::make_unique<Freshness>(storage_.confirm) : nullptr;

@@ -47,7 +47,7 @@ class Daemon {
 
   // Serves until SIGINT or SIGTERM, and then drains. Throws as offered_services() does, before it
   // listens.
-  void run(Program program);
+  void run(const Program& program);
 
   // For Program::start. Does nothing with --insecure.
   void ensure_admin_profile(const wire::Address& bound);

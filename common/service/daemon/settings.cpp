@@ -42,7 +42,8 @@ Number queue_size(std::size_t& bytes) {
   return {1, 65'536, [&bytes](std::int64_t mib) { bytes = mib << 20; }};
 }
 
-const Words& checked_names(const Words& names) {
+// server_names() refuses a wrong one.
+Words checked_names(const Words& names) {
   tls::server_names("", names);
   return names;
 }
@@ -152,7 +153,8 @@ void SettingsReader::add_flags(CLI::App& command, const Words& only) {
   for (const Setting& setting : declared_) {
     const std::string& flag = setting.flag;
     if (flag.empty() || (!only.empty() && std::ranges::count(only, flag) == 0)) continue;
-    if (command.get_parent() && command.get_parent()->get_option_no_throw(flag)) continue;
+    const CLI::App* const parent = command.get_parent();
+    if (parent != nullptr && parent->get_option_no_throw(flag) != nullptr) continue;
     const auto keep = [this, flag](const Words& values) { flags_[flag] = values; };
     if (std::holds_alternative<bool*>(setting.target)) {
       const auto take = [keep](std::int64_t count) { keep({count > 0 ? "true" : "false"}); };
@@ -213,7 +215,7 @@ void SettingsReader::check_for_serving() const {
 }
 
 std::invalid_argument SettingsReader::error(std::string_view name, const std::string& complaint) {
-  if (file_ && !has_flag(name)) return file_->error(name, complaint);
+  if (!has_flag(name) && file_) return file_->error(name, complaint);
   return std::invalid_argument(at(name).flag + ' ' + complaint);
 }
 
