@@ -7,7 +7,7 @@
 
 #include "pairgate/admin.hpp"
 #include "server_process/server_process.hpp"
-#include "support.hpp"
+#include "service_support/support.hpp"
 #include "support/catch.hpp"
 #include "wire/address.hpp"
 

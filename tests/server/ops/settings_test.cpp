@@ -1,6 +1,6 @@
 #include "settings.hpp"
 
-#include "support.hpp"
+#include "service_support/support.hpp"
 #include "support/catch.hpp"
 #include "wire/profile.hpp"
 

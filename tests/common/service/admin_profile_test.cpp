@@ -1,7 +1,7 @@
 #include "admin/admin_profile.hpp"
-#include "settings.hpp"
+#include "daemon/settings.hpp"
 
-#include "support.hpp"
+#include "service_support/support.hpp"
 #include "support/catch.hpp"
 #include "wire/profile.hpp"
 
@@ -47,7 +47,7 @@ struct Starts {
   CapturedLog log;
   ScratchFolder data;
   fs::path file = data.path() / "admin.toml";
-  server::Settings settings;
+  service::Settings settings;
   MemoryStore store;
   callers::Registry registry{store, {"callers.manage"}};
 };

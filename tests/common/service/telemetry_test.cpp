@@ -9,7 +9,7 @@
 #include <thread>
 
 #include "refusal/refusal.hpp"
-#include "support.hpp"
+#include "service_support/support.hpp"
 #include "support/catch.hpp"
 #include "support/seeded.hpp"
 #include "telemetry/audit_log.hpp"

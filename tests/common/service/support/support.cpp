@@ -1,4 +1,4 @@
-#include "support.hpp"
+#include "service_support/support.hpp"
 
 #include <arpa/inet.h>
 #include <fcntl.h>

@@ -1,7 +1,7 @@
 #include <openssl/pem.h>
 #include <openssl/x509v3.h>
 
-#include "support.hpp"
+#include "service_support/support.hpp"
 #include "support/catch.hpp"
 #include "tls/pem.hpp"
 
