@@ -41,6 +41,20 @@ struct Key {
   std::vector<Version> versions;  // never empty; versions[i].number is i + 1
 };
 
+using Numbers = std::vector<std::uint32_t>;
+
+template <class... States>
+Numbers in_state(std::span<const Version> versions, States... states) {
+  Numbers numbers;
+  for (const Version& version : versions) {
+    if (((version.state == states) || ...)) numbers.push_back(version.number);
+  }
+  return numbers;
+}
+
+// For a message.
+inline std::string about(std::string_view name) { return "key \"" + std::string(name) + '"'; }
+
 // The server's own key, which signs the list of token keys. No caller can give this name.
 inline constexpr std::string_view list_key_name = "(token list)";
 

@@ -5,11 +5,13 @@
 
 #include <utility>
 
-#include "keys/ring_state.hpp"
+#include "refusal/refusal.hpp"
 #include "suites/suites.hpp"
 
 namespace pairgate::keys {
 namespace {
+
+using Code = Refusal::Code;
 
 Refusal list_corrupt() {
   return {Code::data_loss, "LIST_CORRUPT",
@@ -18,18 +20,19 @@ Refusal list_corrupt() {
 
 }  // namespace
 
-Entry KeyRing::State::find(std::string_view name) {
-  const std::lock_guard lock(reading);
-  return name == list_key_name ? nullptr : index.find(name);
+KeyRing::Entry KeyRing::find_entry(std::string_view name) const {
+  const std::lock_guard lock(reading_);
+  return name == list_key_name ? nullptr : index_.find(name);
 }
 
-Entry KeyRing::State::get(std::string_view name) {
-  if (Entry entry = find(name)) return entry;
+KeyRing::Entry KeyRing::get(std::string_view name) const {
+  if (Entry entry = find_entry(name)) return entry;
   check_name(name);
   throw Refusal(Code::not_found, "KEY_NOT_FOUND", "there is no " + about(name));
 }
 
-Entry KeyRing::State::get_for(KeyPurpose wanted, std::string_view name, std::uint32_t number) {
+KeyRing::Entry KeyRing::get_for(KeyPurpose wanted, std::string_view name,
+                                std::uint32_t number) const {
   Entry entry = get(name);
   // The damage may be to the purpose or the suite.
   if (const Version& version = entry->version(number); version.state == KeyState::corrupt) {
@@ -43,27 +46,28 @@ Entry KeyRing::State::get_for(KeyPurpose wanted, std::string_view name, std::uin
   return entry;
 }
 
-void KeyRing::State::load() {
-  is_current = false;
-  Contents contents = store.load_keys();
-  if (contents.seal != sealer->seal())
-    sealer = std::make_shared<Sealer>(wrapping_key, contents.seal);
+void KeyRing::load_all() {
+  is_current_ = false;
+  Contents contents = store_.load_keys();
+  if (contents.seal != sealer_->seal())
+    sealer_ = std::make_shared<Sealer>(wrapping_key_, contents.seal);
   KeyIndex loaded;
   with_stack_wiped([&] {
     for (KeyRecord& record : contents.keys)
-      loaded.put(std::make_shared<const StoredKey>(std::move(record), sealer));
-    load_list(loaded, contents.list, sealer);
+      loaded.put(std::make_shared<const StoredKey>(std::move(record), sealer_));
+    load_list(loaded, contents.list, sealer_);
   });
-  const std::lock_guard lock(reading);
-  std::swap(index, loaded);
-  is_current = is_loaded = true;
+  const std::lock_guard lock(reading_);
+  std::swap(index_, loaded);
+  is_current_ = is_loaded_ = true;
 }
 
-bool KeyRing::State::load_changes() {
-  if (!std::exchange(is_current, false) || !index.list || !index.last_saved.empty()) return false;
-  std::optional<Contents> changed = store.load_changed_keys(index.list->size());
+bool KeyRing::load_changes() {
+  if (!std::exchange(is_current_, false) || !index_.list || !index_.last_saved.empty())
+    return false;
+  std::optional<Contents> changed = store_.load_changed_keys(index_.list->size());
   if (!changed) return false;
-  ListPtr list = index.list;
+  ListPtr list = index_.list;
   try {
     if (!changed->list.entries.empty()) list = extend(*list, changed->list).list;
   } catch (const Refusal&) {
@@ -72,53 +76,51 @@ bool KeyRing::State::load_changes() {
   std::vector<Entry> entries;
   with_stack_wiped([&] {
     for (KeyRecord& record : changed->keys)
-      entries.push_back(std::make_shared<const StoredKey>(std::move(record), sealer));
+      entries.push_back(std::make_shared<const StoredKey>(std::move(record), sealer_));
   });
-  const std::lock_guard lock(reading);
-  for (const Entry& entry : entries) index.put(entry);
-  index.list = list;
-  return is_current = true;
+  const std::lock_guard lock(reading_);
+  for (const Entry& entry : entries) index_.put(entry);
+  index_.list = list;
+  return is_current_ = true;
 }
 
 KeyRing::KeyRing(KeyStore& store, WrappingKey wrapping_key)
-    : state_(std::make_unique<State>(store, std::move(wrapping_key))) {
-  if (store.is_sealed()) {
-    state_->sealer = std::make_shared<Sealer>(state_->wrapping_key, store.load_seal());
+    : store_(store), wrapping_key_(std::move(wrapping_key)) {
+  if (store_.is_sealed()) {
+    sealer_ = std::make_shared<Sealer>(wrapping_key_, store_.load_seal());
   } else {
-    state_->sealer = std::make_shared<Sealer>(state_->wrapping_key);
+    sealer_ = std::make_shared<Sealer>(wrapping_key_);
     // Made now, so that every backup has it.
-    const StoredKey list_key = with_stack_wiped([&] { return new_list_key(state_->sealer); });
-    store.replace_keys({state_->sealer->seal(), {list_key.record()}});
+    const StoredKey list_key = with_stack_wiped([&] { return new_list_key(sealer_); });
+    store_.replace_keys({sealer_->seal(), {list_key.record()}});
   }
 }
 
-KeyRing::~KeyRing() = default;
-
 void KeyRing::load() {
-  const std::lock_guard changing(state_->changing);
-  state_->load();
+  const std::lock_guard lock(changing_);
+  load_all();
 }
 
 void KeyRing::refresh() {
-  const std::lock_guard changing(state_->changing);
-  if (!state_->load_changes()) state_->load();
+  const std::lock_guard lock(changing_);
+  if (!load_changes()) load_all();
 }
 
 bool KeyRing::is_loaded() const {
-  const std::lock_guard lock(state_->reading);
-  return state_->is_loaded;
+  const std::lock_guard lock(reading_);
+  return is_loaded_;
 }
 
 std::size_t KeyRing::size() const {
-  const std::lock_guard lock(state_->reading);
-  return state_->index.by_name.size() - (state_->index.find(list_key_name) ? 1 : 0);
+  const std::lock_guard lock(reading_);
+  return index_.by_name.size() - (index_.find(list_key_name) ? 1 : 0);
 }
 
 std::vector<KeyRing::Fault> KeyRing::faults() const {
-  const std::lock_guard lock(state_->reading);
+  const std::lock_guard lock(reading_);
   std::vector<Fault> faults;
-  for (const std::string& name : state_->index.faulty) {
-    const Key& key = state_->index.by_name.at(name)->key();
+  for (const std::string& name : index_.faulty) {
+    const Key& key = index_.by_name.at(name)->key();
     for (const std::uint32_t number : in_state(key.versions, KeyState::corrupt)) {
       faults.push_back({name, number});
     }
@@ -126,12 +128,12 @@ std::vector<KeyRing::Fault> KeyRing::faults() const {
   return faults;
 }
 
-KeyRing::KeyPtr KeyRing::find(std::string_view name) const { return key_of(state_->find(name)); }
+KeyRing::KeyPtr KeyRing::find(std::string_view name) const { return key_of(find_entry(name)); }
 
 std::vector<KeyRing::KeyPtr> KeyRing::list(std::string_view prefix, std::string_view after,
                                            std::size_t limit) const {
-  const std::lock_guard lock(state_->reading);
-  const auto& keys = state_->index.by_name;
+  const std::lock_guard lock(reading_);
+  const auto& keys = index_.by_name;
   std::vector<KeyPtr> page;
   for (auto next = after < prefix ? keys.lower_bound(prefix) : keys.upper_bound(after);
        next != keys.end() && next->first.starts_with(prefix) && page.size() < limit; ++next) {
@@ -141,32 +143,32 @@ std::vector<KeyRing::KeyPtr> KeyRing::list(std::string_view prefix, std::string_
 }
 
 KeyRing::ListPtr KeyRing::token_keys() const {
-  const std::lock_guard lock(state_->reading);
-  return state_->index.list;
+  const std::lock_guard lock(reading_);
+  return index_.list;
 }
 
 KeyRing::KeyPtr KeyRing::usable(std::string_view name, std::uint32_t version,
                                 KeyPurpose purpose) const {
-  const Entry entry = state_->get_for(purpose, name, version);
+  const Entry entry = get_for(purpose, name, version);
   if (entry->version(version).state != KeyState::enabled) entry->refuse(entry->version(version));
   return key_of(entry);
 }
 
 void KeyRing::use(std::string_view name, std::uint32_t version, KeyPurpose purpose,
                   const std::function<void(ByteView)>& action) const {
-  const Entry entry = state_->get_for(purpose, name, version);
+  const Entry entry = get_for(purpose, name, version);
   entry->use(entry->version(version), action);
 }
 
 KeyRing::Signatures KeyRing::sign(std::string_view name, std::uint32_t version,
                                   std::span<const ByteView> messages) const {
-  const Entry entry = state_->get_for(KeyPurpose::sign, name, version);
+  const Entry entry = get_for(KeyPurpose::sign, name, version);
   const Version& signer = entry->version(version);
   return {entry->sign(signer, messages, entry->key().spec.dst), signer.number};
 }
 
 KeyRing::Possession KeyRing::prove_possession(std::string_view name, std::uint32_t version) const {
-  const Entry entry = state_->get_for(KeyPurpose::sign, name, version);
+  const Entry entry = get_for(KeyPurpose::sign, name, version);
   const Version& signer = entry->version(version);
   const suites::SuiteInfo& suite = suites::suite_info(entry->key().spec.suite);
   if (suite.variant != suites::Variant::possession) {
@@ -183,8 +185,8 @@ KeyRing::Possession KeyRing::prove_possession(std::string_view name, std::uint32
 // A BLS signature is deterministic, and no caller can get one from the list's key under this tag.
 SecretBytes KeyRing::secret_for(std::string_view label) const {
   const Entry signer = [&] {
-    const std::lock_guard lock(state_->reading);
-    return state_->index.find(list_key_name);
+    const std::lock_guard lock(reading_);
+    return index_.find(list_key_name);
   }();
   if (!signer || signer->version(1).state != KeyState::enabled) throw list_corrupt();
   const ByteView message = view_of(label);

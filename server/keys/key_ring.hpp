@@ -4,15 +4,14 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <mutex>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "keys/key.hpp"
-#include "keys/key_store.hpp"
+#include "keys/listing.hpp"
 #include "keys/token_terms.hpp"
-#include "keys/wrapping_key.hpp"
 
 namespace pairgate::keys {
 
@@ -51,7 +50,6 @@ class KeyRing {
   // Holds no keys until load(). Throws std::invalid_argument if the store is sealed under another
   // wrapping key.
   KeyRing(KeyStore& store, WrappingKey wrapping_key);
-  ~KeyRing();
 
   // Reads and checks every key, and replaces those in memory. It may be called again at any time.
   // Throws as the constructor does, too. If it throws, the keys in memory stay, and changes are
@@ -100,8 +98,40 @@ class KeyRing {
   SecretBytes secret_for(std::string_view label) const;
 
  private:
-  struct State;
-  std::unique_ptr<State> state_;
+  using Entry = KeyIndex::Entry;
+
+  static KeyPtr key_of(const Entry& entry) {
+    return entry ? KeyPtr(entry, &entry->key()) : nullptr;
+  }
+  Entry find_entry(std::string_view name) const;
+  Entry get(std::string_view name) const;
+  Entry get_for(KeyPurpose wanted, std::string_view name, std::uint32_t number) const;
+  template <class Action>
+  auto change(Action action);
+
+  // These are for the holder of `changing_`.
+  void load_all();
+  // False if it takes a whole load, as lost versions do.
+  bool load_changes();
+  KeyPtr save(StoredKey key, Numbers changed, const Listing& listing = {});
+  KeyPtr add_version(StoredKey key, const std::function<KeyPair()>& make_pair,
+                     std::string_view request_id, const Occasion& occasion);
+  KeyPtr add_random_version(const StoredKey& key, std::string_view request_id,
+                            const Occasion& occasion);
+  KeyPtr set_state(const Entry& entry, const Numbers& numbers, KeyState state);
+  void refuse_other_use(const Bytes& print, const KeySpec& spec);
+
+  KeyStore& store_;
+  const WrappingKey wrapping_key_;  // a restore may bring another seal
+
+  // Held through a change, the write included. Its holder may read `index_` without `reading_`.
+  std::mutex changing_;
+  StoredKey::SealerPtr sealer_;
+  bool is_current_ = false;  // the last load succeeded
+
+  mutable std::mutex reading_;
+  KeyIndex index_;
+  bool is_loaded_ = false;
 };
 
 // Throws Refusal if the list is corrupt.

@@ -1,5 +1,6 @@
 #include "keys/reseal.hpp"
 
+#include <fmt/format.h>
 #include <openssl/crypto.h>
 
 #include <algorithm>
@@ -20,9 +21,8 @@ std::vector<KeyRing::Fault> find_faults(const Contents& contents,
     std::vector<KeyRing::Fault> faults;
     for (const KeyRecord& record : contents.keys) {
       const StoredKey stored(record, sealer);
-      for (const Version& version : stored.key().versions) {
-        if (version.state == KeyState::corrupt) faults.push_back({record.name, version.number});
-      }
+      for (const std::uint32_t number : in_state(stored.key().versions, KeyState::corrupt))
+        faults.push_back({record.name, number});
     }
     return faults;
   });
@@ -44,12 +44,10 @@ std::size_t rewrap(KeyStore& store, const WrappingKey& old_key,
   const auto old_sealer = std::make_shared<const Sealer>(old_key, contents.seal);
   if (const auto faults = find_faults(contents, old_sealer); !faults.empty()) {
     const auto& [name, version] = faults[0];
-    throw std::invalid_argument("version " + std::to_string(version) + " of " +
-                                (is_key_name(name) || name == list_key_name
-                                     ? "key \"" + name + '"'
-                                     : "a key with a damaged name") +
-                                " is corrupt, and cannot be sealed again: restore a backup" +
-                                (is_key_name(name) ? ", or destroy it first" : ""));
+    throw std::invalid_argument(fmt::format(
+        "version {} of {} is corrupt, and cannot be sealed again: restore a backup{}", version,
+        is_key_name(name) || name == list_key_name ? about(name) : "a key with a damaged name",
+        is_key_name(name) ? ", or destroy it first" : ""));
   }
   const WrappingKey key = new_key();
   if (is_same(key, old_key)) {

@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "keys/key_ring.hpp"
-#include "keys/stored_key.hpp"
 
 namespace pairgate::keys {
 

@@ -1,10 +1,13 @@
 // The calls of KeyRing that change a key.
 #include <fmt/format.h>
 
-#include "keys/ring_state.hpp"
+#include "keys/key_ring.hpp"
+#include "refusal/refusal.hpp"
 
 namespace pairgate::keys {
 namespace {
+
+using Code = Refusal::Code;
 
 Refusal name_taken(std::string_view name, const char* detail = "") {
   return {Code::already_exists, "KEY_EXISTS", about(name) + " exists already" + detail};
@@ -21,28 +24,37 @@ KeyPair read_secret(Suite suite, ByteView secret) {
 
 }  // namespace
 
-KeyRing::KeyPtr KeyRing::State::save(StoredKey key, Numbers changed, const Listing& listing) {
+template <class Action>
+auto KeyRing::change(Action action) {
+  const std::lock_guard lock(changing_);
+  if (!is_current_) {
+    throw Refusal(Code::unavailable, "STORAGE_FAILED",
+                  "the stored keys are not loaded, so nothing was changed: repeat it later");
+  }
+  return with_stack_wiped(action);
+}
+
+KeyRing::KeyPtr KeyRing::save(StoredKey key, Numbers changed, const Listing& listing) {
   const auto entry = std::make_shared<const StoredKey>(std::move(key));
   const std::string& name = entry->record().name;
-  if (const auto saved = index.last_saved.find(name); saved != index.last_saved.end()) {
+  if (const auto saved = index_.last_saved.find(name); saved != index_.last_saved.end()) {
     for (auto n = saved->second; n < entry->key().versions.size(); ++n) changed.push_back(n + 1);
   }
-  store.put_key(entry->record(), changed, listing.appended);
-  const std::lock_guard lock(reading);
-  index.put(entry);
-  index.last_saved.erase(name);
-  if (listing.list) index.list = listing.list;
+  store_.put_key(entry->record(), changed, listing.appended);
+  const std::lock_guard lock(reading_);
+  index_.put(entry);
+  index_.last_saved.erase(name);
+  if (listing.list) index_.list = listing.list;
   return key_of(entry);
 }
 
 // The pair is made once the terms have passed, since an RSA key takes a while.
-KeyRing::KeyPtr KeyRing::State::add_version(StoredKey key,
-                                            const std::function<KeyPair()>& make_pair,
-                                            std::string_view request_id, const Occasion& occasion) {
+KeyRing::KeyPtr KeyRing::add_version(StoredKey key, const std::function<KeyPair()>& make_pair,
+                                     std::string_view request_id, const Occasion& occasion) {
   const KeySpec& spec = key.key().spec;
   std::optional<TokenKey> planned;
   if (spec.purpose == KeyPurpose::token) {
-    planned = plan_version(spec, *sound(index.list), occasion);
+    planned = plan_version(spec, *sound(index_.list), occasion);
   } else if (occasion.terms != TokenTerms()) {
     throw Refusal::invalid_field("only a token key has a window, a cap or a quota");
   }
@@ -50,34 +62,32 @@ KeyRing::KeyPtr KeyRing::State::add_version(StoredKey key,
   const std::uint32_t number = key.add_version(pair, request_id, occasion.seconds());
   if (!planned) return save(std::move(key), {number});
 
-  if (!index.find(list_key_name)) {
-    StoredKey list_key = new_list_key(sealer);
+  if (!index_.find(list_key_name)) {
+    StoredKey list_key = new_list_key(sealer_);
     const Listing empty{std::make_shared<token_list::KeyList>(list_key.version(1).public_key)};
     save(std::move(list_key), {1}, empty);
   }
   planned->key_version = number;
-  return save(std::move(key), {number}, list_version(index, *planned, pair));
+  return save(std::move(key), {number}, list_version(index_, *planned, pair));
 }
 
-KeyRing::KeyPtr KeyRing::State::add_random_version(const StoredKey& key,
-                                                   std::string_view request_id,
-                                                   const Occasion& occasion) {
+KeyRing::KeyPtr KeyRing::add_random_version(const StoredKey& key, std::string_view request_id,
+                                            const Occasion& occasion) {
   const auto generate = [&] { return KeyPair::generate(key.key().spec.suite); };
   return add_version(key, generate, request_id, occasion);
 }
 
-KeyRing::KeyPtr KeyRing::State::set_state(const Entry& entry, const Numbers& numbers,
-                                          KeyState state) {
+KeyRing::KeyPtr KeyRing::set_state(const Entry& entry, const Numbers& numbers, KeyState state) {
   if (numbers.empty()) return key_of(entry);
   StoredKey key = *entry;
   for (const std::uint32_t number : numbers) key.set_state(number, state);
   return save(std::move(key), numbers);
 }
 
-void KeyRing::State::refuse_other_use(const Bytes& print, const KeySpec& spec) {
-  const auto holder = index.holders.find(print);
-  if (holder == index.holders.end()) return;
-  KeySpec held = index.by_name.at(holder->second)->key().spec;
+void KeyRing::refuse_other_use(const Bytes& print, const KeySpec& spec) {
+  const auto holder = index_.holders.find(print);
+  if (holder == index_.holders.end()) return;
+  KeySpec held = index_.by_name.at(holder->second)->key().spec;
   held.name = spec.name;
   // The holder goes unnamed: the caller may have no grant to know of it. Under two names, each
   // token could be spent twice.
@@ -92,22 +102,22 @@ KeyRing::KeyPtr KeyRing::create(const KeySpec& spec, std::string_view request_id
                                 const Occasion& occasion) {
   const KeySpec wanted = checked(spec);
   check_request_id(request_id);
-  return state_->change([&] {
-    if (const Entry entry = state_->find(wanted.name)) {
+  return change([&] {
+    if (const Entry entry = find_entry(wanted.name)) {
       if (entry->key().spec != wanted || entry->made_by(request_id, 1) != 1) {
         throw name_taken(wanted.name);
       }
       return key_of(entry);
     }
-    return state_->add_random_version({wanted, state_->sealer}, request_id, occasion);
+    return add_random_version({wanted, sealer_}, request_id, occasion);
   });
 }
 
 KeyRing::KeyPtr KeyRing::import(const KeySpec& spec, ByteView secret, const Occasion& occasion) {
   const KeySpec wanted = checked(spec);
-  return state_->change([&] {
+  return change([&] {
     KeyPair pair = read_secret(wanted.suite, secret);
-    if (const Entry entry = state_->find(wanted.name)) {
+    if (const Entry entry = find_entry(wanted.name)) {
       const Version& first = entry->version(1);
       if (first.state == KeyState::corrupt) entry->refuse(first);
       if (entry->key().spec != wanted || first.public_key != pair.public_key) {
@@ -120,47 +130,46 @@ KeyRing::KeyPtr KeyRing::import(const KeySpec& spec, ByteView secret, const Occa
       }
       return key_of(entry);
     }
-    state_->refuse_other_use(fingerprint(secret), wanted);
-    return state_->add_version({wanted, state_->sealer}, [&] { return pair; }, {}, occasion);
+    refuse_other_use(fingerprint(secret), wanted);
+    return add_version({wanted, sealer_}, [&] { return pair; }, {}, occasion);
   });
 }
 
 KeyRing::Rotation KeyRing::rotate(std::string_view name, std::string_view request_id,
                                   const Occasion& occasion) {
   check_request_id(request_id);
-  return state_->change([&]() -> Rotation {
-    const Entry entry = state_->get(name);
+  return change([&]() -> Rotation {
+    const Entry entry = get(name);
     // A creation's id is another call's, whatever its text.
     if (const std::uint32_t made = entry->made_by(request_id, 2); made != 0) {
       return {key_of(entry), made};
     }
-    const KeyPtr key = state_->add_random_version(*entry, request_id, occasion);
+    const KeyPtr key = add_random_version(*entry, request_id, occasion);
     return {key, key->versions.back().number};
   });
 }
 
 KeyRing::KeyPtr KeyRing::disable(std::string_view name, std::uint32_t version) {
-  return state_->change([&] {
-    const Entry entry = state_->get(name);
-    return state_->set_state(entry,
-                             in_state(entry->versions(version), KeyState::enabled, KeyState::lost),
-                             KeyState::disabled);
+  return change([&] {
+    const Entry entry = get(name);
+    return set_state(entry, in_state(entry->versions(version), KeyState::enabled, KeyState::lost),
+                     KeyState::disabled);
   });
 }
 
 KeyRing::KeyPtr KeyRing::enable(std::string_view name, std::uint32_t version) {
-  return state_->change([&] {
-    const Entry entry = state_->get(name);
+  return change([&] {
+    const Entry entry = get(name);
     const std::span<const Version> named = entry->versions(version);
     if (in_state(named, KeyState::enabled, KeyState::lost, KeyState::disabled).empty())
       entry->refuse(named.back());
-    return state_->set_state(entry, in_state(named, KeyState::disabled), KeyState::enabled);
+    return set_state(entry, in_state(named, KeyState::disabled), KeyState::enabled);
   });
 }
 
 KeyRing::KeyPtr KeyRing::destroy(std::string_view name, std::uint32_t version) {
-  return state_->change([&] {
-    const Entry entry = state_->get(name);
+  return change([&] {
+    const Entry entry = get(name);
     const std::span<const Version> named = entry->versions(version);
     if (const Numbers enabled = in_state(named, KeyState::enabled, KeyState::lost);
         !enabled.empty()) {
@@ -168,22 +177,22 @@ KeyRing::KeyPtr KeyRing::destroy(std::string_view name, std::uint32_t version) {
           Code::failed_precondition, "KEY_NOT_DISABLED",
           fmt::format("version {} of {} is enabled: disable it first", enabled[0], about(name)));
     }
-    KeyPtr key = state_->set_state(entry, in_state(named, KeyState::disabled, KeyState::corrupt),
-                                   KeyState::destroyed);
+    KeyPtr key = set_state(entry, in_state(named, KeyState::disabled, KeyState::corrupt),
+                           KeyState::destroyed);
     // On a repeat too, since this may be the step that failed.
-    state_->store.erase_traces();
+    store_.erase_traces();
     return key;
   });
 }
 
 std::size_t KeyRing::take_back(const ListRecords& copy) {
-  return state_->change([&] {
-    const Listing whole = extend(*sound(state_->index.list), copy);
+  return change([&] {
+    const Listing whole = extend(*sound(index_.list), copy);
     const ListRecords& missing = whole.appended;
-    check_names_are_free(state_->index, whole);
+    check_names_are_free(index_, whole);
     if (missing.entries.empty()) return std::size_t{0};
-    state_->store.put_back(missing);
-    state_->load();
+    store_.put_back(missing);
+    load_all();
     return missing.entries.size();
   });
 }
