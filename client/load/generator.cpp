@@ -2,7 +2,6 @@
 
 #include <condition_variable>
 #include <ctime>
-#include <deque>
 #include <thread>
 
 #include "load/tally.hpp"

@@ -10,7 +10,6 @@
 
 #include "base/packing.hpp"
 #include "openssl/hkdf.hpp"
-#include "openssl/sha256.hpp"
 
 namespace pairgate::blind {
 namespace {

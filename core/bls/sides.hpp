@@ -18,11 +18,6 @@ struct Sides {
   using Signature = curve::Point<S>;
   using Key = curve::Point<KeyGroup>;
 
-  static const Key& generator() {
-    static const Key point = Key::from(KeyGroup::generator());
-    return point;
-  }
-
   static Pair pair(const Signature& signature_side, const Key& key_side) {
     if constexpr (signs_in_g1) {
       return {signature_side, key_side};
@@ -33,7 +28,7 @@ struct Sides {
 
   // The factor e(signature, -generator) of every verification.
   static Pair closing_pair(const Engine& engine, const Signature& signature) {
-    static const Key negated = -generator();
+    static const Key negated = -Key::from(KeyGroup::generator());
     Pair closing = pair(signature, negated);
     if constexpr (signs_in_g1) {
       // Never freed, so that it stays usable while the program exits.

@@ -75,10 +75,6 @@ Pair public_pair(const SuiteInfo& suite, const Target& target) {
 
 }  // namespace
 
-std::size_t wrapped_size(Suite suite, std::size_t message_size) {
-  return 2 * message_size + suites::bls_info(suite).key_format().size();
-}
-
 Bytes wrap(const Target& target, ByteView message, ByteView sigma) {
   const SuiteInfo& suite = suites::bls_info(target.suite);
   return with_stack_wiped([&] {
@@ -102,7 +98,7 @@ std::optional<SecretBytes> unwrap(Suite which, ByteView identity_key, ByteView w
           const auto d = identities.sound(identity_key);
           if (!d)
             throw std::invalid_argument("it is not a point of the subgroup other than infinity");
-          if (wrapped.size() != wrapped_size(which, message_size)) return std::nullopt;
+          if (wrapped.size() != keys.size() + 2 * message_size) return std::nullopt;
           const auto u = keys.sound(wrapped.first(keys.size()));
           if (!u) return std::nullopt;
           return in_order(*d, *u);

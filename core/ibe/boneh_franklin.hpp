@@ -20,10 +20,8 @@ struct Target {
   ByteView identity;
 };
 
-// Of U ‖ V ‖ W.
-std::size_t wrapped_size(Suite suite, std::size_t message_size);
-
-// σ is as long as the message, and random. Throws std::invalid_argument for a malformed master key.
+// Gives U ‖ V ‖ W. σ is as long as the message, and random. Throws std::invalid_argument for a
+// malformed master key.
 Bytes wrap(const Target& target, ByteView message, ByteView sigma);
 
 // Nothing unless U = H3(σ, M)·G. Throws std::invalid_argument if the key is not a sound point.

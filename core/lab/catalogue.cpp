@@ -40,13 +40,6 @@ Integers tower_modulus(std::size_t k, int shift) {
 
 }  // namespace
 
-std::vector<std::string_view> curve_names() {
-  std::vector<std::string_view> all;
-  all.reserve(catalogue.size());
-  for (const Entry& entry : catalogue) all.push_back(entry.name);
-  return all;
-}
-
 Curve curve_named(std::string_view name, Given given) {
   if (const std::size_t colon = name.find(':'); colon != std::string_view::npos) {
     Family family = family_named(name.substr(0, colon));

@@ -31,8 +31,6 @@ struct Point {
 struct Parameters {
   Integer p, a, b, r;
   Integers modulus;  // with the constant term first, and its leading 1
-
-  friend bool operator==(const Parameters&, const Parameters&) = default;
 };
 
 // y² = x³ + ax + b over F_p, with its points in F_p^k, and an r that divides p^k - 1. Its copies

@@ -11,7 +11,6 @@ class FinalExponentiation {
   // By default, the quickest method whose power is 1. Throws Error if the method does not apply.
   explicit FinalExponentiation(const Curve& curve, std::optional<Exponentiation> method = {});
 
-  Exponentiation method() const { return method_; }
   // Prime to r.
   const Integer& power() const { return hard_.multiple; }
   Element operator()(const Element& f) const;

@@ -26,13 +26,13 @@ Integer root_of_unity(std::size_t order, const Integer& r) {
 }  // namespace
 
 Point Pairing::Automorphism::apply(const Curve& curve, const Point& member) const {
-  if (!scales_) {
+  if (!scales) {
     const Counts before = counts;
-    const Point image = curve.times(factor_, member);
-    scales_ = {member.x.is_zero() ? curve.field().one() : image.x / member.x, image.y / member.y};
+    const Point image = curve.times(factor, member);
+    scales = {member.x.is_zero() ? curve.field().one() : image.x / member.x, image.y / member.y};
     counts = before;
   }
-  return {member.x * scales_->x, member.y * scales_->y};
+  return {member.x * scales->x, member.y * scales->y};
 }
 
 Pairing::Pairing(const Curve& curve, Kind kind) : curve_(curve), kind_(kind), h_{curve.r()} {
@@ -76,7 +76,7 @@ void Pairing::choose_twisted() {
           "the optimal twisted ate pairing needs a twist of degree 3, 4 or 6 that divides k");
   const Integer s = lab::power(nearest_residue(curve_.p(), curve_.r()), curve_.k() / twist);
   h_ = kind_ == Kind::twisted_ate ? Integers{s, -1} : short_relation(s, curve_.r(), 2);
-  on_g1_.multiplies_by(modulo(s, curve_.r()));
+  on_g1_.factor = modulo(s, curve_.r());
   power_ = power_of_relation(h_, s, curve_.r());
 }
 
@@ -87,8 +87,8 @@ void Pairing::choose_with_automorphism() {
   require(curve_.automorphisms() > 2 && r % order == 1, not_applicable,
           "the curve has no automorphism of order 3 or 4 that acts on G1: a or b must be 0");
   lambda_ = root_of_unity(order, r);
-  on_g1_.multiplies_by(lambda_);
-  on_g2_.multiplies_by(lambda_);
+  on_g1_.factor = lambda_;
+  on_g2_.factor = lambda_;
   if (kind_ == Kind::optimal_weil) {
     h_ = short_relation(lambda_, r, 2);
     base_ = Base::weil;

@@ -33,14 +33,11 @@ class Pairing {
 
  private:
   // An automorphism of the curve that multiplies one group by a known root of unity.
-  class Automorphism {
-   public:
-    void multiplies_by(const Integer& factor) { factor_ = factor; }
-    Point apply(const Curve& curve, const Point& member) const;
+  struct Automorphism {
+    Integer factor;
+    mutable std::optional<Point> scales;  // of x and y, from the first point that it is given
 
-   private:
-    Integer factor_;
-    mutable std::optional<Point> scales_;  // of x and y, from the first point that it is given
+    Point apply(const Curve& curve, const Point& member) const;
   };
 
   void choose_ate();

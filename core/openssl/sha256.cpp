@@ -2,14 +2,12 @@
 
 #include <openssl/evp.h>
 
-#include <stdexcept>
+#include "openssl/objects.hpp"
 
 namespace pairgate::openssl {
 namespace {
 
-void require(bool succeeded) {
-  if (!succeeded) throw std::runtime_error("OpenSSL could not compute SHA-256");
-}
+void require(bool succeeded) { openssl::require(succeeded, "SHA-256"); }
 
 // Fetched once, since a lookup takes a lock and costs more than a short digest.
 const EVP_MD* algorithm() {

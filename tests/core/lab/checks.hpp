@@ -1,6 +1,9 @@
 // What the lab's tests share.
 #pragma once
 
+#include <sstream>
+
+#include "lab/catalogue.hpp"
 #include "lab/error.hpp"
 #include "lab/exponentiation.hpp"
 #include "lab/pairing.hpp"
@@ -17,6 +20,20 @@ std::string lab_refusal(Action action) {
   } catch (const lab::Error& error) {
     return std::string(error.reason());
   }
+}
+
+// The catalogue's, from the refusal that lists them: "a curve is A, B, or FAMILY:SEED".
+inline std::vector<std::string> lab_curve_names() {
+  std::vector<std::string> names;
+  try {
+    lab::curve_named("");
+  } catch (const lab::Error& error) {
+    std::istringstream words(error.what());
+    for (std::string word; words >> word && word != "or";) {
+      if (word.ends_with(',')) names.push_back(word.substr(0, word.size() - 1));
+    }
+  }
+  return names;
 }
 
 inline lab::Element value_of(const lab::Curve& curve, lab::Kind kind, const lab::Point& p,

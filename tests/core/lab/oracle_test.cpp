@@ -118,7 +118,7 @@ Integer weil_power(const Bridge& bridge, bool is_alpha) {
 }  // namespace
 
 TEST_CASE("on all twelve curves and every kernel, the fast core gives the lab's values") {
-  REQUIRE(all_curves().size() == lab::curve_names().size());
+  REQUIRE(all_curves().size() == lab_curve_names().size());
   const Kernels& kernels = GENERATE(from_range(all_curves()));
   const Bridge bridge(*kernels[0]);
   const lab::Curve& slow = bridge.slow;

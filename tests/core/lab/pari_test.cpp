@@ -94,7 +94,7 @@ TEST_CASE("on random small curves, every pairing that applies is its power of PA
 
 TEST_CASE("on the named curves, Tate and Weil are PARI/GP's") {
   if (!has_program("gp")) return;
-  const std::string_view name = GENERATE(from_range(lab::curve_names()));
+  const std::string name = GENERATE(from_range(lab_curve_names()));
   CAPTURE(name);
   const lab::Curve curve = lab::curve_named(name);
   lab::Sampler sampler(curve, seed());
