@@ -1,4 +1,5 @@
 #include "base/encoding.hpp"
+#include "base/hex.hpp"
 #include "base/text.hpp"
 #include "cli/cipher/chain_file.hpp"
 #include "cmdline/errors.hpp"

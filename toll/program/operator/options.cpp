@@ -22,12 +22,10 @@ Option add_time(Command command, Text flag, Seconds& time, Text help) {
   return command.parsed(flag, "TIME", take, help);
 }
 
-using Run = std::function<Body>;
-
 // For whichever command is named.
 Options given;
 
-Command add(Command parent, Text name, const Run& run, Text help) {
+Command add(Command parent, Text name, auto run, Text help) {
   return parent.add(name, [run](const GlobalOptions& global) { return run(global, given); }, help);
 }
 
@@ -94,7 +92,7 @@ void add_vehicles(Command group) {
                                    "Write the enrolment codes that are still unused, as CSV");
   import.flag("--force", given.force, "Replace that file if it exists").needs(codes);
   add_filters(add(group, "list", list_vehicles, "List vehicles, past ones too"));
-  const auto about_plate = [&](Text name, const Run& body, Text help) {
+  const auto about_plate = [&](Text name, auto body, Text help) {
     return with(add(group, name, body, help), "PLATE", given.plate, "In any spelling");
   };
   add_time(about_plate("end", std::bind_front(end_enrolment, false),
@@ -155,7 +153,7 @@ Command add_case_filters(Command command) {
 }
 
 void add_case(Command group) {
-  const auto about_case = [&](Text name, const Run& body, Text help) {
+  const auto about_case = [&](Text name, auto body, Text help) {
     return with(add(group, name, body, help), "ID", given.name, "The case's number");
   };
   add_case_filters(add(group, "list", list_cases, "List cases"));
