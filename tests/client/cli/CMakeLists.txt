@@ -3,7 +3,7 @@ pairgate_part(cli_support SOURCES program.cpp reading.cpp
 target_compile_definitions(pairgate_cli_support PRIVATE PAIRGATE_PROGRAM="$<TARGET_FILE:pairgate>")
 
 pairgate_test(cli_unit_tests
-  SOURCES csv_test.cpp json_test.cpp limits_test.cpp pipeline_test.cpp text_test.cpp
+  SOURCES csv_test.cpp json_test.cpp limits_test.cpp pipeline_test.cpp
   USES pairgate_cli_support)
 
 find_package(OpenSSL 3 REQUIRED)

@@ -1,4 +1,4 @@
-pairgate_test(base_test SOURCES hex_test.cpp json_test.cpp lock_test.cpp USES pairgate_base)
+pairgate_test(base_test SOURCES hex_test.cpp json_test.cpp lock_test.cpp text_test.cpp USES pairgate_base)
 if(NOT PAIRGATE_CORE_ONLY)
   target_sources(base_test PRIVATE time_test.cpp)
   pairgate_test(encoding_tests SOURCES encoding_test.cpp USES pairgate_encoding)
