@@ -1,4 +1,5 @@
 #include "../client/cli/reading.hpp"
+#include "base/hex.hpp"
 #include "base/json.hpp"
 #include "base/text.hpp"
 #include "base/time.hpp"
