@@ -39,6 +39,12 @@ std::optional<FileLock> FileLock::try_folder(const fs::path& folder, Mode mode) 
   return FileLock(std::move(held), {});
 }
 
+std::optional<FileLock> FileLock::try_file(const fs::path& file) {
+  FileDescriptor held = open_locked(file, O_RDWR | O_CREAT, LOCK_EX | LOCK_NB);
+  if (!held.is_open()) return std::nullopt;
+  return FileLock(std::move(held), {});
+}
+
 std::optional<FileLock> FileLock::try_lock_file(const fs::path& file) {
   FileDescriptor held = open_locked(file, O_RDWR | O_CREAT | O_NOFOLLOW, LOCK_EX | LOCK_NB);
   // The last holder may have deleted this file since it was opened.

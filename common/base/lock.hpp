@@ -18,6 +18,8 @@ class FileLock {
   // These give nothing if another holds the lock.
   static std::optional<FileLock> try_folder(const std::filesystem::path& folder,
                                             Mode mode = Mode::exclusive);
+  // The file is made if it is missing, and stays. It may be a symbolic link.
+  static std::optional<FileLock> try_file(const std::filesystem::path& file);
   // The file is made for the lock, and is deleted with it.
   static std::optional<FileLock> try_lock_file(const std::filesystem::path& file);
 
@@ -29,7 +31,7 @@ class FileLock {
       : held_(std::move(held)), lock_file_(std::move(lock_file)) {}
 
   FileDescriptor held_;
-  std::filesystem::path lock_file_;  // empty for a folder
+  std::filesystem::path lock_file_;  // empty unless it is to be deleted
 };
 
 }  // namespace pairgate

@@ -93,6 +93,7 @@ Dispatcher::Admission Dispatcher::submit(const Method& method, const Origin& ori
   Admission admission;
   if (const auto* const answer = std::get_if<Method::Answer>(&method.handler)) {
     admission.answer = (*answer)(request);
+    admission.bytes = admission.answer->size();
     meters_.count_request(method.name, "OK");
     return admission;
   }

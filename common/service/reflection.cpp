@@ -15,6 +15,8 @@ using google::protobuf::FileDescriptor;
 constexpr const char* reflection_name = "grpc.reflection.v1alpha.ServerReflection";
 // Strangers may open them, and unread answers are in no queue's budget.
 constexpr std::size_t max_reflection_streams = 16;
+// An answer repeats its question.
+constexpr std::size_t max_question_bytes = 4 << 10;
 
 // With all that it imports.
 void add_file(const FileDescriptor* file, std::set<const FileDescriptor*>& added,
@@ -28,6 +30,8 @@ void add_file(const FileDescriptor* file, std::set<const FileDescriptor*>& added
 }
 
 std::string reflect(const std::vector<std::string>& names, const Request& request) {
+  if (request.bytes.size() > max_question_bytes)
+    throw Refusal::invalid_field("a reflection request has at most 4 KiB");
   schema::ServerReflectionResponse response;
   schema::ServerReflectionRequest& question = *response.mutable_original_request();
   decode(request.bytes, question);

@@ -10,7 +10,8 @@ namespace pairgate::server {
 namespace fs = std::filesystem;
 
 std::optional<FileLock> try_lock_data(const Settings& settings) {
-  return FileLock::try_lock_file(settings.data / "lock");
+  // It stays, since the first release would not notice that the file it had opened was deleted.
+  return FileLock::try_file(settings.data / "lock");
 }
 
 FileLock lock_data(const Settings& settings) {

@@ -99,9 +99,8 @@ void Daemon::keep_up(const Program& program, const std::vector<Service>& service
 
 void Daemon::check_certificate() {
   problems_.check("the server's certificate cannot be renewed", [this] {
-    // Several processes may share the folder.
-    const FileLock lock = FileLock::wait_for_folder(settings_.data);
-    certificates_->refresh();
+    // Several processes may share the folder. If another has it, the next round will do.
+    if (const auto lock = FileLock::try_folder(settings_.data)) certificates_->refresh();
   });
   if (certificates_->expire_time() > std::time(nullptr)) return;
   problems_.add("the server's certificate has expired",

@@ -39,6 +39,18 @@ TEST_CASE_METHOD(LockedFolder, "a lock file lasts as long as its lock") {
   CHECK(FileLock::try_lock_file(file));
 }
 
+TEST_CASE_METHOD(LockedFolder, "a lasting file outlives its lock, and may be a symbolic link") {
+  const fs::path file = fs::path(path) / "lock";
+  const fs::path link = fs::path(path) / "link";
+  fs::create_symlink(file, link);
+  auto held = FileLock::try_file(link);
+  CHECK(held);
+  CHECK(!FileLock::try_file(file));
+  held.reset();
+  CHECK(fs::is_regular_file(link));
+  CHECK(FileLock::try_file(file));
+}
+
 TEST_CASE_METHOD(LockedFolder, "a lock that cannot be made names its path and the cause") {
   CHECK_THROWS_WITH(FileLock::try_folder(path + "/none"),
                     "cannot lock \"" + path + "/none\": No such file or directory");

@@ -137,6 +137,9 @@ TEST_CASE("reflection lists what is offered, gives files with their imports, and
   CHECK(ask().second.file_descriptor_response().file_descriptor_proto_size() > 1);
   question.set_file_by_filename("missing.proto");
   CHECK(ask().second.error_response().error_code() == grpc::NOT_FOUND);
+  question.set_host(std::string(4 << 10, 'h'));
+  CHECK(ask().first.error_code() == grpc::INVALID_ARGUMENT);
+  question.clear_host();
 
   grpc::GenericStub stub(ScriptedServer::connect(server.host));
   grpc::CompletionQueue events;
@@ -152,6 +155,18 @@ TEST_CASE("reflection lists what is offered, gives files with their imports, and
   CHECK(eventually([&] { return ask().first.error_code() == grpc::RESOURCE_EXHAUSTED; }));
   for (grpc::ClientContext& context : contexts) context.TryCancel();
   CHECK(eventually([&] { return ask().first.ok(); }));
+}
+
+TEST_CASE("an answer that is given at once counts against its stream's window") {
+  ScriptedServer server(1);
+  const service::Method row{
+      "Echo",
+      service::anyone,
+      service::Queue::at_once,
+      service::Audit::unaudited,
+      service::Secrecy::plain,
+      [](const service::Request& request) { return std::string(request.bytes); }};
+  CHECK(server.dispatcher.submit(row, {}, "seven b", {}).bytes == 7);
 }
 
 TEST_CASE("fields are counted at the top level only, whatever their wire type") {

@@ -5,6 +5,7 @@
 
 #include <thread>
 
+#include "base/lock.hpp"
 #include "pairgate/admin.hpp"
 #include "server_process/server_process.hpp"
 #include "service_support/support.hpp"
@@ -46,6 +47,16 @@ std::uint16_t metrics_port(ServerProcess& server) {
   for (const Event& event : events_in(text.substr(0, text.rfind('\n') + 1)))
     if (event.at("message") == "metrics") return wire::parse_address(event.at("address")).port;
   return 0;
+}
+
+TEST_CASE_METHOD(Operator, "a lock on the data folder stalls nothing, and the lock file stays") {
+  fs::create_symlink(own.path() / "lock", data.path() / "lock");
+  const FileLock held = FileLock::wait_for_folder(data.path());
+  ServerProcess server(data, {});
+  CHECK(admin().server_info().problems.empty());
+  CHECK_FALSE(FileLock::try_file(own.path() / "lock"));
+  CHECK(server.stop() == 0);
+  CHECK(fs::is_regular_file(data.path() / "lock"));
 }
 
 TEST_CASE_METHOD(Operator, "the first start needs no set-up, and its profile outlasts a restart") {
