@@ -31,6 +31,8 @@ if(NOT PAIRGATE_CORE_ONLY)
   endif()
 endif()
 
+pairgate_check_layers()
+
 if(PAIRGATE_TESTS)
   enable_testing()
   add_subdirectory(tests)

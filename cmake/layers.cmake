@@ -20,11 +20,11 @@ endfunction()
 function(pairgate_check_layers)
   set(proto_may_use "proto/")
   set(core_may_use "core/|common/base/")
-  set(common_may_use "common/|core/|proto/")
-  set(server_may_use "server/|${common_may_use}")
-  set(client_may_use "client/|${common_may_use}")
-  # As an outside backend would, it sees the public headers of the client and the core.
-  set(toll_may_use "toll/|common/|proto/|core/openssl/|(client|core)/.*_api$")
+  set(common_may_use "common/|proto/|core/openssl/|core/.*_api$")
+  set(server_may_use "server/|common/|core/|proto/")
+  set(client_may_use "client/|common/|core/|proto/")
+  # As an outside backend would, it sees only the client's public headers.
+  set(toll_may_use "toll/|client/.*_api$|${common_may_use}")
 
   pairgate_targets(targets ${PROJECT_SOURCE_DIR})
   foreach(target ${targets})

@@ -1,3 +1,7 @@
+# A test may include any of the product's headers.
+get_property(parts GLOBAL PROPERTY PAIRGATE_PARTS)
+include_directories(${parts})
+
 add_subdirectory(support)
 
 # Runs the command after it beside a PostgreSQL of its own, which the tests then use.
@@ -49,6 +53,7 @@ if(NOT PAIRGATE_CORE_ONLY)
   add_subdirectory(benchmarks)
   add_subdirectory(demo)
   add_subdirectory(docs)
+  add_subdirectory(build)
   add_subdirectory(fuzz)
   add_subdirectory(races)
 endif()

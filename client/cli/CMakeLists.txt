@@ -5,6 +5,7 @@ find_package(Threads REQUIRED)
 pairgate_part(cli
   SOURCES cipher/chain_file.cpp lab/rows.cpp row.cpp row_run.cpp verify/pipeline.cpp
           verify/report.cpp verify/rows.cpp
+  EXPORTS ALL
   USES pairgate_bls pairgate_cmdline pairgate_ibe pairgate_lab Boost::headers Threads::Threads)
 
 add_executable(pairgate caller.cpp combine.cpp group.cpp info.cpp key.cpp load.cpp main.cpp sign.cpp

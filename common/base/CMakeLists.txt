@@ -5,6 +5,7 @@ find_library(UTF8PROC_LIBRARY utf8proc REQUIRED)
 pairgate_part(base
   SOURCES files.cpp hex.cpp json.cpp lock.cpp numbers.cpp standard_streams.cpp suggestion.cpp
           text.cpp wipe.cpp
+  EXPORTS ALL
   USES fmt::fmt nlohmann_json::nlohmann_json)
 target_link_libraries(pairgate_base PRIVATE ${UTF8PROC_LIBRARY})
 # A program then links only the files that it calls.

@@ -1,1 +1,1 @@
-pairgate_part(html SOURCES layout.cpp markup.cpp plot.cpp USES pairgate_base)
+pairgate_part(html SOURCES layout.cpp markup.cpp plot.cpp EXPORTS ALL USES pairgate_base)

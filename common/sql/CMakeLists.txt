@@ -1,4 +1,4 @@
-pairgate_part(sql USES pairgate_base)
+pairgate_part(sql EXPORTS ALL USES pairgate_base)
 
 add_subdirectory(sqlite)
 if(NOT PAIRGATE_CORE_ONLY AND NOT SKBUILD)

@@ -1,1 +1,1 @@
-pairgate_part(curve SOURCES lattice.cpp USES pairgate_tower)
+pairgate_part(curve SOURCES lattice.cpp EXPORTS ALL USES pairgate_tower)

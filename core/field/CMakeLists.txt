@@ -1,1 +1,1 @@
-pairgate_part(field USES pairgate_kernels)
+pairgate_part(field EXPORTS ALL USES pairgate_kernels)

@@ -1,1 +1,1 @@
-pairgate_part(pairing USES pairgate_curve)
+pairgate_part(pairing EXPORTS ALL USES pairgate_curve)

@@ -1,1 +1,1 @@
-pairgate_part(tower USES pairgate_field)
+pairgate_part(tower EXPORTS ALL USES pairgate_field)

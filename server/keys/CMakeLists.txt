@@ -1,5 +1,6 @@
 pairgate_part(keys
   SOURCES key.cpp key_index.cpp key_ring.cpp listing.cpp reseal.cpp ring_changes.cpp sealer.cpp
           stored_key.cpp token_terms.cpp wrapping_key.cpp
-  USES pairgate_base pairgate_blind pairgate_bls pairgate_keystore pairgate_password pairgate_refusal
-       pairgate_token_list)
+  EXPORTS ALL
+  USES pairgate_base pairgate_blind pairgate_bls pairgate_keystore pairgate_password
+       pairgate_refusal pairgate_token_list)

@@ -7,8 +7,8 @@
 #include <iostream>
 #include <thread>
 
+#include "base/hex.hpp"
 #include "pairgate/bls.hpp"
-#include "support/hex.hpp"
 
 namespace pairgate::test {
 namespace {

@@ -1,4 +1,4 @@
-pairgate_part(server_process SOURCES child_process.cpp server_process.cpp test_database.cpp
+pairgate_part(server_process EXPORTS ALL SOURCES child_process.cpp server_process.cpp test_database.cpp
               USES pairgate_postgres pairgate_sqlite)
 target_compile_definitions(pairgate_server_process PRIVATE
                            PAIRGATE_SERVER_PROGRAM="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/pairgated")

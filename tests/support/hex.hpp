@@ -1,16 +1,19 @@
 #pragma once
 
-#include <cstdint>
-#include <span>
-#include <string>
-#include <string_view>
-#include <vector>
+#include <stdexcept>
+
+#include "base/hex.hpp"
 
 namespace pairgate::test {
 
-// Throws on anything but an even number of hex digits.
-std::vector<std::uint8_t> from_hex(std::string_view hex);
-std::string to_hex(std::span<const std::uint8_t> bytes);
-std::vector<std::uint8_t> bytes_of(std::string_view text);
+using pairgate::bytes_of;
+using pairgate::to_hex;
+
+// Throws on anything but an even number of hex digits, so that a typing error cannot pass.
+inline Bytes from_hex(std::string_view hex) {
+  Bytes bytes(hex.size() / 2);
+  if (!decode_hex(hex, bytes)) throw std::invalid_argument("not hex: " + std::string(hex));
+  return bytes;
+}
 
 }  // namespace pairgate::test

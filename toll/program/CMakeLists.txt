@@ -1,8 +1,10 @@
 find_package(absl CONFIG REQUIRED)
 
 # The parsers of what people write, apart from the commands so that the fuzzer can link them.
-pairgate_part(program SOURCES operator/cells.cpp operator/tariff_text.cpp
-              USES pairgate_cmdline pairgate_protocol)
+pairgate_part(program
+  SOURCES operator/cells.cpp operator/tariff_text.cpp
+  EXPORTS ALL
+  USES pairgate_cmdline pairgate_protocol)
 target_link_libraries(pairgate_program PRIVATE absl::strings absl::time ${UTF8PROC_LIBRARY})
 
 add_executable(pairgate-toll main.cpp

@@ -3,7 +3,8 @@ find_package(absl CONFIG REQUIRED)
 pairgate_part(protocol
   SOURCES broadcast.cpp hashes.cpp holder.cpp link.cpp names.cpp one_time_key.cpp place.cpp
           schedule.cpp tariff.cpp tariff_file.cpp
-  USES pairgate_base pairgate_connection pairgate_sdk pairgate_token_list pairgate_toll_proto
+  EXPORTS ALL
+  USES pairgate_base pairgate_connection pairgate_sdk_api pairgate_token_list pairgate_toll_proto
        pairgate_wire)
 target_link_libraries(pairgate_protocol PRIVATE pairgate_openssl absl::strings ${UTF8PROC_LIBRARY})
 

@@ -1,2 +1,4 @@
-pairgate_part(admin SOURCES admin_profile.cpp
-              USES pairgate_callers pairgate_telemetry pairgate_tls pairgate_wire)
+pairgate_part(admin
+  SOURCES admin_profile.cpp
+  EXPORTS ALL
+  USES pairgate_callers pairgate_telemetry pairgate_tls pairgate_wire)

@@ -1,1 +1,4 @@
-pairgate_part(callers SOURCES grants.cpp registry.cpp USES pairgate_base pairgate_refusal)
+pairgate_part(callers
+  SOURCES grants.cpp registry.cpp
+  EXPORTS ALL
+  USES pairgate_base pairgate_refusal)

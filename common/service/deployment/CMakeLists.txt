@@ -1,1 +1,4 @@
-pairgate_part(deployment SOURCES postgres.cpp USES pairgate_postgres pairgate_sqlite pairgate_tls)
+pairgate_part(deployment
+  SOURCES postgres.cpp
+  EXPORTS ALL
+  USES pairgate_postgres pairgate_sqlite pairgate_tls)

@@ -1,1 +1,1 @@
-pairgate_part(refusal)
+pairgate_part(refusal EXPORTS ALL)

@@ -1,4 +1,4 @@
-pairgate_part(cli_support SOURCES program.cpp reading.cpp
+pairgate_part(cli_support EXPORTS ALL SOURCES program.cpp reading.cpp
               USES pairgate_cli pairgate_server_process pairgate_support)
 target_compile_definitions(pairgate_cli_support PRIVATE PAIRGATE_PROGRAM="$<TARGET_FILE:pairgate>")
 

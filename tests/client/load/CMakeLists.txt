@@ -1,5 +1,5 @@
 # The benchmark uses this too.
-pairgate_part(vitals SOURCES vitals.cpp USES pairgate_load pairgate_server_process)
+pairgate_part(vitals EXPORTS ALL SOURCES vitals.cpp USES pairgate_load pairgate_server_process)
 target_link_libraries(pairgate_vitals PRIVATE pairgate_proto pairgate_wire)
 target_compile_options(pairgate_vitals PRIVATE -O0)
 

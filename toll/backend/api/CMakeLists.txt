@@ -1,5 +1,7 @@
-pairgate_part(toll_api SOURCES deployment.cpp rpc_table.cpp server.cpp
-              USES pairgate_daemon pairgate_protocol)
+pairgate_part(toll_api
+  SOURCES deployment.cpp rpc_table.cpp server.cpp
+  EXPORTS server.hpp
+  USES pairgate_daemon pairgate_protocol)
 target_link_libraries(pairgate_toll_api PRIVATE pairgate_deployment pairgate_toll_rules
                       pairgate_toll_store)
 pairgate_proto_files(pairgate_toll_api pairgate/toll/v1)

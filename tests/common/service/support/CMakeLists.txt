@@ -1,2 +1,2 @@
-pairgate_part(service_support SOURCES support.cpp
+pairgate_part(service_support EXPORTS ALL SOURCES support.cpp
               USES pairgate_server_process pairgate_support pairgate_telemetry pairgate_tls)

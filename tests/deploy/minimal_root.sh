@@ -4,7 +4,7 @@
 # minimal root, with only its own dependencies. It needs root, debootstrap and systemd-container,
 # and takes a cold build.
 set -euo pipefail
-# shellcheck source=deploy/check/common.sh
+# shellcheck source=tests/deploy/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 mkdir "${1:?usage: minimal_root.sh FOLDER [MIRROR]}"
 folder=$(realpath "$1")

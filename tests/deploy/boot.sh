@@ -4,7 +4,7 @@
 set -euo pipefail
 [[ -v in_namespace ]] || in_namespace=1 exec unshare --mount "$0" "$@"
 unset in_namespace
-# shellcheck source=deploy/check/common.sh
+# shellcheck source=tests/deploy/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 lower=$(realpath "${1:?usage: boot.sh ROOT PACKAGE}") package=$(realpath "$2")
 

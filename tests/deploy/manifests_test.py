@@ -17,7 +17,7 @@ from pathlib import Path
 import yaml
 from postgres import PATIENCE, Postgres
 
-DEPLOY = Path(__file__).parent.parent
+DEPLOY = Path(__file__).parents[2] / "deploy"
 DOCKERFILE = (DEPLOY / "Dockerfile").read_text()
 ENTRYPOINT = json.loads(re.search(r"^ENTRYPOINT (.*)", DOCKERFILE, re.MULTILINE)[1])
 HEALTHCHECK = json.loads(re.search(r"^HEALTHCHECK .*\n +CMD (.*)", DOCKERFILE, re.MULTILINE)[1])
@@ -123,7 +123,7 @@ class Manifests(unittest.TestCase):
     def test_alerts_use_only_metrics_and_labels_that_servers_have(self):
         _, _, log = self.serve_compose()
         profile = self.root / "var/lib/pairgate/admin.toml"
-        job = [DEPLOY / "check/main_job.sh", profile]
+        job = [Path(__file__).with_name("main_job.sh"), profile]
         subprocess.run(job, cwd=self.root, check=True, timeout=PATIENCE)
         toll = ["pairgate-toll", "serve", f"--data={self.root}/toll", "--listen=127.0.0.1:0"]
         toll += ["--metrics-listen=127.0.0.1:0", f"--pairgated-profile={profile}"]

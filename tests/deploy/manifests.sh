@@ -2,7 +2,7 @@
 # manifests.sh BUILD: validates the files for containers and Prometheus, each with its own linter,
 # and runs their settings, probes and metrics against real servers. Its tools go into BUILD/tools/.
 set -euo pipefail
-# shellcheck source=deploy/check/common.sh
+# shellcheck source=tests/deploy/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 build=$(realpath "${1:?usage: manifests.sh BUILD}")
 cd "$project/deploy"
@@ -32,4 +32,5 @@ quietly promtool check rules --lint-fatal prometheus/alerts.yaml
 quietly promtool test rules prometheus/alerts_test.yaml
 
 say "Running their settings, probes and metrics against real servers"
-PATH=$build/bin:$PATH PYTHONPATH=$project/tests/support "$tools/bin/python" -B check/manifests_test.py
+PATH=$build/bin:$PATH PYTHONPATH=$project/tests/support "$tools/bin/python" -B \
+  "$checks/manifests_test.py"

@@ -2,7 +2,7 @@
 # main_job.sh PROFILE: signs, verifies and spends tokens on a new server, with the pairgate on PATH.
 # It leaves signed.jsonl and spent.token in the working folder.
 set -euo pipefail
-# shellcheck source=deploy/check/common.sh
+# shellcheck source=tests/deploy/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 export PAIRGATE_PROFILE=${1:?usage: main_job.sh PROFILE}
 

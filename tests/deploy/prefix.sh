@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # prefix.sh PREFIX: uses what is installed under PREFIX, and nothing of the checkout.
 set -euo pipefail
-# shellcheck source=deploy/check/common.sh
+# shellcheck source=tests/deploy/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 prefix=$(realpath "${1:?usage: prefix.sh PREFIX}")
 PATH=$prefix/bin:$PATH

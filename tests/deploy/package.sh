@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # package.sh BUILD: makes the Debian package in BUILD/package/, and checks it and a clone's install.
 set -euo pipefail
-# shellcheck source=deploy/check/common.sh
+# shellcheck source=tests/deploy/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 build=$(realpath "${1:?usage: package.sh BUILD}")
 work=$(mktemp -d)

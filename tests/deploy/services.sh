@@ -5,7 +5,7 @@ set -euo pipefail
   { echo "services.sh installs and purges packages: run it through boot.sh" >&2 && exit 2; }
 cd "${0%/*}"
 exec &>log
-# shellcheck source=deploy/check/common.sh
+# shellcheck source=tests/deploy/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 trap 'journalctl --no-pager --lines=40 --unit="pairgate*"' EXIT
 
