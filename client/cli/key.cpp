@@ -102,7 +102,8 @@ StoredKey warned_of(StoredKey key) {
 bls::SecretKey from_keystore(const KeyOptions& options, Text encoding) {
   if (options.keystore_file == "-" && options.password_file == "-")
     throw std::invalid_argument("standard input cannot give both the keystore and its password");
-  const SecretText keystore = read_secret_text(options.keystore_file, encoding);
+  // A program wrote the keystore, so the named encoding is the password's alone.
+  const SecretText keystore = read_secret_text(options.keystore_file, {});
   const SecretText password = read_secret_text(options.password_file, encoding);
   if (!is_utf8(view(password)))
     throw std::invalid_argument("the password is not UTF-8" + encoding_advice(view(password)));

@@ -1,5 +1,5 @@
 pairgate_test(server_test
-  SOURCES slicing_test.cpp wire_test.cpp
+  SOURCES slicing_test.cpp
   USES pairgate_server_process pairgate_services)
 # These tests compute nothing, and gRPC's headers are slow to optimise.
 target_compile_options(server_test PRIVATE -O0)

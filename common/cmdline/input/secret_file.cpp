@@ -37,6 +37,8 @@ SecretText decoded(const SecretText& bytes, const std::string& encoding) try {
   // No byte becomes more than four.
   SecretText text = read_all(TextDecoder(std::bind_front(&ByteSource::read, &source), encoding),
                              4 * bytes.size());
+  // Some programs end what they write with a zero byte.
+  if (!text.empty() && text.back() == '\0') text.pop_back();
   if (view(text).find('\0') != std::string_view::npos)
     throw FileError("it is not text" + encoding_advice(view(text)));
   return text;

@@ -120,13 +120,19 @@ TEST_CASE_METHOD(Shell, "a keystore opens with its password as people save it") 
   const ScratchFile keystore(write_keystore(recipe).dump(2));
   const Arguments import{"key",           "import",          "k", "--keystore",
                          keystore.path(), "--password-file", "-"};
-  for (const std::string& password : {recipe.password, recipe.password + '\n',
-                                      std::string("caf\xc3\xa9\r\n"), utf16("caf\xe9\r\n")})
+  for (const std::string& password :
+       {recipe.password, recipe.password + '\n', recipe.password + '\0',
+        std::string("caf\xc3\xa9\r\n"), utf16("caf\xe9\r\n")})
     CHECK(ask(import, password).at("public_key") == to_hex(key.public_key()));
   CHECK(ask({"key", "prove", "k"}).at("proof") == to_hex(key.prove_possession()));
 
   CHECK(says(run(import, "caf\xe9"), "--encoding"));
   CHECK(ask(import + Arguments{"--encoding", "latin1"}, "caf\xe9").at("public_key") ==
+        to_hex(key.public_key()));
+
+  const std::string unmarked = utf16("caf\xe9").substr(2);
+  CHECK(says(run(import, unmarked), "--encoding"));
+  CHECK(ask(import + Arguments{"--encoding", "utf-16le"}, unmarked).at("public_key") ==
         to_hex(key.public_key()));
 
   const Outcome wrong = run(import, "cafe");
