@@ -280,8 +280,10 @@ std::vector<HeldToken> File::tokens_after(std::int64_t id) {
 }
 
 const TokenKey& File::key_of(const HeldToken& token, token_list::KeyList& known) {
-  if (token.key >= known.size()) known = list();  // another process has added to it
-  read([&] { require_sound(token.key < known.size(), "a token has no key"); });
+  if (token.key >= known.size()) {
+    known = list();  // another process has added to it
+    read([&] { require_sound(token.key < known.size(), "a token has no key"); });
+  }
   return known.entries()[token.key]->key;
 }
 

@@ -228,8 +228,9 @@ v1::SurrenderTokensResponse surrender_tokens(Context& context,
   v1::SurrenderTokensResponse response;
   response.set_surrendered(context.store.write(scope, [&](Transaction db) {
     StoredVehicle vehicle = vehicle_in(db);
+    const Seconds now = context.now();  // a clock that has jumped refuses a lost unit too
     if (vehicle.lost_time == 0) {
-      vehicle.lost_time = context.now();
+      vehicle.lost_time = now;
       save_ending(db, vehicle);
     }
     return block_tokens(db, vehicle.id, period.number(), genuine);
