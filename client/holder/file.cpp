@@ -52,9 +52,7 @@ CREATE TABLE orders (name TEXT PRIMARY KEY, after_token INTEGER NOT NULL) STRICT
 constexpr File::Kind wallet_file{
     {0x5047776c /* "PGwl" */, migrations}, "wallet", File::fails_with<WalletError>};
 
-std::int64_t stored(std::uint64_t number) { return static_cast<std::int64_t>(number); }
 std::int64_t stored(sys_seconds time) { return time.time_since_epoch().count(); }
-std::int64_t stored(TokenState state) { return static_cast<std::int64_t>(state); }
 sys_seconds time_of(std::int64_t seconds) { return sys_seconds(std::chrono::seconds(seconds)); }
 
 // Where the next index is only known from the server's record, which may lack requests, a wallet
@@ -95,12 +93,9 @@ const char* complaint_if_blank(const fs::path& path) {
 
 File::File(const fs::path& path, bool create, const std::optional<Seed>& seed)
     : SharedFile(path, wallet_file, create ? nullptr : complaint_if_blank(path)) {
-  if (read([&] { return database().integer("SELECT count(*) FROM wallet"); }) != 0) return;
-  write([&] {
-    database().run(
-        "INSERT INTO wallet (id, seed, restoring) VALUES (1, ?, ?) ON CONFLICT DO NOTHING",
-        seed.value_or(Seed::random()).bytes(), seed ? 1 : 0);
-  });
+  if (integer("SELECT count(*) FROM wallet") != 0) return;
+  run("INSERT INTO wallet (id, seed, restoring) VALUES (1, ?, ?) ON CONFLICT DO NOTHING",
+      seed.value_or(Seed::random()).bytes(), seed.has_value());
 }
 
 Seed File::seed() {
@@ -111,13 +106,9 @@ Seed File::seed() {
   });
 }
 
-bool File::is_restoring() {
-  return read([&] { return database().integer("SELECT restoring FROM wallet") != 0; });
-}
+bool File::is_restoring() { return integer("SELECT restoring FROM wallet") != 0; }
 
-void File::set_restoring(bool restoring) {
-  write([&] { database().run("UPDATE wallet SET restoring = ?", restoring ? 1 : 0); });
-}
+void File::set_restoring(bool restoring) { run("UPDATE wallet SET restoring = ?", restoring); }
 
 token_list::KeyList File::list() {
   return read([&] { return saved_list(database()); });
@@ -126,19 +117,19 @@ token_list::KeyList File::list() {
 void File::save_list(const token_list::KeyList& list, sys_seconds asked) {
   write([&] {
     // A time in the future came from a clock that was wrong.
-    const std::int64_t last = database().integer("SELECT list_time FROM wallet");
+    const std::int64_t last = integer("SELECT list_time FROM wallet");
     const std::int64_t missing = last <= stored(asked) ? last : 0;
     Statement insert(database(), "INSERT INTO keys VALUES (?, ?, ?, ?, ?, ?, ?, 0, ?)");
-    for (auto i = static_cast<std::size_t>(database().integer("SELECT count(*) FROM keys"));
-         i < list.size(); ++i) {
+    for (auto i = static_cast<std::size_t>(integer("SELECT count(*) FROM keys")); i < list.size();
+         ++i) {
       const auto& [position, encoding, key] = *list.entries()[i];
       const auto warning =
           std::min<std::chrono::seconds>(longest_warning, (key.expire_time - key.end_time) / 2);
-      insert.run(stored(position), key.key_name, key.key_version, stored(key.expire_time - warning),
-                 stored(key.expire_time), missing, stored(random_gap()), encoding);
+      insert.run(position, key.key_name, key.key_version, stored(key.expire_time - warning),
+                 stored(key.expire_time), missing, random_gap(), encoding);
     }
-    database().run("UPDATE wallet SET list_key = ?, list_signature = ?, list_time = ?",
-                   list.list_key(), list.signature(), stored(asked));
+    run("UPDATE wallet SET list_key = ?, list_signature = ?, list_time = ?", list.list_key(),
+        list.signature(), stored(asked));
   });
 }
 
@@ -146,7 +137,7 @@ KeyProgress File::progress(const Entry& key) {
   return read([&] {
     Statement row(database(),
                   "SELECT next_index, pending, missing_time FROM keys WHERE position = ?");
-    require_sound(row.bind(stored(key.position)).next(), "a key is out of its place");
+    require_sound(row.bind(key.position).next(), "a key is out of its place");
     const auto pending = row.get<std::size_t>(1);
     require_sound(pending <= token_list::max_issue_count, "a request is too large");
     return KeyProgress{{row.get<std::uint64_t>(0), pending}, time_of(row.integer(2))};
@@ -154,19 +145,13 @@ KeyProgress File::progress(const Entry& key) {
 }
 
 void File::set_pending(const Entry& key, std::size_t count) {
-  write([&] {
-    database().run("UPDATE keys SET pending = ? WHERE position = ?", stored(count),
-                   stored(key.position));
-  });
+  run("UPDATE keys SET pending = ? WHERE position = ?", count, key.position);
 }
 
 bool File::has_tokens(const Entry& key, Request request) {
-  return read([&] {
-    return database().integer(
-               "SELECT count(*) FROM tokens WHERE key = ? AND number >= ? AND number < ?",
-               stored(key.position), stored(request.first),
-               stored(request.first + request.count)) == stored(request.count);
-  });
+  return integer("SELECT count(*) FROM tokens WHERE key = ? AND number >= ? AND number < ?",
+                 key.position, request.first,
+                 request.first + request.count) == static_cast<std::int64_t>(request.count);
 }
 
 void File::complete(const Entry& key, Request request, const blind::Drafts& drafts,
@@ -176,39 +161,30 @@ void File::complete(const Entry& key, Request request, const blind::Drafts& draf
                      "INSERT INTO tokens (key, number, state, message, signature)"
                      " VALUES (?, ?, ?, ?, ?) ON CONFLICT (key, number) DO NOTHING");
     for (std::size_t i = 0; i < signatures.size(); ++i)
-      insert.run(stored(key.position), stored(request.first + i), stored(state), drafts[i].message,
-                 signatures[i]);
-    database().run(
-        "UPDATE keys SET next_index = ?1 + ?3, pending = 0 WHERE position = ?2 AND next_index < ?1",
-        stored(request.first + request.count), stored(key.position),
-        stored(state == TokenState::ready ? 0 : random_gap()));
+      insert.run(key.position, request.first + i, state, drafts[i].message, signatures[i]);
+    run("UPDATE keys SET next_index = ?1 + ?3, pending = 0 WHERE position = ?2 AND next_index < ?1",
+        request.first + request.count, key.position, state == TokenState::ready ? 0 : random_gap());
   });
 }
 
 std::size_t File::open_order(std::string_view name, sys_seconds now) {
   return write([&] {
-    database().run(
-        "INSERT INTO orders VALUES (?, (SELECT coalesce(max(id), 0) FROM tokens)) ON CONFLICT DO "
+    run("INSERT INTO orders VALUES (?, (SELECT coalesce(max(id), 0) FROM tokens)) ON CONFLICT DO "
         "NOTHING",
         name);
-    return static_cast<std::size_t>(database().integer(
+    return static_cast<std::size_t>(integer(
         "SELECT count(*) FROM orders CROSS JOIN tokens ON id > after_token CROSS JOIN keys ON "
         "position = key"
         " WHERE orders.name = ?1 AND keys.name = ?1 AND state = ?2 AND expire_time > ?3",
-        name, stored(TokenState::ready), stored(now)));
+        name, TokenState::ready, stored(now)));
   });
 }
 
-void File::close_order(std::string_view name) {
-  write([&] { database().run("DELETE FROM orders WHERE name = ?", name); });
-}
+void File::close_order(std::string_view name) { run("DELETE FROM orders WHERE name = ?", name); }
 
 void File::drop_tokens_expired_by(sys_seconds time) {
-  write([&] {
-    database().run(
-        "DELETE FROM tokens WHERE key IN (SELECT position FROM keys WHERE expire_time <= ?)",
-        stored(time));
-  });
+  run("DELETE FROM tokens WHERE key IN (SELECT position FROM keys WHERE expire_time <= ?)",
+      stored(time));
 }
 
 std::vector<Token> File::take(std::string_view name, std::size_t count, TokenState state,
@@ -223,8 +199,8 @@ std::vector<Token> File::take(std::string_view name, std::size_t count, TokenSta
                     " RETURNING message, signature");
     std::vector<Token> taken;
     for (key.bind(name, stored(now)); taken.size() < count && key.next();) {
-      token.bind(stored(TokenState::taken), key.integer(0), stored(state),
-                 stored(std::min<std::size_t>(count - taken.size(), INT64_MAX)));
+      token.bind(TokenState::taken, key.integer(0), state,
+                 std::min<std::size_t>(count - taken.size(), INT64_MAX));
       while (token.next())
         taken.push_back(
             {std::string(name), key.get<std::uint32_t>(1), token.bytes(0), token.bytes(1)});
@@ -232,9 +208,6 @@ std::vector<Token> File::take(std::string_view name, std::size_t count, TokenSta
     return taken;
   });
 }
-
-std::vector<Balance> File::balance(sys_seconds now) { return balances(now, false); }
-std::vector<Balance> File::expiring(sys_seconds now) { return balances(now, true); }
 
 std::vector<Balance> File::balances(sys_seconds now, bool only_expiring) {
   return read([&] {
@@ -244,11 +217,11 @@ std::vector<Balance> File::balances(sys_seconds now, bool only_expiring) {
                   " AND EXISTS (SELECT 1 FROM tokens WHERE key = position)"
                   " ORDER BY name, version");
     const auto count = [&](TokenState state) -> std::uint64_t {
-      return database().integer("SELECT count(*) FROM tokens WHERE key = ? AND state = ?",
-                                key.integer(0), stored(state));
+      return integer("SELECT count(*) FROM tokens WHERE key = ? AND state = ?", key.integer(0),
+                     state);
     };
     std::vector<Balance> all;
-    for (key.bind(only_expiring ? 1 : 0, stored(now)); key.next();) {
+    for (key.bind(only_expiring, stored(now)); key.next();) {
       Balance each{key.text(1),
                    key.get<std::uint32_t>(2),
                    time_of(key.integer(4)),

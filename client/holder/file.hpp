@@ -60,16 +60,12 @@ class File : public sql::SharedFile {
 
   std::vector<Token> take(std::string_view name, std::size_t count, TokenState state,
                           sys_seconds now);
-  std::vector<Balance> balance(sys_seconds now);
-  // Of balance(), those that expire soon. It counts no others.
-  std::vector<Balance> expiring(sys_seconds now);
+  // With `only_expiring`, those that expire soon, and it counts no others.
+  std::vector<Balance> balances(sys_seconds now, bool only_expiring = false);
   // A page, in the order of their ids.
   std::vector<HeldToken> tokens_after(std::int64_t id);
   // From `known`, which is read again if it lacks the key.
   const TokenKey& key_of(const HeldToken& token, token_list::KeyList& known);
-
- private:
-  std::vector<Balance> balances(sys_seconds now, bool only_expiring);
 };
 
 }  // namespace pairgate::holder

@@ -1,7 +1,5 @@
 #include <fmt/format.h>
 
-#include <charconv>
-
 #include "base/bytes.hpp"
 #include "sdk/client_state.hpp"
 #include "wire/error_info.hpp"
@@ -21,12 +19,10 @@ InputError malformed_signature(std::size_t index, Reason reason) {
 void throw_if_malformed(const grpc::Status& status, std::size_t offset) {
   if (status.error_code() != grpc::INVALID_ARGUMENT) return;
   wire::ErrorInfo info = wire::error_info(status);
-  const std::string& digits = info.metadata["index"];
-  std::size_t index = 0;
+  const auto index = whole_number(info.metadata["index"]);
   v1::Reason reason{};
-  if (std::from_chars(digits.data(), digits.data() + digits.size(), index).ec == std::errc() &&
-      v1::Reason_Parse("REASON_" + info.reason, &reason))
-    throw malformed_signature(offset + index, static_cast<Reason>(reason));
+  if (index && v1::Reason_Parse("REASON_" + info.reason, &reason))
+    throw malformed_signature(offset + *index, static_cast<Reason>(reason));
 }
 
 // One sum for each request that the signatures need.

@@ -2,9 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <mutex>
-#include <optional>
-
 #include "pairgate/v1/info.pb.h"
 
 namespace pairgate::sdk {
@@ -33,14 +30,6 @@ bool is_workable(const ServerInfo& info) {
 }
 
 }  // namespace
-
-struct Connection::LastInfo {
-  std::mutex mutex;
-  std::optional<ServerInfo> info;
-};
-
-Connection::Connection(const ClientOptions& options)
-    : wire::Connection(options), last_(std::make_shared<LastInfo>()) {}
 
 ServerInfo Connection::fetch_info() const {
   v1::GetServerInfoResponse response;

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <memory>
+#include <mutex>
+#include <optional>
 
 #include "connection/connection.hpp"
 #include "pairgate/client.hpp"
@@ -11,7 +13,7 @@ namespace pairgate::sdk {
 // A connection to pairgated, which describes itself before any other call.
 class Connection : public wire::Connection {
  public:
-  explicit Connection(const ClientOptions& options);
+  explicit Connection(const ClientOptions& options) : wire::Connection(options) {}
 
   ServerInfo fetch_info() const;
   // The last answer, or a new one if there is none.
@@ -45,9 +47,11 @@ class Connection : public wire::Connection {
   void check_count(std::size_t answers, std::string_view noun, std::size_t items) const;
 
  private:
-  struct LastInfo;
-
-  std::shared_ptr<LastInfo> last_;
+  struct LastInfo {
+    std::mutex mutex;
+    std::optional<ServerInfo> info;
+  };
+  std::shared_ptr<LastInfo> last_ = std::make_shared<LastInfo>();
 };
 
 }  // namespace pairgate::sdk

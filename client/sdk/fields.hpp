@@ -23,9 +23,15 @@ Request about(std::string_view name) {
 }
 
 template <class Request>
-Request for_version(std::string_view key_name, std::uint32_t key_version) {
+Request about_key(std::string_view key_name) {
   Request request;
   request.set_key_name(encode_name(key_name));
+  return request;
+}
+
+template <class Request>
+Request for_version(std::string_view key_name, std::uint32_t key_version) {
+  auto request = about_key<Request>(key_name);
   request.set_key_version(key_version);
   return request;
 }

@@ -31,11 +31,11 @@ StoredKey decode(const Connection& connection, const v1::Key& key) {
   return decoded;
 }
 
-template <class Request>
-Request about_version(std::string_view name, std::uint32_t version) {
+template <class Response, class Request>
+StoredKey change_state(const Connection& connection, std::string_view name, std::uint32_t version) {
   auto request = sdk::about<Request>(name);
   request.set_version(version);
-  return request;
+  return decode(connection, connection.call<Response>(request).key());
 }
 
 // The server refuses both ends of the range.
@@ -178,18 +178,15 @@ Rotation Client::rotate_key(std::string_view name, const TokenTerms& terms) cons
 }
 
 StoredKey Client::disable_key(std::string_view name, std::uint32_t version) const {
-  const auto request = about_version<v1::DisableKeyRequest>(name, version);
-  return decode(*state_, state_->call<v1::DisableKeyResponse>(request).key());
+  return change_state<v1::DisableKeyResponse, v1::DisableKeyRequest>(*state_, name, version);
 }
 
 StoredKey Client::enable_key(std::string_view name, std::uint32_t version) const {
-  const auto request = about_version<v1::EnableKeyRequest>(name, version);
-  return decode(*state_, state_->call<v1::EnableKeyResponse>(request).key());
+  return change_state<v1::EnableKeyResponse, v1::EnableKeyRequest>(*state_, name, version);
 }
 
 StoredKey Client::destroy_key(std::string_view name, std::uint32_t version) const {
-  const auto request = about_version<v1::DestroyKeyRequest>(name, version);
-  return decode(*state_, state_->call<v1::DestroyKeyResponse>(request).key());
+  return change_state<v1::DestroyKeyResponse, v1::DestroyKeyRequest>(*state_, name, version);
 }
 
 }  // namespace pairgate

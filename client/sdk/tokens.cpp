@@ -84,13 +84,6 @@ Redemption decode(const Connection& connection, const v1::Redemption& result) {
           wire::shown(result.detail())};
 }
 
-template <class Request>
-Request about_token_key(std::string_view name) {
-  Request request;
-  request.set_key_name(sdk::encode_name(name));
-  return request;
-}
-
 }  // namespace
 
 std::unique_ptr<holder::Issuer> Wallet::issuer_of(const Client& client) {
@@ -99,7 +92,7 @@ std::unique_ptr<holder::Issuer> Wallet::issuer_of(const Client& client) {
 
 Redemption Client::redeem(std::string_view name, std::string_view token,
                           const SpendContext& context) const {
-  auto request = about_token_key<v1::RedeemRequest>(name);
+  auto request = sdk::about_key<v1::RedeemRequest>(name);
   encode(token, context, *request.mutable_spend());
   return decode(*state_,
                 state_->call<v1::RedeemResponse>(request, Connection::Outage::retry).redemption());
@@ -112,7 +105,7 @@ std::vector<Redemption> Client::redeem_batch(std::string_view name,
   std::vector<Redemption> results;
   results.reserve(spends.size());
   while (!spends.empty()) {
-    auto request = about_token_key<v1::BatchRedeemRequest>(name);
+    auto request = sdk::about_key<v1::BatchRedeemRequest>(name);
     // It stops while any spend would still fit.
     for (std::size_t bytes = request.ByteSizeLong();
          const Spend& spend : spends.first(std::min(spends.size(), limits.max_batch_items))) {
@@ -147,8 +140,8 @@ std::vector<TokenUsage> Client::token_usage(std::string_view name) const {
     for (const v1::TokenUsage& each : page.usage())
       usage.push_back({each.key_version(), wire::shown(each.caller()), each.issued()});
   };
-  state_->for_each_page<v1::ListTokenUsageResponse>(
-      about_token_key<v1::ListTokenUsageRequest>(name), take);
+  state_->for_each_page<v1::ListTokenUsageResponse>(sdk::about_key<v1::ListTokenUsageRequest>(name),
+                                                    take);
   return usage;
 }
 
@@ -169,7 +162,7 @@ std::size_t Client::restore_token_keys(ByteView list) const {
 
 std::size_t Client::resume_redemption(std::string_view name) const {
   return state_
-      ->call<v1::ResumeRedemptionResponse>(about_token_key<v1::ResumeRedemptionRequest>(name))
+      ->call<v1::ResumeRedemptionResponse>(sdk::about_key<v1::ResumeRedemptionRequest>(name))
       .resumed();
 }
 

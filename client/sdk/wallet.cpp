@@ -29,7 +29,7 @@ struct Wallet::State {
       if (std::chrono::abs(now - last_look) < std::chrono::minutes(1)) return;
       last_look = now;
     }
-    for (const Balance& balance : file.expiring(now)) {
+    for (const Balance& balance : file.balances(now, /*only_expiring=*/true)) {
       std::unique_lock lock(mutex);
       if (!warned.emplace(balance.key_name, balance.key_version).second) continue;
       lock.unlock();
@@ -90,7 +90,7 @@ std::vector<Token> Wallet::take_many(std::string_view name, std::size_t count, T
 }
 
 std::vector<Balance> Wallet::balance() const {
-  return state_->file.balance(state_->options.clock());
+  return state_->file.balances(state_->options.clock());
 }
 
 void Wallet::for_each(const Visitor& visit) const {

@@ -3,8 +3,6 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <filesystem>
-#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -64,7 +62,7 @@ class Statement {
  public:
   Statement(Database& database, Text sql) : cursor_(database.driver().prepare(sql.chars)) {}
 
-  // Starts afresh, with a value for each "?": an integer, text, or bytes.
+  // Starts afresh, with a value for each "?": an integer, an enum, text, or bytes.
   template <class... Values>
   Statement& bind(const Values&... values) {
     cursor_->restart();
@@ -138,6 +136,11 @@ class Statement {
   void set(int position, std::string_view value) { set_value(position, value); }
   void set(int position, std::span<const std::uint8_t> value) { set_value(position, value); }
   void set(int position, const Encoded& value) { set_value(position, value); }
+  template <class Enum>
+    requires std::is_enum_v<Enum>
+  void set(int position, Enum value) {
+    set_value(position, static_cast<std::int64_t>(value));
+  }
 
   std::unique_ptr<Cursor> cursor_;
 };

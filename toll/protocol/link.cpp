@@ -4,11 +4,9 @@
 #include "connection/unary_call.hpp"
 
 namespace pairgate::toll {
-namespace {
 
-using google::protobuf::Message;
-
-void send(const wire::Connection& connection, const Message& request, Message& response) {
+void Link::send(const wire::Connection& connection, const google::protobuf::Message& request,
+                google::protobuf::Message& response) {
   const grpc::Status status = connection.send(request, response, wire::Connection::Outage::retry);
   if (status.error_code() == grpc::UNIMPLEMENTED) {
     throw ServiceError(ServiceError::Code::unimplemented, "",
@@ -19,15 +17,9 @@ void send(const wire::Connection& connection, const Message& request, Message& r
   connection.check(status);
 }
 
-}  // namespace
-
 Link::Link(ClientOptions options) {
   if (options.server.empty() && options.profile.empty()) options.server = "127.0.0.1:50061";
   connection_ = std::make_shared<const wire::Connection>(options);
-}
-
-void Link::exchange(const Message& request, Message& response) const {
-  send(*connection_, request, response);
 }
 
 Schedule Link::schedule(Schedule known) const {

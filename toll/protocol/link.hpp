@@ -24,7 +24,7 @@ class Link {
   template <class Response>
   Response call(const google::protobuf::Message& request) const {
     Response response;
-    exchange(request, response);
+    send(*connection_, request, response);
     return response;
   }
 
@@ -43,8 +43,8 @@ class Link {
   ServiceError bad_response(const std::string& what) const;
 
  private:
-  void exchange(const google::protobuf::Message& request,
-                google::protobuf::Message& response) const;
+  static void send(const wire::Connection& connection, const google::protobuf::Message& request,
+                   google::protobuf::Message& response);
 
   std::shared_ptr<const wire::Connection> connection_;
 };

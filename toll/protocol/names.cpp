@@ -4,7 +4,6 @@
 #include <google/protobuf/descriptor.h>
 #include <utf8proc.h>
 
-#include <algorithm>
 #include <array>
 #include <cstdlib>
 #include <memory>

@@ -76,8 +76,7 @@ std::vector<Sighting*> fold(std::vector<Sighting*> sightings, Seconds time) {
   const auto rank = [&](const Sighting* each) {
     return std::tuple(each->token_id, !each->is_evidence, std::abs(each->broadcast.time - time));
   };
-  std::sort(sightings.begin(), sightings.end(),
-            [&](const Sighting* a, const Sighting* b) { return rank(a) < rank(b); });
+  std::ranges::sort(sightings, {}, rank);
   std::vector<Sighting*> kept;
   for (Sighting* each : sightings) {
     if (kept.empty() || kept.back()->token != each->token || each->is_evidence)

@@ -37,10 +37,8 @@ std::uint64_t conflicts_in(const v1::UploadRequest& request, const v1::UploadRes
   std::uint64_t count = 0;
   for (int i = 0; i < response.results_size(); ++i) {
     if (request.records(i).kind() == v1::RECORD_KIND_IDENTIFICATION) continue;
-    for (const int verdict : response.results(i).verdicts()) {
-      if (verdict == v1::SIGHTING_VERDICT_CONFLICT || verdict == v1::SIGHTING_VERDICT_BLOCKED)
-        ++count;
-    }
+    for (const int verdict : {v1::SIGHTING_VERDICT_CONFLICT, v1::SIGHTING_VERDICT_BLOCKED})
+      count += std::ranges::count(response.results(i).verdicts(), verdict);
   }
   return count;
 }

@@ -66,9 +66,15 @@ std::vector<std::string> Operator::import_vehicles() {
 
 void Operator::collect(const Truth& truth, const std::vector<Receipt>& receipts, bool leaves_some) {
   std::vector<std::vector<v1::Case>> found(plan_.drivers.size());
-  for (const v1::Case& each : read_cases()) {
-    if (const auto driver = driver_of(each.plate())) found[*driver].push_back(each);
-  }
+  pages<v1::SearchCasesResponse>(v1::SearchCasesRequest(), [&](const auto& page) {
+    for (const v1::Case& each : page.cases()) {
+      if (each.state() != v1::CASE_STATE_OPEN) {
+        books_.surprises.push_back(each.plate() + ": a new case is " + toll::name_of(each.state()));
+      } else if (const auto driver = driver_of(each.plate())) {
+        found[*driver].push_back(each);
+      }
+    }
+  });
   books_.cases.resize(plan_.drivers.size());
   Pacer::for_each(plan_.accounts.size(), [&](std::size_t a) {
     pacer_.step(Work::bookkeeping);
@@ -130,20 +136,6 @@ bool Operator::decide(const v1::Case& open, const Driver& driver) {
   request.set_reason("Decided in a simulation.");
   call<v1::DecideCaseResponse>(request);
   return !driver.is_honest();
-}
-
-std::vector<v1::Case> Operator::read_cases() {
-  std::vector<v1::Case> cases;
-  pages<v1::SearchCasesResponse>(v1::SearchCasesRequest(), [&](const auto& page) {
-    for (const v1::Case& each : page.cases()) {
-      if (each.state() == v1::CASE_STATE_OPEN) {
-        cases.push_back(each);
-      } else {
-        books_.surprises.push_back(each.plate() + ": a new case is " + toll::name_of(each.state()));
-      }
-    }
-  });
-  return cases;
 }
 
 // A statement starts with its bills, and no account here has a page of them.

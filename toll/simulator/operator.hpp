@@ -43,7 +43,6 @@ class Operator {
   std::optional<std::size_t> driver_of(const std::string& plate);
   void pay(const Account& account, Money amount, const std::string& purpose);
   bool decide(const v1::Case& open, const Driver& driver);
-  std::vector<v1::Case> read_cases();
   std::vector<Bill> read_statements();
   void read_ledger();
 

@@ -63,8 +63,7 @@ std::vector<const Pass*> Traffic::drive(int trip) {
   const auto order = [](const Pass* pass) {
     return std::tuple(pass->leg.time, pass->leg.behind.value_or(pass->driver), pass->driver);
   };
-  std::sort(passes.begin(), passes.end(),
-            [&](const Pass* a, const Pass* b) { return order(a) < order(b); });
+  std::ranges::sort(passes, {}, order);
   return passes;
 }
 

@@ -10,11 +10,6 @@ using sql::Statement;
 
 constexpr File::Kind unit_file{schema, "unit's file", File::fails_with<VehicleError>};
 
-template <class Number>
-std::int64_t stored(Number number) {
-  return static_cast<std::int64_t>(number);
-}
-
 // Of a row that starts with its number, a, message, key and signature.
 HeldToken token_in(const Statement& row) {
   HeldToken token;
@@ -28,10 +23,7 @@ File::File(const fs::path& path, const std::optional<Seed>& new_seed)
     : SharedFile(path, unit_file,
                  new_seed ? nullptr : "there is none, so enrol or restore the unit first") {
   if (new_seed) {
-    write([&] {
-      database().run("INSERT INTO unit (id, seed) VALUES (1, ?) ON CONFLICT DO NOTHING",
-                     new_seed->bytes());
-    });
+    run("INSERT INTO unit (id, seed) VALUES (1, ?) ON CONFLICT DO NOTHING", new_seed->bytes());
   }
   select("SELECT seed FROM unit", [&](const Statement& row) { seed_ = Seed(row.view(0)); });
 }
@@ -49,33 +41,27 @@ v1::Unit File::vehicle() {
 
 Route File::route() {
   Route route;
+  ClientOptions& to = route.registration;
   select("SELECT server, insecure, ca, server_name, payment_server FROM unit",
          [&](const Statement& row) {
-           route = {{.server = row.text(0),
-                     .insecure = row.integer(1) != 0,
-                     .ca = row.text(2),
-                     .server_name = row.text(3)},
-                    row.text(4)};
+           row.read(to.server, to.insecure, to.ca, to.server_name, route.payment_server);
          });
   return route;
 }
 
 void File::enrol(const v1::Unit& vehicle, const Route& route) {
   const ClientOptions& to = route.registration;
-  write([&] {
-    database().run(
-        "UPDATE unit SET vehicle = ?, server = ?, insecure = ?, ca = ?, server_name = ?,"
-        " payment_server = ?",
-        view_of(vehicle.SerializeAsString()), to.server, stored(to.insecure), to.ca, to.server_name,
-        route.payment_server);
-  });
+  run("UPDATE unit SET vehicle = ?, server = ?, insecure = ?, ca = ?, server_name = ?,"
+      " payment_server = ?",
+      view_of(vehicle.SerializeAsString()), to.server, to.insecure, to.ca, to.server_name,
+      route.payment_server);
 }
 
 std::shared_ptr<const Schedule> File::schedule() {
   return read([&] {
     Statement row(database(), "SELECT schedule FROM unit WHERE schedule_size <> ?");
     try {
-      if (row.bind(stored(schedule_->size())).next())
+      if (row.bind(schedule_->size()).next())
         schedule_ = std::make_shared<Schedule>(Schedule::decode(row.text(0)));
     } catch (const KeyListError& error) {
       throw sql::WrongSchema(std::string("it is damaged: ") + error.what());
@@ -88,8 +74,8 @@ std::shared_ptr<const Schedule> File::schedule() {
 void File::save(const Schedule& newer) {
   if (newer.size() <= schedule()->size()) return;
   write([&] {
-    database().run("UPDATE unit SET schedule_size = ?1, schedule = ?2 WHERE schedule_size < ?1",
-                   stored(newer.size()), view_of(newer.encode()));
+    run("UPDATE unit SET schedule_size = ?1, schedule = ?2 WHERE schedule_size < ?1", newer.size(),
+        view_of(newer.encode()));
     schedule_ = std::make_shared<Schedule>(newer);
   });
 }
@@ -97,18 +83,15 @@ void File::save(const Schedule& newer) {
 std::map<std::uint32_t, Tally> File::tallies() {
   std::map<std::uint32_t, Tally> all;
   select(
-      "SELECT p.number, (SELECT sum(count) FROM requests WHERE period = p.number AND state <> 0),"
+      "SELECT (SELECT sum(count) FROM requests WHERE period = p.number AND state <> 0),"
       " returned + (SELECT count(*) FROM tokens WHERE period = p.number AND standing = 0),"
       " spent + (SELECT count(*) FROM tokens WHERE period = p.number AND standing = 1),"
-      " stopped, billed IS NOT NULL, billed FROM periods AS p"
+      " stopped, billed, p.number FROM periods AS p"
       " WHERE EXISTS (SELECT 1 FROM requests WHERE period = p.number)",
       [&](const Statement& row) {
-        Tally& tally = all[static_cast<std::uint32_t>(row.integer(0))];
-        tally.issued = row.integer(1);
-        tally.ready = row.integer(2);
-        tally.spent = row.integer(3);
-        tally.is_stopped = row.integer(4) != 0;
-        if (row.integer(5) != 0) tally.billed = row.integer(6);
+        Tally& tally = all[row.get<std::uint32_t>(5)];
+        row.read(tally.issued, tally.ready, tally.spent, tally.is_stopped);
+        if (!row.is_null(4)) tally.billed = row.integer(4);
       });
   return all;
 }
@@ -127,18 +110,15 @@ std::vector<Request> File::requests(std::uint32_t period) {
 
 void File::put(const Request& request) {
   write([&] {
-    database().run("INSERT INTO periods (number) VALUES (?) ON CONFLICT DO NOTHING",
-                   request.period);
-    database().run("REPLACE INTO requests VALUES (?, ?, ?, ?)", request.period,
-                   stored(request.first_index), request.count, stored(request.state));
+    run("INSERT INTO periods (number) VALUES (?) ON CONFLICT DO NOTHING", request.period);
+    run("REPLACE INTO requests VALUES (?, ?, ?, ?)", request.period, request.first_index,
+        request.count, request.state);
   });
 }
 
 void File::remove(const Request& request) {
-  write([&] {
-    database().run("DELETE FROM requests WHERE period = ? AND first_index = ?", request.period,
-                   stored(request.first_index));
-  });
+  run("DELETE FROM requests WHERE period = ? AND first_index = ?", request.period,
+      request.first_index);
 }
 
 void File::keep(Request request, std::span<const HeldToken> tokens, Standing standing) {
@@ -149,8 +129,8 @@ void File::keep(Request request, std::span<const HeldToken> tokens, Standing sta
     Statement insert(database(),
                      "INSERT INTO tokens VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING");
     for (const HeldToken& token : tokens) {
-      insert.run(request.period, stored(token.index), stored(standing), token.a, token.message,
-                 token.key, token.signature);
+      insert.run(request.period, token.index, standing, token.a, token.message, token.key,
+                 token.signature);
     }
   });
 }
@@ -163,17 +143,12 @@ void File::doubt_all() {
 }
 
 void File::trust_from(std::uint32_t period, std::uint64_t index) {
-  write([&] {
-    database().run(
-        "UPDATE tokens SET standing = 0 WHERE period = ? AND standing = 2 AND number >= ?", period,
-        stored(index));
-  });
+  run("UPDATE tokens SET standing = 0 WHERE period = ? AND standing = 2 AND number >= ?", period,
+      index);
 }
 
 bool File::is_stopped(std::uint32_t period) {
-  return read([&] {
-    return database().query("SELECT 1 FROM periods WHERE number = ? AND stopped", period).next();
-  });
+  return integer("SELECT count(*) FROM periods WHERE number = ? AND stopped", period) != 0;
 }
 
 std::vector<SpentToken> File::spends(std::uint32_t period, Seconds interval) {
@@ -193,32 +168,28 @@ std::optional<HeldToken> File::spend(std::uint32_t period, std::uint64_t first, 
     const char* const sql =
         "SELECT number, a, message, key, signature FROM tokens INDEXED BY tokens_by_standing"
         " WHERE period = ? AND standing = 0 AND number >= ? AND number < ? ORDER BY number LIMIT 1";
-    auto token = database().query(sql, period, stored(first), stored(end)).first(token_in);
+    auto token = database().query(sql, period, first, end).first(token_in);
     if (token) {
-      database().run("UPDATE tokens SET standing = 1 WHERE period = ? AND number = ?", period,
-                     stored(token->index));
+      run("UPDATE tokens SET standing = 1 WHERE period = ? AND number = ?", period, token->index);
     }
     return token;
   });
 }
 
 void File::put(Seconds interval, const SpentToken& spend) {
-  write([&] {
-    database().run("REPLACE INTO spends VALUES (?, ?, ?)", interval, stored(spend.token.index),
-                   spend.trail);
-  });
+  run("REPLACE INTO spends VALUES (?, ?, ?)", interval, spend.token.index, spend.trail);
 }
 
 void File::stop(std::uint32_t period) {
-  write([&] { database().run("UPDATE periods SET stopped = 1 WHERE number = ?", period); });
+  run("UPDATE periods SET stopped = 1 WHERE number = ?", period);
 }
 
 std::vector<std::uint64_t> File::indices_by_message(std::uint32_t period, Standing standing) {
-  std::vector<std::uint64_t> indices;
-  select(
-      "SELECT number FROM tokens WHERE period = ? AND standing = ? ORDER BY message",
-      [&](const Statement& row) { indices.push_back(row.integer(0)); }, period, stored(standing));
-  return indices;
+  const char* const sql =
+      "SELECT number FROM tokens WHERE period = ? AND standing = ? ORDER BY message";
+  return read([&] {
+    return database().query(sql, period, standing).all(sql::first_column<std::uint64_t>);
+  });
 }
 
 std::vector<HeldToken> File::tokens(std::uint32_t period, Standing standing,
@@ -229,7 +200,7 @@ std::vector<HeldToken> File::tokens(std::uint32_t period, Standing standing,
                   "SELECT number, a, message, key, signature FROM tokens"
                   " WHERE period = ? AND number = ? AND standing = ?");
     for (const std::uint64_t index : indices) {
-      if (row.bind(period, stored(index), stored(standing)).next()) found.push_back(token_in(row));
+      if (row.bind(period, index, standing).next()) found.push_back(token_in(row));
     }
   });
   return found;
@@ -238,12 +209,11 @@ std::vector<HeldToken> File::tokens(std::uint32_t period, Standing standing,
 void File::close(const v1::Period& period, Money billed) {
   write([&] {
     const Tally tally = tallies()[period.number()];
-    database().run(
-        "UPDATE periods SET stopped = 1, spent = ?, returned = ?, billed = ? WHERE number = ?",
-        stored(tally.spent), stored(tally.ready), billed, period.number());
-    database().run("DELETE FROM tokens WHERE period = ?", period.number());
-    database().run("DELETE FROM spends WHERE interval >= ? AND interval < ?", period.start_time(),
-                   period.end_time());
+    run("UPDATE periods SET stopped = 1, spent = ?, returned = ?, billed = ? WHERE number = ?",
+        tally.spent, tally.ready, billed, period.number());
+    run("DELETE FROM tokens WHERE period = ?", period.number());
+    run("DELETE FROM spends WHERE interval >= ? AND interval < ?", period.start_time(),
+        period.end_time());
   });
 }
 

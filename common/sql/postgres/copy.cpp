@@ -1,6 +1,9 @@
 #include "postgres/copy.hpp"
 
+#include <fmt/format.h>
+
 #include <atomic>
+#include <functional>
 
 #include "base/packing.hpp"
 #include "openssl/sha256.hpp"
@@ -17,19 +20,11 @@ using Row = std::span<const Value>;
 constexpr std::size_t rows_in_a_batch = 5000;
 constexpr std::size_t bytes_in_a_batch = 8 << 20;
 
-template <class Text>
-std::string listed(const Table& table, Text text) {
-  std::string list;
-  for (const Column& column : table.columns) list += (list.empty() ? "" : ", ") + text(column);
-  return list;
-}
-
 std::string names_of(const Table& table) {
-  return listed(table, [](const Column& column) { return '"' + column.name + '"'; });
-}
-
-std::string places_of(const Table& table) {
-  return listed(table, [](const Column& /*column*/) { return std::string("?"); });
+  std::string list;
+  for (const Column& column : table.columns)
+    list += (list.empty() ? "\"" : ", \"") + column.name + '"';
+  return list;
 }
 
 Value value_in(const Statement& row, int index, Type type) {
@@ -105,9 +100,9 @@ class Inserter {
   Inserter(Database& database, const Table& table)
       : table_(table),
         takes_arrays_(database.dialect() == Dialect::postgres),
-        insert_(database, "INSERT INTO " + table.name + " (" + names_of(table) + ") " +
-                              database.either("VALUES (", "SELECT * FROM unnest(") +
-                              places_of(table) + ')') {}
+        insert_(database, fmt::format("INSERT INTO {} ({}) {}({})", table.name, names_of(table),
+                                      database.either("VALUES ", "SELECT * FROM unnest"),
+                                      fmt::join(std::vector(table.columns.size(), '?'), ", "))) {}
 
   void add(Row row) {
     if (!takes_arrays_) {

@@ -47,11 +47,17 @@ class SharedFile {
 
   Database& database() { return database_; }
 
+  // As Database's, each in read() or write().
+  void run(Text sql, const auto&... values) {
+    write([&] { database_.run(sql, values...); });
+  }
+  std::int64_t integer(Text sql, const auto&... values) {
+    return read([&] { return database_.integer(sql, values...); });
+  }
   // Gives `take` each row in turn.
-  void select(const char* sql, const auto& take, const auto&... values) {
+  void select(Text sql, const auto& take, const auto&... values) {
     read([&] {
-      Statement row(database_, sql);
-      for (row.bind(values...); row.next();) take(row);
+      for (Statement row = database_.query(sql, values...); row.next();) take(row);
     });
   }
 

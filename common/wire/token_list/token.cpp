@@ -4,7 +4,6 @@
 #include "base/hex.hpp"
 #include "base/packing.hpp"
 #include "openssl/random.hpp"
-#include "openssl/sha256.hpp"
 
 namespace pairgate {
 namespace {

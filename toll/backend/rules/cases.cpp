@@ -65,9 +65,7 @@ void weaken(Transaction db, StoredCase& toll_case, Seconds now) {
 v1::CaseKind commonest_kind(std::span<const Exhibit> exhibits) {
   std::map<v1::CaseKind, int> counts;
   for (const Exhibit& each : exhibits) ++counts[each.evidence.kind()];
-  return std::max_element(counts.begin(), counts.end(),
-                          [](const auto& a, const auto& b) { return a.second < b.second; })
-      ->first;
+  return std::ranges::max_element(counts, {}, [](const auto& each) { return each.second; })->first;
 }
 
 void record_decision(Transaction db, StoredCase& toll_case, const v1::DecideCaseRequest& request,

@@ -1,7 +1,6 @@
 // The operator's calls on vehicles.
 #include "base/wipe.hpp"
 #include "openssl/random.hpp"
-#include "protocol/broadcast.hpp"
 #include "toll_rules/billing.hpp"
 #include "toll_rules/cases.hpp"
 #include "toll_rules/handlers.hpp"

@@ -45,8 +45,7 @@ std::optional<std::pair<Seconds, Seconds>> ReaderHealth::count_passage(
   if (is_suspicious && plate) {
     const Digest digest = tagged_hash("suspect", {view_of(*plate)});
     passage.tag = number_in(ByteView(digest).first(tag_bytes)) | 1;
-    const auto is_same = [&](const Passage& each) { return each.tag == passage.tag; };
-    if (std::any_of(recent_.begin(), recent_.end(), is_same)) return std::nullopt;
+    if (std::ranges::count(recent_, passage.tag, &Passage::tag) > 0) return std::nullopt;
   }
   if (recent_.size() == window) recent_.erase(recent_.begin());
   recent_.push_back(passage);

@@ -102,14 +102,13 @@ v1::ListIssuancesResponse issuance_page(Snapshot db, std::int64_t vehicle, std::
       "SELECT first_index, count FROM issuances WHERE bill = (SELECT id FROM bills"
       " WHERE vehicle = ? AND period = ?) AND first_index > ? ORDER BY first_index LIMIT ?",
       vehicle, period, page.after, page.size + 1);
-  v1::ListIssuancesResponse list;
-  list.set_next_page_token(fill_page(rows, page.size, list.mutable_issuances(), [](const Row& row) {
-    v1::Issuance issuance;
-    issuance.set_first_index(row.integer(0));
-    issuance.set_count(row.get<std::uint32_t>(1));
-    return issuance;
-  }));
-  return list;
+  return page_from(rows, page.size, &v1::ListIssuancesResponse::mutable_issuances,
+                   [](const Row& row) {
+                     v1::Issuance issuance;
+                     issuance.set_first_index(row.integer(0));
+                     issuance.set_count(row.get<std::uint32_t>(1));
+                     return issuance;
+                   });
 }
 
 }  // namespace pairgate::toll::backend

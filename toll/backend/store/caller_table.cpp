@@ -37,8 +37,7 @@ v1::ListCallersResponse caller_page(Snapshot db, std::string_view after, int siz
       " WHERE name > ? ORDER BY name LIMIT ?",
       db->either("total(junk)", "least(coalesce(sum(junk), 0), 9223372036854775807)"));
   Row rows = db->query(query, after, size + 1);
-  v1::ListCallersResponse list;
-  list.set_next_page_token(fill_page(rows, size, list.mutable_callers(), [](const Row& row) {
+  return page_from(rows, size, &v1::ListCallersResponse::mutable_callers, [](const Row& row) {
     v1::TollCaller caller;
     caller.set_name(row.text(0));
     caller.set_role(row.get<v1::Role>(1));
@@ -51,8 +50,7 @@ v1::ListCallersResponse caller_page(Snapshot db, std::string_view after, int siz
     caller.set_junk(row.integer(8));
     caller.set_quarantine(row.text(9));
     return caller;
-  }));
-  return list;
+  });
 }
 
 void save_caller(Transaction db, const StoredCaller& caller) {
@@ -60,8 +58,7 @@ void save_caller(Transaction db, const StoredCaller& caller) {
   db->run(
       "INSERT INTO callers VALUES (?1, ?2, ?3, ?4, ?5) ON CONFLICT (name) DO UPDATE"
       " SET role = ?2, kind = ?3, digest = ?4, expire_time = ?5",
-      caller.name, caller.role, static_cast<int>(credential.kind), credential.digest,
-      credential.expire_time);
+      caller.name, caller.role, credential.kind, credential.digest, credential.expire_time);
 }
 
 std::vector<callers::Caller> CallerTable::load_callers() {

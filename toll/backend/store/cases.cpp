@@ -91,11 +91,8 @@ v1::ListCasesResponse account_case_page(Snapshot db, std::string_view account, s
                            " FROM cases INDEXED BY cases_by_account WHERE account = ?"
                            " AND ? IN (0, vehicle) AND id > ? ORDER BY id LIMIT ?",
                        account, vehicle, page.after, page.size + 1);
-  v1::ListCasesResponse list;
-  list.set_next_page_token(fill_page(rows, page.size, list.mutable_cases(), [&](const Row& row) {
-    return with_evidence(db, read_case(row));
-  }));
-  return list;
+  return page_from(rows, page.size, &v1::ListCasesResponse::mutable_cases,
+                   [&](const Row& row) { return with_evidence(db, read_case(row)); });
 }
 
 v1::SearchCasesResponse case_page(Snapshot db, const v1::SearchCasesRequest& request,
@@ -109,10 +106,8 @@ v1::SearchCasesResponse case_page(Snapshot db, const v1::SearchCasesRequest& req
   query += " AND " + in_period(db, 3, request.period()) + " AND id > ?4 ORDER BY id LIMIT ?5";
   Row rows = db->query(query, plate_key, account_spelling(db, request.account()), request.period(),
                        page.after, page.size + 1);
-  v1::SearchCasesResponse list;
-  list.set_next_page_token(fill_page(rows, page.size, list.mutable_cases(),
-                                     [](const Row& row) { return read_case(row).shown; }));
-  return list;
+  return page_from(rows, page.size, &v1::SearchCasesResponse::mutable_cases,
+                   [](const Row& row) { return read_case(row).shown; });
 }
 
 std::int64_t open_case(Transaction db, const v1::Period& period, const Accusation& accusation,
@@ -162,9 +157,8 @@ std::set<std::int64_t> withdraw_results(Transaction db, std::int64_t reader, Sec
   db->run("DELETE FROM suspicions" + in_range, reader, start, end);
   Row rows =
       db->query("DELETE FROM evidence" + in_range + " RETURNING toll_case", reader, start, end);
-  std::set<std::int64_t> cases;
-  while (rows.next()) cases.insert(rows.integer(0));
-  return cases;
+  const auto cases = rows.all(first_column<std::int64_t>);
+  return {cases.begin(), cases.end()};
 }
 
 bool add_suspicion(Transaction db, const Suspect& suspect, std::uint32_t period, Seconds interval,

@@ -9,10 +9,8 @@ namespace {
 // SQLite's column ignores case by itself.
 const char* folded_name(Snapshot db) { return db->either("name", "lower(name)"); }
 
-template <class List>
-std::string fill_entries(Snapshot db, Row ids, int size, List* list) {
-  return fill_page(ids, size, list,
-                   [&](const Row& row) { return entry_numbered(db, row.integer(0)); });
+auto entry_in(Snapshot db) {
+  return [db](const Row& row) { return entry_numbered(db, row.integer(0)); };
 }
 
 }  // namespace
@@ -56,11 +54,9 @@ v1::ListAccountsResponse account_page(Snapshot db, const v1::ListAccountsRequest
       folded_name(db), db->either("instr", "strpos"));
   Row rows = db->query(query, lower_case(request.page_token()), lower_case(request.search()),
                        plate_key(request.search()).value_or(""), size + 1);
-  v1::ListAccountsResponse list;
-  list.set_next_page_token(fill_page(rows, size, list.mutable_accounts(), [&](const Row& row) {
+  return page_from(rows, size, &v1::ListAccountsResponse::mutable_accounts, [&](const Row& row) {
     return find_account(db, row.text(0)).value_or(v1::Account());
-  }));
-  return list;
+  });
 }
 
 void save_account(Transaction db, const v1::Account& account) {
@@ -132,10 +128,8 @@ std::optional<std::int64_t> find_entry(Snapshot db, v1::EntryKind kind,
 v1::ListEntriesResponse entry_page(Snapshot db, std::uint32_t period, Page page) {
   const std::string query = "SELECT id FROM entries WHERE " + in_period(db, 1, period) +
                             " AND id > ?2 ORDER BY id LIMIT ?3";
-  v1::ListEntriesResponse list;
-  list.set_next_page_token(fill_entries(db, db->query(query, period, page.after, page.size + 1),
-                                        page.size, list.mutable_entries()));
-  return list;
+  Row ids = db->query(query, period, page.after, page.size + 1);
+  return page_from(ids, page.size, &v1::ListEntriesResponse::mutable_entries, entry_in(db));
 }
 
 std::string add_entries(Snapshot db, StatementFilter filter, Page page, v1::Statement& statement) {
@@ -143,7 +137,7 @@ std::string add_entries(Snapshot db, StatementFilter filter, Page page, v1::Stat
       "SELECT id FROM entries INDEXED BY entries_by_account WHERE account = ?1"
       " AND ?2 IN (0, vehicle) AND ?3 IN (0, period) AND id > ?4 ORDER BY id LIMIT ?5",
       statement.account().name(), filter.vehicle, filter.period, page.after, page.size + 1);
-  return fill_entries(db, std::move(ids), page.size, statement.mutable_entries());
+  return fill_page(ids, page.size, statement.mutable_entries(), entry_in(db));
 }
 
 }  // namespace pairgate::toll::backend

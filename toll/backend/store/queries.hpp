@@ -42,4 +42,12 @@ std::string fill_page(sql::Statement& rows, int size, List* list, const Make& ma
   return {};
 }
 
+// The same, as a whole response, of which `items` gives the list.
+template <class Response, class List, class Make>
+Response page_from(sql::Statement& rows, int size, List* (Response::*items)(), const Make& make) {
+  Response response;
+  response.set_next_page_token(fill_page(rows, size, (response.*items)(), make));
+  return response;
+}
+
 }  // namespace pairgate::toll::backend

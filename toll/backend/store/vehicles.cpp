@@ -89,10 +89,8 @@ v1::ListVehiclesResponse vehicle_page(Snapshot db, std::string_view plate_key,
   Row rows = db->query(select_vehicles + filter("plate_key", 1, plate_key) + " AND " +
                            filter("account", 2, account) + " AND id > ?3 ORDER BY id LIMIT ?4",
                        plate_key, account_spelling(db, account), page.after, page.size + 1);
-  v1::ListVehiclesResponse list;
-  list.set_next_page_token(fill_page(rows, page.size, list.mutable_vehicles(),
-                                     [](const Row& row) { return read_vehicle(row).shown(); }));
-  return list;
+  return page_from(rows, page.size, &v1::ListVehiclesResponse::mutable_vehicles,
+                   [](const Row& row) { return read_vehicle(row).shown(); });
 }
 
 std::int64_t insert_vehicle(Transaction db, const StoredVehicle& vehicle, const Digest& code) {
