@@ -1,6 +1,7 @@
 pairgate_test(toll_test POSTGRES too SOURCES billing_test.cpp protocol_test.cpp road_test.cpp
                                            store_test.cpp
-              USES pairgate_toll_api pairgate_site pairgate_sqlite pairgate_toll_store)
+              USES pairgate_toll_api pairgate_site pairgate_sqlite pairgate_toll_rules
+                   pairgate_toll_store)
 # The work is done in the servers.
 target_compile_options(toll_test PRIVATE -O0)
 

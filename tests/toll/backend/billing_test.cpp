@@ -2,6 +2,8 @@
 
 #include "sql/database.hpp"
 #include "street.hpp"
+#include "toll_rules/handlers.hpp"
+#include "toll_store/folder_store.hpp"
 
 namespace pairgate::toll::test {
 namespace {
@@ -271,6 +273,21 @@ TEST_CASE("a lost unit's tokens are blocked, and it can neither settle nor read 
   v1::GetLossRequest request;
   request.set_vehicle(owner.vehicle.id());
   CHECK(street.link().call<v1::GetLossResponse>(request).losses(0).unseen() == 2);
+}
+
+// A server always believes a simulated clock, so this calls the handler itself.
+TEST_CASE("a unit that is lost already surrenders nothing while the clock has jumped") {
+  Street street;
+  if (!std::filesystem::exists(backend::FolderStore::books_file(street.data()))) return;
+  const Driver owner = street.driver("B1", 1);
+  street.end(owner, true);
+  backend::FolderStore store(street.data());
+  backend::Context::Hooks hooks;
+  hooks.believes = [](Seconds /*time*/) { return false; };
+  backend::Context context(store, Client(street.client()), [] { return dawn; }, hooks);
+  const auto request = street.request_of<v1::SurrenderTokensRequest>(owner, {});
+  CHECK(pairgate::test::refusal_of<Refusal>([&] { backend::surrender_tokens(context, request); }) ==
+        "CLOCK_JUMPED");
 }
 
 }  // namespace
