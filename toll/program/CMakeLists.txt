@@ -11,11 +11,9 @@ add_executable(pairgate-toll main.cpp
   operator/books.cpp operator/earlier_rows.cpp operator/fleet.cpp operator/import.cpp
   operator/options.cpp operator/periods.cpp operator/views.cpp simulate/command.cpp
   vehicle/commands.cpp vehicle/drive.cpp vehicle/transmitter.cpp vehicle/trip.cpp
-  reader/camera_feed.cpp reader/followed_file.cpp reader/receiver.cpp reader/run.cpp)
+  reader/camera_feed.cpp reader/followed_file.cpp reader/receiver.cpp reader/run.cpp server/options.cpp)
 target_link_libraries(pairgate-toll PRIVATE pairgate_program pairgate_toll_api pairgate_console
   pairgate_openssl pairgate_options pairgate_reader pairgate_simulator pairgate_sqlite
   pairgate_telemetry pairgate_vehicle pairgate_wire absl::strings Boost::headers)
 target_compile_definitions(pairgate-toll PRIVATE PAIRGATE_VERSION="${PROJECT_VERSION}")
 install(TARGETS pairgate-toll)
-
-include(server/sources.cmake)

@@ -5,6 +5,7 @@ import re
 import shutil
 import sqlite3
 import sys
+import time
 import unittest
 from contextlib import closing
 
@@ -71,6 +72,8 @@ class BrowserCase(ConsoleCase, ReaderCase):
     def wait_a_minute(self):
         for _ in range(3):
             self.advance(20)
+            # An upload that spanned two leaps would get the reader quarantined for its clock.
+            time.sleep(0.4)
             self.reader.wait_for(backlog=0)
 
     def reuse(self, plate):

@@ -1,1 +1,0 @@
-target_sources(pairgate-toll PRIVATE server/options.cpp)
