@@ -43,7 +43,7 @@ std::string PageRequest::amount(Money value) const {
   std::string text = money_text(value, tariff().decimals());
   const std::size_t start = value < 0 ? 1 : 0;
   for (auto end = std::min(text.find('.'), text.size()); end > start + 3; end -= 3)
-    text.insert(end - 3, ",");
+    text.insert(end - 3, 1, ',');
   return text;
 }
 
