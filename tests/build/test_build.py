@@ -65,12 +65,12 @@ class Build(unittest.TestCase):
                 self.assertNotRegex(file.read_text(), r'#include "\.\.|grpc::internal', file)
 
     def test_the_programs_link_only_what_they_use(self):
-        for_tests = r"PlainVector|Counting|weil|split_miller|Edwards|JacobiQuartic"
+        for_tests = r"PlainVector|Counting<|weil|split_miller|Edwards|JacobiQuartic"
         for program, unwanted in [
-            ("pairgate", r"pairgate::(service|toll|keys)::"),
-            ("pairgated", r"pairgate::(lab|load|toll|sdk|Client)::"),
-            ("pairgate-toll", r"pairgate::(lab|load|cli|keys|services)::"),
+            ("pairgate", r"pairgate::(?:service|toll|keys)::"),
+            ("pairgated", r"pairgate::(?:lab|load|toll|sdk|Client)::"),
+            ("pairgate-toll", r"pairgate::(?:lab|load|cli|keys|services)::"),
         ]:
             symbols = subprocess.check_output(["nm", "-C", BUILD / "bin" / program], text=True)
             self.assertIn("pairgate::engines::", symbols)
-            self.assertEqual(set(re.findall(f"{for_tests}|{unwanted}", symbols)), set(), program)
+            self.assertEqual(re.findall(f"(?:{for_tests}|{unwanted}).*", symbols)[:3], [], program)

@@ -21,7 +21,7 @@ void refuse_archives(std::string_view opening) {
 
 std::string encoding_advice(std::string_view text) {
   if (text.find('\0') != std::string_view::npos)
-    return "; it has zero bytes, so if it is UTF-16, add --encoding utf-16le";
+    return "; it has zero bytes, so if it is UTF-16, add --encoding utf-16le or utf-16be";
   return is_utf8(text) ? "" : "; if it is in a code page, name that, as in --encoding windows-1252";
 }
 

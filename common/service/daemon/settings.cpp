@@ -154,7 +154,10 @@ void SettingsReader::add_flags(CLI::App& command, const Words& only) {
     const std::string& flag = setting.flag;
     if (flag.empty() || (!only.empty() && std::ranges::count(only, flag) == 0)) continue;
     const CLI::App* const parent = command.get_parent();
-    if (parent != nullptr && parent->get_option_no_throw(flag) != nullptr) continue;
+    if (parent != nullptr && parent->get_option_no_throw(flag) != nullptr) {
+      parents_flags_[flag] = parent->get_option(flag);
+      continue;
+    }
     const auto keep = [this, flag](const Words& values) { flags_[flag] = values; };
     if (std::holds_alternative<bool*>(setting.target)) {
       const auto take = [keep](std::int64_t count) { keep({count > 0 ? "true" : "false"}); };
@@ -191,6 +194,9 @@ void SettingsReader::read_file() {
 
 void SettingsReader::read() {
   if (!config_.empty()) read_file();
+  for (const auto& [flag, option] : parents_flags_) {
+    if (option->count() > 0) flags_[flag] = {option->as<bool>() ? "true" : "false"};
+  }
   for (const Setting& setting : declared_) {
     const auto given = flags_.find(setting.flag);
     try {

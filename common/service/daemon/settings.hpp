@@ -67,7 +67,7 @@ class SettingsReader {
   void declare(Setting setting) { declared_.push_back(std::move(setting)); }
   Setting& at(std::string_view name);
 
-  // Adds --config and these flags, or all. One that the command's parent has is left to the parent.
+  // Adds --config and these flags, or all. A switch that the command's parent has is read there.
   void add_flags(CLI::App& command, const std::vector<std::string>& only = {});
   // Once the command line is parsed.
   void read();
@@ -86,6 +86,7 @@ class SettingsReader {
   Settings& settings_;
   std::vector<Setting> declared_;
   std::string config_;
+  std::map<std::string, const CLI::Option*> parents_flags_;
   std::optional<TomlFile> file_;
   std::map<std::string, std::vector<std::string>> flags_;  // that were given, with their values
 };

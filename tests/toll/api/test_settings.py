@@ -31,6 +31,9 @@ class SettingsTest(SiteCase):
         self.assertEqual(status[0]["problems"], [])
         self.assertTrue((self.folder / "from-file/audit-payment-verify.jsonl").exists())
 
+        with_tls = self.refusal("serve", "--config", file, "--insecure=false")
+        self.assertIn("say how to reach pairgated", with_tls)
+
         self.cli("backup", self.folder / "copy", "--config", file, via=[])
         self.assertTrue((self.folder / "copy/books.db").exists())
 

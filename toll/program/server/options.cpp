@@ -66,7 +66,6 @@ class ServerCommands {
 
   void serve(const GlobalOptions& global) {
     settings();
-    settings_.insecure = settings_.insecure || global.client.insecure;
     console_.password_encoding = global.encoding;
     reader_.require("console.certificate", "console.listen");
     reader_.require("console.private_key", "console.listen");
@@ -74,7 +73,8 @@ class ServerCommands {
     if (settings_.signer.profile.empty()) {
       if (!settings_.insecure || settings_.signer.server.empty()) {
         throw std::invalid_argument(
-            "say how to reach pairgated: --pairgated-profile, or with --insecure, --pairgated");
+            "say how to reach pairgated: --pairgated-profile, or with --insecure, --pairgated "
+            "(in a settings file, pairgated.profile or pairgated.server)");
       }
       settings_.signer.insecure = true;
     }
