@@ -65,7 +65,7 @@ class Build(unittest.TestCase):
                 self.assertNotRegex(file.read_text(), r'#include "\.\.|grpc::internal', file)
 
     def test_the_programs_link_only_what_they_use(self):
-        for_tests = r"PlainVector|Counting<|weil|split_miller|Edwards|JacobiQuartic"
+        for_tests = r"PlainVector|Counting<|weil|split_pairing|Edwards|JacobiQuartic"
         for program, unwanted in [
             ("pairgate", r"pairgate::(?:service|toll|keys)::"),
             ("pairgated", r"pairgate::(?:lab|load|toll|sdk|Client)::"),

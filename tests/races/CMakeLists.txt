@@ -25,12 +25,9 @@ list(REMOVE_ITEM targets races races_support)
 foreach(target ${targets})
   pairgate_place(place ${target})
   get_target_property(type ${target} TYPE)
-  if(NOT type MATCHES "STATIC_LIBRARY|EXECUTABLE" OR place MATCHES "^proto/")
-    continue()
-  endif()
-  # Above the engines, the core has the caches of keys. Elsewhere reports name every function.
-  target_compile_options(${target} PRIVATE -fsanitize=thread -g1 -w)
-  if(NOT place MATCHES "^core/")
-    target_compile_options(${target} PRIVATE -O0)
+  # In the core, these hold the caches of keys. The stubs share gRPC's inline code with the SDK.
+  if(type MATCHES "STATIC_LIBRARY|EXECUTABLE" AND (NOT place MATCHES "^(core|proto)/"
+     OR place MATCHES "^core/(bls|rsa|thesis)/|pairgate_stubs"))
+    target_compile_options(${target} PRIVATE -fsanitize=thread -O0 -g1 -w)
   endif()
 endforeach()
