@@ -1,4 +1,4 @@
-# Turns this build into one under ThreadSanitizer. The arithmetic and the generated messages stay as
+# Turns this build into one under ThreadSanitizer. Most of the core and the generated messages stay as
 # they are, since they share nothing between threads and would be many times slower.
 include(${PROJECT_SOURCE_DIR}/proto/find_grpc.cmake)
 

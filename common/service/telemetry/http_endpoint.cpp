@@ -1,6 +1,7 @@
 #include "telemetry/http_endpoint.hpp"
 
 #include "base/text.hpp"
+#include "telemetry/log.hpp"
 
 namespace pairgate::telemetry {
 namespace {
