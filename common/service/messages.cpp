@@ -28,12 +28,15 @@ bool field_count_exceeds(std::string_view bytes, int field_number, std::size_t l
 
   // Where the bytes are malformed, counting stops, and decoding will stop there too.
   std::size_t count = 0;
-  for (int depth = 0; count <= limit;) {
+  for (int depth = 0; depth >= 0 && count <= limit;) {
     const std::uint32_t tag = input.ReadTag();
     const std::uint32_t type = tag & 7;
     if (tag == 0 || !skip_value(input, type)) break;
-    if (depth <= 0 && static_cast<int>(tag >> 3) == field_number) ++count;
-    depth += static_cast<int>(type == group_start) - static_cast<int>(type == group_end);
+    if (type == group_start || type == group_end) {
+      depth += type == group_start ? 1 : -1;
+    } else if (depth == 0 && static_cast<int>(tag >> 3) == field_number) {
+      ++count;
+    }
   }
   return count > limit;
 }

@@ -177,6 +177,11 @@ TEST_CASE("fields are counted at the top level only, whatever their wire type") 
   CHECK(service::field_count_exceeds(bytes, 1, 4));
   CHECK_FALSE(service::field_count_exceeds(bytes, 1, 5));
   CHECK_FALSE(service::field_count_exceeds("\x0a\x7f", 1, 0));
+  // A group is no item, and the decoder stops at the end of one that never started.
+  CHECK_FALSE(service::field_count_exceeds("\x0b", 1, 0));
+  CHECK_FALSE(service::field_count_exceeds("\x0c\x0c\x08\x01", 1, 0));
+  CHECK_FALSE(service::field_count_exceeds("\x0b\x08\x01\x0c\x08\x01", 1, 1));
+  CHECK(service::field_count_exceeds("\x0b\x08\x01\x0c\x08\x01", 1, 0));
 }
 
 TEST_CASE("a full queue refuses more of its kind only, and recovers") {
