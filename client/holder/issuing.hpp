@@ -21,7 +21,7 @@ class Issuing {
   void restore();
 
  private:
-  // Whether a request may have been sent before this session.
+  // Whether a request may have been sent by an earlier call, or an earlier process.
   enum class Sent { never, perhaps };
 
   std::size_t fill(std::string_view name, std::size_t count, std::size_t gained);
