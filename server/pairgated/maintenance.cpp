@@ -1,15 +1,15 @@
+#include "maintenance.hpp"
+
 #include <iostream>
 #include <optional>
-#include <system_error>
 
 #include "base/files.hpp"
 #include "base/numbers.hpp"
 #include "commands.hpp"
 #include "daemon/daemon.hpp"
 #include "data_folder.hpp"
-#include "keys/reseal.hpp"
 #include "postgres/url.hpp"
-#include "refusal/refusal.hpp"
+#include "rewrap.hpp"
 #include "service/system.hpp"
 #include "store/backup.hpp"
 #include "store/schema.hpp"
@@ -25,22 +25,6 @@ std::string described(const store::Tally& tally) {
   return counted(tally.keys, "key") + " and " + counted(tally.callers, "caller");
 }
 
-fs::path database_of(const Settings& settings) {
-  return store::database_file(settings.database, settings.data);
-}
-
-bool is_shared(const Settings& settings) { return postgres::is_url(settings.database); }
-
-// Opening a database would make it.
-void require_database(const Settings& settings) {
-  if (is_shared(settings)) {
-    store::require_postgres_database(settings.database);
-    service::prepare_data_folder(settings.data);
-  } else if (!fs::exists(database_of(settings))) {
-    throw std::invalid_argument("there is no database at " + quoted(database_of(settings)));
-  }
-}
-
 void advise_on_suspension(std::size_t count) {
   if (count == 0) return;
   std::cout << "Redemption is suspended under " << counted(count, "token key version")
@@ -49,67 +33,22 @@ void advise_on_suspension(std::size_t count) {
                "any. Then accept the risk with `pairgate token resume`.\n";
 }
 
-WrappingKey current_key(const Settings& settings, bool may_create) {
-  return keys::find_wrapping_key(settings.wrapping.key_file, settings.wrapping.passphrase_file,
-                                 settings.data, may_create);
-}
-
-WrappingKey key_in(const WrappingFiles& files) {
-  return WrappingKey::from_file(files.key_file, files.passphrase_file);
-}
-
-const fs::path& file_of(const WrappingFiles& files) {
-  return files.key_file.empty() ? files.passphrase_file : files.key_file;
-}
-
-bool opens(const WrappingFiles& files, keys::KeyStore& store) {
-  if (!fs::exists(file_of(files))) return false;
-  try {
-    const keys::Sealer sealer(key_in(files), store.load_seal());
-    return true;
-  } catch (const keys::WrongWrappingKey&) {
-    return false;
-  }
-}
-
-// Returns what it did.
-std::string change_wrapping(store::Store& store, const Invocation& invocation) {
-  const WrappingFiles& next = invocation.other_wrapping;
-  const bool is_new = !next.key_file.empty() && !fs::exists(next.key_file);
-  const std::string target = (is_new ? "a new wrapping key in " : "") + quoted(file_of(next));
-  try {
-    // The file is on disk before anything depends on it.
-    const std::size_t count = keys::rewrap(store, current_key(invocation.settings, false), [&] {
-      if (is_new) keys::make_key_file(next.key_file);
-      return key_in(next);
-    });
-    return "Sealed " + counted(count, "key") + " under " + target;
-  } catch (const keys::WrongWrappingKey&) {
-    // A run that was cut short may have got this far.
-    if (!opens(next, store)) throw;
-    return "The keys were already sealed under " + target;
-  }
-}
-
-std::string advice_after_rewrap(const Invocation& invocation) {
-  const WrappingFiles& next = invocation.other_wrapping;
-  const fs::path in_folder = keys::default_key_file(invocation.settings.data);
-  std::error_code missing;
-  std::string advice =
-      "The old key still opens older backups, and any .replaced- copies beside the database";
-  if (fs::equivalent(in_folder, next.key_file, missing)) {
-    return "The server finds it there when no other is set. " + advice;
-  }
-  if (fs::exists(in_folder)) {
-    advice += ". " + quoted(in_folder) +
-              " is now stale: move it to where those backups are safe, or delete it with them";
-  }
-  return std::string("Start the server with ") +
-         (next.key_file.empty() ? "--passphrase-file " : "--wrapping-key-file ") +
-         quoted(file_of(next)) + ". " + advice;
-}
-
 }  // namespace
+
+fs::path database_of(const Settings& settings) {
+  return store::database_file(settings.database, settings.data);
+}
+
+bool is_shared(const Settings& settings) { return postgres::is_url(settings.database); }
+
+void require_database(const Settings& settings) {
+  if (is_shared(settings)) {
+    store::require_postgres_database(settings.database);
+    service::prepare_data_folder(settings.data);
+  } else if (!fs::exists(database_of(settings))) {
+    throw std::invalid_argument("there is no database at " + quoted(database_of(settings)));
+  }
+}
 
 void backup(const Invocation& invocation) {
   const Settings& settings = invocation.settings;
@@ -182,26 +121,6 @@ void move_database(const Invocation& invocation) {
   std::cout << "Copied and checked " << counted(rows, "row")
             << ". Start the server on this folder first, with that URL as its database. "
             << quoted(database_of(settings)) << " is no longer served.\n";
-}
-
-void rewrap(const Invocation& invocation) {
-  const Settings& settings = invocation.settings;
-  require_database(settings);
-  const FileLock lock = lock_data(settings);
-  const auto store = open_store_of(settings);
-  if (auto* shared = dynamic_cast<store::SharedStore*>(store.get());
-      shared && shared->has_replicas())
-    throw std::runtime_error("a replica is using the database: stop them all first");
-  std::string done;
-  try {
-    done = change_wrapping(*store, invocation);
-    store->erase_traces();
-  } catch (const Refusal& refusal) {
-    throw std::runtime_error(
-        (done.empty() ? "the rewrap failed" : done + ", but their old copies are not yet erased") +
-        ": " + refusal.metadata().at("cause") + ". Mend that, and run the same command again");
-  }
-  std::cout << done << ". " << advice_after_rewrap(invocation) << ".\n";
 }
 
 }  // namespace pairgate::server
