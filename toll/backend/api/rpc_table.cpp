@@ -183,7 +183,10 @@ service::RpcTable rpc_table(Context& context, telemetry::AuditLog& audit) {
       {"DeleteCaller",    operate,   admin, each_change, wiped, on(delete_caller)},
       {"ListCallers",     operate,   admin, unaudited,   wiped, on(list_callers)},
       {"ReleaseReader",   operate,   admin, each_change, wiped, on(release_reader)},
-      {"VoidResults",     operate,   admin, each_change, wiped, on(void_results)}}},
+      {"VoidResults",     operate,   admin, each_change, wiped, on(void_results)},
+      {"GetRecovery",     operate,   admin, unaudited,   wiped, on(get_recovery)},
+      {"BeginRecovery",   operate,   admin, each_change, wiped, on(begin_recovery)},
+      {"EndRecovery",     operate,   admin, each_change, wiped, on(end_recovery)}}},
     // A driver is no caller: the handlers check the unit's key, or the enrolment code.
     {"pairgate.toll.v1.PaymentService", {
       {"ReturnTokens",    anyone,    bulk,  unaudited,   wiped, on(return_tokens), "payment"},

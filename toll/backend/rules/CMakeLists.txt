@@ -3,7 +3,7 @@ find_package(absl CONFIG REQUIRED)
 pairgate_part(toll_rules
   SOURCES accounts.cpp announcements.cpp billing.cpp bookkeeper.cpp callers.cpp cases.cpp
           context.cpp fields.cpp fleet.cpp payment.cpp periods.cpp reader_health.cpp
-          registration.cpp screening.cpp upload.cpp
+          recovery.cpp registration.cpp screening.cpp upload.cpp
   EXPORTS bookkeeper.hpp context.hpp fields.hpp handlers.hpp
   USES pairgate_protocol pairgate_refusal pairgate_toll_store)
 target_link_libraries(pairgate_toll_rules PRIVATE pairgate_openssl pairgate_telemetry absl::time)

@@ -1,6 +1,7 @@
 #include "toll_rules/context.hpp"
 
 #include "toll_store/periods.hpp"
+#include "toll_store/recovery.hpp"
 
 namespace pairgate::toll::backend {
 
@@ -15,6 +16,10 @@ Seconds Context::now() {
   throw Refusal(Code::unavailable, "CLOCK_JUMPED",
                 "the server's clock has jumped, so it decides nothing for now; try again later");
 }
+
+Seconds Context::passed() { return now(); }
+
+bool Context::trusts_clock() { return hooks.believes(clock()); }
 
 std::shared_ptr<const Schedule> Context::schedule() {
   // Nobody waits for the lock while another waits for the database.
@@ -58,6 +63,13 @@ const v1::Period& period_of(const Schedule& schedule, std::uint32_t number) {
   if (const v1::Period* period = schedule.find(number)) return *period;
   throw Refusal(Code::not_found, "PERIOD_NOT_FOUND",
                 "there is no period number " + std::to_string(number));
+}
+
+void require_recovered(Snapshot db) {
+  if (!is_recovering(db)) return;
+  throw not_now("RECOVERING",
+                "the toll is recovering, since its books have gone back in time: read "
+                "`pairgate-toll recovery report`, and then run `pairgate-toll recovery end`");
 }
 
 void require_unclosed(Snapshot db, std::uint32_t period) {

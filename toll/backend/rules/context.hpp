@@ -32,6 +32,11 @@ class Context {
 
   // Throws CLOCK_JUMPED, so that nothing is decided by a clock that has just jumped.
   Seconds now();
+  // The time that has surely come, which is now() on a clock that has earned trust. Whatever cannot
+  // be undone goes by this.
+  Seconds passed();
+  // Whether now() may be written down for good, or be held against another's clock.
+  bool trusts_clock();
 
   // With what any process has announced.
   std::shared_ptr<const Schedule> schedule();
@@ -55,6 +60,8 @@ class Context {
 
 // Throws PERIOD_NOT_FOUND.
 const v1::Period& period_of(const Schedule& schedule, std::uint32_t number);
+// Throws RECOVERING.
+void require_recovered(Snapshot db);
 // Throws PERIOD_CLOSED.
 void require_unclosed(Snapshot db, std::uint32_t period);
 

@@ -37,6 +37,9 @@ v1::DeleteCallerResponse delete_caller(Context& context, const v1::DeleteCallerR
 v1::ListCallersResponse list_callers(Context& context, const v1::ListCallersRequest& request);
 v1::ReleaseReaderResponse release_reader(Context& context, const v1::ReleaseReaderRequest& request);
 v1::VoidResultsResponse void_results(Context& context, const v1::VoidResultsRequest& request);
+v1::GetRecoveryResponse get_recovery(Context& context, const v1::GetRecoveryRequest& request);
+v1::BeginRecoveryResponse begin_recovery(Context& context, const v1::BeginRecoveryRequest& request);
+v1::EndRecoveryResponse end_recovery(Context& context, const v1::EndRecoveryRequest& request);
 
 // PaymentService
 v1::ReturnTokensResponse return_tokens(Context& context, const v1::ReturnTokensRequest& request);

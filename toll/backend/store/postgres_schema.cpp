@@ -158,10 +158,29 @@ CREATE INDEX sightings_by_tag ON sightings (tag);
 CREATE TABLE sealed (period BIGINT PRIMARY KEY, time BIGINT NOT NULL);
 )sql";
 
+constexpr const char* postgres_version_2 = R"sql(
+CREATE TABLE books (written BIGINT NOT NULL, journal BIGINT NOT NULL);
+INSERT INTO books VALUES (0, 0);
+CREATE TABLE road (period BIGINT PRIMARY KEY, id BIGINT NOT NULL, tag BIGINT NOT NULL);
+CREATE TABLE recoveries (
+  id BIGINT PRIMARY KEY, epoch BIGINT NOT NULL, cause TEXT NOT NULL, begin_time BIGINT NOT NULL,
+  end_time BIGINT NOT NULL, reached BIGINT NOT NULL, whole_journal BIGINT NOT NULL,
+  last_vehicle BIGINT NOT NULL, last_number BIGINT NOT NULL);
+CREATE TABLE findings (
+  id BIGINT PRIMARY KEY, kind BIGINT NOT NULL, subject TEXT NOT NULL, period BIGINT NOT NULL,
+  count BIGINT NOT NULL, detail TEXT NOT NULL, time BIGINT NOT NULL,
+  UNIQUE (kind, subject, period));
+CREATE TABLE heard (party BIGINT, number BIGINT, PRIMARY KEY (party, number));
+
+ALTER TABLE vehicles ADD COLUMN fingerprint BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE vehicles ADD COLUMN sealed_code BYTEA NOT NULL DEFAULT '';
+ALTER TABLE bills ADD COLUMN fingerprint BIGINT NOT NULL DEFAULT 0;
+)sql";
+
 }  // namespace
 
 const postgres::Schema& postgres_schema() {
-  static constexpr std::array migrations{postgres_version_1};
+  static constexpr std::array migrations{postgres_version_1, postgres_version_2};
   static constexpr postgres::Schema whole{"pairgate_toll", books_id, migrations};
   return whole;
 }

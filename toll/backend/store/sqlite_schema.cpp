@@ -3,7 +3,7 @@
 namespace pairgate::toll::backend {
 namespace {
 
-constexpr std::array books_migrations{R"sql(
+constexpr const char* books_version_1 = R"sql(
 CREATE TABLE schedule (
   position INTEGER PRIMARY KEY, entry BLOB NOT NULL, signature BLOB NOT NULL,
   key_name TEXT NOT NULL, list_key BLOB NOT NULL) STRICT;
@@ -122,7 +122,32 @@ CREATE TABLE voids (
 CREATE TABLE traffic (
   period INTEGER, hour INTEGER, passages INTEGER NOT NULL, sightings INTEGER NOT NULL,
   suspicions INTEGER NOT NULL, PRIMARY KEY (period, hour)) STRICT, WITHOUT ROWID;
-)sql"};
+)sql";
+
+constexpr const char* books_version_2 = R"sql(
+-- `written` is the time of the last write, in milliseconds. `journal` is the stamp of the journal
+-- that has been kept since.
+CREATE TABLE books (written INTEGER NOT NULL, journal INTEGER NOT NULL) STRICT;
+INSERT INTO books VALUES (0, 0);
+-- The newest sighting in each period's file.
+CREATE TABLE road (period INTEGER PRIMARY KEY, id INTEGER NOT NULL, tag INTEGER NOT NULL) STRICT;
+CREATE TABLE recoveries (
+  id INTEGER PRIMARY KEY, epoch INTEGER NOT NULL, cause TEXT NOT NULL, begin_time INTEGER NOT NULL,
+  end_time INTEGER NOT NULL, reached INTEGER NOT NULL, whole_journal INTEGER NOT NULL,
+  last_vehicle INTEGER NOT NULL, last_number INTEGER NOT NULL) STRICT;
+CREATE TABLE findings (
+  id INTEGER PRIMARY KEY, kind INTEGER NOT NULL, subject TEXT NOT NULL, period INTEGER NOT NULL,
+  count INTEGER NOT NULL, detail TEXT NOT NULL, time INTEGER NOT NULL,
+  UNIQUE (kind, subject, period)) STRICT;
+CREATE TABLE heard (party INTEGER, number INTEGER, PRIMARY KEY (party, number)) STRICT, WITHOUT ROWID;
+
+-- A fingerprint covers what nothing else in the books repeats. It is 0 until it has been taken.
+ALTER TABLE vehicles ADD COLUMN fingerprint INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE vehicles ADD COLUMN sealed_code BLOB NOT NULL DEFAULT x'';
+ALTER TABLE bills ADD COLUMN fingerprint INTEGER NOT NULL DEFAULT 0;
+)sql";
+
+constexpr std::array books_migrations{books_version_1, books_version_2};
 
 // Evidence is appended, and only the small rows of `sightings` land at random. In time-bound their
 // slot is the interval, so they too land near the end.

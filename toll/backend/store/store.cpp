@@ -20,7 +20,10 @@ void Transaction::need_everything() const {
 
 void Transaction::attempt(const std::function<bool()>& action) const {
   database.execute("SAVEPOINT attempt");
-  database.execute(action() ? "RELEASE attempt" : "ROLLBACK TO attempt; RELEASE attempt");
+  const std::size_t noted = for_journal->size();
+  const bool is_kept = action();
+  database.execute(is_kept ? "RELEASE attempt" : "ROLLBACK TO attempt; RELEASE attempt");
+  if (!is_kept) for_journal->resize(noted);
 }
 
 Scope::value_type on_account(std::string_view name) { return {Subject::account, lower_case(name)}; }
@@ -40,7 +43,9 @@ void Store::run_write(const Scope& scope, Use use, const std::function<void(Tran
     const absl::Cleanup timer = [this, start = std::chrono::steady_clock::now()] {
       time_write(std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
     };
-    action({{*database}, scope.empty()});
+    std::vector<JournalEntry> noted;
+    action({{*database}, scope.empty(), journal.get(), &noted});
+    if (journal && !noted.empty()) journal->add(noted);
     transaction.commit();
   } catch (const ScopeTooNarrow&) {
     run_write(everything, use, action);

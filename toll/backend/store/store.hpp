@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "protocol/basics.hpp"
+#include "toll_store/journal.hpp"
 
 namespace pairgate::sql {
 class Database;
@@ -24,6 +25,9 @@ struct Snapshot {
 // For those that write.
 struct Transaction : Snapshot {
   bool has_everything = false;
+  Journal* journal = nullptr;  // null if the store keeps none
+  // These go to the journal just before the commit.
+  std::vector<JournalEntry>* for_journal = nullptr;
 
   // For a write that finds its scope too narrow: it is rolled back, and run again with everything.
   void need_everything() const;
@@ -90,6 +94,9 @@ class Store {
 
   // Is told for how many seconds each write kept all others out. Set it before other threads write.
   std::function<void(double)> time_write = [](double /*seconds*/) {};
+
+  // Set it before other threads write.
+  std::unique_ptr<Journal> journal;
 
   // Leaves no deleted row in the write-ahead log, where that is ours. False if a reader is in the
   // way.

@@ -51,6 +51,7 @@ std::uint64_t copy_to_postgres(FolderStore& store, const std::filesystem::path& 
       sql::check_integrity(file);
     }
     postgres::fill_new(url, postgres_schema(), folder, [&](sql::Database& target) {
+      target.execute("DELETE FROM books");
       for (const postgres::Table& table : postgres::tables_of(books)) {
         // They would count each bill again, and refuse a closed period's entries.
         target.execute("ALTER TABLE " + table.name + " DISABLE TRIGGER USER");

@@ -105,12 +105,47 @@ std::int64_t insert_vehicle(Transaction db, const StoredVehicle& vehicle, const 
 }
 
 void attach_unit(Transaction db, std::int64_t vehicle, const Digest& unit) {
-  db->run("UPDATE vehicles SET unit_digest = ?, code = '' WHERE id = ?", unit, vehicle);
+  Row row =
+      db->query("UPDATE vehicles SET unit_digest = ?, code = '' WHERE id = ? RETURNING public_id",
+                unit, vehicle);
+  while (row.next())
+    db.for_journal->push_back({JournalEntry::Kind::unit, row.bytes(0), {unit.begin(), unit.end()}});
 }
 
 void save_ending(Transaction db, const StoredVehicle& vehicle) {
   db->run("UPDATE vehicles SET end_time = ?, lost_time = ?, code = ? WHERE id = ?",
           vehicle.end_time, vehicle.lost_time, vehicle.code, vehicle.id);
+  const Bytes key = bytes_of(vehicle.unit.vehicle_id());
+  if (vehicle.end_time != 0)
+    db.for_journal->push_back({JournalEntry::Kind::ending, key, {}, vehicle.end_time});
+  if (vehicle.lost_time != 0)
+    db.for_journal->push_back({JournalEntry::Kind::loss, key, {}, vehicle.lost_time});
+}
+
+bool apply_journal_to(Transaction db, std::int64_t vehicle) {
+  auto found = find_vehicle(db, vehicle);
+  if (!db.journal || !found) return false;
+  const ByteView key = view_of(found->unit.vehicle_id());
+  bool has_changed = false;
+  if (const auto unit = db.journal->find(JournalEntry::Kind::unit, key)) {
+    db->run(
+        "UPDATE vehicles SET unit_digest = ?1, code = '' WHERE id = ?2 AND unit_digest IS NULL"
+        " AND NOT EXISTS (SELECT 1 FROM vehicles WHERE unit_digest = ?1)",
+        unit->value, vehicle);
+    has_changed = db->changes() != 0;
+    if (has_changed) found->code.clear();
+  }
+  const auto ending = db.journal->find(JournalEntry::Kind::ending, key);
+  const auto loss = db.journal->find(JournalEntry::Kind::loss, key);
+  const bool has_ended = ending && found->end_time == 0;
+  const bool is_lost = loss && (found->lost_time == 0 || found->lost_time > loss->number);
+  if (has_ended) {
+    found->end_time = ending->number;
+    found->code.clear();
+  }
+  if (is_lost) found->lost_time = loss->number;
+  if (has_ended || is_lost) save_ending(db, *found);
+  return has_changed || has_ended || is_lost;
 }
 
 std::int64_t block_tokens(Transaction db, std::int64_t vehicle, std::uint32_t period,

@@ -41,6 +41,9 @@ std::int64_t insert_vehicle(Transaction db, const StoredVehicle& vehicle, const 
 void attach_unit(Transaction db, std::int64_t vehicle, const Digest& unit);
 // Its end, its loss and its code.
 void save_ending(Transaction db, const StoredVehicle& vehicle);
+// Those two also write to the journal. This gives a vehicle the unit, the end and the loss that the
+// journal has for it, and returns whether that changed anything.
+bool apply_journal_to(Transaction db, std::int64_t vehicle);
 
 // Returns how many the vehicle has surrendered in the period by now.
 std::int64_t block_tokens(Transaction db, std::int64_t vehicle, std::uint32_t period,

@@ -1,0 +1,66 @@
+// The operator's calls on a recovery.
+#include "toll_store/recovery.hpp"
+
+#include "base/packing.hpp"
+#include "openssl/random.hpp"
+#include "toll_rules/handlers.hpp"
+#include "toll_store/vehicles.hpp"
+
+namespace pairgate::toll::backend {
+namespace {
+
+v1::Recovery summary_of(Snapshot db, const Schedule& schedule, Seconds now) {
+  v1::Recovery summary = recovery_summary(db);
+  for (std::uint32_t number = 1; summary.recovering() && number <= schedule.period_count();
+       ++number) {
+    if (now >= settlement_deadline(*schedule.find(number))) add_overdue(db, number, summary);
+  }
+  return summary;
+}
+
+}  // namespace
+
+v1::GetRecoveryResponse get_recovery(Context& context, const v1::GetRecoveryRequest& request) {
+  const auto schedule = context.schedule();
+  v1::GetRecoveryResponse response;
+  context.store.read([&](Snapshot db) {
+    if (request.page_token().empty())
+      *response.mutable_recovery() = summary_of(db, *schedule, context.clock());
+    response.set_next_page_token(add_findings(db, page_of(request), response));
+  });
+  return response;
+}
+
+v1::BeginRecoveryResponse begin_recovery(Context& context,
+                                         const v1::BeginRecoveryRequest& request) {
+  check_reason("the reason", request.reason(), 0);
+  const auto schedule = context.schedule();
+  std::array<std::uint8_t, 7> random{};
+  openssl::fill_random(random);
+  v1::BeginRecoveryResponse response;
+  *response.mutable_recovery() = context.store.write(everything, [&](Transaction db) {
+    add_recovery(db, {.epoch = stored(number_in(random)) + 1,
+                      .cause = "the operator began it",
+                      .begin_time = context.clock(),
+                      .last_vehicle = last_vehicle_id(db)});
+    return summary_of(db, *schedule, context.clock());
+  });
+  return response;
+}
+
+v1::EndRecoveryResponse end_recovery(Context& context, const v1::EndRecoveryRequest& /*request*/) {
+  const auto schedule = context.schedule();
+  const Seconds now = context.now();
+  v1::EndRecoveryResponse response;
+  *response.mutable_recovery() = context.store.write(everything, [&](Transaction db) {
+    v1::Recovery summary = summary_of(db, *schedule, now);
+    if (!summary.recovering()) return summary;
+    end_last_recovery(db, now);
+    summary.set_recovering(false);
+    summary.set_end_time(now);
+    return summary;
+  });
+  return response;
+}
+
+}  // namespace pairgate::toll::backend

@@ -1,0 +1,55 @@
+// What the toll has withdrawn, kept outside the books, so that a setback does not bring it back.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "protocol/basics.hpp"
+
+namespace pairgate::sql {
+class Database;
+}
+
+namespace pairgate::toll::backend {
+
+// A later one with the same kind and key replaces it.
+struct JournalEntry {
+  enum class Kind {
+    credential = 1,  // by its digest: `number` is 1 if it is withdrawn
+    caller = 2,      // by its name: its credential in `value`, or nothing if it is removed
+    unit = 3,        // by a vehicle's public id: the digest of the unit that used its code
+    ending = 4,      // by the same: when its enrolment ended
+    loss = 5,        // by the same: since when its unit is lost
+    numbers = 6,     // with no key: the last number that a recovery skipped to
+    stamp = 7,       // with no key: what the books know this journal by
+  };
+
+  Kind kind{};
+  Bytes key{};
+  Bytes value{};
+  std::int64_t number = 0;
+};
+
+// Safe to share between threads and processes. Calls throw sql::Error.
+class Journal {
+ public:
+  // Makes it if it is missing. One that is damaged is set aside, and begun again.
+  explicit Journal(const std::filesystem::path& file);
+  ~Journal();
+
+  // They are on disk when this returns.
+  void add(std::span<const JournalEntry> entries);
+  std::optional<JournalEntry> find(JournalEntry::Kind kind, ByteView key = {});
+  // In the order of their keys, from the first that is past `after`.
+  std::vector<JournalEntry> list(JournalEntry::Kind kind, ByteView after, int most);
+
+ private:
+  std::mutex mutex_;
+  std::unique_ptr<sql::Database> database_;
+};
+
+}  // namespace pairgate::toll::backend
