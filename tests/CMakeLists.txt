@@ -3,6 +3,8 @@ get_property(parts GLOBAL PROPERTY PAIRGATE_PARTS)
 include_directories(${parts})
 
 add_subdirectory(support)
+set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES
+  ${CMAKE_CURRENT_SOURCE_DIR}/support/state_folder.cmake)
 
 # Runs the command after it beside a PostgreSQL of its own, which the tests then use.
 set(with_postgres python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/support/postgres.py)

@@ -3,8 +3,8 @@ find_package(nlohmann_json 3 REQUIRED)
 find_library(UTF8PROC_LIBRARY utf8proc REQUIRED)
 
 pairgate_part(base
-  SOURCES files.cpp hex.cpp json.cpp lock.cpp numbers.cpp standard_streams.cpp suggestion.cpp
-          text.cpp wipe.cpp
+  SOURCES files.cpp hex.cpp json.cpp lock.cpp numbers.cpp standard_streams.cpp state_folder.cpp
+          suggestion.cpp text.cpp wipe.cpp
   EXPORTS ALL
   USES fmt::fmt nlohmann_json::nlohmann_json)
 target_link_libraries(pairgate_base PRIVATE ${UTF8PROC_LIBRARY})

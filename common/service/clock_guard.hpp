@@ -5,43 +5,72 @@
 #include <functional>
 #include <mutex>
 #include <optional>
+#include <string>
 
 namespace pairgate::service {
 
-// A server's wall clock, and how far it can be trusted with a step that cannot be undone. It has
-// jumped when it moves over five minutes against the steady clock. Safe to share between threads.
+// A server's wall clock, and how far it can be trusted with a step that cannot be undone. It is
+// checked against the time since the machine started, and a time that differs by over five minutes
+// earns trust by holding for an hour. Safe to share between threads.
 class ClockGuard {
  public:
-  using SteadyTime = std::chrono::steady_clock::time_point;
+  struct Reading {
+    std::chrono::sys_seconds now;
+    // The time that has surely come. It is `now` on a trusted clock, and never later.
+    std::chrono::sys_seconds passed;
+    // The clock contradicts what is remembered. Time that passed while the machine was off is no
+    // jump, but is not trusted at first either.
+    bool has_jumped = false;
 
-  struct Trust {
-    // False from a jump until the clock is back, or has kept its new time for an hour.
-    bool is_believed;
-    // It has not jumped, either way, in an hour of this process's life.
-    bool is_steady;
-    // What it shows now has been believed for an hour.
-    bool is_long_believed;
+    bool is_trusted() const { return !has_jumped && passed == now; }
   };
 
-  // With a file, the time is the seconds since 1970 that it holds: it is meant to jump, and is
-  // always trusted. Throws std::invalid_argument if the file holds no such number at first.
-  explicit ClockGuard(const std::filesystem::path& clock_file = {});
+  // What the machine says. Tests supply their own.
+  struct Machine {
+    std::string boot;  // differs after each of its starts, or is empty if that cannot be known
+    std::function<std::chrono::sys_seconds()> wall;
+    std::function<std::chrono::seconds()> uptime;
+  };
+  static Machine this_machine();
 
-  std::chrono::sys_seconds now() const;
-  // For a time that now() has just given. A jump is logged.
-  Trust judge(std::chrono::sys_seconds wall, SteadyTime steady = std::chrono::steady_clock::now());
+  // In the data folder.
+  static constexpr const char* memory_name = "clock.json";
+
+  // Remembers in that folder. With nothing there yet, a new server trusts its clock at once, and
+  // any other after an hour.
+  ClockGuard(const std::filesystem::path& data, bool is_new, Machine machine = this_machine());
+  // The time is the seconds since 1970 that the file holds: it is meant to jump, and is always
+  // trusted. Throws std::invalid_argument if the file holds no such number at first.
+  explicit ClockGuard(const std::filesystem::path& clock_file);
+
+  // A jump is logged.
+  Reading read();
+  // Each second: saves what it knows, and takes up what trust() has saved in another process.
+  void tend();
+  // The operator's word that the clock is right. Throws std::runtime_error if it cannot be saved.
+  void trust();
 
  private:
-  // The wall clock less the steady one, and when it last changed by a jump.
-  struct Offset {
-    std::chrono::seconds value;
-    SteadyTime since;
+  using Offset = std::chrono::seconds;  // the wall clock less the uptime
+
+  // The true offset is taken to be in this range, which has no width on a trusted clock.
+  struct Memory {
+    Offset least;
+    Offset most;
+    Offset latest{};
+    std::chrono::seconds latest_since{};  // the uptime when it last moved by a jump
   };
 
-  std::function<std::int64_t()> simulated_;
+  Reading judge();
+  std::optional<Memory> recall() const;
+  void save(const Memory& memory) const;
+
+  std::filesystem::path file_;  // empty if the time is simulated
+  Machine machine_;
   std::mutex mutex_;
-  std::optional<Offset> latest_;
-  Offset believed_{};
+  Memory memory_{};
+  bool had_jumped_ = false;
+  std::optional<std::chrono::seconds> saved_at_;  // the uptime; none if there is news to save
 };
 
 }  // namespace pairgate::service

@@ -5,6 +5,7 @@
 #include "base/files.hpp"
 #include "base/standard_streams.hpp"
 #include "commands.hpp"
+#include "daemon/daemon.hpp"
 #include "openssl/objects.hpp"
 #include "refusal/refusal.hpp"
 #include "wire/tuning.hpp"
@@ -15,15 +16,19 @@ namespace {
 constexpr int exit_failed = 1;
 constexpr int exit_bad_usage = 2;
 
+void trust_clock(const Invocation& invocation) { service::trust_clock(invocation.settings); }
+
 void run(const Invocation& invocation) {
   using Command = Invocation::Command;
-  const std::map<Command, void (*)(const Invocation&)> commands{{Command::serve, serve},
-                                                                {Command::backup, backup},
-                                                                {Command::restore, restore},
-                                                                {Command::rewrap, rewrap},
-                                                                {Command::reset_admin, reset_admin},
-                                                                {Command::move, move_database},
-                                                                {Command::suspend, suspend}};
+  const std::map<Command, void (*)(const Invocation&)> commands{
+      {Command::serve, serve},
+      {Command::backup, backup},
+      {Command::restore, restore},
+      {Command::rewrap, rewrap},
+      {Command::reset_admin, reset_admin},
+      {Command::move, move_database},
+      {Command::suspend, suspend},
+      {Command::trust_clock, trust_clock}};
   commands.at(invocation.command)(invocation);
 }
 

@@ -110,7 +110,7 @@ class Server {
       .threads = settings_.threads,
       .up_to_date = [this](const auto& action) { records_.up_to_date(action); },
       .problems = [this] { return daemon_.problems(); },
-      .now = [this] { return daemon_.clock().now(); },
+      .now = [this] { return daemon_.clock().read().now; },
       .count_merged = metrics_.histogram("pairgate_merged_calls", "Calls in each merged batch.",
                                          {2, 4, 8, 16, 32, 64, 128, 256}),
       .count_issued = metrics_.counter("pairgate_tokens_issued_total", "Tokens that were charged."),

@@ -74,6 +74,7 @@ void add_commands(CLI::App& app, Invocation& invocation) {
       ->required();
 
   add("suspend", Command::suspend, "Suspend redemption, after a restore by other tools");
+  add("trust-clock", Command::trust_clock, "Say that this machine's clock is right");
 }
 
 // CLI11 would repeat them all, and one may be a database's URL with its password.

@@ -16,7 +16,7 @@ struct Settings : service::Settings {
 };
 
 struct Invocation {
-  enum class Command { serve, backup, restore, rewrap, reset_admin, move, suspend };
+  enum class Command { serve, backup, restore, rewrap, reset_admin, move, suspend, trust_clock };
 
   Command command = Command::serve;
   Settings settings;

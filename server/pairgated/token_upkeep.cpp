@@ -27,10 +27,9 @@ void TokenUpkeep::run() {
       if (!list) return;
       const keys::Standings standings = resources_.ledger.standings();
       note_suspended(standings);
-      const sys_seconds now = clock_.now();
-      const bool is_trusted = clock_.judge(now).is_steady;
-      renew_one(*list, standings, now, is_trusted);
-      if (is_trusted) purge_some(*list, standings, now);
+      const service::ClockGuard::Reading time = clock_.read();
+      if (!time.has_jumped) renew_one(*list, standings, time.now, time.is_trusted());
+      purge_some(*list, standings, time.passed);
     });
   } catch (const std::exception& error) {
     // A failing database is reported as a problem of its own.

@@ -5,6 +5,7 @@
 
 #include "admin/admin_profile.hpp"
 #include "base/lock.hpp"
+#include "base/time.hpp"
 #include "service/host.hpp"
 #include "telemetry/http_endpoint.hpp"
 
@@ -24,12 +25,18 @@ std::unique_ptr<tls::Certificates> start_log_and_tls(const Settings& settings,
                                              settings.listen.host);
 }
 
+// Every start leaves an audit log.
+ClockGuard clock_of(const Settings& settings) {
+  if (!settings.clock_file.empty()) return ClockGuard(settings.clock_file);
+  return {settings.data, !std::filesystem::exists(settings.audit_file)};
+}
+
 }  // namespace
 
 Daemon::Daemon(const Settings& settings, Storage storage)
     : settings_(settings),
       storage_(std::move(storage)),
-      clock_(settings.clock_file),
+      clock_(clock_of(settings)),
       certificates_(start_log_and_tls(settings, storage_)),
       callers_(storage_.callers, storage_.operations),
       audit_(settings.audit_file) {
@@ -79,6 +86,12 @@ void Daemon::run(const Program& program) {
 
 void Daemon::keep_up(const Program& program, const std::vector<Service>& services, Host& host) {
   const bool was_ready = problems().empty();
+  clock_.tend();
+  if (clock_.read().has_jumped) {
+    problems_.add(
+        "the clock has jumped: set it right, or if it is right, run trust-clock",
+        "nothing irreversible is done by it until then, or until it has held for an hour");
+  }
   // A lone server's memory is as good as its database. A replica's may be stale.
   const bool is_in_step = program.check(problems_) || !storage_.confirm;
   if (const auto cause = audit_.maintain())
@@ -105,6 +118,15 @@ void Daemon::check_certificate() {
   if (certificates_->expire_time() > std::time(nullptr)) return;
   problems_.add("the server's certificate has expired",
                 "replace the file in tls.certificate or --tls-cert");
+}
+
+void trust_clock(const Settings& settings) {
+  if (!std::filesystem::exists(settings.data / ClockGuard::memory_name))
+    throw std::invalid_argument("no server has run on the real clock in " + quoted(settings.data));
+  ClockGuard clock(settings.data, false);
+  clock.trust();
+  std::cout << "The server now trusts this machine's clock, which shows "
+            << utc_time(clock.read().now.time_since_epoch().count()) << ".\n";
 }
 
 void reset_admin(const Settings& settings,

@@ -75,6 +75,9 @@ class Daemon {
   Problems problems_;
 };
 
+// The operator's word that the clock is right. A server may be running.
+void trust_clock(const Settings& settings);
+
 // Replaces the administrator's credentials and profile. A server may be running. The store is
 // opened only if a server has run with TLS in the folder.
 void reset_admin(const Settings& settings,

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <thread>
 
+#include "base/state_folder.hpp"
 #include "base/text.hpp"
 #include "tls/names.hpp"
 
@@ -54,6 +55,8 @@ std::vector<Setting> common_settings(Settings& all) {
       all.listen.host.empty() ? "" : " (default: " + all.listen.text() + ')';
   return {
       {"data", &all.data, "--data", "DIR", "The server's own folder"},
+      {"state", &all.state, "--state", "DIR",
+       "For secrets and marks, apart from the data (default: ~/.local/state/pairgate)"},
       {"listen", [&](Value text) { all.listen = wire::parse_address(text); }, "--listen",
        "HOST:PORT", "Where to listen; port 0 picks a free port" + usual_address},
       {"threads", Number{1, max_threads, [&](std::int64_t count) { all.threads = count; }},
@@ -205,6 +208,7 @@ void SettingsReader::read() {
       throw std::invalid_argument(setting.flag + ": " + cause.what());
     }
   }
+  if (settings_.state.empty()) settings_.state = default_state_folder();
   require("tls.certificate", "tls.private_key");
   require("tls.private_key", "tls.certificate");
   require("tls.ca", "tls.certificate", R"(; callers' CA is "tls.client_ca")");

@@ -26,6 +26,7 @@ namespace pairgate::service {
 // Those that every server has.
 struct Settings {
   std::filesystem::path data;
+  std::filesystem::path state;  // for what must not be copied with `data`; set by read()
   wire::Address listen;
   std::size_t threads = 1;
   bool insecure = false;

@@ -75,10 +75,6 @@ class Server {
     return options;
   }
 
-  service::ClockGuard::Trust trust_in(Seconds time) {
-    return daemon_.clock().judge(std::chrono::sys_seconds(std::chrono::seconds(time)));
-  }
-
   void confirm_callers() {
     const std::int64_t revision = deployment_.shared()->revision();
     const std::scoped_lock lock(confirming_);
@@ -88,10 +84,6 @@ class Server {
   }
 
   bool check(service::Problems& problems) {
-    const bool is_believed = trust_in(context_.clock()).is_believed;
-    if (!is_believed)
-      problems.add("the clock has jumped",
-                   "set it back; or if it is right, restart or wait an hour");
     bool is_reachable = false;
     problems.check("the database cannot be used", [&] {
       if (deployment_.shared()) {
@@ -101,7 +93,8 @@ class Server {
       }
       is_reachable = true;
       quarantined_ = bookkeeper_.quarantined_readers();
-      if (is_believed) bookkeeper_.run([&](Seconds now) { return trust_in(now).is_long_believed; });
+      if (daemon_.clock().read().is_trusted())
+        bookkeeper_.run([](Seconds /*now*/) { return true; });
     });
     problems.check("pairgated cannot be reached, or is not ready", [&] {
       const ServerInfo info = context_.signer.with_timeout(2s).server_info();
@@ -117,9 +110,9 @@ class Server {
   telemetry::Metrics& metrics_ = daemon_.metrics();
   Context context_{
       deployment_.store(), Client(impatient(settings_.signer)),
-      [this] { return daemon_.clock().now().time_since_epoch().count(); },
+      [this] { return daemon_.clock().read().now.time_since_epoch().count(); },
       Context::Hooks{
-          [this](Seconds time) { return trust_in(time).is_believed; },
+          [this](Seconds /*time*/) { return !daemon_.clock().read().has_jumped; },
           [this] { daemon_.callers().load(); }, [this] { return daemon_.problems(); },
           [this] { return daemon_.certificates() ? daemon_.certificates()->expire_time() : 0; },
           metrics_.counter("pairgate_toll_tokens_issued_total", "Tokens that were charged."),

@@ -1,4 +1,4 @@
-// The commands serve, backup, move and reset-admin.
+// The commands serve, backup, move, reset-admin and trust-clock.
 #include <fmt/ranges.h>
 
 #include <iostream>
@@ -6,6 +6,7 @@
 
 #include "base/text.hpp"
 #include "console/console.hpp"
+#include "daemon/daemon.hpp"
 #include "program/commands.hpp"
 #include "toll_api/server.hpp"
 
@@ -136,6 +137,11 @@ ExitStatus reset_admin(const GlobalOptions& /*global*/, const ServerOptions& opt
   return ExitStatus::success;
 }
 
+ExitStatus trust_clock(const GlobalOptions& /*global*/, const ServerOptions& options) {
+  service::trust_clock(options.server->settings());
+  return ExitStatus::success;
+}
+
 }  // namespace
 
 void add_server_commands(Command program) {
@@ -146,13 +152,15 @@ void add_server_commands(Command program) {
     return command;
   };
   add("serve", serve, "Run the registration, verify and payment servers", {});
-  add("backup", back_up, "Copy a data folder, even while servers use it", {"--data"})
+  add("backup", back_up, "Copy a data folder, even while servers use it", {"--data", "--state"})
       .argument("NEW-FOLDER", options.target, "Where the copy goes");
-  add("move", move_database, "Take the SQLite databases to PostgreSQL, and check them", {"--data"})
+  add("move", move_database, "Take the SQLite databases to PostgreSQL, and check them",
+      {"--data", "--state"})
       .text("--to", "URL", options.target, "A new postgresql:// database")
       .required();
   add("reset-admin", reset_admin, "Make a new admin.toml, and revoke the old",
-      {"--data", "--database", "--tls-cert", "--tls-key", "--tls-ca"});
+      {"--data", "--state", "--database", "--tls-cert", "--tls-key", "--tls-ca"});
+  add("trust-clock", trust_clock, "Say that this machine's clock is right", {"--data"});
 }
 
 }  // namespace pairgate::toll
