@@ -2,5 +2,6 @@ pairgate_part(store
   SOURCES backup.cpp caller_tables.cpp change_log.cpp failures.cpp key_tables.cpp ledger_tables.cpp
           list_table.cpp postgres_schema.cpp postgres_store.cpp schema.cpp spent_set.cpp
           sqlite_store.cpp transfer.cpp
-  EXPORTS backup.hpp failures.hpp schema.hpp store.hpp
+          damage_note.cpp scan.cpp setbacks.cpp soundness.cpp spent_sums.cpp
+  EXPORTS backup.hpp failures.hpp scan.hpp schema.hpp setbacks.hpp soundness.hpp store.hpp
   USES pairgate_callers pairgate_deployment pairgate_keys)

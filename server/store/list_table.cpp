@@ -91,6 +91,9 @@ bool purge_some(Database& database, const token_list::Entry& key) {
   if (database.integer("SELECT count(*) FROM token_keys WHERE position = ? AND entry = ?", position,
                        key.encoding) == 0)
     return true;
+  // A closed key accepts nothing new, so it needs no sums.
+  database.run("DELETE FROM spent_sums WHERE key = ?", position);
+  database.run("DELETE FROM unsummed WHERE key = ?", position);
   database.run(
       "DELETE FROM issuances WHERE (caller, request_id) IN"
       " (SELECT caller, request_id FROM issuances WHERE key = ? LIMIT ?)",

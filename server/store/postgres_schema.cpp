@@ -55,10 +55,22 @@ CREATE TABLE changes (
 INSERT INTO changes VALUES (0, 0, '');
 )";
 
+// As SQLite's version 3.
+constexpr const char* postgres_version_2 = R"(
+CREATE TABLE spent_sums (
+  key BIGINT, bucket BIGINT, share BIGINT, count BIGINT NOT NULL, sum BIGINT NOT NULL,
+  PRIMARY KEY (key, bucket, share)) WITH (fillfactor = 30);
+CREATE TABLE unsummed (key BIGINT PRIMARY KEY, bucket BIGINT NOT NULL);
+INSERT INTO unsummed SELECT position, 0 FROM token_keys WHERE standing IN (0, 1);
+CREATE TABLE setbacks (
+  number BIGINT PRIMARY KEY, time BIGINT NOT NULL, cause TEXT NOT NULL, is_damage BIGINT NOT NULL,
+  is_audited BIGINT NOT NULL);
+)";
+
 }  // namespace
 
 const postgres::Schema& postgres_schema() {
-  static constexpr std::array migrations{postgres_version_1};
+  static constexpr std::array migrations{postgres_version_1, postgres_version_2};
   static const postgres::Schema whole{"pairgate", schema().application_id, migrations};
   return whole;
 }

@@ -127,10 +127,33 @@ CREATE TABLE spent (
 ) STRICT, WITHOUT ROWID;
 )";
 
+// What shows that the database has gone back in time or is damaged, and the record of that.
+constexpr const char* version_3 = R"(
+CREATE TABLE spent_sums (
+  key INTEGER NOT NULL,
+  bucket INTEGER NOT NULL,
+  share INTEGER NOT NULL,
+  count INTEGER NOT NULL,
+  sum INTEGER NOT NULL,
+  PRIMARY KEY (key, bucket, share)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE unsummed (key INTEGER PRIMARY KEY, bucket INTEGER NOT NULL) STRICT;
+INSERT INTO unsummed SELECT position, 0 FROM token_keys WHERE standing IN (0, 1);
+
+CREATE TABLE setbacks (
+  number INTEGER PRIMARY KEY,
+  time INTEGER NOT NULL,
+  cause TEXT NOT NULL,
+  is_damage INTEGER NOT NULL,
+  is_audited INTEGER NOT NULL
+) STRICT;
+)";
+
 }  // namespace
 
 const sql::Schema& schema() {
-  static constexpr std::array migrations{version_1, version_2};
+  static constexpr std::array migrations{version_1, version_2, version_3};
   static constexpr sql::Schema whole{application_id, migrations};
   return whole;
 }

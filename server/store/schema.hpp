@@ -66,7 +66,9 @@ std::optional<KeyRow> row_of(sql::Database& database, const token_list::Entry& k
 // As keys::Ledger's calls.
 keys::Charge::Result judge_charge(sql::Database& database, keys::Charge& charge);
 void write_charges(sql::Database& database, std::span<keys::Charge* const> charges);
-void write_marks(sql::Database& database, std::span<keys::Mark* const> marks);
+// Without `may_spend`, every key is taken to be suspended.
+void write_marks(sql::Database& database, std::span<keys::Mark* const> marks,
+                 bool may_spend = true);
 std::vector<keys::Issuance> read_issuances(sql::Database& database, const std::string& caller,
                                            ByteView after, std::size_t limit);
 std::vector<keys::Meter> read_meters(sql::Database& database, std::size_t key,

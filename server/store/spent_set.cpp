@@ -5,6 +5,7 @@
 #include "postgres/array.hpp"
 #include "postgres/partition.hpp"
 #include "store/schema.hpp"
+#include "store/spent_sums.hpp"
 
 namespace pairgate::store {
 namespace {
@@ -98,7 +99,8 @@ void spend_together(Database& database, std::int64_t key, Marks marks, bool is_o
   }
 }
 
-void spend(Database& database, const token_list::Entry& key, std::vector<Mark*>& marks) {
+void spend(Database& database, const token_list::Entry& key, std::vector<Mark*>& marks,
+           bool may_spend) {
   const std::optional<KeyRow> row = row_of(database, key);
   if (!row) {
     for (Mark* mark : marks) mark->outcome = RedeemOutcome::suspended;
@@ -118,18 +120,26 @@ void spend(Database& database, const token_list::Entry& key, std::vector<Mark*>&
   });
   for (std::size_t i = 0; i < marks.size(); ++i) marks[i] = arrivals[i].first;
   (database.dialect() == sql::Dialect::sqlite ? spend_singly : spend_together)(
-      database, static_cast<std::int64_t>(key.position), marks, row->standing == Standing::open);
+      database, static_cast<std::int64_t>(key.position), marks,
+      may_spend && row->standing == Standing::open);
 }
 
 }  // namespace
 
-void write_marks(Database& database, std::span<Mark* const> marks) {
+void write_marks(Database& database, std::span<Mark* const> marks, bool may_spend) {
   const auto is_before = [](const token_list::Entry* a, const token_list::Entry* b) {
     return a != b && std::tie(a->position, a->encoding) < std::tie(b->position, b->encoding);
   };
   std::map<const token_list::Entry*, std::vector<Mark*>, decltype(is_before)> by_key(is_before);
   for (Mark* mark : marks) by_key[mark->key].push_back(mark);
-  for (auto& [key, its_marks] : by_key) spend(database, *key, its_marks);
+  for (auto& [key, its_marks] : by_key) spend(database, *key, its_marks, may_spend);
+
+  SpentSums added;
+  for (const Mark* mark : marks) {
+    if (mark->outcome == RedeemOutcome::accepted && !mark->repeat)
+      added.add(static_cast<std::int64_t>(mark->key->position), mark->token, mark->spender);
+  }
+  added.add_to(database);
 }
 
 }  // namespace pairgate::store

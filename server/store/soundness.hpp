@@ -1,0 +1,22 @@
+// Whether the ledger agrees with itself. The calls are for use inside a transaction, on a database
+// of the newest schema. Damage throws a corrupt sql::Error, whose message is a clause.
+#pragma once
+
+#include <cstdint>
+
+#include "store/scan.hpp"
+
+namespace pairgate::store {
+
+// The standings, the spent set and the meters; and in SQLite, the structure of the file.
+void check_whole(sql::Database& database);
+
+// Makes the sums anew from the spent set, and the meters from the issuances. It is for whoever has
+// written to those tables by other means than the ledger's, in a transaction that writes alone.
+void rebuild_sums(sql::Database& database);
+
+// Parts of check_whole(). The first returns the keys that are not closed.
+std::vector<std::int64_t> check_standings(sql::Database& database);
+void check_meters(sql::Database& database, std::int64_t key, const Pulse& pulse);
+
+}  // namespace pairgate::store
