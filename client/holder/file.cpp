@@ -47,10 +47,14 @@ CREATE TABLE tokens (
 CREATE INDEX tokens_by_state ON tokens (key, state);
 
 CREATE TABLE orders (name TEXT PRIMARY KEY, after_token INTEGER NOT NULL) STRICT, WITHOUT ROWID;
-)"};
+)",
+                                // Version 2 has the same tables, on pages with checksums.
+                                ""};
 
-constexpr File::Kind wallet_file{
-    {0x5047776c /* "PGwl" */, migrations}, "wallet", File::fails_with<WalletError>};
+constexpr File::Kind wallet_file{{0x5047776c /* "PGwl" */, migrations, true},
+                                 "wallet",
+                                 File::fails_with<WalletError>,
+                                 "use a copy, or restore it from its seed"};
 
 std::int64_t stored(sys_seconds time) { return time.time_since_epoch().count(); }
 sys_seconds time_of(std::int64_t seconds) { return sys_seconds(std::chrono::seconds(seconds)); }

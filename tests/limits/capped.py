@@ -16,7 +16,7 @@ import meter
 TESTS = Path(__file__).resolve().parents[1]
 os.environ.setdefault("PAIRGATE_PROGRAMS", str(TESTS.parent / "build/bin"))
 os.environ.pop("PAIRGATE_PROFILE", None)
-sys.path += [str(TESTS / "toll"), str(TESTS / "toll/reader")]
+sys.path += [str(TESTS / "toll"), str(TESTS / "toll/reader"), str(TESTS / "support")]
 
 from toll_site import DAWN, PATIENCE, PROGRAMS, SAMPLE_TARIFF, SiteCase  # noqa: E402
 

@@ -13,6 +13,7 @@
 
 #include "base/file_descriptor.hpp"
 #include "base/files.hpp"
+#include "sqlite/checksums.hpp"
 
 namespace pairgate::sql {
 namespace {
@@ -99,12 +100,13 @@ void migrate(Database& database, const Schema& schema) {
 
 bool is_blank(const fs::path& file) { return !fs::exists(file) || fs::is_empty(file); }
 
-Database open_database(const fs::path& file, const Schema& schema, Journal journal) {
+Database open_database(const fs::path& file, const Schema& schema, Journal journal,
+                       BadPage on_bad_page) {
   // SQLite would delete that log, and with it the newest changes to the file that is gone.
   if (is_blank(file) && !is_blank(fs::weakly_canonical(file).string() + "-wal"))
     throw WrongSchema("it is missing or empty, but its -wal file is not: put it back");
   make_if_missing(file);
-  Database database = open_sqlite(file);
+  Database database = open_sqlite(file, on_bad_page);
   schema_version(database, schema);
   // A file that was copied here may have come with a looser mode. Only its owner can mend that.
   const std::string name = fs::canonical(file).string();
@@ -115,6 +117,7 @@ Database open_database(const fs::path& file, const Schema& schema, Journal journ
     database.execute("PRAGMA synchronous = EXTRA");  // deleting the journal is the commit
   }
   migrate(database, schema);
+  if (schema.adds_checksums && !has_checksums(database)) rewrite_with_checksums(database);
   return database;
 }
 
@@ -123,6 +126,8 @@ void back_up(Database& database, const fs::path& file,
   {
     const Draft draft(file);
     database.run("VACUUM INTO ?", draft.name());
+    if (const auto page = bad_page(database))
+      throw Error(Error::Kind::corrupt, fmt::format("page {} fails its checksum", *page));
     if (amend) {
       Database copy = open_sqlite(draft.name());
       amend(copy);

@@ -17,6 +17,8 @@ struct Schema {
   std::int32_t application_id;
   // Script i leads from version i to version i + 1. A released script never changes.
   std::span<const char* const> migrations;
+  // Whether opening a file that has no checksums rewrites it with them.
+  bool adds_checksums = false;
 };
 
 // 0 if the database is empty. Throws WrongSchema. Writes nothing.
@@ -33,7 +35,7 @@ enum class Journal {
 // Opens the file or makes it, for its owner alone, and migrates it. If this throws WrongSchema, the
 // file is untouched.
 Database open_database(const std::filesystem::path& file, const Schema& schema,
-                       Journal journal = Journal::log);
+                       Journal journal = Journal::log, BadPage on_bad_page = BadPage::fail);
 
 // Writes the database, as it is at one moment, to one new file for its owner alone. Writers need
 // not stop. The name appears only once the file is whole, and never replaces another.

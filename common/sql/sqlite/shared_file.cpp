@@ -25,9 +25,11 @@ void SharedFile::rethrow_named() const {
   try {
     throw;
   } catch (const Error& error) {
-    if (error.kind() == Error::Kind::corrupt)
-      cause = fmt::format("it is damaged, or not a {}: ", kind_.noun);
-    cause += error.what();
+    cause = error.what();
+    if (error.kind() == Error::Kind::corrupt) {
+      cause = fmt::format("it is damaged, or not a {}: {}{}{}", kind_.noun, cause,
+                          kind_.remedy.empty() ? "" : "; ", kind_.remedy);
+    }
   } catch (const WrongSchema& error) {
     cause = error.what();
   } catch (const std::filesystem::filesystem_error& error) {

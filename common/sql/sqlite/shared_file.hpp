@@ -16,6 +16,7 @@ class SharedFile {
     Schema schema;
     std::string_view noun;  // such as "wallet"
     std::exception_ptr (*failure)(const std::string& message);
+    std::string_view remedy{};  // for damage, as a clause
   };
 
   template <class Failure>

@@ -5,6 +5,10 @@
 #include <cerrno>
 #include <system_error>
 
+#include "sqlite/checksums.hpp"
+#include "sqlite/handle.hpp"
+#include "sqlite/vfs.hpp"
+
 namespace pairgate::sql {
 namespace {
 
@@ -113,14 +117,17 @@ class SqliteCursor final : public Cursor {
 
 class SqliteDriver final : public Driver {
  public:
-  explicit SqliteDriver(const char* name) {
+  SqliteDriver(const char* name, BadPage on_bad_page) {
     sqlite3* opened = nullptr;
     errno = 0;
     const int result =
-        sqlite3_open_v2(name, &opened, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, nullptr);
+        sqlite3_open_v2(name, &opened, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, vfs::name());
     connection_.reset(opened);
     check(opened, result);
     sqlite3_busy_timeout(opened, busy_milliseconds);
+    reserve_bytes(opened, vfs::checksum_bytes);
+    if (vfs::Reading* reading = vfs::reading_of(opened))
+      reading->fails_on_bad_page = on_bad_page == BadPage::fail;
     // Closing would fold another program's log into a file that we may yet refuse.
     if (const char* file = sqlite3_db_filename(opened, "main"); file && *file != '\0') {
       keep_log_on_close(opened, fs::exists(sqlite3_filename_wal(file)));
@@ -161,18 +168,20 @@ class SqliteDriver final : public Driver {
   std::unique_ptr<sqlite3, int (*)(sqlite3*)> connection_{nullptr, sqlite3_close};
 };
 
+}  // namespace
+
 sqlite3* handle_of(Database& database) {
   return dynamic_cast<SqliteDriver&>(database.driver()).handle();
 }
 
-}  // namespace
-
 // An absolute path is never taken for a URI, or for ":memory:".
-Database open_sqlite(const fs::path& file) {
-  return Database(std::make_shared<SqliteDriver>(fs::absolute(file).c_str()));
+Database open_sqlite(const fs::path& file, BadPage on_bad_page) {
+  return Database(std::make_shared<SqliteDriver>(fs::absolute(file).c_str(), on_bad_page));
 }
 
-Database sqlite_in_memory() { return Database(std::make_shared<SqliteDriver>(":memory:")); }
+Database sqlite_in_memory() {
+  return Database(std::make_shared<SqliteDriver>(":memory:", BadPage::fail));
+}
 
 void use_log(Database& database) {
   Statement mode(database, "PRAGMA journal_mode = WAL");
@@ -200,12 +209,15 @@ bool try_empty_log(Database& database) {
 
 void check_integrity(Database& database) {
   Statement report(database, "PRAGMA integrity_check(1)");
-  if (!report.next() || report.text(0) != "ok") {
+  if (!report.next() || report.text(0) != "ok" || bad_page(database)) {
     throw Error(Error::Kind::corrupt, "it fails SQLite's integrity check");
   }
 }
 
 void replace_contents(Database& target, Database& source, const std::function<void()>& before) {
+  // A file never loses the room for its checksums, which another connection may be writing.
+  if (vfs::reading_of(handle_of(source)) == nullptr && !has_checksums(source))
+    source.execute("VACUUM");
   const std::unique_ptr<sqlite3_backup, int (*)(sqlite3_backup*)> copy(
       sqlite3_backup_init(handle_of(target), "main", handle_of(source), "main"),
       sqlite3_backup_finish);

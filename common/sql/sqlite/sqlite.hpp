@@ -8,8 +8,11 @@
 
 namespace pairgate::sql {
 
+// What a page that fails its checksum does to the statement that reads it. See checksums.hpp.
+enum class BadPage { fail, note };
+
 // A file that exists. Its bytes stay as they are unless something is written.
-Database open_sqlite(const std::filesystem::path& file);
+Database open_sqlite(const std::filesystem::path& file, BadPage on_bad_page = BadPage::fail);
 Database sqlite_in_memory();
 
 // Switches to a write-ahead log, so that readers and a writer do not wait for one another.

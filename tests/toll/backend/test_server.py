@@ -1,14 +1,13 @@
 """Running pairgate-toll serve: its folder, its roles, its callers and its storage."""
 
 import json
-import sqlite3
 import stat
 import time
 import urllib.error
 import urllib.request
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 
+from databases import editing
 from toll_site import PATIENCE, SAMPLE_TARIFF, SiteCase
 
 
@@ -59,7 +58,7 @@ class FolderTest(ServerCase):
 
     def test_books_that_are_missing_or_newer_stop_the_start(self):
         self.server.kill()
-        with closing(sqlite3.connect(self.data / "books.db")) as books:
+        with editing(self.data / "books.db") as books:
             books.execute("PRAGMA user_version = 99")
         self.assertIn("newer release", self.serve_refusal())
         for file in self.data.glob("books.db*"):

@@ -10,6 +10,7 @@ toll_script_test(toll_console)
 add_test(NAME toll_console_browser
   COMMAND ${PAIRGATE_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/in_browser.py)
 # Its traffic comes from the roadside of the reader's tests.
-set(helpers ${PROJECT_SOURCE_DIR}/tests/toll:${PROJECT_SOURCE_DIR}/tests/toll/reader)
+set(helpers
+  ${PROJECT_SOURCE_DIR}/tests/toll:${PROJECT_SOURCE_DIR}/tests/toll/reader:${PROJECT_SOURCE_DIR}/tests/support)
 set_tests_properties(toll_console_browser PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900
   ENVIRONMENT "PYTHONPATH=${helpers};PAIRGATE_PROGRAMS=${PROJECT_BINARY_DIR}/bin")

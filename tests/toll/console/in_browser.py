@@ -3,16 +3,15 @@
 import os
 import re
 import shutil
-import sqlite3
 import sys
 import time
 import unittest
-from contextlib import closing
 
 from chromium import Chromium
 from console_site import ConsoleCase, Visitor
+from databases import editing
 from roadside import CENTRE, END, ReaderCase, eventually, utc
-from toll_site import DAY, PATIENCE
+from toll_site import DAY
 
 MARKUP = "\"'></textarea></title><img src=x onerror=alert(1)>&amp;"
 
@@ -196,7 +195,7 @@ class Console(BrowserCase):
         self.assert_fits("?period=1", "cases", "account?name=fleet-1", "readers", "keys", *cases)
 
         # A byte of each broadcast's r changes in the books, so that no signature holds.
-        with closing(sqlite3.connect(self.data / "books.db", PATIENCE)) as books, books:
+        with editing(self.data / "books.db") as books:
             for row, item in books.execute("SELECT rowid, item FROM evidence").fetchall():
                 spoiled = re.sub(
                     rb"(?s)(PGB\x01.{23})(.)", lambda m: m[1] + bytes([m[2][0] ^ 1]), item, count=1

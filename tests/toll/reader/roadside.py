@@ -8,12 +8,12 @@ import shutil
 import signal
 import socket
 import socketserver
-import sqlite3
 import subprocess
 import threading
 import time
 from datetime import datetime, timezone
 
+from databases import editing
 from toll_site import DAWN, DAY, PATIENCE, SAMPLE_TARIFF, SiteCase
 
 CENTRE = (52.52, 13.40)  # an interval costs two tokens here
@@ -234,7 +234,7 @@ class ReaderCase(SiteCase):
         return self.rows("readers", "list")[0]
 
     def sql(self, statement, *rows):
-        with contextlib.closing(sqlite3.connect(self.home / "queue.db")) as queue, queue:
+        with editing(self.home / "queue.db") as queue:
             return (
                 queue.executemany(statement, rows) if rows else queue.execute(statement).fetchall()
             )

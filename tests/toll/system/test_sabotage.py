@@ -1,11 +1,10 @@
 """The simulator notices servers that go wrong. Triggers in their database make them do so."""
 
-import contextlib
 import json
 import shlex
 import shutil
-import sqlite3
 
+from databases import editing
 from simulation import SimulationCase
 from toll_site import PROGRAMS, SiteCase
 
@@ -16,7 +15,7 @@ class Sabotage(SimulationCase, SiteCase):
         self.server.kill()
         rigged = self.scratch() / "toll"
         shutil.copytree(self.data, rigged)
-        with contextlib.closing(sqlite3.connect(rigged / "books.db")) as books:
+        with editing(rigged / "books.db") as books:
             books.executescript(f"CREATE TRIGGER sabotage {trigger}; END")
         programs = self.lone_program()
         wrapper = programs / "pairgated"

@@ -4,11 +4,10 @@ import itertools
 import math
 import queue
 import socket
-import sqlite3
 import threading
 from collections import defaultdict, namedtuple
-from contextlib import closing
 
+from databases import editing
 from toll_site import DAWN, DAY, PATIENCE, SAMPLE_TARIFF, SiteCase
 
 # In the sample tariff at night, an interval costs 0, 1 and 2 tokens there, at 4 cents each.
@@ -151,7 +150,7 @@ class GarageCase(SiteCase):
         return row
 
     def sql(self, statement, unit=None):
-        with closing(sqlite3.connect(unit or self.unit)) as database, database:
+        with editing(unit or self.unit) as database:
             return database.execute(statement).fetchall()
 
     def lose_the_reply(self):
