@@ -28,6 +28,7 @@ Target group_tasks();
 Target input_files();
 Target keystores();
 Target lab_rows_and_seeds();
+Target marks();
 Target points();
 Target requests();
 Target tariffs();

@@ -18,7 +18,7 @@ from pathlib import Path
 
 PATIENCE = 120  # seconds; it only turns a hang into a failure
 STOP_SIGNALS = {"fast": signal.SIGINT, "immediate": signal.SIGQUIT}
-DURABLE = ["fsync=on", "shared_buffers=2GB", "max_wal_size=8GB"]
+DURABLE = ["shared_buffers=2GB", "max_wal_size=8GB"]
 _numbers = itertools.count()
 
 
@@ -50,8 +50,8 @@ def new_database(server_url):
 class Postgres:
     sql = staticmethod(sql)
 
-    def __init__(self, *settings):
-        """Each setting is NAME=VALUE."""
+    def __init__(self, *settings, standby_of=None):
+        """Each setting is NAME=VALUE. A standby follows that other server, as "standby"."""
         self.folder = Path(tempfile.mkdtemp(prefix="pairgate-postgres-"))
         self.settings, self.process = settings, None
         # It ends with the thread that starts it, and it refuses to run as root.
@@ -64,9 +64,14 @@ class Postgres:
             self.port = probe.getsockname()[1]
         self.url = f"postgresql://postgres@127.0.0.1:{self.port}/postgres"
         try:
-            self._initialise()
-            self.start()
-            sql(self.url, "CREATE ROLE pairgate LOGIN")
+            if standby_of:
+                source = standby_of.url + "?application_name=standby"
+                self._run("pg_basebackup", "-d", source, "-Ddata", "-R", "-cfast", "--no-sync")
+                self.start()
+            else:
+                self._initialise()
+                self.start()
+                sql(self.url, "CREATE ROLE pairgate LOGIN")
         except BaseException:
             self.close()
             raise
@@ -74,18 +79,25 @@ class Postgres:
     def _initialise(self):
         # A real language's collation, so that a query which needs byte order must ask for it.
         language = ["--locale=C", "--locale-provider=icu", "--icu-locale=en", "--encoding=UTF8"]
-        argv = [program("initdb"), "--no-sync", "--auth=trust", "-Upostgres", *language, "data"]
-        subprocess.run(
-            [*self.launcher, *argv], cwd=self.folder, stdout=subprocess.DEVNULL, check=True
-        )
+        self._run("initdb", "--no-sync", "--auth=trust", "-Upostgres", *language, "data")
+
+    def _run(self, name, *words):
+        argv = [*self.launcher, program(name), *words]
+        subprocess.run(argv, cwd=self.folder, stdout=subprocess.DEVNULL, check=True)
+
+    def configure(self, name, value):
+        """As an administrator would, with a reload."""
+        sql(self.url, f"ALTER SYSTEM SET {name} = '{value}'; SELECT pg_reload_conf()")
+
+    def promote(self):
+        sql(self.url, f"SELECT pg_promote(true, {PATIENCE})")
 
     def new_database(self):
         return new_database(self.url)
 
     def start(self):
         settings = [f"port={self.port}", "listen_addresses=127.0.0.1", "unix_socket_directories="]
-        # Only the machine's own crash would need the syncs, and no test causes one.
-        settings += ["max_connections=300", "fsync=off", *self.settings]
+        settings += ["max_connections=300", *self.settings]
         argv = [*self.launcher, program("postgres"), "-Ddata", *(f"--{s}" for s in settings)]
         log = self.folder / "log"
         with log.open("ab") as output:

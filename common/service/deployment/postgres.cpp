@@ -1,6 +1,8 @@
 #include "deployment/postgres.hpp"
 
 #include "base/files.hpp"
+#include "postgres/session.hpp"
+#include "telemetry/log.hpp"
 
 namespace pairgate::postgres {
 namespace {
@@ -38,10 +40,28 @@ void lock_for_start(Database& database, const Schema& schema) {
     throw WrongSchema("it needs PostgreSQL 14 or later");
   if (database.integer("SELECT current_setting('server_encoding') = 'UTF8'") == 0)
     throw WrongSchema("its encoding is not UTF8");
-  database.execute(("SET idle_session_timeout = '5min'; SET lock_timeout = 0;"
-                    "SELECT pg_advisory_lock(" +
-                    schema.lock(Lock::start) + "); SET lock_timeout = '5s'")
-                       .c_str());
+  if (const auto weakness = why_not_durable(database)) throw WrongSchema(*weakness);
+
+  const std::string lock = '(' + schema.lock(Lock::start) + ')';
+  database.execute("SET idle_session_timeout = '5min'");
+  for (int seconds = 1;; seconds = 30) {
+    try {
+      database.execute("SET LOCAL lock_timeout = '" + std::to_string(seconds) +
+                       "s'; SELECT pg_advisory_lock" + lock);
+      return;
+    } catch (const sql::Error& error) {
+      if (error.kind() != sql::Error::Kind::busy) throw;
+    }
+    const std::int64_t holder = database.integer(
+        "SELECT max(pid) FROM pg_locks WHERE locktype = 'advisory' AND granted AND objsubid = 2"
+        " AND classid::bigint = ? AND objid::bigint = ?"
+        " AND database = (SELECT oid FROM pg_database WHERE datname = current_database())",
+        static_cast<std::uint32_t>(schema.application_id), Lock::start);
+    telemetry::log(telemetry::Level::warning,
+                   "waiting for another replica to finish its start; if none is starting, end the "
+                   "session that holds the lock with pg_terminate_backend()",
+                   {{"postgres_pid", holder}});
+  }
 }
 
 // For a transaction.

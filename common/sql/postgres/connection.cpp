@@ -6,7 +6,9 @@
 #include <cerrno>
 #include <cstdlib>
 
+#include "postgres/array.hpp"
 #include "postgres/cursor.hpp"
+#include "postgres/session.hpp"
 #include "postgres/version.hpp"
 
 namespace pairgate::postgres {
@@ -18,44 +20,36 @@ using sql::Error;
 constexpr std::size_t max_prepared = 512;
 constexpr int binary = 1;
 
-// The URL beats the settings before it.
-PGconn* connect(const std::string& url) {
-  std::vector<const char*> names;
-  std::vector<const char*> values;
-  for (const auto& [name, value] : std::initializer_list<std::pair<const char*, const char*>>{
-           {"connect_timeout", "3"},
-           {"keepalives_idle", "10"},
-           {"keepalives_interval", "5"},
-           {"keepalives_count", "3"},
-           {"tcp_user_timeout", "25000"},
-           {"target_session_attrs", "read-write"},
-           {"fallback_application_name", "pairgate"},
-           {"dbname", url.c_str()},
-           {"client_encoding", "UTF8"},
-           {nullptr, nullptr}}) {
-    names.push_back(name);
-    values.push_back(value);
-  }
-  return PQconnectdbParams(names.data(), values.data(), 1);
+// The one setting that is stronger than "on" stays. A value that is set here outlasts a reload.
+std::string pin_commits(const char* is_local) {
+  return std::string(
+             "SELECT set_config('synchronous_commit', CASE current_setting('synchronous_commit')"
+             " WHEN 'remote_apply' THEN 'remote_apply' ELSE 'on' END, ") +
+         is_local + ");";
 }
 
-std::string on_one_line(std::string_view text) {
-  std::string line;
-  for (const char c : text) {
-    if (c > ' ' || c < 0)
-      line += c;
-    else if (!line.empty() && line.back() != ' ')
-      line += ' ';
+constexpr const char* weak_setting =
+    "CASE WHEN current_setting('fsync') = 'off' THEN 'fsync'"
+    " WHEN current_setting('full_page_writes') = 'off'"
+    "  AND current_setting('pairgate.atomic_pages', true) IS DISTINCT FROM 'on'"
+    " THEN 'full_page_writes' END";
+
+std::optional<std::string> complaint_about(std::string_view setting) {
+  if (setting.empty()) return std::nullopt;
+  if (setting == "fsync") {
+    return "PostgreSQL has fsync=off, so a power cut would undo commits: run ALTER SYSTEM SET "
+           "fsync = on, and SELECT pg_reload_conf()";
   }
-  return line.substr(0, line.find_last_not_of(' ') + 1);
+  return "PostgreSQL has full_page_writes=off, so a power cut would damage commits: turn it on, or "
+         "if its storage never tears a page, as with ZFS, add pairgate.atomic_pages = on to "
+         "postgresql.conf";
 }
 
 // Every query has an index, which a plan that was made while its table was small might not use.
 // The timeouts free the locks of a replica that has frozen, or is cut off.
 std::string settings_for(const Schema& schema, Purpose purpose) {
   std::string script =
-      "SELECT set_config('synchronous_commit', 'on', false)"
-      " WHERE current_setting('synchronous_commit') = 'off';"
+      pin_commits("false") +
       "SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3;"
       "SET tcp_user_timeout = '25s'; SET jit = off; SET search_path = " +
       std::string(schema.name) + ';';
@@ -98,16 +92,42 @@ void keep_warning(void* kept, const PGresult* notice) noexcept {
 
 }  // namespace
 
-Connection::Connection(const std::string& url, const Schema& schema, Purpose purpose)
-    : link_(connect(url), PQfinish),
-      schema_(schema),
-      purpose_(purpose),
-      patience_(patience_for(purpose)) {
-  if (!link_) throw std::bad_alloc();
-  if (PQstatus(link()) != CONNECTION_OK || PQsetnonblocking(link(), 1) != 0)
-    lose(PQerrorMessage(link()));
+Connection::Connection(const std::string& url, const Schema& schema)
+    : link_(open_link(url)), schema_(schema), patience_(patience_for(purpose_)) {
   PQsetNoticeReceiver(link(), keep_warning, &warning_);
+}
+
+Connection::Connection(const std::string& url, const Schema& schema, Purpose purpose)
+    : Connection(url, schema) {
+  purpose_ = purpose;
+  patience_ = patience_for(purpose);
+  // Every program opens one of these first.
+  if (purpose == Purpose::long_work) refuse_shared_sessions(url);
   send(settings_for(schema, purpose).c_str());
+}
+
+std::string Connection::server_process() {
+  return PQgetvalue(send("SELECT pg_backend_pid()").get(), 0, 0);
+}
+
+// A pooler gives its clients process numbers of its own. If it lends sessions by the transaction,
+// then one client meets two sessions, or two clients meet one. This sets nothing and locks nothing.
+void Connection::refuse_shared_sessions(const std::string& url) {
+  const std::string own = server_process();
+  if (own == std::to_string(PQbackendPID(link()))) return;
+  bool is_shared = server_process() != own;
+  try {
+    Connection other(url, schema_);
+    for (int round = 0; round < 4 && !is_shared; ++round)
+      is_shared = other.server_process() == own || server_process() != own;
+  } catch (const Error& error) {
+    // It has no session to spare, so it has kept this one's for it.
+    if (error.kind() != Error::Kind::unreachable) throw;
+  }
+  if (!is_shared) return;
+  throw Error(Error::Kind::other,
+              "it is behind a pooler that shares sessions, as PgBouncer does in transaction or "
+              "statement mode: set pool_mode = session, or connect to PostgreSQL itself");
 }
 
 PGconn* Connection::link() const {
@@ -162,6 +182,8 @@ Result Connection::receive(int was_sent) {
     PGresult* const next = PQgetResult(link());
     if (!next) break;
     last.reset(next);
+    if (const char* const tag = PQcmdStatus(next); std::string_view(tag).starts_with("INSERT"))
+      inserted_ = std::strtoll(PQcmdTuples(next), nullptr, 10);
   }
   if (!last) lose(PQerrorMessage(link()));
   const ExecStatusType status = PQresultStatus(last.get());
@@ -201,38 +223,68 @@ Result Connection::query(const std::string& sql, std::span<const Parameter> para
 
 std::unique_ptr<sql::Cursor> Connection::prepare(const char* sql) { return cursor_on(*this, sql); }
 
+// For a script, in which a statement can have no parameters.
+std::string Connection::call_of(const std::string& statement,
+                                std::span<const std::string> arguments) {
+  const std::vector<Oid> types(arguments.size(), static_cast<Oid>(Type::text));
+  std::string call = "EXECUTE " + name_of(statement, types);
+  for (const std::string& argument : arguments) {
+    const std::unique_ptr<char, void (*)(void*)> literal(
+        PQescapeLiteral(link(), argument.data(), argument.size()), PQfreemem);
+    if (!literal) throw Error(Error::Kind::bad_text, on_one_line(PQerrorMessage(link())));
+    (call += &argument == arguments.data() ? '(' : ',') += literal.get();
+  }
+  return call + (arguments.empty() ? ";" : ");");
+}
+
 // A writer must see what was committed while it waited for the lock, whatever the server's default.
-// That may be a migration.
-void Connection::begin(sql::Access access) {
-  const std::string lock =
-      std::string("BEGIN ISOLATION LEVEL READ COMMITTED; SELECT pg_advisory_xact_lock") +
-      (access == sql::Access::write ? "(" : "_shared(") + schema_.lock(Lock::writers) + ')';
+// That may be a migration. A reload may have changed the settings since its last transaction.
+std::int64_t Connection::begin_by_inserting(sql::Access access, const std::string& statement,
+                                            std::span<const std::string> arguments) {
+  const bool checks_version = purpose_ != Purpose::long_work;
+  awaits_standby_ = checks_version;
+  std::string script =
+      std::string(
+          "BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL synchronous_commit TO DEFAULT;") +
+      pin_commits("true") + "SELECT pg_advisory_xact_lock" +
+      (access == sql::Access::write ? "(" : "_shared(") + schema_.lock(Lock::writers) + ");";
   try {
-    if (access == sql::Access::read) {
-      send("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY");
-    } else if (purpose_ == Purpose::long_work) {
-      send(lock.c_str());
-    } else {
-      const Result row = send((lock + "; SELECT max(version) FROM schema_version").c_str());
-      require_version(std::strtoll(PQgetvalue(row.get(), 0, 0), nullptr, 10), schema_);
-    }
+    if (!statement.empty()) script += call_of(statement, arguments);
+    script += std::string("SELECT ") + weak_setting;
+    if (checks_version) script += ", max(version) FROM schema_version";
+    inserted_ = 0;
+    const Result row = send(script.c_str());
+    if (const auto complaint = complaint_about(PQgetvalue(row.get(), 0, 0)))
+      throw Error(Error::Kind::unreachable, *complaint);
+    if (checks_version)
+      require_version(std::strtoll(PQgetvalue(row.get(), 0, 1), nullptr, 10), schema_);
   } catch (const Error&) {
     roll_back();
     throw;
   }
+  return inserted_;
+}
+
+void Connection::begin(sql::Access access) {
+  awaits_standby_ = false;
+  if (access == sql::Access::read)
+    send("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY");
+  else
+    begin_by_inserting(access, {}, {});
 }
 
 // A repeat writes nothing, but what it has found may not have reached a synchronous standby. Only a
 // commit that has added to the log waits for that one, and only a warning tells that it gave up.
+// A row's lock adds to the log, and needs no function that an administrator may have revoked.
 void Connection::commit() {
   // After an error, COMMIT would roll back, and report success.
   if (PQtransactionStatus(link()) != PQTRANS_INTRANS)
     throw Error(Error::Kind::other, "the transaction has failed");
   warning_.clear();
   try {
-    send(
-        "SELECT pg_logical_emit_message(true, 'pairgate', '')"
-        " WHERE pg_current_xact_id_if_assigned() IS NULL; COMMIT");
+    send(awaits_standby_ ? "SELECT FROM schema_version"
+                           " WHERE pg_current_xact_id_if_assigned() IS NULL FOR KEY SHARE; COMMIT"
+                         : "COMMIT");
   } catch (const Error& error) {
     throw Error(Error::Kind::in_doubt, error.what());
   }
@@ -246,6 +298,19 @@ void Connection::roll_back() noexcept {
   } catch (...) {
     link_.reset();  // which also rolls back
   }
+}
+
+std::int64_t begin_by_inserting(sql::Database& database, sql::Access access,
+                                const std::string& statement,
+                                std::span<const std::string> arguments) {
+  return dynamic_cast<Connection&>(database.driver())
+      .begin_by_inserting(access, statement, arguments);
+}
+
+std::optional<std::string> why_not_durable(sql::Database& database) {
+  sql::Statement row(database, std::string("SELECT ") + weak_setting);
+  row.next();
+  return complaint_about(row.text(0));
 }
 
 }  // namespace pairgate::postgres
