@@ -27,7 +27,7 @@ std::optional<std::int64_t> marked_count(const std::filesystem::path& state, Byt
 // For a copy, such as back_up() lets one amend. Whoever serves it has had a setback.
 void flag_as_backup(sql::Database& copy);
 
-// For a restore that has itself dealt with what was lost: the database is no longer a backup, and
+// Only for a restore that has itself recorded a setback: the database is no longer a backup, and
 // its count is past its mark and past `other`, such as the count of the database that it replaces.
 // Once that is committed and in its place, Progress::check() writes the mark.
 void lift(sql::Database& database, const std::filesystem::path& state, std::int64_t other = 0);

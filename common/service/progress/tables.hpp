@@ -33,6 +33,7 @@ CREATE TABLE progress_lanes (
 //   constexpr auto version_2 = progress::script<progress::sqlite_tables>("CREATE TABLE ...");
 //   constexpr std::array migrations{version_1, version_2.data()};
 template <const std::string_view& tables, std::size_t size>
+// NOLINTNEXTLINE(modernize-avoid-c-arrays): it takes a literal
 consteval auto script(const char (&rest)[size]) {
   std::array<char, tables.size() + size> whole{};
   std::copy_n(rest, size, std::copy(tables.begin(), tables.end(), whole.begin()));

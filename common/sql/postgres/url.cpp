@@ -82,7 +82,8 @@ bool verifies_by_default(const std::string& url) {
   // NOLINTNEXTLINE(concurrency-mt-unsafe): libpq reads it too, and nothing here sets it
   const char* const from_environment = std::getenv("PGSSLMODE");
   // In a service file, "prefer" cannot be told from libpq's own default.
-  if (!option(written, "sslmode").empty() || (from_environment && *from_environment != '\0') ||
+  if (!option(written, "sslmode").empty() ||
+      (from_environment != nullptr && *from_environment != '\0') ||
       option(options, "sslmode") != "prefer")
     return false;
 

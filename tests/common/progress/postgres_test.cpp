@@ -1,4 +1,6 @@
 // Real failovers, snapshots and dumps are in tests/replicas.
+#include <fmt/format.h>
+
 #include <array>
 #include <chrono>
 #include <deque>
@@ -30,11 +32,11 @@ struct Cluster {
 
   void dump() {
     for (const std::string table : shared_tables)
-      raw.execute("CREATE TABLE old_" + table + " AS TABLE " + table);
+      raw.execute(fmt::format("CREATE TABLE old_{0} AS TABLE {0}", table));
   }
   void put_rows_back() {
     for (const std::string table : shared_tables)
-      raw.execute("DELETE FROM " + table + "; INSERT INTO " + table + " TABLE old_" + table);
+      raw.execute(fmt::format("DELETE FROM {0}; INSERT INTO {0} TABLE old_{0}", table));
   }
   void drop_index() {
     raw.execute("ALTER TABLE progress_lanes DROP CONSTRAINT progress_lanes_pkey");
@@ -61,11 +63,7 @@ TEST_CASE_METHOD(Cluster, "a replica notices that one commit of its own is missi
   CHECK(watcher.check() == 0);
   put_rows_back();
   SECTION("before it writes") { watcher.write(); }
-  SECTION("before it reads") {
-    CHECK(watcher.progress.checked_row(watcher.database, "SELECT min(note) FROM notes")
-              .value()
-              .integer(0) == -1);
-  }
+  SECTION("before it reads") { CHECK(watcher.reads_a_setback()); }
   SECTION("when it checks") { watcher.check(); }
   CHECK(watcher.setbacks.size() == 1);
   watcher.write();

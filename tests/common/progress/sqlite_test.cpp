@@ -80,9 +80,7 @@ TEST_CASE_METHOD(Machine, "no write or checked read comes before the handler") {
   CHECK(watcher.database.integer("SELECT note FROM notes WHERE rowid = 2") == -1);
 
   copy("old", "live");
-  CHECK(watcher.progress.checked_row(watcher.database, "SELECT min(note) FROM notes")
-            .value()
-            .integer(0) == -1);
+  CHECK(watcher.reads_a_setback());
 }
 
 TEST_CASE_METHOD(Machine, "only a commit that changes a row is counted, and marked at once") {

@@ -32,6 +32,11 @@ struct Watcher {
     return setbacks.size();
   }
 
+  bool reads_a_setback() {
+    const auto row = progress.checked_row(database, "SELECT min(note) FROM notes");
+    return row && row->integer(0) == -1;
+  }
+
   std::int64_t handled() { return database.integer("SELECT count(*) FROM notes WHERE note = -1"); }
 
   sql::Database database;
