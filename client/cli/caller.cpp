@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "base/numbers.hpp"
 #include "base/text.hpp"
 #include "base/time.hpp"
 #include "cli/commands.hpp"
@@ -23,6 +24,8 @@ struct CallerOptions {
   bool api_key = false;
   std::string certificate_file;
   std::string credential_id;
+  std::vector<std::string> names;
+  bool all = false;
 };
 
 std::vector<std::string> split_list(std::string_view list, const std::string& grant) {
@@ -83,6 +86,7 @@ Json as_json(const Credential& credential) {
               {"kind", kind_name(credential.kind)},
               {"create_time", utc_time(credential.create_time)}};
   if (credential.expire_time) object["expire_time"] = utc_time(*credential.expire_time);
+  if (credential.held) object["held"] = true;
   return object;
 }
 
@@ -94,23 +98,30 @@ Json as_json(const Caller& caller) {
   Json credentials = Json::array();
   for (const Credential& credential : caller.credentials)
     credentials.push_back(as_json(credential));
-  return {{"name", caller.name},
-          {"grants", grants},
-          {"rate_limit", caller.rate_limit},
-          {"token_quota", caller.token_quota},
-          {"credentials", credentials},
-          {"create_time", utc_time(caller.create_time)}};
+  Json object{{"name", caller.name},
+              {"grants", grants},
+              {"rate_limit", caller.rate_limit},
+              {"token_quota", caller.token_quota},
+              {"credentials", credentials},
+              {"create_time", utc_time(caller.create_time)}};
+  if (caller.grants_in_doubt) object["grants_in_doubt"] = true;
+  if (caller.corrupt) object["corrupt"] = true;
+  return object;
 }
 
 std::string as_text(const Credential& credential) {
-  return fmt::format(
-      "credential {}: {}, created {}{}\n", credential.id, kind_name(credential.kind),
-      utc_time(credential.create_time),
-      credential.expire_time ? ", expires " + utc_time(*credential.expire_time) : "");
+  return fmt::format("credential {}: {}, created {}{}{}\n", credential.id,
+                     kind_name(credential.kind), utc_time(credential.create_time),
+                     credential.expire_time ? ", expires " + utc_time(*credential.expire_time) : "",
+                     credential.held ? ", held" : "");
 }
 
 std::string as_text(const Caller& caller) {
   std::string out = "name: " + caller.name + '\n';
+  if (caller.corrupt)
+    out += "corrupt: its record was altered, so it is served nothing; delete or create it\n";
+  if (caller.grants_in_doubt)
+    out += "in doubt: its grants may have been narrowed since; check them, and confirm it\n";
   for (const Grant& grant : caller.grants) {
     const std::string text =
         fmt::format("{}{}{}{}{}", fmt::join(grant.operations, ","), grant.keys.empty() ? "" : ":",
@@ -161,12 +172,23 @@ ExitStatus delete_caller(const GlobalOptions& global, const CallerOptions& optio
   return global.print({{"name", options.name}}, "deleted " + printable(options.name) + '\n');
 }
 
+ExitStatus show_new(const GlobalOptions& global, Text name, const Credential& credential) {
+  if (credential.grants_in_doubt) {
+    note(fmt::format(
+        "pairgate: warning: this credential has grants from before the database went back in time, "
+        "which may have been narrowed since. Check them with `pairgate caller get {0}`, and then "
+        "run `pairgate caller update {0}` or `pairgate caller confirm {0}`",
+        printable(name)));
+  }
+  return show(global, credential);
+}
+
 ExitStatus add_credential(const GlobalOptions& global, const CallerOptions& options) {
   const Admin admin(global.client);
   if (!options.certificate_file.empty()) {
     // The file may hold the private key too.
     const SecretText pem = read_secret_text(options.certificate_file, global.encoding);
-    return show(global, admin.add_certificate(options.name, view(pem)));
+    return show_new(global, options.name, admin.add_certificate(options.name, view(pem)));
   }
   if (options.out_file.empty())
     throw std::invalid_argument(
@@ -174,11 +196,20 @@ ExitStatus add_credential(const GlobalOptions& global, const CallerOptions& opti
   if (options.out_file == "-")
     throw std::invalid_argument("a profile holds a secret, so --out must be a file");
   const auto kind = options.api_key ? CredentialKind::api_key : CredentialKind::certificate;
-  return show(global, admin.issue_profile(options.name, kind, options.out_file));
+  return show_new(global, options.name, admin.issue_profile(options.name, kind, options.out_file));
 }
 
 ExitStatus revoke_credential(const GlobalOptions& global, const CallerOptions& options) {
   return show(global, Admin(global.client).revoke_credential(options.name, options.credential_id));
+}
+
+ExitStatus confirm_callers(const GlobalOptions& global, const CallerOptions& options) {
+  if (options.all != options.names.empty())
+    throw std::invalid_argument("name the callers to confirm, or give --all");
+  const Admin admin(global.client);
+  const std::uint32_t count =
+      options.all ? admin.confirm_all_callers() : admin.confirm_callers(options.names);
+  return global.print({{"confirmed", count}}, "confirmed " + counted(count, "caller") + '\n');
 }
 
 // Returns the option --grant.
@@ -225,6 +256,11 @@ void add_caller_commands(Command program) {
       .excludes(out);
   named("revoke", revoke_credential, "Remove one of a caller's credentials")
       .argument("ID", options.credential_id, "The credential, as `caller get` shows it");
+
+  const Command confirm = group.add("confirm", confirm_callers, options,
+                                    "Release credentials that are held after a restore");
+  confirm.arguments("NAME", options.names, "Callers whose grants and credentials are still right");
+  confirm.flag("--all", options.all, "Every caller, with any that was revoked in the lost time");
 }
 
 }  // namespace pairgate::cli

@@ -15,11 +15,13 @@
 namespace pairgate {
 namespace {
 
-Credential decode(const v1::Credential& credential) {
+Credential decode(const v1::Credential& credential, bool grants_in_doubt) {
   Credential decoded{wire::shown(credential.id()),
                      static_cast<CredentialKind>(credential.kind()),
                      sdk::decode_time(credential.create_time()),
-                     {}};
+                     {},
+                     credential.held(),
+                     grants_in_doubt};
   if (credential.has_expire_time())
     decoded.expire_time = sdk::decode_time(credential.expire_time());
   return decoded;
@@ -31,14 +33,16 @@ Caller decode(const v1::Caller& caller) {
                  caller.rate_limit(),
                  {},
                  sdk::decode_time(caller.create_time()),
-                 caller.token_quota()};
+                 caller.token_quota(),
+                 caller.grants_in_doubt(),
+                 caller.corrupt()};
   for (const v1::Grant& grant : caller.grants()) {
     decoded.grants.push_back({{grant.operations().begin(), grant.operations().end()},
                               {grant.keys().begin(), grant.keys().end()},
                               {grant.identities().begin(), grant.identities().end()}});
   }
   for (const v1::Credential& credential : caller.credentials())
-    decoded.credentials.push_back(decode(credential));
+    decoded.credentials.push_back(decode(credential, caller.grants_in_doubt()));
   return decoded;
 }
 
@@ -72,7 +76,7 @@ Credential issue(const sdk::Connection& connection, std::string_view name, Crede
   if (request.has_public_key() == response.certificate().empty())
     throw connection.bad_response("gave a credential of another kind");
   holder.certificate = response.certificate();
-  return decode(response.credential());
+  return decode(response.credential(), response.grants_in_doubt());
 }
 
 // For what was there a moment ago. If it is not found, an attempt whose reply was lost has removed
@@ -174,7 +178,8 @@ Credential Admin::issue_profile(std::string_view name, CredentialKind kind,
 Credential Admin::add_certificate(std::string_view name, std::string_view pem) const {
   auto request = sdk::about<v1::AddCredentialRequest>(name);
   request.set_certificate(wire::certificates_in(pem, "the text to register"));
-  return decode(state_->call<v1::AddCredentialResponse>(request).credential());
+  const auto response = state_->call<v1::AddCredentialResponse>(request);
+  return decode(response.credential(), response.grants_in_doubt());
 }
 
 Caller Admin::revoke_credential(std::string_view name, std::string_view id) const {
@@ -185,6 +190,18 @@ Caller Admin::revoke_credential(std::string_view name, std::string_view id) cons
     return decode(state_->call<v1::RevokeCredentialResponse>(request).caller());
   const auto response = remove_known<v1::RevokeCredentialResponse>(*state_, request);
   return response ? decode(response->caller()) : get_caller(name);
+}
+
+std::uint32_t Admin::confirm_callers(const std::vector<std::string>& names) const {
+  v1::ConfirmCallersRequest request;
+  for (const std::string& name : names) request.add_names(sdk::encode_name(name));
+  return state_->call<v1::ConfirmCallersResponse>(request).confirmed();
+}
+
+std::uint32_t Admin::confirm_all_callers() const {
+  v1::ConfirmCallersRequest request;
+  request.set_all(true);
+  return state_->call<v1::ConfirmCallersResponse>(request).confirmed();
 }
 
 }  // namespace pairgate

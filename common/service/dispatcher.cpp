@@ -178,8 +178,8 @@ Refusal Dispatcher::report(const Method& method, const Origin& origin,
 
 Refusal Dispatcher::report(const Method& method, const Origin& origin, Refusal refusal) {
   meters_.count_request(method.name, refusal.reason());
-  // Strangers are only counted: they must not be able to fill the disk.
-  if (refusal.code() == Code::permission_denied) {
+  // Strangers, and those who may be, are only counted: they must not be able to fill the disk.
+  if (refusal.code() == Code::permission_denied && !refusal.metadata().contains("caller")) {
     const auto caller = claim_of(origin).caller();
     const auto key = refusal.metadata().find("key");
     audit_.record_later({.method = method.name,

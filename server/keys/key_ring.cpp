@@ -49,8 +49,7 @@ KeyRing::Entry KeyRing::get_for(KeyPurpose wanted, std::string_view name,
 void KeyRing::load_all() {
   is_current_ = false;
   Contents contents = store_.load_keys();
-  if (contents.seal != sealer_->seal())
-    sealer_ = std::make_shared<Sealer>(wrapping_key_, contents.seal);
+  sealer_ = sealers_->open(contents.seal);
   KeyIndex loaded;
   with_stack_wiped([&] {
     for (KeyRecord& record : contents.keys)
@@ -85,15 +84,16 @@ bool KeyRing::load_changes() {
 }
 
 KeyRing::KeyRing(KeyStore& store, WrappingKey wrapping_key)
-    : store_(store), wrapping_key_(std::move(wrapping_key)) {
+    : store_(store), sealers_(std::make_shared<Sealers>(std::move(wrapping_key))) {
   if (store_.is_sealed()) {
-    sealer_ = std::make_shared<Sealer>(wrapping_key_, store_.load_seal());
+    sealer_ = sealers_->open(store_.load_seal());
   } else {
-    sealer_ = std::make_shared<Sealer>(wrapping_key_);
+    sealer_ = sealers_->make_new();
     // Made now, so that every backup has it.
     const StoredKey list_key = with_stack_wiped([&] { return new_list_key(sealer_); });
     store_.replace_keys({sealer_->seal(), {list_key.record()}});
   }
+  store_.unlock(sealers_);
 }
 
 void KeyRing::load() {

@@ -122,7 +122,7 @@ class KeyRing {
   void refuse_other_use(const Bytes& print, const KeySpec& spec);
 
   KeyStore& store_;
-  const WrappingKey wrapping_key_;  // a restore may bring another seal
+  const std::shared_ptr<Sealers> sealers_;
 
   // Held through a change, the write included. Its holder may read `index_` without `reading_`.
   std::mutex changing_;

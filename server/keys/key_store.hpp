@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -11,6 +12,9 @@
 #include "pairgate/types.hpp"
 
 namespace pairgate::keys {
+
+class Sealer;
+class Sealers;
 
 // How the wrapping key gives the key that seals this store's secrets. None of it is secret.
 struct Seal {
@@ -62,6 +66,9 @@ class KeyStore {
   // Whether it holds anything that needs its wrapping key. Only a new store does not.
   virtual bool is_sealed() = 0;
   virtual std::optional<Seal> load_seal() = 0;
+  // Once it is sealed. From now on it authenticates the callers' records, and it raises an older
+  // seal's format to say so.
+  virtual void unlock(std::shared_ptr<Sealers> sealers) = 0;
   // As they were at one moment.
   virtual Contents load_keys() = 0;
   // Only the keys that have changed since the last load, and the list past this size. Nothing if
@@ -78,6 +85,8 @@ class KeyStore {
   virtual void put_back(const ListRecords& listed) = 0;
   // Replaces the seal and all the keys. The list stays.
   virtual void replace_keys(const Contents& contents) = 0;
+  // The same, for keys that were sealed again. The callers' records follow them.
+  virtual void reseal(const Contents& contents, const Sealer& from, const Sealer& to) = 0;
   // Removes every copy that the store still has of a `sealed` value that was replaced.
   virtual void erase_traces() = 0;
 };

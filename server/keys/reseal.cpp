@@ -54,8 +54,9 @@ std::size_t rewrap(KeyStore& store, const WrappingKey& old_key,
     throw std::invalid_argument("the keys are already sealed under what " + key.source() +
                                 " holds");
   }
-  contents = resealed(std::move(contents), old_sealer, Sealer(key));
-  store.replace_keys(contents);
+  const Sealer new_sealer(key);
+  contents = resealed(std::move(contents), old_sealer, new_sealer);
+  store.reseal(contents, *old_sealer, new_sealer);
   return std::count_if(contents.keys.begin(), contents.keys.end(),
                        [](const KeyRecord& record) { return record.name != list_key_name; });
 }

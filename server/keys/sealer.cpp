@@ -15,7 +15,8 @@
 namespace pairgate::keys {
 namespace {
 
-constexpr std::int64_t format = 1;
+constexpr std::int64_t first_format = 1;
+constexpr std::int64_t newest_format = 2;
 // 128 MiB. The most, 1 GiB, is there so that a damaged seal cannot ask for more.
 constexpr std::int64_t scrypt_cost = 17;
 constexpr std::int64_t max_scrypt_cost = 20;
@@ -37,18 +38,26 @@ Bytes associated_data(const KeyRecord& key, const VersionRecord& version) {
   Bytes data;
   data.reserve(512);
   [&](const auto&... fields) { (append(data, fields), ...); }(
-      format, view_of(key.name), version.number, key.purpose, view_of(key.suite), view_of(key.dst),
-      version.public_key, version.state, version.create_time, view_of(version.request_id),
-      version.fingerprint);
+      first_format, view_of(key.name), version.number, key.purpose, view_of(key.suite),
+      view_of(key.dst), version.public_key, version.state, version.create_time,
+      view_of(version.request_id), version.fingerprint);
   return data;
 }
 
+std::invalid_argument damaged_seal() {
+  return std::invalid_argument(
+      "the record of how the keys are sealed is missing or damaged: restore a sound backup");
+}
+
+bool is_same_check(const Bytes& a, const Bytes& b) {
+  return CRYPTO_memcmp(a.data(), b.data(), check_size) == 0;
+}
+
 const Seal& well_formed(const std::optional<Seal>& seal) {
-  if (!seal || seal->format != format || seal->scrypt_cost < 0 ||
-      seal->scrypt_cost > max_scrypt_cost || seal->salt.size() != salt_size ||
-      seal->check.size() != check_size) {
-    throw std::invalid_argument(
-        "the record of how the keys are sealed is missing or damaged: restore a sound backup");
+  if (!seal || seal->format < first_format || seal->format > newest_format ||
+      seal->scrypt_cost < 0 || seal->scrypt_cost > max_scrypt_cost ||
+      seal->salt.size() != salt_size || seal->check.size() != check_size) {
+    throw damaged_seal();
   }
   return *seal;
 }
@@ -56,25 +65,41 @@ const Seal& well_formed(const std::optional<Seal>& seal) {
 }  // namespace
 
 Sealer::Sealer(const WrappingKey& wrapping_key)
-    : seal_{format, wrapping_key.is_passphrase() ? scrypt_cost : 0, Bytes(salt_size), {}} {
+    : seal_{newest_format, wrapping_key.is_passphrase() ? scrypt_cost : 0, Bytes(salt_size), {}} {
   openssl::fill_random(seal_.salt);
-  seal_.check = derive(wrapping_key);
+  derive(wrapping_key);
+  seal_.check = newest_check_;
 }
 
 Sealer::Sealer(const WrappingKey& wrapping_key, const std::optional<Seal>& seal)
     : seal_(well_formed(seal)) {
   const bool needs_passphrase = seal_.scrypt_cost != 0;
-  if (needs_passphrase != wrapping_key.is_passphrase() ||
-      CRYPTO_memcmp(derive(wrapping_key).data(), seal_.check.data(), check_size) != 0) {
-    const auto kind = [](bool is_passphrase) {
-      return is_passphrase ? "passphrase" : "wrapping key";
-    };
-    throw WrongWrappingKey(
-        fmt::format("the {} in {} does not open the keys: they are sealed under {} {}",
-                    kind(wrapping_key.is_passphrase()), wrapping_key.source(),
-                    needs_passphrase == wrapping_key.is_passphrase() ? "another" : "a",
-                    kind(needs_passphrase)));
+  if (needs_passphrase == wrapping_key.is_passphrase()) {
+    const bool is_first = is_same_check(derive(wrapping_key), seal_.check);
+    if (is_first || is_same_check(newest_check_, seal_.check)) {
+      if (is_first != (seal_.format == first_format)) throw damaged_seal();
+      return;
+    }
   }
+  const auto kind = [](bool is_passphrase) {
+    return is_passphrase ? "passphrase" : "wrapping key";
+  };
+  throw WrongWrappingKey(fmt::format(
+      "the {} in {} does not open the keys: they are sealed under {} {}",
+      kind(wrapping_key.is_passphrase()), wrapping_key.source(),
+      needs_passphrase == wrapping_key.is_passphrase() ? "another" : "a", kind(needs_passphrase)));
+}
+
+std::shared_ptr<const Sealer> Sealer::upgraded() const {
+  const std::shared_ptr<Sealer> next(new Sealer);
+  next->seal_ = {newest_format, seal_.scrypt_cost, seal_.salt, newest_check_};
+  next->newest_check_ = newest_check_;
+  next->key_.value = key_.value;
+  return next;
+}
+
+void Sealer::derive_key(Key& key, std::string_view label) const {
+  with_stack_wiped([&] { openssl::hkdf_sha256(key.value, key_.value, {}, view_of(label)); });
 }
 
 Bytes Sealer::derive(const WrappingKey& wrapping_key) {
@@ -88,6 +113,8 @@ Bytes Sealer::derive(const WrappingKey& wrapping_key) {
       root = stretched.value;
     }
     openssl::hkdf_sha256(key_.value, root, seal_.salt, view_of("pairgate sealing key 1"));
+    newest_check_.resize(check_size);
+    openssl::hkdf_sha256(newest_check_, root, seal_.salt, view_of("pairgate seal check 2"));
     Bytes check(check_size);
     openssl::hkdf_sha256(check, root, seal_.salt, view_of("pairgate seal check 1"));
     return check;
@@ -114,6 +141,19 @@ bool Sealer::unlock(const KeyRecord& key, const VersionRecord& version, Secret& 
   const auto nonce = sealed.first<Aead::nonce_size>();
   return Aead(Aead::Cipher::aes_256_gcm, key_.value)
       .open(secret, sealed.subspan(nonce.size()), nonce, associated_data(key, version));
+}
+
+std::shared_ptr<const Sealer> Sealers::open(const std::optional<Seal>& seal) {
+  const std::scoped_lock lock(mutex_);
+  if (last_ && seal == last_->seal()) return last_;
+  if (auto next = last_ ? last_->upgraded() : nullptr; next && seal == next->seal())
+    return last_ = std::move(next);
+  return last_ = std::make_shared<const Sealer>(wrapping_key_, seal);
+}
+
+std::shared_ptr<const Sealer> Sealers::make_new() {
+  const std::scoped_lock lock(mutex_);
+  return last_ = std::make_shared<const Sealer>(wrapping_key_);
 }
 
 Bytes fingerprint(ByteView secret) {

@@ -97,8 +97,15 @@ void restore(const Invocation& invocation) {
 void reset_admin(const Invocation& invocation) {
   const Settings& settings = invocation.settings;
   std::unique_ptr<store::Store> store;
-  service::reset_admin(settings,
-                       [&]() -> store::Store& { return *(store = open_store_of(settings)); });
+  service::reset_admin(settings, [&]() -> store::Store& {
+    store = open_store_of(settings);
+    try {
+      store->unlock(std::make_shared<keys::Sealers>(current_key(settings, false)));
+    } catch (const std::invalid_argument&) {  // NOLINT(bugprone-empty-catch)
+      // With no key the record is left untagged, for the server at this machine to tag.
+    }
+    return *store;
+  });
 }
 
 void suspend(const Invocation& invocation) {

@@ -21,10 +21,14 @@ void write(const callers::Credential& credential, v1::Credential& out) {
   out.set_kind(static_cast<v1::CredentialKind>(credential.kind));
   out.mutable_create_time()->set_seconds(credential.create_time);
   if (credential.expire_time != 0) out.mutable_expire_time()->set_seconds(credential.expire_time);
+  out.set_held(credential.is_held);
 }
 
 void write(const callers::Caller& caller, v1::Caller& out) {
   out.set_name(caller.name);
+  out.set_corrupt(!caller.is_sound());
+  if (out.corrupt()) return;
+  out.set_grants_in_doubt(caller.grants_in_doubt);
   for (const callers::Grant& grant : caller.grants) {
     v1::Grant& entry = *out.add_grants();
     entry.mutable_operations()->Add(grant.operations.begin(), grant.operations.end());
@@ -138,6 +142,9 @@ std::string add(const Resources& resources, const v1::AddCredentialRequest& fiel
   write(resources.callers.add_credential(fields.name(), credential),
         *response.mutable_credential());
   event.detail = response.credential().id();
+  const auto caller = resources.callers.get(fields.name());
+  response.set_grants_in_doubt(caller->grants_in_doubt);
+  if (caller->grants_in_doubt) event.detail += ", with unconfirmed grants: " + described(*caller);
   return response.SerializeAsString();
 }
 
@@ -194,6 +201,24 @@ JobPtr add_credential(const Request& request, const Resources& resources) {
 
 JobPtr revoke_credential(const Request& request, const Resources& resources) {
   return change<v1::RevokeCredentialRequest, revoke>(request, resources);
+}
+
+JobPtr confirm_callers(const Request& request, const Resources& resources) {
+  const auto fields = admin_request<v1::ConfirmCallersRequest>(request);
+  if (fields->all() != fields->names().empty())
+    throw Refusal::invalid_field("give either the callers' names, or all");
+  AuditEvent event = request.audit_event();
+  event.subject = fields->all() ? "*" : fields->names(0);
+  return change_job(request, resources, event, [&resources, fields](AuditEvent& outcome) {
+    const std::vector<std::string> names(fields->names().begin(), fields->names().end());
+    const std::size_t count =
+        fields->all() ? resources.callers.confirm_all() : resources.callers.confirm(names);
+    outcome.detail = fmt::to_string(fmt::join(names, " "));
+    outcome.items = count;
+    v1::ConfirmCallersResponse response;
+    response.set_confirmed(static_cast<std::uint32_t>(count));
+    return response.SerializeAsString();
+  });
 }
 
 }  // namespace pairgate::services

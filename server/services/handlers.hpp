@@ -10,7 +10,7 @@ using JobHandler = JobPtr(const service::Request&, const Resources&);
 using AnswerHandler = std::string(const service::Request&, const Resources&);
 
 JobHandler create_caller, get_caller, list_callers, update_caller, delete_caller, add_credential,
-    revoke_credential;
+    revoke_credential, confirm_callers;
 JobHandler compute_in_groups;
 JobHandler get_master_key, extract_identity_key, encrypt_to_identity, decrypt_as_identity;
 AnswerHandler get_server_info;

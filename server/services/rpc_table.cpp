@@ -26,7 +26,8 @@ service::RpcTable rpc_table(const Resources& resources) {
       {"UpdateCaller",     op::manage_callers, admin,   each_change, plain, on(update_caller)},
       {"DeleteCaller",     op::manage_callers, admin,   each_change, plain, on(delete_caller)},
       {"AddCredential",    op::manage_callers, admin,   each_change, plain, on(add_credential)},
-      {"RevokeCredential", op::manage_callers, admin,   each_change, plain, on(revoke_credential)}}},
+      {"RevokeCredential", op::manage_callers, admin,   each_change, plain, on(revoke_credential)},
+      {"ConfirmCallers",   op::manage_callers, admin,   each_change, plain, on(confirm_callers)}}},
     {"pairgate.v1.GroupService", {
       {"Compute",          op::compute,        by_cost, unaudited,   plain, on(compute_in_groups)}},
      Needs::database},

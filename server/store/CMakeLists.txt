@@ -1,7 +1,9 @@
 pairgate_part(store
-  SOURCES backup.cpp caller_tables.cpp change_log.cpp failures.cpp key_tables.cpp ledger_tables.cpp
+  SOURCES backup.cpp change_log.cpp failures.cpp key_tables.cpp ledger_tables.cpp
           list_table.cpp postgres_schema.cpp postgres_store.cpp schema.cpp spent_set.cpp
           sqlite_store.cpp transfer.cpp
           damage_note.cpp scan.cpp setbacks.cpp soundness.cpp spent_sums.cpp
-  EXPORTS backup.hpp failures.hpp scan.hpp schema.hpp setbacks.hpp soundness.hpp store.hpp
-  USES pairgate_callers pairgate_deployment pairgate_keys)
+          caller_keeper.cpp caller_merge.cpp caller_roll.cpp caller_rows.cpp caller_tags.cpp
+  EXPORTS backup.hpp caller_tables.hpp
+          failures.hpp scan.hpp schema.hpp setbacks.hpp soundness.hpp store.hpp
+  USES pairgate_callers pairgate_deployment pairgate_keys pairgate_openssl)

@@ -9,6 +9,7 @@
 #include "keys/listing.hpp"
 #include "keys/reseal.hpp"
 #include "refusal/refusal.hpp"
+#include "store/caller_tables.hpp"
 #include "store/schema.hpp"
 #include "store/transfer.hpp"
 
@@ -174,6 +175,7 @@ void Backup::reseal(const keys::WrappingKey& key) {
   const auto sealer = std::make_shared<const keys::Sealer>(key);
   sql::Transaction change(contents_, sql::Transaction::Kind::write);
   write_keys(contents_, keys::resealed(read_keys(contents_), sealer_, *sealer));
+  reseal_callers(contents_, *sealer_, *sealer);
   change.commit();
   sealer_ = sealer;
 }

@@ -65,6 +65,13 @@ INSERT INTO unsummed SELECT position, 0 FROM token_keys WHERE standing IN (0, 1)
 CREATE TABLE setbacks (
   number BIGINT PRIMARY KEY, time BIGINT NOT NULL, cause TEXT NOT NULL, is_damage BIGINT NOT NULL,
   is_audited BIGINT NOT NULL);
+
+CREATE TABLE caller_states (
+  name TEXT COLLATE "C" PRIMARY KEY, revision BIGINT NOT NULL, doubts BIGINT NOT NULL,
+  tag BYTEA NOT NULL);
+CREATE TABLE caller_root (id BIGINT PRIMARY KEY CHECK (id = 1), sealed BYTEA NOT NULL);
+CREATE TABLE caller_history (name TEXT COLLATE "C", revision BIGINT, PRIMARY KEY (name, revision));
+CREATE TABLE revoked_credentials (digest BYTEA PRIMARY KEY CHECK (length(digest) = 32));
 )";
 
 }  // namespace

@@ -4,6 +4,8 @@
 
 #include "deployment/postgres.hpp"
 #include "keys/key.hpp"
+#include "store/caller_keeper.hpp"
+#include "store/caller_tables.hpp"
 #include "store/change_log.hpp"
 #include "store/failures.hpp"
 #include "store/store.hpp"
@@ -24,6 +26,7 @@ class PostgresStore final : public SharedStore {
       : start_(std::in_place, url, postgres_schema(), data_folder, database_file("", data_folder)),
         requests_(url, postgres_schema(), Purpose::requests, request_connections),
         checks_(url, postgres_schema(), Purpose::checks, check_connections),
+        callers_(data_folder),
         keys_at_(run(Access::read, latest_revision)),
         callers_at_(keys_at_) {}
 
@@ -61,7 +64,19 @@ class PostgresStore final : public SharedStore {
   bool is_sealed() override { return run(Access::read, has_seal_or_keys); }
   std::optional<keys::Seal> load_seal() override { return run(Access::read, read_seal); }
   keys::Contents load_keys() override { return load(keys_at_, read_keys); }
-  std::vector<callers::Caller> load_callers() override { return load(callers_at_, read_callers); }
+  std::vector<callers::Caller> load_callers() override {
+    return load(callers_at_, [&](Database& database) { return callers_.load(database); });
+  }
+  bool was_revoked(const callers::Digest& digest) override {
+    return run(Access::read,
+               [&](Database& database) { return CallerKeeper::was_revoked(database, digest); });
+  }
+  void unlock(std::shared_ptr<keys::Sealers> sealers) override {
+    if (!run(Access::read, [&](Database& database) { return callers_.unlock(database, sealers); }))
+      return;
+    run(Access::write, [&](Database& database) { callers_.upgrade(database); });
+    callers_.committed();
+  }
 
   std::optional<keys::Contents> load_changed_keys(std::size_t list_size) override {
     const std::scoped_lock lock(mutex_);
@@ -91,13 +106,27 @@ class PostgresStore final : public SharedStore {
     change(keys_at_, Subject::everything, {},
            [&](Database& database) { write_keys(database, contents); });
   }
+  void reseal(const keys::Contents& contents, const keys::Sealer& from,
+              const keys::Sealer& to) override {
+    change(keys_at_, Subject::everything, {}, [&](Database& database) {
+      write_keys(database, contents);
+      reseal_callers(database, from, to);
+    });
+  }
   void put_caller(const callers::Caller& caller) override {
     change(callers_at_, Subject::caller, caller.name,
-           [&](Database& database) { write_caller(database, caller); });
+           [&](Database& database) { callers_.put(database, caller); });
+    callers_.committed();
   }
   void delete_caller(const std::string& name) override {
     change(callers_at_, Subject::caller, name,
-           [&](Database& database) { erase_caller(database, name); });
+           [&](Database& database) { callers_.erase(database, name); });
+    callers_.committed();
+  }
+  void release_callers(std::span<const callers::Caller> released) override {
+    change(callers_at_, Subject::caller, {},
+           [&](Database& database) { callers_.release(database, released); });
+    callers_.committed();
   }
   // No client can reach PostgreSQL's dead rows, its log or its standbys. See
   // docs/guides/replicas.md.
@@ -173,8 +202,8 @@ class PostgresStore final : public SharedStore {
     }
   }
 
-  template <class Records>
-  Records load(Revision& loaded, Records (*reader)(Database&)) {
+  template <class Reader, class Records = std::invoke_result_t<Reader, Database&>>
+  Records load(Revision& loaded, Reader reader) {
     const std::scoped_lock lock(mutex_);
     return run(Access::read, [&](Database& database) {
       const Revision latest = latest_revision(database);
@@ -203,6 +232,7 @@ class PostgresStore final : public SharedStore {
   postgres::Pool requests_;
   postgres::Pool checks_;
   std::atomic<bool> was_full_ = false;
+  CallerKeeper callers_;
 
   std::mutex mutex_;
   // What the records in memory are from.

@@ -148,6 +148,24 @@ CREATE TABLE setbacks (
   is_damage INTEGER NOT NULL,
   is_audited INTEGER NOT NULL
 ) STRICT;
+
+-- What authenticates the callers. A deleted one keeps its state.
+CREATE TABLE caller_states (
+  name TEXT PRIMARY KEY,
+  revision INTEGER NOT NULL,
+  doubts INTEGER NOT NULL,
+  tag BLOB NOT NULL
+) STRICT, WITHOUT ROWID;
+CREATE TABLE caller_root (id INTEGER PRIMARY KEY CHECK (id = 1), sealed BLOB NOT NULL) STRICT;
+-- For a restore: the revisions that each has had before, and the credentials that were taken away.
+CREATE TABLE caller_history (
+  name TEXT NOT NULL,
+  revision INTEGER NOT NULL,
+  PRIMARY KEY (name, revision)
+) STRICT, WITHOUT ROWID;
+CREATE TABLE revoked_credentials (
+  digest BLOB PRIMARY KEY CHECK (length(digest) = 32)
+) STRICT, WITHOUT ROWID;
 )";
 
 }  // namespace

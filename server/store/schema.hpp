@@ -77,6 +77,7 @@ keys::Standings read_standings(sql::Database& database);
 std::size_t resume_redemption(sql::Database& database, std::span<const token_list::EntryPtr> keys);
 bool purge_some(sql::Database& database, const token_list::Entry& key);
 
+// As they are stored, and not authenticated: see caller_tables.hpp.
 std::vector<callers::Caller> read_callers(sql::Database& database);
 void write_caller(sql::Database& database, const callers::Caller& caller);
 void erase_caller(sql::Database& database, const std::string& name);

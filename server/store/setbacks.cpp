@@ -2,6 +2,7 @@
 
 #include <ctime>
 
+#include "store/caller_tables.hpp"
 #include "store/change_log.hpp"
 #include "store/schema.hpp"
 
@@ -22,6 +23,7 @@ std::size_t suspend_for(Database& database, const std::string& cause, bool is_da
 std::size_t record_setback(Database& database, const std::string& cause) {
   if (database.dialect() == sql::Dialect::postgres)
     log_change(database, latest_revision(database), Subject::everything, {});
+  hold_credentials(database);
   return suspend_for(database, cause, /*is_damage=*/false);
 }
 

@@ -2,6 +2,8 @@
 #include <utility>
 
 #include "deployment/postgres.hpp"
+#include "store/caller_keeper.hpp"
+#include "store/caller_tables.hpp"
 #include "store/failures.hpp"
 #include "store/file_watch.hpp"
 #include "store/schema.hpp"
@@ -20,11 +22,12 @@ constexpr const char* replaced = "the database's file was deleted or replaced: r
 
 class SqliteStore final : public Store {
  public:
-  explicit SqliteStore(const fs::path& file)
+  SqliteStore(const fs::path& file, const fs::path& data_folder)
       : database_(sql::open_database(file, schema())),
         reported_(generation()),
         keys_loaded_(reported_),
         callers_loaded_(reported_),
+        callers_(data_folder),
         watch_(file),
         // A crash may have come between a destruction and erase_traces().
         has_traces_(fs::file_size(fs::canonical(file) += "-wal") != 0) {
@@ -36,7 +39,15 @@ class SqliteStore final : public Store {
   std::optional<keys::Seal> load_seal() override { return read(read_seal); }
   keys::Contents load_keys() override { return read(read_keys, &keys_loaded_); }
   std::vector<callers::Caller> load_callers() override {
-    return read(read_callers, &callers_loaded_);
+    return read([&](sql::Database& database) { return callers_.load(database); }, &callers_loaded_);
+  }
+  bool was_revoked(const callers::Digest& digest) override {
+    return look([&] { return CallerKeeper::was_revoked(database_, digest); });
+  }
+  void unlock(std::shared_ptr<keys::Sealers> sealers) override {
+    if (!look([&] { return callers_.unlock(database_, std::move(sealers)); })) return;
+    in_ledger(Transaction::Kind::write, [&] { callers_.upgrade(database_); });
+    callers_.committed();
   }
 
   void put_key(const keys::KeyRecord& key, std::span<const std::uint32_t> numbers,
@@ -52,11 +63,24 @@ class SqliteStore final : public Store {
   void replace_keys(const keys::Contents& contents) override {
     write(keys_loaded_, [&] { write_keys(database_, contents); });
   }
+  void reseal(const keys::Contents& contents, const keys::Sealer& from,
+              const keys::Sealer& to) override {
+    write(keys_loaded_, [&] {
+      write_keys(database_, contents);
+      reseal_callers(database_, from, to);
+    });
+  }
   void put_caller(const callers::Caller& caller) override {
-    write(callers_loaded_, [&] { write_caller(database_, caller); });
+    write(callers_loaded_, [&] { callers_.put(database_, caller); });
+    callers_.committed();
   }
   void delete_caller(const std::string& name) override {
-    write(callers_loaded_, [&] { erase_caller(database_, name); });
+    write(callers_loaded_, [&] { callers_.erase(database_, name); });
+    callers_.committed();
+  }
+  void release_callers(std::span<const callers::Caller> released) override {
+    write(callers_loaded_, [&] { callers_.release(database_, released); });
+    callers_.committed();
   }
 
   void preview(keys::Charge& charge) override {
@@ -161,8 +185,8 @@ class SqliteStore final : public Store {
     }
   }
 
-  template <class Result>
-  Result read(Result (*reader)(sql::Database&), std::int64_t* loaded = nullptr) {
+  template <class Reader, class Result = std::invoke_result_t<Reader, sql::Database&>>
+  Result read(Reader reader, std::int64_t* loaded = nullptr) {
     return guarded([&] {
       const bool failed_before = std::exchange(load_failed_, true);
       const Transaction snapshot(database_, Transaction::Kind::read);
@@ -219,6 +243,7 @@ class SqliteStore final : public Store {
   std::int64_t reported_;
   std::int64_t keys_loaded_;
   std::int64_t callers_loaded_;
+  CallerKeeper callers_;
   FileWatch watch_;
   bool has_traces_;
   bool load_failed_ = false;
@@ -230,7 +255,7 @@ class SqliteStore final : public Store {
 std::unique_ptr<Store> open_store(const std::string& url, const fs::path& data_folder) {
   const fs::path file = database_file(url, data_folder);
   postgres::refuse_if_moved(file);
-  return naming_file("use", file, [&] { return std::make_unique<SqliteStore>(file); });
+  return naming_file("use", file, [&] { return std::make_unique<SqliteStore>(file, data_folder); });
 }
 
 }  // namespace pairgate::store

@@ -75,6 +75,10 @@ Option Command::list(Text name, Text kind, std::vector<std::string>& values, Tex
   return Option(parser_->add_option(name, values, help)->type_name(kind)->allow_extra_args(false));
 }
 
+Option Command::arguments(Text name, std::vector<std::string>& values, Text help) const {
+  return Option(parser_->add_option(name, values, help)->type_name(""));
+}
+
 Option Command::flag(Text name, bool& value, Text help) const {
   return Option(parser_->add_flag(name, value, help));
 }

@@ -94,6 +94,8 @@ class Command {
 
   // A positional argument that must be given. Returns this command.
   Command argument(Text name, std::string& value, Text help) const;
+  // Any number of them.
+  Option arguments(Text name, std::vector<std::string>& values, Text help) const;
   // Adds --out, which it returns, and --force.
   Option output(std::string& file, bool& may_replace, Text help) const;
   void footer(Text text) const;

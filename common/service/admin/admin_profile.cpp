@@ -127,4 +127,13 @@ void reset_admin_profile(const fs::path& data, const tls::Certificates& certific
   certificates.mark_authority_in_use();
 }
 
+std::optional<Credential> own_credential(const fs::path& data,
+                                         const tls::Certificates& certificates) try {
+  const auto own = certificates.check_client(wire::read_profile(admin_file(data)).certificate);
+  return Credential{Credential::Kind::certificate, own.fingerprint, own.public_key_digest, 0,
+                    own.expire_time};
+} catch (const std::exception&) {
+  return std::nullopt;
+}
+
 }  // namespace pairgate::admin

@@ -18,4 +18,8 @@ void ensure_admin_profile(const std::filesystem::path& data, const wire::Address
 void reset_admin_profile(const std::filesystem::path& data, const tls::Certificates& certificates,
                          callers::Registry& registry);
 
+// The administrator's at this machine. Nothing if it cannot be read.
+std::optional<callers::Credential> own_credential(const std::filesystem::path& data,
+                                                  const tls::Certificates& certificates);
+
 }  // namespace pairgate::admin

@@ -1,4 +1,4 @@
 pairgate_part(callers
-  SOURCES grants.cpp registry.cpp
+  SOURCES doubts.cpp grants.cpp registry.cpp
   EXPORTS ALL
   USES pairgate_base pairgate_refusal)

@@ -1,9 +1,12 @@
 // Who may call, as callers.proto describes it. Times are seconds since 1970.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
+#include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace pairgate::callers {
@@ -27,17 +30,38 @@ struct Credential {
   Digest certified_key{};
   std::int64_t create_time = 0;
   std::int64_t expire_time = 0;  // 0 for never
+  // The database has gone back in time, so it may have been revoked. It is refused until confirmed.
+  bool is_held = false;
 
   friend bool operator==(const Credential&, const Credential&) = default;
 };
 
 struct Caller {
+  // One that is not sound is served nothing.
+  enum class Record {
+    sound,
+    corrupt,
+    untagged,  // written without the wrapping key, as reset-admin may
+  };
+
   std::string name;
   std::vector<Grant> grants{};
   std::uint32_t rate_limit = 0;
   std::vector<Credential> credentials{};
   std::int64_t create_time = 0;
   std::uint32_t token_quota = 0;
+  bool grants_in_doubt = false;  // they may have been narrowed in the time that was lost
+  Record record = Record::sound;
+
+  bool is_sound() const { return record == Record::sound; }
+  bool is_in_doubt() const {
+    return grants_in_doubt || std::any_of(credentials.begin(), credentials.end(),
+                                          [](const Credential& each) { return each.is_held; });
+  }
+  void set_doubt(bool is_doubted) {
+    grants_in_doubt = is_doubted;
+    for (Credential& each : credentials) each.is_held = is_doubted;
+  }
 
   friend bool operator==(const Caller&, const Caller&) = default;
 };
@@ -51,6 +75,14 @@ class CallerStore {
   // Adds the caller, or replaces the one of that name, whole.
   virtual void put_caller(const Caller& caller) = 0;
   virtual void delete_caller(const std::string& name) = 0;
+  // Stores callers that differ from what it has only in being in no doubt.
+  virtual void release_callers(std::span<const Caller> released) {
+    for (const Caller& caller : released) put_caller(caller);
+  }
+  // Whether it remembers that this credential was taken away.
+  virtual bool was_revoked(const Digest& /*digest*/) { return false; }
+  // For messages. It has the subcommands "list" and "confirm".
+  virtual std::string_view callers_command() const { return "pairgate caller"; }
 };
 
 }  // namespace pairgate::callers

@@ -22,16 +22,17 @@ struct Claim {
 
   std::string credential_id() const { return proof ? callers::credential_id(proof->digest) : ""; }
 
-  // Null for a stranger.
+  // Null for a stranger, and for a credential that is held.
   Registry::CallerPtr caller() const {
     static const auto unchecked = std::make_shared<const Caller>(Caller{"", {everything()}});
     if (!registry) return unchecked;
     return proof ? registry->identify(proof->kind, proof->digest) : nullptr;
   }
 
-  // Throws Refusal for a stranger.
+  // Throws Refusal for those.
   Registry::CallerPtr known_caller() const {
     if (auto found = caller()) return found;
+    if (proof) registry->refuse_if_doubted(proof->kind, proof->digest);
     throw Refusal(Refusal::Code::unauthenticated, "UNKNOWN_CALLER",
                   proof ? "this certificate or API key is not registered, or is revoked or expired"
                         : "the call has neither a client certificate nor an API key");

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <utility>
 
 #include "refusal/refusal.hpp"
 
@@ -62,6 +63,27 @@ void check_identity_pattern(const std::string& pattern) {
         "an identity pattern has 1 to 1,024 bytes, and no control character");
 }
 
+// Whether it matches all that `narrow` does. Only a star in it can match a star in the other.
+bool covers(const std::string& wide, const std::string& narrow) {
+  const bool has_escape = (wide + narrow).find('\\') != std::string::npos;
+  return wide == narrow || wide == "*" || (!has_escape && matches(wide, narrow));
+}
+
+std::vector<std::string> common_patterns(const std::vector<std::string>& a,
+                                         const std::vector<std::string>& b) {
+  std::vector<std::string> common;
+  const auto take = [&](const auto& own, const auto& other) {
+    for (const std::string& pattern : own) {
+      const auto has_it = [&](const std::string& wide) { return covers(wide, pattern); };
+      if (std::ranges::any_of(other, has_it) && std::ranges::none_of(common, has_it))
+        common.push_back(pattern);
+    }
+  };
+  take(a, b);
+  take(b, a);
+  return common;
+}
+
 }  // namespace
 
 // Each piece between stars is taken at its first place, which leaves the most room for the rest.
@@ -114,6 +136,21 @@ void require(const Caller& caller, std::string_view operation, std::string_view 
       return;
   }
   throw not_granted(caller, operation, key, " for this identity");
+}
+
+std::vector<Grant> common_grants(std::span<const Grant> a, std::span<const Grant> b) {
+  if (std::ranges::equal(a, b)) return {a.begin(), a.end()};
+  std::vector<Grant> common;
+  for (const Grant& first : a) {
+    for (const Grant& second : b) {
+      Grant both{common_patterns(first.operations, second.operations),
+                 common_patterns(first.keys, second.keys),
+                 common_patterns(first.identities, second.identities)};
+      if (!both.operations.empty() && std::ranges::count(common, both) == 0)
+        common.push_back(std::move(both));
+    }
+  }
+  return common;
 }
 
 void check_grants(std::span<const Grant> grants, std::span<const std::string> operations) {

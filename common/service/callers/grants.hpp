@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "callers/caller.hpp"
 
@@ -28,6 +29,9 @@ void require(const Caller& caller, std::string_view operation, std::string_view 
 
 // Throws Refusal (INVALID_FIELD) unless the grants are well formed, and name only these operations.
 void check_grants(std::span<const Grant> grants, std::span<const std::string> operations);
+
+// Grants that allow nothing but what both allow. A pattern stays if one of the other's covers it.
+std::vector<Grant> common_grants(std::span<const Grant> a, std::span<const Grant> b);
 
 inline Grant everything() { return {{"*"}, {"*"}, {"*"}}; }
 

@@ -18,11 +18,7 @@ constexpr std::size_t max_credentials = 16;
 constexpr std::size_t id_bytes = 8;
 
 void check_name(std::string_view name) {
-  constexpr std::string_view allowed =
-      "._-@ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789";
-  constexpr std::string_view punctuation = allowed.substr(0, 4);
-  if (name.empty() || name.size() > max_name_bytes || name.find_first_of(punctuation) == 0 ||
-      name.find_first_not_of(allowed) != std::string_view::npos) {
+  if (!is_caller_name(name)) {
     throw Refusal::invalid_field(
         "a caller's name is 1 to 64 letters, digits and . _ - @, starting with a letter or digit");
   }
@@ -33,8 +29,9 @@ bool is_current(const Credential& credential) {
 }
 
 bool is_administrator(const Caller& caller) {
-  return allows(caller, manage_callers) &&
-         std::any_of(caller.credentials.begin(), caller.credentials.end(), is_current);
+  return caller.is_sound() && allows(caller, manage_callers) &&
+         std::any_of(caller.credentials.begin(), caller.credentials.end(),
+                     [](const Credential& each) { return is_current(each) && !each.is_held; });
 }
 
 const Credential& credential_of(const Caller& caller, const Digest& digest) {
@@ -44,39 +41,80 @@ const Credential& credential_of(const Caller& caller, const Digest& digest) {
 
 }  // namespace
 
+bool is_caller_name(std::string_view name) {
+  constexpr std::string_view allowed =
+      "._-@ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789";
+  constexpr std::string_view punctuation = allowed.substr(0, 4);
+  return !name.empty() && name.size() <= max_name_bytes && name.find_first_of(punctuation) != 0 &&
+         name.find_first_not_of(allowed) == std::string_view::npos;
+}
+
 std::string credential_id(const Digest& digest) { return to_hex(ByteView(digest).first(id_bytes)); }
 
 Registry::Registry(CallerStore& store, std::vector<std::string> operations)
     : store_(store), operations_(std::move(operations)) {}
 
-void Registry::load() {
-  const std::scoped_lock changing(changing_);
-  decltype(by_name_) names;
-  decltype(by_credential_) credentials;
-  for (Caller& stored : store_.load_callers()) {
-    const auto caller = std::make_shared<const Caller>(std::move(stored));
-    names[caller->name] = caller;
-    for (const Credential& each : caller->credentials) credentials[each.digest] = caller;
+void Registry::Index::put(const CallerPtr& caller) {
+  forget(caller->name);
+  by_name[caller->name] = caller;
+  if (!caller->is_sound()) corrupt.insert(caller->name);
+  for (const Credential& each : caller->credentials) {
+    // A forged record must not take a credential from its owner.
+    CallerPtr& owner = by_credential[each.digest];
+    if (!owner || caller->is_sound()) owner = caller;
+    held += each.is_held ? 1 : 0;
   }
-  const std::scoped_lock lock(mutex_);
-  by_name_.swap(names);
-  by_credential_.swap(credentials);
+}
+
+void Registry::Index::forget(const std::string& name) {
+  const auto found = by_name.find(name);
+  if (found == by_name.end()) return;
+  for (const Credential& each : found->second->credentials) {
+    const auto owner = by_credential.find(each.digest);
+    if (owner != by_credential.end() && owner->second == found->second) by_credential.erase(owner);
+    held -= each.is_held ? 1 : 0;
+  }
+  corrupt.erase(name);
+  by_name.erase(found);
 }
 
 // The lookup's timing depends only on a digest, which tells nothing of the key behind it.
-Registry::CallerPtr Registry::identify(Credential::Kind kind, const Digest& digest) const {
-  const std::shared_lock lock(mutex_);
-  const auto found = by_credential_.find(digest);
-  if (found == by_credential_.end()) return nullptr;
+std::pair<Registry::CallerPtr, const Credential*> Registry::Index::find(
+    Credential::Kind kind, const Digest& digest) const {
+  const auto found = by_credential.find(digest);
+  if (found == by_credential.end()) return {};
   // The kind matters: a certificate is public, and must not pass as an API key.
   const Credential& credential = credential_of(*found->second, digest);
-  return credential.kind == kind && is_current(credential) ? found->second : nullptr;
+  if (credential.kind != kind || !is_current(credential)) return {};
+  return {found->second, &credential};
+}
+
+void Registry::load() {
+  const std::scoped_lock changing(changing_);
+  Index loaded;
+  for (Caller& stored : store_.load_callers())
+    loaded.put(std::make_shared<const Caller>(std::move(stored)));
+  const CallerPtr administrator = reinstated(loaded);
+  if (administrator) loaded.put(administrator);
+  {
+    const std::scoped_lock lock(mutex_);
+    std::swap(index_, loaded);
+  }
+  is_administrator_unsaved_ = administrator != nullptr;
+  save_administrator();
+}
+
+Registry::CallerPtr Registry::identify(Credential::Kind kind, const Digest& digest) const {
+  const std::shared_lock lock(mutex_);
+  auto [caller, credential] = index_.find(kind, digest);
+  return caller && caller->is_sound() && !credential->is_held ? std::move(caller) : nullptr;
 }
 
 Registry::CallerPtr Registry::get(std::string_view name) const {
   check_name(name);
   const std::shared_lock lock(mutex_);
-  if (const auto found = by_name_.find(name); found != by_name_.end()) return found->second;
+  if (const auto found = index_.by_name.find(name); found != index_.by_name.end())
+    return found->second;
   throw Refusal(Code::not_found, "CALLER_NOT_FOUND",
                 "there is no caller named \"" + std::string(name) + '"');
 }
@@ -84,7 +122,8 @@ Registry::CallerPtr Registry::get(std::string_view name) const {
 std::vector<Registry::CallerPtr> Registry::list(std::string_view after, std::size_t limit) const {
   const std::shared_lock lock(mutex_);
   std::vector<CallerPtr> page;
-  for (auto at = by_name_.upper_bound(after); at != by_name_.end() && page.size() < limit; ++at)
+  for (auto at = index_.by_name.upper_bound(after);
+       at != index_.by_name.end() && page.size() < limit; ++at)
     page.push_back(at->second);
   return page;
 }
@@ -94,8 +133,8 @@ Registry::CallerPtr Registry::create(const std::string& name, const std::vector<
   check_name(name);
   check_grants(grants, operations_);
   const std::scoped_lock changing(changing_);
-  const auto found = by_name_.find(name);
-  if (found == by_name_.end())
+  const auto found = index_.by_name.find(name);
+  if (found == index_.by_name.end() || !found->second->is_sound())
     return save({name, grants, rate_limit, {}, std::time(nullptr), token_quota});
   if (found->second->grants == grants && found->second->rate_limit == rate_limit &&
       found->second->token_quota == token_quota)
@@ -110,9 +149,10 @@ Registry::CallerPtr Registry::update(std::string_view name,
                                      std::optional<std::uint32_t> token_quota) {
   if (grants) check_grants(*grants, operations_);
   const std::scoped_lock changing(changing_);
-  const CallerPtr before = get(name);
+  const CallerPtr before = get_sound(name);
   Caller after = *before;
   after.grants = grants.value_or(after.grants);
+  if (grants) after.grants_in_doubt = false;
   after.rate_limit = rate_limit.value_or(after.rate_limit);
   after.token_quota = token_quota.value_or(after.token_quota);
   keep_an_administrator(*before, after);
@@ -125,15 +165,16 @@ void Registry::remove(std::string_view name) {
   keep_an_administrator(*before, {});
   store_.delete_caller(before->name);
   const std::scoped_lock lock(mutex_);
-  forget(before->name);
+  index_.forget(before->name);
 }
 
 Credential Registry::add_credential(std::string_view name, Credential credential) {
   const std::scoped_lock changing(changing_);
-  Caller caller = *get(name);
-  if (const auto owner = by_credential_.find(credential.digest); owner != by_credential_.end()) {
-    const Credential& held = credential_of(*owner->second, credential.digest);
-    if (owner->second->name == name && held.kind == credential.kind) return held;
+  Caller caller = *get_sound(name);
+  if (const auto owner = index_.by_credential.find(credential.digest);
+      owner != index_.by_credential.end()) {
+    const Credential& known = credential_of(*owner->second, credential.digest);
+    if (owner->second->name == name && known.kind == credential.kind) return known;
     throw Refusal(Code::already_exists, "CREDENTIAL_IN_USE",
                   "the caller \"" + owner->second->name + "\" already has this credential");
   }
@@ -153,7 +194,7 @@ Credential Registry::add_credential(std::string_view name, Credential credential
 
 Registry::CallerPtr Registry::revoke_credential(std::string_view name, std::string_view id) {
   const std::scoped_lock changing(changing_);
-  const CallerPtr before = get(name);
+  const CallerPtr before = get_sound(name);
   Caller after = *before;
   const auto has_id = [&](const Credential& each) { return credential_id(each.digest) == id; };
   if (std::erase_if(after.credentials, has_id) == 0) {
@@ -173,7 +214,7 @@ void Registry::reset_administrator(const std::string& name, Credential credentia
 
 void Registry::keep_an_administrator(const Caller& before, const Caller& after) const {
   if (!is_administrator(before) || is_administrator(after)) return;
-  for (const auto& [name, other] : by_name_) {
+  for (const auto& [name, other] : index_.by_name) {
     if (name != before.name && is_administrator(*other)) return;
   }
   throw Refusal(Code::failed_precondition, "LAST_ADMINISTRATOR",
@@ -185,17 +226,8 @@ Registry::CallerPtr Registry::save(Caller caller) {
   store_.put_caller(caller);
   auto saved = std::make_shared<const Caller>(std::move(caller));
   const std::scoped_lock lock(mutex_);
-  forget(saved->name);
-  by_name_[saved->name] = saved;
-  for (const Credential& each : saved->credentials) by_credential_[each.digest] = saved;
+  index_.put(saved);
   return saved;
-}
-
-void Registry::forget(const std::string& name) {
-  const auto found = by_name_.find(name);
-  if (found == by_name_.end()) return;
-  for (const Credential& each : found->second->credentials) by_credential_.erase(each.digest);
-  by_name_.erase(found);
 }
 
 }  // namespace pairgate::callers

@@ -40,10 +40,18 @@ Daemon::Daemon(const Settings& settings, Storage storage)
       certificates_(start_log_and_tls(settings, storage_)),
       callers_(storage_.callers, storage_.operations),
       audit_(settings.audit_file) {
+  if (certificates_) {
+    callers_.trust_administrator(
+        [this] { return admin::own_credential(settings_.data, *certificates_); });
+  }
   callers_.load();
   metrics_.gauge("pairgate_ready", "1 if the server has no problem, otherwise 0.",
                  [this] { return problems().empty() ? 1.0 : 0.0; });
   if (!certificates_) return;
+  metrics_.gauge("pairgate_held_credentials", "Credentials that are refused until confirmed.",
+                 [this] { return static_cast<double>(callers_.held_credentials()); });
+  metrics_.gauge("pairgate_corrupt_callers", "Callers whose records failed the integrity check.",
+                 [this] { return static_cast<double>(callers_.corrupt_callers()); });
   metrics_.gauge("pairgate_certificate_expiry_timestamp_seconds",
                  "When the server's certificate ends.",
                  [this] { return static_cast<double>(certificates_->expire_time()); });
@@ -97,6 +105,10 @@ void Daemon::keep_up(const Program& program, const std::vector<Service>& service
   if (const auto cause = audit_.maintain())
     problems_.add("the audit log cannot be written", *cause);
   if (certificates_) check_certificate();
+  if (!settings_.insecure) {
+    callers_.reinstate_administrator();
+    for (const auto& [text, cause] : callers_.problems()) problems_.add(text, cause);
+  }
   problems_.publish();
 
   const bool is_ready = problems().empty();

@@ -29,7 +29,9 @@ struct MemoryStore final : callers::CallerStore {
     rows[caller.name] = caller;
   }
   void delete_caller(const std::string& name) override { rows.erase(name); }
+  bool was_revoked(const callers::Digest& digest) override { return digest == revoked; }
 
+  callers::Digest revoked{};
   std::map<std::string, Caller> rows;
   bool full = false;
 };
@@ -122,6 +124,94 @@ TEST_CASE_METHOD(Registered, "the last administrator cannot be lost") {
   registry.add_credential("next", {.digest = {2}});
   registry.remove("admin");
   CHECK_FALSE(registry.identify(Kind::api_key, {1}));
+}
+
+struct SetBack : Registered {
+  SetBack() {
+    registry.create("c", {{{"sign"}, {"*"}}}, 0);
+    registry.add_credential("c", {.digest = {2}});
+    registry.add_credential("admin", {.digest = {3}, .certified_key = {3}, .expire_time = far});
+    for (auto& [name, caller] : store.rows) caller.set_doubt(true);
+    registry.trust_administrator([this] { return own; });
+  }
+
+  // The credentials that are served, once they are read again.
+  std::string served() {
+    registry.load();
+    std::string found;
+    for (std::uint8_t each = 1; each < 9; ++each)
+      found += registry.identify(Kind::api_key, {each}) ? std::to_string(each) : "";
+    return found;
+  }
+
+  static constexpr std::int64_t far = 9'000'000'000;
+  Credential own{.digest = {1}, .expire_time = far};
+};
+
+TEST_CASE_METHOD(SetBack, "after a setback only this machine's administrator is served") {
+  CHECK(served() == "1");
+  CHECK(registry.held_credentials() == 2);
+  CHECK(registry.problems().at(0).text.find("`pairgate caller confirm") != std::string::npos);
+  // One that is held could not take over.
+  CHECK(refusal_of<Refusal>([&] {
+          registry.revoke_credential("admin", callers::credential_id({1}));
+        }) == "LAST_ADMINISTRATOR");
+
+  const std::vector<std::string> names{"c", "nobody"};
+  CHECK(refusal_of<Refusal>([&] { registry.confirm(names); }) == "CALLER_NOT_FOUND");
+  CHECK(served() == "1");
+  CHECK(registry.confirm(std::span(names).first(1)) == 1);
+  CHECK(served() == "12");
+  CHECK(registry.confirm_all() == 1);
+  CHECK(registry.confirm_all() == 0);
+  CHECK(served() == "123");
+  CHECK(registry.problems().empty());
+}
+
+TEST_CASE_METHOD(SetBack, "an administrator that a setback lost is put back, even on a full disk") {
+  own.digest = {4};
+  if (GENERATE(false, true)) store.rows.erase("admin");
+  store.full = true;
+  CHECK(served() == "4");
+  store.full = false;
+  registry.confirm_all();
+  CHECK(served() == "24");
+}
+
+TEST_CASE_METHOD(SetBack, "an administrator that was taken away is not put back") {
+  own.digest = {4};
+  SECTION("revoked") { store.revoked = own.digest; }
+  SECTION("replaced by a later one") { own.expire_time = far - 1; }
+  SECTION("with no setback") {
+    for (auto& [name, caller] : store.rows) caller.set_doubt(false);
+    if (GENERATE(false, true)) store.rows.erase("admin");
+  }
+  CHECK(served().find('4') == std::string::npos);
+}
+
+TEST_CASE("common grants allow nothing that either side refuses") {
+  Seeded random;
+  const auto words = [&](std::string_view letters) {
+    std::vector<std::string> all(1 + random.below(2));
+    for (std::string& text : all) {
+      text.resize(1 + random.below(3));
+      for (char& c : text) c = letters[random.below(letters.size())];
+    }
+    return all;
+  };
+  const auto any_grant = [&] { return callers::Grant{words("a**"), words("ab**\\")}; };
+  int allowed = 0;
+  for (int round = 0; round < 5'000; ++round) {
+    const Caller a{"a", {any_grant(), any_grant()}};
+    const Caller b{"b", {any_grant(), any_grant()}};
+    const std::string operation = words("ab")[0];
+    const std::string key = words("ab*")[0];
+    if (!callers::allows({"c", callers::common_grants(a.grants, b.grants)}, operation, key))
+      continue;
+    ++allowed;
+    if (!callers::allows(a, operation, key) || !callers::allows(b, operation, key)) FAIL(round);
+  }
+  CHECK(allowed > 500);
 }
 
 }  // namespace

@@ -120,7 +120,7 @@ TEST_CASE_METHOD(Folder, "a wrong key or a damaged seal is refused, and nothing 
                      [&] { reopen(WrappingKey::from_passphrase("p", "the test")); }),
                  "under a wrapping key"));
   edit(GENERATE("UPDATE seal SET scrypt_cost = 60", "UPDATE seal SET key_check = x''",
-                "UPDATE seal SET format = 2", "DELETE FROM seal"));
+                "UPDATE seal SET format = 1", "UPDATE seal SET format = 3", "DELETE FROM seal"));
   CHECK(contains(complaint<std::invalid_argument>([&] { reopen(); }), "missing or damaged"));
   CHECK(sealed_secrets(database).size() == 1);
 }

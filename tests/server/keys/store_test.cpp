@@ -2,6 +2,7 @@
 #include <future>
 
 #include "folder.hpp"
+#include "openssl/hkdf.hpp"
 #include "store/backup.hpp"
 #include "store/schema.hpp"
 #include "support/catch.hpp"
@@ -44,6 +45,11 @@ TEST_CASE("a wrong database URL is refused, and is never repeated") {
 }
 
 TEST_CASE_METHOD(BackedUp, "a database of schema 1 opens whole, and can then hold token keys") {
+  const keys::WrappingKey key = wrapping_key();
+  Bytes check(32);
+  openssl::hkdf_sha256(check, key.bytes(), store->load_seal()->salt,
+                       view_of("pairgate seal check 1"));
+  sql::open_sqlite(file).run("UPDATE seal SET format = 1, key_check = ?", check);
   close();
   fs::remove(database);
   const sql::Schema first{store::schema().application_id, store::schema().migrations.first(1)};

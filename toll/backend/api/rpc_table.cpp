@@ -181,6 +181,7 @@ service::RpcTable rpc_table(Context& context, telemetry::AuditLog& audit) {
       {"DecideCase",      operate,   admin, each_change, wiped, on(decide_case)},
       {"PutCaller",       operate,   admin, each_change, wiped, on(put_caller)},
       {"DeleteCaller",    operate,   admin, each_change, wiped, on(delete_caller)},
+      {"ConfirmOperators", operate,  admin, each_change, wiped, on(confirm_operators)},
       {"ListCallers",     operate,   admin, unaudited,   wiped, on(list_callers)},
       {"ReleaseReader",   operate,   admin, each_change, wiped, on(release_reader)},
       {"VoidResults",     operate,   admin, each_change, wiped, on(void_results)},

@@ -97,8 +97,16 @@ class Server {
         bookkeeper_.run([](Seconds /*now*/) { return true; });
     });
     problems.check("pairgated cannot be reached, or is not ready", [&] {
-      const ServerInfo info = context_.signer.with_timeout(2s).server_info();
-      if (!info.problems.empty()) throw std::runtime_error(info.problems.front());
+      try {
+        const ServerInfo info = context_.signer.with_timeout(2s).server_info();
+        if (!info.problems.empty()) throw std::runtime_error(info.problems.front());
+      } catch (const ServiceError& error) {
+        if (error.reason() != "CREDENTIAL_HELD") throw;
+        problems.add(
+            "pairgated holds the toll's credential, as its database has gone back in time: its "
+            "administrator must run `pairgate caller confirm NAME`, with the toll's caller",
+            error.what());
+      }
     });
     return is_reachable;
   }

@@ -51,6 +51,27 @@ v1::DeleteCallerResponse delete_caller(Context& context, const v1::DeleteCallerR
   return {};
 }
 
+v1::ConfirmOperatorsResponse confirm_operators(Context& context,
+                                               const v1::ConfirmOperatorsRequest& request) {
+  require(request.all() == request.names().empty(), "give either the operators' names, or all");
+  for (const std::string& name : request.names()) check_caller_name(name);
+  v1::ConfirmOperatorsResponse response;
+  response.set_confirmed(context.store.write(all_callers, [&](Transaction db) {
+    std::int64_t count = request.all() ? release_operators(db) : 0;
+    for (const std::string& name : request.names()) {
+      const auto released = release_operator(db, name);
+      if (!released) {
+        throw Refusal(Code::not_found, "CALLER_NOT_FOUND",
+                      "there is no operator named \"" + name + '"');
+      }
+      count += *released;
+    }
+    return static_cast<std::uint32_t>(count);
+  }));
+  context.hooks.reload_callers();
+  return response;
+}
+
 v1::ListCallersResponse list_callers(Context& context, const v1::ListCallersRequest& request) {
   return context.store.read(
       [&](Snapshot db) { return caller_page(db, request.page_token(), page_size(request)); });

@@ -34,6 +34,8 @@ v1::GetCaseResponse get_case(Context& context, const v1::GetCaseRequest& request
 v1::DecideCaseResponse decide_case(Context& context, const v1::DecideCaseRequest& request);
 v1::PutCallerResponse put_caller(Context& context, const v1::PutCallerRequest& request);
 v1::DeleteCallerResponse delete_caller(Context& context, const v1::DeleteCallerRequest& request);
+v1::ConfirmOperatorsResponse confirm_operators(Context& context,
+                                               const v1::ConfirmOperatorsRequest& request);
 v1::ListCallersResponse list_callers(Context& context, const v1::ListCallersRequest& request);
 v1::ReleaseReaderResponse release_reader(Context& context, const v1::ReleaseReaderRequest& request);
 v1::VoidResultsResponse void_results(Context& context, const v1::VoidResultsRequest& request);

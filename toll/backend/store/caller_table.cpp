@@ -6,12 +6,13 @@ namespace pairgate::toll::backend {
 namespace {
 
 const std::string select_callers =
-    "SELECT name, role, kind, digest, expire_time FROM callers WHERE length(digest) = 32";
+    "SELECT name, role, kind, digest, expire_time, is_held FROM callers WHERE length(digest) = 32";
 
 StoredCaller read_caller(const Row& row) {
   StoredCaller caller;
   callers::Credential& credential = caller.credential;
-  row.read(caller.name, caller.role, credential.kind, credential.digest, credential.expire_time);
+  row.read(caller.name, caller.role, credential.kind, credential.digest, credential.expire_time,
+           credential.is_held);
   return caller;
 }
 
@@ -31,7 +32,7 @@ std::vector<StoredCaller> callers_like(Snapshot db, const StoredCaller& caller) 
 v1::ListCallersResponse caller_page(Snapshot db, std::string_view after, int size) {
   const std::string query = fmt::format(
       "SELECT name, role, last_time, clock_offset, backlog, records, missing, discarded,"
-      " (SELECT {} FROM queues WHERE reader = id), quarantine"
+      " (SELECT {} FROM queues WHERE reader = id), quarantine, is_held"
       " FROM (SELECT name FROM callers UNION SELECT name FROM readers WHERE last_time != 0) names"
       " LEFT JOIN callers USING (name) LEFT JOIN readers USING (name)"
       " WHERE name > ? ORDER BY name LIMIT ?",
@@ -49,6 +50,7 @@ v1::ListCallersResponse caller_page(Snapshot db, std::string_view after, int siz
     caller.set_discarded(row.integer(7));
     caller.set_junk(row.integer(8));
     caller.set_quarantine(row.text(9));
+    caller.set_held(row.get<bool>(10));
     return caller;
   });
 }
@@ -56,9 +58,26 @@ v1::ListCallersResponse caller_page(Snapshot db, std::string_view after, int siz
 void save_caller(Transaction db, const StoredCaller& caller) {
   const callers::Credential& credential = caller.credential;
   db->run(
-      "INSERT INTO callers VALUES (?1, ?2, ?3, ?4, ?5) ON CONFLICT (name) DO UPDATE"
-      " SET role = ?2, kind = ?3, digest = ?4, expire_time = ?5",
+      "INSERT INTO callers VALUES (?1, ?2, ?3, ?4, ?5, 0) ON CONFLICT (name) DO UPDATE"
+      " SET role = ?2, kind = ?3, digest = ?4, expire_time = ?5, is_held = 0",
       caller.name, caller.role, credential.kind, credential.digest, credential.expire_time);
+}
+
+void hold_operators(Transaction db) {
+  db->run("UPDATE callers SET is_held = 1 WHERE role = ?", v1::ROLE_OPERATOR);
+}
+
+std::int64_t release_operators(Transaction db) {
+  db->run("UPDATE callers SET is_held = 0 WHERE is_held <> 0");
+  return db->changes();
+}
+
+std::optional<std::int64_t> release_operator(Transaction db, const std::string& name) {
+  if (db->integer("SELECT count(*) FROM callers WHERE name = ? AND role = ?", name,
+                  v1::ROLE_OPERATOR) == 0)
+    return std::nullopt;
+  db->run("UPDATE callers SET is_held = 0 WHERE name = ? AND is_held <> 0", name);
+  return db->changes();
 }
 
 std::vector<callers::Caller> CallerTable::load_callers() {

@@ -25,7 +25,14 @@ struct StoredCaller {
 std::vector<StoredCaller> callers_like(Snapshot db, const StoredCaller& caller);
 // With the readers that have called, and have no credential any more.
 v1::ListCallersResponse caller_page(Snapshot db, std::string_view after, int size);
+// It is not held afterwards.
 void save_caller(Transaction db, const StoredCaller& caller);
+
+// For a setback, in which an operator's removal may have been lost. Readers are never held.
+void hold_operators(Transaction db);
+// These return how many were held. The second gives nothing if there is no such operator.
+std::int64_t release_operators(Transaction db);
+std::optional<std::int64_t> release_operator(Transaction db, const std::string& name);
 
 // The table as the server's registry reads it.
 class CallerTable final : public callers::CallerStore {
@@ -36,7 +43,8 @@ class CallerTable final : public callers::CallerStore {
   // The registry writes only the administrator.
   void put_caller(const callers::Caller& caller) override;
   void delete_caller(const std::string& name) override;
-  // An operator for this process alone.
+  std::string_view callers_command() const override { return "pairgate-toll operators"; }
+  // An operator for this process alone, which is never held.
   void admit_console(const callers::Digest& api_key_digest);
 
  private:

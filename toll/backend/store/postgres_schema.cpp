@@ -175,6 +175,7 @@ CREATE TABLE heard (party BIGINT, number BIGINT, PRIMARY KEY (party, number));
 ALTER TABLE vehicles ADD COLUMN fingerprint BIGINT NOT NULL DEFAULT 0;
 ALTER TABLE vehicles ADD COLUMN sealed_code BYTEA NOT NULL DEFAULT '';
 ALTER TABLE bills ADD COLUMN fingerprint BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE callers ADD COLUMN is_held BIGINT NOT NULL DEFAULT 0;
 )sql";
 
 }  // namespace

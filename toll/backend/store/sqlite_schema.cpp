@@ -145,6 +145,7 @@ CREATE TABLE heard (party INTEGER, number INTEGER, PRIMARY KEY (party, number)) 
 ALTER TABLE vehicles ADD COLUMN fingerprint INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE vehicles ADD COLUMN sealed_code BLOB NOT NULL DEFAULT x'';
 ALTER TABLE bills ADD COLUMN fingerprint INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE callers ADD COLUMN is_held INTEGER NOT NULL DEFAULT 0;
 )sql";
 
 constexpr std::array books_migrations{books_version_1, books_version_2};

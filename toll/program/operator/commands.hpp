@@ -25,8 +25,10 @@ struct Options {
   std::string reference;
   std::string reason;
   std::optional<std::string> holder;
+  std::vector<std::string> names;
   Seconds start = 0;
   Seconds end = 0;
+  bool all = false;
   bool dry_run = false;
   bool force = false;
   bool prepaid = false;
@@ -49,7 +51,7 @@ Body list_accounts, show_statement, update_account, export_ledger, list_cases, e
 ExitStatus post(v1::EntryKind kind, const GlobalOptions& global, const Options& options);
 ExitStatus decide(v1::CaseState decision, const GlobalOptions& global, const Options& options);
 
-Body list_readers, release_reader, void_results, list_operators;
+Body list_readers, release_reader, void_results, list_operators, confirm_operators;
 ExitStatus add_caller(v1::Role role, const GlobalOptions& global, const Options& options);
 ExitStatus remove_caller(v1::Role role, const GlobalOptions& global, const Options& options);
 

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/files.hpp"
+#include "base/numbers.hpp"
 #include "connection/credentials.hpp"
 #include "connection/endpoint.hpp"
 #include "openssl/sha256.hpp"
@@ -127,7 +128,7 @@ ExitStatus list_readers(const GlobalOptions& global, const Options& /*options*/)
                              "missing", "discarded", "junk", "quarantine"});
   for_each_caller(session, v1::ROLE_READER, [&](const v1::TollCaller& reader) {
     const Cell has_key = Cell::flag(reader.role() == v1::ROLE_READER);
-    table.add(session.row(reader).remove("role").set("has_key", has_key));
+    table.add(session.row(reader).remove("role").remove("held").set("has_key", has_key));
   });
   table.finish("no readers");
   return ExitStatus::success;
@@ -135,11 +136,26 @@ ExitStatus list_readers(const GlobalOptions& global, const Options& /*options*/)
 
 ExitStatus list_operators(const GlobalOptions& global, const Options& /*options*/) {
   const Session session(global);
-  Table table(session.json, {"name"});
-  for_each_caller(session, v1::ROLE_OPERATOR,
-                  [&](const auto& caller) { table.add(Row().set("name", caller.name())); });
+  Table table(session.json, {"name", "held"});
+  for_each_caller(session, v1::ROLE_OPERATOR, [&](const auto& caller) {
+    Row row = Row().set("name", caller.name());
+    if (caller.held() || !session.json) row.set("held", Cell::flag(caller.held()));
+    table.add(row);
+  });
   table.finish("no operators");
   return ExitStatus::success;
+}
+
+ExitStatus confirm_operators(const GlobalOptions& global, const Options& options) {
+  if (options.all != options.names.empty())
+    throw std::invalid_argument("name the operators to confirm, or give --all");
+  const Session session(global);
+  v1::ConfirmOperatorsRequest request;
+  request.set_all(options.all);
+  for (const std::string& name : options.names) request.add_names(composed(not_empty(name)));
+  const auto response = session.call<v1::ConfirmOperatorsResponse>(request);
+  return session.report(session.row(response),
+                        "confirmed " + counted(response.confirmed(), "operator"));
 }
 
 ExitStatus release_reader(const GlobalOptions& global, const Options& options) {

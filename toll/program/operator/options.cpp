@@ -190,6 +190,14 @@ void add_readers(Command group) {
   add_time(withdraw, "--end", given.end, "The first that is not voided").required();
 }
 
+void add_operators(Command group) {
+  add_callers(group, v1::ROLE_OPERATOR, list_operators);
+  const Command confirm =
+      add(group, "confirm", confirm_operators, "Release credentials that are held after a restore");
+  confirm.arguments("NAME", given.names, "Operators that should still be served");
+  confirm.flag("--all", given.all, "Every operator, with any that was removed in the lost time");
+}
+
 void add_all(Command program) {
   add(program, "status", show_status, "Show the server's problems and warnings");
   add_tariff(program.group("tariff", "Write, check and lower tariffs"));
@@ -202,8 +210,7 @@ void add_all(Command program) {
                              "Write each posting as a row of CSV");
   add_export(in_period(ledger));
   add_readers(program.group("readers", "Admit roadside readers, and watch their health"));
-  add_callers(program.group("operators", "Admit and remove operators"), v1::ROLE_OPERATOR,
-              list_operators);
+  add_operators(program.group("operators", "Admit and remove operators"));
 }
 
 }  // namespace

@@ -35,6 +35,8 @@ struct Credential {
   CredentialKind kind{};
   std::chrono::sys_seconds create_time;
   std::optional<std::chrono::sys_seconds> expire_time;
+  bool held = false;             // refused until its caller is confirmed
+  bool grants_in_doubt = false;  // as its caller's
 };
 
 // A credential with what ClientOptions needs to use it. The server has no copy of the secret.
@@ -52,6 +54,10 @@ struct Caller {
   std::vector<Credential> credentials;
   std::chrono::sys_seconds create_time;
   std::uint32_t token_quota = 0;  // under each version of a key; if 0, that version's quota
+  // They are from before the database went back in time, and may have been narrowed since.
+  bool grants_in_doubt = false;
+  // Its record was altered, so it is served nothing until it is deleted or created again.
+  bool corrupt = false;
 };
 
 // What is set replaces what the caller had.
@@ -89,6 +95,11 @@ class Admin {
   // std::invalid_argument if the text has none. Nothing else in the text is sent.
   Credential add_certificate(std::string_view name, std::string_view pem) const;
   Caller revoke_credential(std::string_view name, std::string_view id) const;
+
+  // When the server's database has gone back in time, every credential is held, as it may have been
+  // revoked since. These release them, and return how many of the callers were in doubt.
+  std::uint32_t confirm_callers(const std::vector<std::string>& names) const;
+  std::uint32_t confirm_all_callers() const;
 
  private:
   struct State;
