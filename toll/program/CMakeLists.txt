@@ -2,7 +2,7 @@ find_package(absl CONFIG REQUIRED)
 
 # The parsers of what people write, apart from the commands so that the fuzzer can link them.
 pairgate_part(program
-  SOURCES operator/cells.cpp operator/tariff_text.cpp
+  SOURCES operator/cells.cpp operator/tariff_text.cpp reader/admission_line.cpp
   EXPORTS ALL
   USES pairgate_cmdline pairgate_protocol)
 target_link_libraries(pairgate_program PRIVATE absl::strings absl::time ${UTF8PROC_LIBRARY})

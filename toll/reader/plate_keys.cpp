@@ -4,12 +4,15 @@
 
 #include <algorithm>
 #include <charconv>
+#include <utility>
 
 #include "base/file_descriptor.hpp"
 #include "base/hex.hpp"
+#include "base/state_folder.hpp"
 #include "openssl/aead.hpp"
 #include "openssl/hkdf.hpp"
 #include "openssl/random.hpp"
+#include "protocol/hashes.hpp"
 
 namespace pairgate::toll::reader {
 namespace {
@@ -30,80 +33,108 @@ Aead cipher_for(const SecretText& secret, ByteView salt) {
   return {Aead::Cipher::chacha20_poly1305, key.value};
 }
 
-}  // namespace
-
-void make_private_folder(const std::filesystem::path& folder) {
-  if (!std::filesystem::create_directories(folder)) return;
-  std::filesystem::permissions(folder, std::filesystem::perms::owner_all);
-  sync_folder(std::filesystem::canonical(folder).parent_path());
+// A trial's clock must not expire the keys of a real reader, or of another trial.
+std::string ending_for(std::string_view clock) {
+  if (clock.empty()) return ".key";
+  const Digest digest = tagged_hash("clock", {view_of(clock)});
+  return '.' + to_hex(ByteView(digest).first(8)) + ".trial";
 }
 
-PlateKeys::PlateKeys(std::filesystem::path folder) : folder_(std::move(folder)) {
-  make_private_folder(folder_);
-  for (const auto& file : std::filesystem::directory_iterator(folder_)) {
-    const std::string name = file.path().filename();
-    Seconds expiry = 0;
-    std::from_chars(name.data(), name.data() + name.size(), expiry);
-    if (name.find(".key") != std::string::npos && file.is_regular_file())
-      keys_[name] = {expiry, read_private(file.path(), 4096)};
-  }
+}  // namespace
+
+PlateKeys::PlateKeys(std::filesystem::path folder, std::string_view clock, Note note)
+    : folder_(std::move(folder)), ending_(ending_for(clock)), note_(std::move(note)) {}
+
+Seconds PlateKeys::expiry_of(std::string_view name) {
+  Seconds expiry = 0;
+  std::from_chars(name.data(), name.data() + name.size(), expiry);
+  return expiry;
 }
 
 PlateKeys::Sealed PlateKeys::seal(std::string_view plate, Seconds least_expiry, Seconds expiry) {
-  const auto current = keys_.find(current_);
-  if (current == keys_.end() || current->second.expiry < least_expiry ||
-      current->second.expiry > expiry)
-    current_ = make_key(expiry);
+  if (!secrets_.contains(current_) || expiry_of(current_) < least_expiry ||
+      expiry_of(current_) > expiry) {
+    SecretText secret(key_size);
+    openssl::fill_random({reinterpret_cast<std::uint8_t*>(secret.data()), secret.size()});
+    current_ = add(expiry, std::move(secret));
+  }
   // Padded, so that its length tells nothing.
   std::string padded(plate);
   padded.resize((plate.size() / padding + 1) * padding);
   Bytes out(salt_size + padded.size() + Aead::tag_size);
   const auto salt = std::span(out).first(salt_size);
   openssl::fill_random(salt);
-  cipher_for(keys_.at(current_).secret, salt)
+  cipher_for(secrets_.at(current_), salt)
       .seal(std::span(out).subspan(salt_size), view_of(padded), only_chunk);
   return {current_, out};
 }
 
-std::optional<std::string> PlateKeys::open(const Sealed& sealed) const {
-  const auto key = keys_.find(sealed.key);
-  if (key == keys_.end() || key->second.secret.empty() ||
-      sealed.bytes.size() < salt_size + Aead::tag_size)
-    return std::nullopt;
+std::optional<std::string> PlateKeys::open(const Sealed& sealed) {
+  const SecretText* secret = find(sealed.key);
+  if (secret == nullptr || sealed.bytes.size() < salt_size + Aead::tag_size) return std::nullopt;
   const ByteView bytes = sealed.bytes;
   SecretBytes padded(bytes.size() - salt_size - Aead::tag_size);
-  Aead cipher = cipher_for(key->second.secret, bytes.first(salt_size));
+  Aead cipher = cipher_for(*secret, bytes.first(salt_size));
   if (!cipher.open(padded, bytes.subspan(salt_size), only_chunk)) return std::nullopt;
   return std::string(padded.begin(), std::ranges::find(padded, 0));
 }
 
-std::vector<std::string> PlateKeys::expiring_by(Seconds time) const {
-  std::vector<std::string> names;
-  for (const auto& [name, key] : keys_) {
-    if (key.expiry <= time) names.push_back(name);
-  }
-  return names;
+std::string PlateKeys::adopt(const std::filesystem::path& file) {
+  return add(expiry_of(file.filename().string()), read_private(file, 4096));
 }
 
 void PlateKeys::destroy(const std::string& name) {
-  const std::filesystem::path file = folder_ / name;
+  secrets_.erase(name);
+  shred_key(folder_ / std::filesystem::path(name).filename());
+}
+
+void PlateKeys::sweep(Seconds time) {
+  std::error_code if_missing;
+  for (const auto& file : std::filesystem::directory_iterator(folder_, if_missing)) {
+    const std::string name = file.path().filename();
+    // A draft that a crash has left has more behind the ending.
+    if (name.find(ending_) != std::string::npos && expiry_of(name) <= time) destroy(name);
+  }
+}
+
+const SecretText* PlateKeys::find(const std::string& name) {
+  if (const auto known = secrets_.find(name); known != secrets_.end()) return &known->second;
+  const std::filesystem::path file = folder_ / std::filesystem::path(name).filename();
+  if (std::error_code unseen; !std::filesystem::is_regular_file(file, unseen)) return nullptr;
+  try {
+    SecretText secret = read_private(file, key_size);
+    return secret.empty() ? nullptr : &(secrets_[name] = std::move(secret));
+  } catch (const std::invalid_argument&) {
+    return nullptr;
+  }
+}
+
+std::string PlateKeys::add(Seconds expiry, SecretText secret) {
+  std::array<std::uint8_t, 8> id{};
+  openssl::fill_random(id);
+  std::string name = std::to_string(expiry) + '-' + to_hex(id) + ending_;
+  try {
+    make_private_folders(folder_);
+    write_private(folder_ / name, view(secret), Existing::refuse);
+    can_write_ = true;
+  } catch (const std::runtime_error& error) {
+    if (std::exchange(can_write_, false) && note_) {
+      note_(std::string("the plates that wait will not outlast this process, as their key cannot "
+                        "be saved (") +
+            error.what() + "): give --state a folder that can be written");
+    }
+  }
+  secrets_[name] = std::move(secret);
+  return name;
+}
+
+void shred_key(const std::filesystem::path& file) {
+  if (std::error_code unseen; !std::filesystem::is_regular_file(file, unseen)) return;
   // Overwriting is an extra, which a full or copy-on-write disk may not allow.
   const FileDescriptor opened(::open(file.c_str(), O_WRONLY | O_CLOEXEC | O_NOFOLLOW));
   if (opened.is_open() && write_all(opened.number(), std::string(key_size, '\0')))
     fdatasync(opened.number());
   std::filesystem::remove(file);
-  keys_.erase(name);
-}
-
-std::string PlateKeys::make_key(Seconds expiry) {
-  std::array<std::uint8_t, 8> id{};
-  openssl::fill_random(id);
-  std::string name = std::to_string(expiry) + '-' + to_hex(id) + ".key";
-  SecretText secret(key_size);
-  openssl::fill_random({reinterpret_cast<std::uint8_t*>(secret.data()), secret.size()});
-  write_private(folder_ / name, view(secret), Existing::refuse);
-  keys_[name] = {expiry, std::move(secret)};
-  return name;
 }
 
 }  // namespace pairgate::toll::reader

@@ -1,6 +1,8 @@
 #include "reader/reader.hpp"
 
+#include "base/state_folder.hpp"
 #include "protocol/names.hpp"
+#include "reader/erasing_clock.hpp"
 #include "reader/judge.hpp"
 #include "reader/queue.hpp"
 
@@ -18,6 +20,15 @@ ClientOptions for_single_attempts(ClientOptions options) {
   options.retry_timeout = {};
   options.request_timeout = std::min(options.request_timeout, longest_attempt);
   return options;
+}
+
+reader::QueueOptions queue_options(const std::filesystem::path& folder,
+                                   const ReaderOptions& options) {
+  reader::QueueOptions made{(options.state.empty() ? default_state_folder() : options.state) /
+                            "readers"};
+  if (options.clock) made.clock = options.clock_name.empty() ? folder.string() : options.clock_name;
+  if (options.note) made.note = options.note;
+  return made;
 }
 
 bool has_sound_sources(const Passage& passage) {
@@ -49,11 +60,24 @@ struct Reader::State {
   State(const std::filesystem::path& folder, ReaderOptions options)
       : name(std::move(options.name)),
         link(for_single_attempts(std::move(options.server))),
-        inbox(std::move(options.clock), options.place),
-        queue(folder),
+        first_admission(std::move(options.admission)),
+        note(options.note ? options.note : [](const std::string& /*text*/) {}),
+        inbox(options.clock, options.place),
+        queue(folder, queue_options(folder, options)),
+        erasing_clock(folder, options.clock != nullptr),
         judge(inbox.now()) {
-    adopt(Schedule::decode(queue.schedule()));
-    queue.expire(inbox.now());
+    try {
+      adopt(Schedule::decode(queue.schedule()));
+    } catch (const KeyListError& error) {
+      note(std::string("its copy of the schedule is fetched anew: ") + error.what());
+      adopt({});
+    }
+    expire();
+  }
+
+  void expire() {
+    const reader::ErasingClock::Reading time = erasing_clock.read(inbox.now());
+    queue.expire(time.passed, time.is_now);
   }
 
   void tally(const std::function<void(ReaderCounts&)>& change) {
@@ -75,41 +99,81 @@ struct Reader::State {
   void fetch_schedule() {
     const auto known = current_schedule();
     Schedule fetched = link.schedule(*known);
-    if (fetched.size() != known->size()) {
-      queue.save_schedule(fetched.encode());
-      adopt(std::move(fetched));
-    }
+    // The saved copy may have been lost to damage.
+    if (const std::string encoding = fetched.encode(); encoding != queue.schedule())
+      queue.save_schedule(encoding);
+    if (fetched.size() != known->size()) adopt(std::move(fetched));
     has_newest_schedule = true;
   }
 
   v1::UploadRequest next_request(std::size_t items) {
     std::uint64_t junk = 0;
     tally([&](const ReaderCounts& so_far) { junk = so_far.junk; });
-    queue.expire(inbox.now());
+    expire();
     return queue.front(items, junk);
   }
 
-  void send(v1::UploadRequest& request) {
+  // False if the server takes neither receipt, or there is none.
+  bool ask_for_readmission() {
+    for (const std::string& encoding : {first_admission, queue.admission()}) {
+      v1::ReadmitRequest request;
+      if (encoding.empty() || !request.mutable_admission()->ParseFromString(encoding)) continue;
+      try {
+        fetch_schedule();  // the server checks a receipt by the schedule's key
+        link.call<v1::ReadmitResponse>(request);
+        note("the server had lost this reader's credential, and has taken it back");
+        return true;
+      } catch (const ServiceError& error) {
+        if (error.code() != Code::permission_denied) throw;
+      }
+    }
+    return false;
+  }
+
+  v1::UploadResponse call(v1::UploadRequest& request) {
     request.set_reader(name);
-    request.set_clock_time(inbox.now());
-    const auto response = link.call<v1::UploadResponse>(request);
-    if (response.results_size() != request.records_size())
+    request.set_wants_admission(!has_admission);
+    for (bool has_asked = false;; has_asked = true) {
+      try {
+        request.set_clock_time(inbox.now());
+        return link.call<v1::UploadResponse>(request);
+      } catch (const ServiceError& error) {
+        if (error.code() != Code::unauthenticated || has_asked || !ask_for_readmission()) throw;
+      }
+    }
+  }
+
+  // Returns whether records may be owed again.
+  bool send(v1::UploadRequest& request) {
+    const v1::UploadResponse response = call(request);
+    if (response.results_size() != (response.send_again() ? 0 : request.records_size()))
       throw link.bad_response("did not answer for each record");
-    queue.acknowledge(request, response);
-    has_newest_schedule = response.schedule_size() == current_schedule()->size();
+    queue.acknowledge(*current_schedule(), request, response);
+    has_admission = has_admission || response.has_admission();
+    has_newest_schedule =
+        !response.send_again() && response.schedule_size() == current_schedule()->size();
+    if (response.send_again() && request.keeping().acknowledged() > 0)
+      note("the server has had a setback, so the records that are kept are sent again");
     tally([&](ReaderCounts& so_far) {
-      so_far.conflicts += conflicts_in(request, response);
+      if (request.keeping().again()) {
+        so_far.resent += response.results_size();
+      } else {
+        so_far.conflicts += conflicts_in(request, response);
+      }
       so_far.quarantine = response.quarantine();
     });
+    erasing_clock.compare(request.clock_time(), response.time());
+    return response.send_again() || request.keeping().has_more();
   }
 
   // Halving the request finds a record that the server refuses, and suits it to a slow link.
-  // False if there was no record to send.
+  // False if there is no more to send.
   bool send_front() {
     v1::UploadRequest request = next_request(most_items);
     try {
-      send(request);
+      const bool owes = send(request);
       if (!request.records().empty()) most_items = std::min(2 * most_items, max_request_items);
+      return owes || (!request.records().empty() && queue.size() > 0);
     } catch (const ServiceError& error) {
       const bool is_refusal = error.code() == Code::invalid_argument;
       if (request.records().empty() || (!is_refusal && error.code() != Code::deadline_exceeded))
@@ -120,16 +184,19 @@ struct Reader::State {
       v1::UploadRequest heartbeat = next_request(0);
       send(heartbeat);
       if (request.records_size() > 1) return true;
-      queue.acknowledge(request, {});
+      queue.drop(request);
       tally([](ReaderCounts& so_far) { ++so_far.refused; });
+      return true;
     }
-    return !request.records().empty();
   }
 
   const std::string name;
   const Link link;
+  const std::string first_admission;
+  const reader::Note note;
   reader::Inbox inbox;
   reader::Queue queue;
+  reader::ErasingClock erasing_clock;
 
   std::mutex mutex;
   ReaderCounts counts;
@@ -138,9 +205,11 @@ struct Reader::State {
   std::mutex judging;
   reader::Judge judge;
   std::vector<reader::Entry> unsaved;
+  bool has_stepped = false;
 
   std::mutex uploading;
   bool has_newest_schedule = false;
+  bool has_admission = false;  // for this process's key
   std::size_t most_items = max_request_items;
 };
 
@@ -180,13 +249,17 @@ void Reader::judge_until(Seconds time) {
   State& state = *state_;
   const std::lock_guard lock(state.judging);
   const auto save = [&] {
+    // The machine may have been put back to a snapshot, with this process in it.
+    if (state.has_stepped) state.queue.begin_run();
+    state.has_stepped = false;
     state.queue.append(state.unsaved);
     state.unsaved = {};
   };
-  state.queue.expire(state.inbox.now());
+  state.expire();
   // While the disk fails, the rest waits in the inbox, which is bounded.
   save();
   reader::Delivery delivery = state.inbox.take();
+  state.has_stepped = delivery.clock_stepped;
   // Its clock or its position may be wrong, and then its suspects would be honest drivers.
   if (!counts().quarantine.empty())
     delivery.coverage.miss(delivery.time - reader::memory_span, delivery.time);
@@ -207,7 +280,7 @@ void Reader::upload() {
   // First, so that nothing goes to another toll's server.
   if (!state.has_newest_schedule) state.fetch_schedule();
   for (bool has_more = true; has_more;) {
-    has_more = state.send_front() && state.queue.size() > 0;
+    has_more = state.send_front();
     if (!state.has_newest_schedule) state.fetch_schedule();
   }
 }

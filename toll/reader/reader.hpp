@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <memory>
 
 #include "protocol/broadcast.hpp"
@@ -20,6 +21,12 @@ struct ReaderOptions {
   ClientOptions server{};  // the verify server
   Place place{};
   Clock clock{};  // in place of the system's
+  // Says which readers share that clock, and so may erase one another's expired keys.
+  std::string clock_name{};
+  std::filesystem::path state{};  // for the plates' keys; if empty, default_state_folder()
+  std::string admission{};        // as PutCaller gave it, if it is at hand
+  // Is told what went wrong without stopping the reader, from any thread.
+  std::function<void(const std::string&)> note{};
 };
 
 // A vehicle as the camera saw it.
@@ -42,13 +49,14 @@ struct ReaderCounts {
   std::uint64_t suspicions = 0;
   std::uint64_t conflicts = 0;  // and blocked tokens, as the server told
   std::uint64_t refused = 0;    // records that the server would never take
-  std::uint64_t backlog = 0;    // records on disk
+  std::uint64_t resent = 0;     // records sent again, after the server's setbacks
+  std::uint64_t backlog = 0;    // records that wait
   std::uint32_t periods = 0;    // in its copy of the schedule
   std::string quarantine{};     // the server's reason, if any
 };
 
-// Its state is in one folder. hear() and see() never wait on the disk or the network, and may be
-// called from any thread while the others run.
+// Its state is in one folder, but for the plates' keys. hear() and see() never wait on the disk or
+// the network, and may be called from any thread while the others run.
 class Reader {
  public:
   // Makes the folder if need be. Throws std::invalid_argument if another reader has it.
@@ -69,8 +77,10 @@ class Reader {
   // The same, for a radio that may lag: hear() and miss() have been told of all before this time.
   void judge_until(Seconds time);
   // Fetches the schedule if need be, uploads the whole queue, and answers for the plates that are
-  // wanted. With nothing queued it reports the reader's health. Throws ServiceError, or
-  // KeyListError for a schedule that does not continue its copy, and then loses nothing.
+  // wanted. With nothing queued it reports the reader's health. A server that has had a setback is
+  // first given back what it lost: the schedule, the reader's credential, and its records. Throws
+  // ServiceError, or KeyListError for a schedule that does not continue its copy, and then loses
+  // nothing.
   void upload();
 
   ReaderCounts counts() const;

@@ -141,7 +141,8 @@ void Roadside::upload(Shift& shift) {
     shift.reader = std::make_unique<Reader>(
         shift.folder, ReaderOptions{shift.name, servers_.client(Role::verify),
                                     Place::from_degrees(site.latitude(), site.longitude()),
-                                    [this, &shift] { return time_ + shift.skew; }});
+                                    [this, &shift] { return time_ + shift.skew; }, "",
+                                    servers_.folder() / "state"});
     time_ += minute;
   }
   pacer_.patiently([&] { shift.reader->upload(); });

@@ -84,7 +84,8 @@ class Maker(Site):
         self.stop(self.signer)
         self.keep(
             *("keys/pairgate.db", "keys/wrapping.key", "toll/books.db", "toll/road/*.db"),
-            *("reader/queue.db", "reader/plate-keys/*", "*.unit", "*.seed", "tariff.toml"),
+            *(str(key.relative_to(self.folder)) for key in self.plate_keys()),
+            *("reader/queue.db", "*.unit", "*.seed", "tariff.toml"),
         )
 
     def drive_in(self, name, start):

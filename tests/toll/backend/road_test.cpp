@@ -368,6 +368,37 @@ TEST_CASE("evidence outlasts closing while a case is open, and then through the 
   CHECK(pairgate::test::eventually([&] { return street.cases()[0].evidence().empty(); }));
 }
 
+// As a reader that keeps its records sends one again.
+v1::UploadResponse send_again(const Street& street, v1::Record record, const std::string& message) {
+  v1::UploadRequest request;
+  request.set_reader("gate-9");
+  request.set_queue_id("queue");
+  request.set_clock_time(street.now());
+  request.mutable_keeping()->set_again(true);
+  record.set_sequence(1);
+  record.add_messages(message);
+  *request.add_records() = record;
+  return street.link().call<v1::UploadResponse>(request);
+}
+
+TEST_CASE("a reader cannot frame a driver by naming their token for a broadcast of its own") {
+  Street street(v1::SCHEME_SPOT_RECORD);
+  const Driver victim = street.driver("B1", 1);
+  Driver framer = street.driver("B2", 1);
+  street.set_time(dawn + hour);
+  const std::string message = text_of(victim.tokens[0].message);
+  framer.tokens[0].signature = victim.tokens[0].signature;
+  const v1::Record made_up = Street::passage(framer, 0, dawn + 5 * minute);
+  REQUIRE(send_again(street, made_up, message).results(0).verdicts(0) == accepted);
+
+  v1::Record honest = Street::passage(victim, 0, dawn + 30);
+  honest.set_plate("B1");
+  CHECK(street.verdict_on(honest) == accepted);
+  CHECK(street.cases().empty());
+  CHECK(refusal([&] { send_again(street, honest, message); }) == "INVALID_FIELD");
+  CHECK(refusal([&] { send_again(street, made_up, message + 'x'); }) == "INVALID_FIELD");
+}
+
 TEST_CASE("an upload that breaks a limit is refused whole") {
   Street street;
   v1::Record record = Street::record_at(dawn, ring);

@@ -33,5 +33,31 @@ TEST_CASE("a plate opens only while it is whole and its key lives") {
   CHECK_FALSE(keys.open(sealed));
 }
 
+TEST_CASE("a reader erases others' expired keys, but only those that go by its own clock") {
+  const test::ScratchFolder folder;
+  const auto plate_under = [&](const char* clock, Seconds expiry) {
+    return PlateKeys(folder.path(), clock).seal("B1", expiry, expiry);
+  };
+  const std::array sealed{plate_under("", 9), plate_under("", 10), plate_under("a", 9),
+                          plate_under("b", 9)};
+  const auto opened_after = [&](const char* clock) {
+    PlateKeys(folder.path(), clock).sweep(9);
+    std::string opened;
+    for (const auto& each : sealed) opened += PlateKeys(folder.path()).open(each) ? 'y' : 'n';
+    return opened;
+  };
+  CHECK(opened_after("a") == "yyny");
+  CHECK(opened_after("") == "nyny");
+}
+
+TEST_CASE("with nowhere to save a key, a plate still opens, and that is said once") {
+  const test::ScratchFolder folder;
+  write_private(folder.path() / "file", "", Existing::refuse);
+  int notes = 0;
+  PlateKeys keys(folder.path() / "file/keys", "", [&](const std::string& /*text*/) { ++notes; });
+  for (const Seconds expiry : {5, 9}) CHECK(keys.open(keys.seal("B1", expiry, expiry)) == "B1");
+  CHECK(notes == 1);
+}
+
 }  // namespace
 }  // namespace pairgate::toll::reader

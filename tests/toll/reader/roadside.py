@@ -3,6 +3,7 @@
 import contextlib
 import hashlib
 import json
+import os
 import select
 import shutil
 import signal
@@ -85,11 +86,12 @@ class _Connection(socketserver.BaseRequestHandler):
 
 
 class Reader:
-    def __init__(self, argv, log):
+    def __init__(self, argv, log, state):
         self.log = log
+        env = os.environ | {"XDG_STATE_HOME": str(state)}
         with log.open("ab") as errors:
             pipe = subprocess.PIPE
-            self.process = subprocess.Popen(argv, stdin=pipe, stdout=pipe, stderr=errors)
+            self.process = subprocess.Popen(argv, stdin=pipe, stdout=pipe, stderr=errors, env=env)
         line = self.process.stdout.readline().decode()
         assert line.startswith("listening on "), log.read_text()
         self.radio = endpoint(line.split()[-1])
@@ -124,6 +126,7 @@ class ReaderCase(SiteCase):
         super().setUp()
         self.now = int(time.time()) if self.tls else DAWN
         self.camera, self.home = self.folder / "camera", self.folder / "reader"
+        self.state = self.folder / "reader-state"
         self.line = Line(self.server.address)
         self.addCleanup(self.line.close)
         self.datagrams = self.passages = 0
@@ -182,7 +185,7 @@ class ReaderCase(SiteCase):
 
     def launch(self, via=None, **options):
         argv = self.command("--json", *self.words(**options), via=via or self.line.flags)
-        self.reader = Reader(argv, self.folder / "reader.log")
+        self.reader = Reader(argv, self.folder / "reader.log", self.state)
         self.addCleanup(self.reader.kill)
         self.datagrams = self.passages = 0
         return self.reader
@@ -240,8 +243,8 @@ class ReaderCase(SiteCase):
             )
 
     def on_disk(self):
-        files = [*self.home.rglob("*"), self.reader.log]
+        files = [*self.home.rglob("*"), *self.plate_keys(), self.reader.log]
         return b"".join(file.read_bytes() for file in files if file.is_file())
 
     def plate_keys(self):
-        return list((self.home / "plate-keys").iterdir())
+        return [*self.state.glob("pairgate/readers/*"), *self.home.glob("plate-keys/*")]

@@ -87,5 +87,5 @@ class CameraTest(ReaderCase):
         self.reader.stop()
         self.write(b"\x1f\x8b\x08\x00")
         self.assertIn("is compressed", self.refusal(self.words()))
-        self.sql("PRAGMA user_version = 2")
+        self.sql("PRAGMA user_version = 3")
         self.assertIn("from a newer release", self.refusal(self.words()))

@@ -26,6 +26,7 @@ ClientOptions impatient(ClientOptions options) {
 class Server {
  public:
   explicit Server(const Settings& settings) : settings_(settings) {
+    context_.has_simulated_clock = !settings.clock_file.empty();
     context_.schedule();
     metrics_.gauge("pairgate_toll_quarantined_readers", "Readers that accuse nobody.",
                    [this] { return static_cast<double>(quarantined_.load()); });

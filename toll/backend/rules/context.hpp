@@ -8,6 +8,7 @@
 #include "base/time.hpp"
 #include "pairgate/client.hpp"
 #include "protocol/schedule.hpp"
+#include "toll_rules/epoch_watch.hpp"
 #include "toll_rules/fields.hpp"
 #include "toll_store/sightings.hpp"
 
@@ -52,6 +53,8 @@ class Context {
   const Client signer;
   const Clock clock;
   const Hooks hooks;
+  bool has_simulated_clock = false;  // set it before other threads call
+  EpochWatch epoch_watch;
 
  private:
   std::mutex mutex_;

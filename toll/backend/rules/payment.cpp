@@ -2,6 +2,7 @@
 #include "protocol/hashes.hpp"
 #include "toll_rules/billing.hpp"
 #include "toll_rules/cases.hpp"
+#include "toll_rules/catching_up.hpp"
 #include "toll_rules/handlers.hpp"
 #include "toll_rules/registration.hpp"
 
@@ -170,6 +171,8 @@ v1::ReturnTokensResponse return_tokens(Context& context, const v1::ReturnTokensR
                   "this vehicle has returned far more tokens than it was issued");
   }
 
+  wait_for_readers(context, period);
+  match_held_passages(context, before.vehicle.plate_key);
   const auto sightings = context.sealed_sightings(period);
   chunk.valid =
       verify_from(first, context, request.tokens(), chunk.messages, period, before.vehicle.unit);

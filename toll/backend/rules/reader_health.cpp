@@ -33,7 +33,8 @@ void ReaderHealth::check_clock(Seconds allowance, Seconds now) {
 
 bool ReaderHealth::take(std::int64_t sequence) {
   if (sequence <= reader_.sequence) return false;
-  reader_.missing += sequence - reader_.sequence - 1;
+  reader_.missing +=
+      sequence - std::max(reader_.sequence + 1, stored(request_.run().first_sequence()));
   reader_.sequence = sequence;
   ++reader_.records;
   return true;

@@ -16,6 +16,10 @@ class ReaderHealth {
   // A slow clock makes a reader deaf to honest vehicles, so its suspicions count for nothing.
   bool is_punctual() const { return is_punctual_; }
 
+  // The highest number of the upload's queue, in its other runs and in any.
+  std::int64_t others_sequence() const { return reader_.others_sequence; }
+  std::int64_t reached() const { return std::max(reader_.sequence, reader_.others_sequence); }
+
   void check_clock(Seconds allowance, Seconds now);
   // Whether the record is new.
   bool take(std::int64_t sequence);

@@ -6,9 +6,25 @@
 namespace pairgate::toll::backend {
 namespace {
 
+void check_messages(const v1::Record& record, bool is_again) {
+  require(is_again ? record.plate().empty() : record.messages().empty(),
+          "a record has a plate only when it is first sent, and messages only after that");
+  const auto is_whole = [](const std::string& each) { return each.size() == sizeof(Digest); };
+  require(record.messages().empty() ||
+              (record.messages_size() == record.broadcasts_size() &&
+               std::all_of(record.messages().begin(), record.messages().end(), is_whole)),
+          "a record's messages have 32 bytes, and there is one for each broadcast");
+}
+
 void check_shape(const v1::UploadRequest& request) {
   std::size_t broadcasts = 0;
   std::uint64_t previous = 0;
+  if (request.has_run()) {
+    const std::uint64_t first = request.run().first_sequence();
+    require(request.run().id() != 0 && first > 0 && first >> 61 == 0,
+            "a run's id is not 0, and its first number is from 1, below 2^61");
+    previous = first - 1;
+  }
   for (const v1::Record& record : request.records()) {
     require(record.sequence() > previous && record.sequence() >> 61 == 0,
             "sequence numbers rise from 1, and stay below 2^61");
@@ -23,6 +39,7 @@ void check_shape(const v1::UploadRequest& request) {
     require(record.has_position() && Place::of(record.position()).is_on_earth(),
             "a record's position is not set, or is out of range");
     check_text("a record's class", record.seen_class(), 0, 64);
+    check_messages(record, request.keeping().again());
     broadcasts += record.broadcasts().size();
     if (record.broadcasts_size() > static_cast<int>(max_record_broadcasts) ||
         broadcasts > max_request_items) {
@@ -33,26 +50,30 @@ void check_shape(const v1::UploadRequest& request) {
 }
 
 // Everything but the token's signature.
-Heard screen(Snapshot db, const Schedule& schedule, const CheckedRecord& checked,
-             const std::string& datagram) {
+Heard screen(Snapshot db, const Schedule& schedule, const CheckedRecord& checked, int index) {
+  const v1::Record& record = *checked.record;
   Heard heard;
-  const auto broadcast = Broadcast::decode(view_of(datagram));
+  const auto broadcast = Broadcast::decode(view_of(record.broadcasts(index)));
   if (!broadcast) return heard;
   heard.period = broadcast->period_in(schedule);
   if (!heard.period) return heard;
-  const v1::Record& record = *checked.record;
   if (!is_here_and_now(*heard.period, *broadcast, record.time(), Place::of(record.position()))) {
     heard.verdict = v1::SIGHTING_VERDICT_NOT_HERE_AND_NOW;
     return heard;
   }
   std::optional<StoredVehicle> owner;
-  if (heard.period->scheme() == v1::SCHEME_SPOT_RECORD) {
+  const bool is_spot = heard.period->scheme() == v1::SCHEME_SPOT_RECORD;
+  if (is_spot && record.messages().empty()) {
     if (checked.plate) owner = owner_of(db, *checked.plate, record.time());
     if (!owner) return heard;
   }
   if (!broadcast->is_signed()) return heard;
-  heard.message =
-      broadcast->message(*heard.period, owner ? view_of(owner->unit.spot_secret()) : ByteView());
+  if (is_spot && !owner) {
+    std::ranges::copy(record.messages(index), heard.message.begin());
+  } else {
+    heard.message =
+        broadcast->message(*heard.period, owner ? view_of(owner->unit.spot_secret()) : ByteView());
+  }
   heard.broadcast = *broadcast;
   heard.verdict = v1::SIGHTING_VERDICT_ACCEPTED;
   return heard;
@@ -86,8 +107,8 @@ std::vector<CheckedRecord> check_records(Context& context, const Schedule& sched
   context.store.read([&](Snapshot db) {
     for (const v1::Record& record : request.records()) {
       CheckedRecord checked{&record, schedule.at(record.time()), plate_key(record.plate())};
-      for (const std::string& datagram : record.broadcasts())
-        checked.heard.push_back(screen(db, schedule, checked, datagram));
+      for (int i = 0; i < record.broadcasts_size(); ++i)
+        checked.heard.push_back(screen(db, schedule, checked, i));
       records.push_back(std::move(checked));
     }
   });

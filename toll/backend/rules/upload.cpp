@@ -1,220 +1,157 @@
-// VerifyService: storing what was heard, and accusing whom it shows to cheat.
+// VerifyService: taking a reader's records, each once.
 #include "telemetry/log.hpp"
 #include "toll_rules/cases.hpp"
+#include "toll_rules/catching_up.hpp"
 #include "toll_rules/handlers.hpp"
 #include "toll_rules/reader_health.hpp"
-#include "toll_rules/screening.hpp"
+#include "toll_rules/sighting_log.hpp"
 #include "toll_store/periods.hpp"
+#include "toll_store/recovery.hpp"
 
 namespace pairgate::toll::backend {
 namespace {
 
-// Of one token. Past it, a broadcast is still judged against those, and charged, but is not kept.
-constexpr std::size_t most_sightings_kept = 64;
-
-// The earlier sighting with which this broadcast completes a conflict, if any. One that completed a
-// conflict itself is passed over, so that a token's first user is not blamed for its second.
-const Sighting* rival_of(const Heard& heard, const Bytes& datagram,
-                         std::span<const Sighting> earlier) {
-  std::vector<std::pair<Broadcast, const Sighting*>> agreeing;
-  const auto first_rival = [&](const Broadcast& broadcast) -> const Sighting* {
-    for (const auto& [other, sighting] : agreeing) {
-      if (is_conflict(*heard.period, broadcast, other)) return sighting;
-    }
-    return nullptr;
-  };
-  for (const Sighting& each : earlier) {
-    if (each.datagram == datagram) break;  // a repeat gets its first verdict
-    const auto broadcast = Broadcast::decode(each.datagram);
-    if (broadcast && !first_rival(*broadcast)) agreeing.emplace_back(*broadcast, &each);
-  }
-  return first_rival(heard.broadcast);
+bool is_stored(int verdict) {
+  return verdict == v1::SIGHTING_VERDICT_ACCEPTED || verdict == v1::SIGHTING_VERDICT_CONFLICT ||
+         verdict == v1::SIGHTING_VERDICT_BLOCKED;
 }
 
 // One upload, inside a transaction on the books.
 class Intake {
  public:
   Intake(Context& context, const Schedule& schedule, Transaction db,
-         const v1::UploadRequest& request, std::span<const CheckedRecord> records, Seconds now)
-      : context_(context),
-        schedule_(schedule),
-        db_(db),
+         const v1::UploadRequest& request, std::span<const CheckedRecord> records, Seconds now,
+         bool is_now_sure)
+      : db_(db),
+        request_(request),
         now_(now),
+        is_now_sure_(is_now_sure),
+        is_again_(request.keeping().again()),
+        recovery_(last_recovery(db)),
         health_(db, request),
-        voids_(db),
-        records_(records) {}
+        log_(context, schedule, db, health_.id(), records, now) {}
 
-  ReaderHealth& health() { return health_; }
+  const ReaderHealth& health() const { return health_; }
+  std::uint64_t epoch() const { return recovery_.epoch; }
+
+  // New records must not pass the lost ones, which would then be taken for repeats.
+  bool has_lost_records() const {
+    const v1::Keeping& keeping = request_.keeping();
+    return request_.has_keeping() &&
+           (keeping.epoch() != epoch() || stored(keeping.acknowledged()) > health_.reached());
+  }
+
+  void check_clock(const v1::Period& period) {
+    const Seconds allowance = period.tariff().allowances().clock_seconds();
+    if (std::abs(request_.clock_time() - now_) > allowance + 2) require_sure_time();
+    health_.check_clock(allowance, now_);
+  }
 
   v1::RecordResult take(const CheckedRecord& checked) {
     const v1::Record& record = *checked.record;
     const bool is_new = health_.take(stored(record.sequence()));
     const bool is_believed = believes(checked);
-    const bool is_in_time = checked.period == nullptr || writer_of(*checked.period) != nullptr;
-    if (is_new && !(is_believed && is_in_time)) health_.count_discarded();
+    const auto takes = [&](const v1::Period& period) { return is_believed && is_in_time(period); };
+    const bool counts = checked.period != nullptr ? takes(*checked.period) : is_believed;
 
-    v1::RecordResult result;
-    std::vector<Offence> offences;
-    for (int i = 0; i < record.broadcasts_size(); ++i) {
-      v1::SightingVerdict verdict = checked.heard[i].verdict;
-      if (verdict == v1::SIGHTING_VERDICT_ACCEPTED)
-        verdict =
-            is_believed ? sight(checked, i, is_new, offences) : v1::SIGHTING_VERDICT_DISCARDED;
-      result.add_verdicts(verdict);
+    // The sightings may have gone back without the books, so a repeat can still be news to them.
+    v1::RecordResult result = log_.add(checked, {takes, is_new || request_.has_keeping(), is_new});
+    result.set_discarded(!counts);
+    if (is_again_) result.clear_wants_plate();
+    if (request_.has_keeping()) add_messages(checked, result);
+    if (!is_new) return result;
+
+    if (!counts) health_.count_discarded();
+    if (record.kind() != v1::RECORD_KIND_IDENTIFICATION) count_sightings(checked, result);
+    if (counts && checked.period && record.kind() == v1::RECORD_KIND_PASSAGE) pass(checked);
+    if (is_again_) {
+      ++taken_again_;
+      if (record.kind() == v1::RECORD_KIND_IDENTIFICATION ||
+          record.suspicion() != v1::CASE_KIND_UNSPECIFIED)
+        ++accusations_lost_;
     }
-    for (const Offence& offence : offences) {
-      if (is_paid(checked, result, offence.heard->broadcast.interval)) continue;
-      if (offence.heard->period->scheme() != v1::SCHEME_SPOT_RECORD &&
-          record.kind() != v1::RECORD_KIND_IDENTIFICATION) {
-        result.set_wants_plate(record.kind() == v1::RECORD_KIND_PASSAGE);
-      } else if (is_new && checked.plate) {
-        accuse(*checked.plate, offence);
-      }
-    }
-    if (is_new && is_believed && is_in_time && checked.period &&
-        record.kind() == v1::RECORD_KIND_PASSAGE)
-      pass(checked);
     return result;
   }
 
   // Sightings in files commit before the books. After a crash between the two, the records come
   // again, and their sightings are found to be there. Returns how many were counted.
-  std::int64_t finish() {
+  std::int64_t finish(bool has_caught_up) {
     std::int64_t sightings = 0;
     for (const auto& [when, counts] : traffic_) {
       add_traffic(db_, when.first, when.second, counts);
       sightings += stored(counts.sightings());
     }
     health_.save(db_, now_);
-    for (auto& [number, open] : periods_) {
-      if (open.writer) open.writer->commit();
+    if (has_caught_up && epoch() != 0) mark_reader_heard(db_, health_.id());
+    if (taken_again_ > 0) {
+      report(db_, {v1::FINDING_KIND_UPLOAD, request_.reader(), 0, taken_again_, "records"}, now_);
     }
+    if (accusations_lost_ > 0) {
+      report(db_,
+             {v1::FINDING_KIND_FOR_OPERATOR, "reader " + request_.reader(), 0, accusations_lost_,
+              "suspicions and identifications whose plates were lost, so that they accuse nobody"},
+             now_);
+    }
+    log_.commit();
     return sightings;
   }
 
  private:
-  struct OpenPeriod {
-    std::shared_ptr<SightingStore> store;
-    std::unique_ptr<SightingStore::Writer> writer;
-    std::map<Digest, Seconds> lost_times;
-  };
+  // For whatever is about to be held against a reader or a record because of the time.
+  void require_sure_time() const {
+    if (is_now_sure_) return;
+    throw Refusal(Code::unavailable, "CLOCK_UNTRUSTED",
+                  "the server does not trust its clock yet, so it cannot tell whether this reader "
+                  "and its records are in time; try again later. If the server's clock is right, "
+                  "`pairgate-toll trust-clock` ends this");
+  }
 
-  // A conflict, or with no rival a blocked token.
-  struct Offence {
-    const Heard* heard;
-    Sighting sighting;
-    std::optional<Sighting> rival;
-  };
-
+  // What comes again was believed before, and only signed broadcasts are left of it.
   bool believes(const CheckedRecord& checked) const {
     const Seconds time = checked.record->time();
-    const bool is_early =
-        checked.period != nullptr && time > now_ + clock_tolerance(*checked.period) + 2;
-    return health_.quarantine().empty() && !is_early && !voids_.covers(health_.id(), time);
+    if (log_.is_void(time) || (!is_again_ && !health_.quarantine().empty())) return false;
+    if (checked.period == nullptr || time <= now_ + clock_tolerance(*checked.period) + 2)
+      return true;
+    require_sure_time();
+    return false;
   }
 
-  // A vehicle that paid in full has no use for a bad token, so another may have sent that in its
-  // name.
-  bool is_paid(const CheckedRecord& checked, const v1::RecordResult& result,
-               Seconds interval) const {
-    std::vector<const Broadcast*> clean;
-    for (int i = 0; i < result.verdicts_size(); ++i) {
-      const Broadcast& broadcast = checked.heard[i].broadcast;
-      if (result.verdicts(i) == v1::SIGHTING_VERDICT_ACCEPTED && broadcast.interval == interval)
-        clean.push_back(&broadcast);
-    }
-    const v1::Record& record = *checked.record;
-    return !clean.empty() && judge_passage(schedule_, record.time(), Place::of(record.position()),
-                                           record.seen_class(), clean)
-                                     .suspicion == v1::CASE_KIND_UNSPECIFIED;
+  bool is_in_time(const v1::Period& period) {
+    if (is_again_ || now_ < settlement_start(period)) return log_.takes(period, is_again_);
+    require_sure_time();
+    return false;
   }
 
-  std::vector<Digest> messages_in(const v1::Period& period) const {
-    std::vector<Digest> messages;
-    for (const CheckedRecord& record : records_) {
-      for (const Heard& heard : record.heard) {
-        if (heard.verdict == v1::SIGHTING_VERDICT_ACCEPTED &&
-            heard.period->number() == period.number())
-          messages.push_back(heard.message);
-      }
-    }
-    return messages;
-  }
-
-  // Null once the period takes no more uploads.
-  SightingStore::Writer* writer_of(const v1::Period& period) {
-    const auto [entry, is_first] = periods_.try_emplace(period.number());
-    OpenPeriod& open = entry->second;
-    if (is_first && now_ < settlement_start(period) && !is_closed(db_, period.number())) {
-      open.store = context_.sightings(period);
-      const std::vector<Digest> messages = messages_in(period);
-      open.writer = open.store->writer(db_, messages);
-      open.lost_times = lost_times(db_, period.number(), messages);
-    }
-    return open.writer && !open.writer->is_sealed() ? open.writer.get() : nullptr;
+  static void add_messages(const CheckedRecord& checked, v1::RecordResult& result) {
+    if (!checked.period || checked.period->scheme() != v1::SCHEME_SPOT_RECORD) return;
+    for (int i = 0; i < result.verdicts_size(); ++i)
+      result.add_messages(is_stored(result.verdicts(i)) ? text_of(checked.heard[i].message) : "");
   }
 
   v1::Traffic& traffic(const v1::Period& period, Seconds time) {
     return traffic_[{period.number(), time - time % hour}];
   }
 
-  v1::SightingVerdict sight(const CheckedRecord& checked, int index, bool is_new,
-                            std::vector<Offence>& offences) {
-    const v1::Record& record = *checked.record;
-    const Heard& heard = checked.heard[index];
-    const v1::Period& period = *heard.period;
-    SightingStore::Writer* const writer = writer_of(period);
-    if (!writer) return v1::SIGHTING_VERDICT_DISCARDED;
-
-    const bool is_spot = period.scheme() == v1::SCHEME_SPOT_RECORD;
-    const bool identifies = record.kind() == v1::RECORD_KIND_IDENTIFICATION;
-    const Sighting sighting{heard.message, health_.id(), record.time(),
-                            is_spot ? checked.plate.value_or("") : "",
-                            bytes_of(record.broadcasts(index))};
-    std::vector<Sighting> earlier = writer->find(heard.message, heard.broadcast.interval);
-    voids_.remove_from(earlier);
-    const Sighting* const rival = rival_of(heard, sighting.datagram, earlier);
-    const auto& lost = periods_.at(period.number()).lost_times;
-    const auto loss = lost.find(heard.message);
-    const bool is_blocked = loss != lost.end() && loss->second <= heard.broadcast.time;
-
-    const bool is_kept = std::any_of(earlier.begin(), earlier.end(), [&](const Sighting& each) {
-      return each.reader == sighting.reader && each.datagram == sighting.datagram;
-    });
-    if (is_new && !is_kept && earlier.size() < most_sightings_kept)
-      writer->add(sighting, heard.broadcast.interval);
-    if (is_new && !identifies) {
-      v1::Traffic& counts = traffic(period, heard.broadcast.time);
+  void count_sightings(const CheckedRecord& checked, const v1::RecordResult& result) {
+    for (int i = 0; i < result.verdicts_size(); ++i) {
+      if (!is_stored(result.verdicts(i))) continue;
+      v1::Traffic& counts = traffic(*checked.heard[i].period, checked.heard[i].broadcast.time);
       counts.set_sightings(counts.sightings() + 1);
     }
-    if (!rival && !is_blocked) return v1::SIGHTING_VERDICT_ACCEPTED;
-
-    offences.push_back({&heard, sighting, rival ? std::optional(*rival) : std::nullopt});
-    return rival ? v1::SIGHTING_VERDICT_CONFLICT : v1::SIGHTING_VERDICT_BLOCKED;
-  }
-
-  void accuse(const std::string& plate, const Offence& offence) {
-    const Heard& heard = *offence.heard;
-    const Sighting& sighting = offence.sighting;
-    const std::optional<Sighting>& rival = offence.rival;
-    const v1::CaseKind kind = rival ? v1::CASE_KIND_CONFLICT : v1::CASE_KIND_BLOCKED_TOKEN;
-    Accusation accusation{kind, plate, owner_of(db_, plate, sighting.time),
-                          Bytes(heard.message.begin(), heard.message.end())};
-    put_number(accusation.subject, heard.broadcast.interval, 8);
-    if (rival) accusation.exhibits.push_back(exhibit_of(kind, *rival));
-    accusation.exhibits.push_back(exhibit_of(kind, sighting));
-    open_case(db_, *heard.period, accusation, now_);
   }
 
   void pass(const CheckedRecord& checked) {
     const v1::Record& record = *checked.record;
-    const bool is_suspicious = checked.judgement.suspicion != v1::CASE_KIND_UNSPECIFIED;
     v1::Traffic& counts = traffic(*checked.period, record.time());
     counts.set_passages(counts.passages() + 1);
+    if (hold_if_unmatched(db_, recovery_, request_.reader(), checked, now_)) return;
+    const bool is_suspicious = checked.judgement.suspicion != v1::CASE_KIND_UNSPECIFIED;
     if (is_suspicious) counts.set_suspicions(counts.suspicions() + 1);
+    // With no plates, one silent vehicle would look like a reader that rejects them all.
+    if (is_again_) return;
     if (const auto range = health_.count_passage(record.time(), is_suspicious, checked.plate)) {
       void_range(db_, health_.id(), range->first, range->second, now_);
-      voids_ = Voids(db_);
+      log_.reload_voids();
       return;
     }
     if (!is_suspicious || !checked.plate || !health_.is_punctual()) return;
@@ -227,28 +164,18 @@ class Intake {
     suspect(db_, *checked.period, *checked.plate, exhibit, now_);
   }
 
-  Context& context_;
-  const Schedule& schedule_;
   Transaction db_;
+  const v1::UploadRequest& request_;
   Seconds now_;
+  bool is_now_sure_;
+  bool is_again_;
+  Recovery recovery_;
   ReaderHealth health_;
-  Voids voids_;
-  std::span<const CheckedRecord> records_;
-  std::map<std::uint32_t, OpenPeriod> periods_;
+  SightingLog log_;
   std::map<std::pair<std::uint32_t, Seconds>, v1::Traffic> traffic_;
+  std::int64_t taken_again_ = 0;
+  std::int64_t accusations_lost_ = 0;
 };
-
-Scope scope_of(const v1::UploadRequest& request, std::span<const CheckedRecord> records) {
-  Scope scope{{Subject::reader, request.reader()}};
-  for (const CheckedRecord& record : records) {
-    if (record.plate) scope.emplace_back(Subject::plate, *record.plate);
-    for (const Heard& heard : record.heard) {
-      if (heard.verdict == v1::SIGHTING_VERDICT_ACCEPTED)
-        scope.emplace_back(Subject::token, text_of(heard.message));
-    }
-  }
-  return scope;
-}
 
 }  // namespace
 
@@ -258,28 +185,41 @@ v1::UploadResponse upload(Context& context, const v1::UploadRequest& request) {
           "a queue's id has 1 to 32 bytes");
   check_time("the reader's clock", request.clock_time());
   const Seconds now = context.now();
+  const bool is_now_sure = context.trusts_clock();
   const auto schedule = context.schedule();
   const std::vector<CheckedRecord> records = check_records(context, *schedule, request);
 
   v1::UploadResponse response;
   bool was_believed = false;
   const std::int64_t sightings =
-      context.store.write(scope_of(request, records), [&](Transaction db) {
+      context.store.write(scope_of(request.reader(), records), [&](Transaction db) {
         response.Clear();  // it runs again if it quarantines the reader
-        Intake intake(context, *schedule, db, request, records, now);
+        Intake intake(context, *schedule, db, request, records, now, is_now_sure);
         was_believed = intake.health().quarantine().empty();
         if (const v1::Period* period = schedule->at(now) ? schedule->at(now) : schedule->newest())
-          intake.health().check_clock(period->tariff().allowances().clock_seconds(), now);
-        for (const CheckedRecord& record : records) *response.add_results() = intake.take(record);
+          intake.check_clock(*period);
+        response.set_epoch(intake.epoch());
+        response.set_send_again(intake.has_lost_records());
+        response.set_others_sequence(intake.health().others_sequence());
+        if (!response.send_again()) {
+          for (const CheckedRecord& record : records) *response.add_results() = intake.take(record);
+        }
         response.set_quarantine(intake.health().quarantine());
-        return intake.finish();
+        return intake.finish(!response.send_again() && !request.keeping().has_more());
       });
   context.hooks.count_sightings(static_cast<double>(sightings));
   if (was_believed && !response.quarantine().empty()) {
     telemetry::log(telemetry::Level::warning, "a reader is quarantined",
                    {{"reader", request.reader()}, {"cause", response.quarantine()}});
   }
+  if (response.send_again() && response.epoch() == request.keeping().epoch()) {
+    telemetry::log(telemetry::Level::warning,
+                   "a reader has records that the books have lost; if the books have gone back in "
+                   "time, run `pairgate-toll recovery begin`",
+                   {{"reader", request.reader()}});
+  }
   response.set_schedule_size(static_cast<std::uint32_t>(schedule->size()));
+  if (is_now_sure) response.set_time(now);
   return response;
 }
 

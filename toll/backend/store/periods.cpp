@@ -104,6 +104,7 @@ std::vector<std::uint32_t> unclosed_periods(Snapshot db) {
 void mark_closed(Transaction db, std::uint32_t period, Seconds now) {
   db->run("INSERT INTO closed VALUES (?, ?) ON CONFLICT DO NOTHING", period, now);
   db->run("DELETE FROM suspicions WHERE period = ?", period);
+  db->run("DELETE FROM held_passages WHERE period = ?", period);
   db->run("DELETE FROM blocked WHERE period = ?", period);
   db->run("DELETE FROM hits WHERE (SELECT period FROM bills WHERE id = bill) = ?", period);
   db->run("UPDATE bills SET cursor = ?1 WHERE period = ?2 AND state = ?3 AND cursor != ?1",

@@ -176,6 +176,16 @@ ALTER TABLE vehicles ADD COLUMN fingerprint BIGINT NOT NULL DEFAULT 0;
 ALTER TABLE vehicles ADD COLUMN sealed_code BYTEA NOT NULL DEFAULT '';
 ALTER TABLE bills ADD COLUMN fingerprint BIGINT NOT NULL DEFAULT 0;
 ALTER TABLE callers ADD COLUMN is_held BIGINT NOT NULL DEFAULT 0;
+
+ALTER TABLE readers ADD COLUMN admission BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE readers ADD COLUMN admission_epoch BIGINT NOT NULL DEFAULT 0;
+CREATE TABLE runs (
+  reader BIGINT REFERENCES readers, run BIGINT, queue BYTEA NOT NULL, sequence BIGINT NOT NULL,
+  PRIMARY KEY (reader, run));
+CREATE TABLE held_passages (
+  id BIGINT PRIMARY KEY, plate TEXT COLLATE "C" NOT NULL, period BIGINT NOT NULL,
+  reader TEXT COLLATE "C" NOT NULL, record BYTEA NOT NULL);
+CREATE INDEX held_passages_by_plate ON held_passages (plate, id);
 )sql";
 
 }  // namespace

@@ -146,6 +146,18 @@ ALTER TABLE vehicles ADD COLUMN fingerprint INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE vehicles ADD COLUMN sealed_code BLOB NOT NULL DEFAULT x'';
 ALTER TABLE bills ADD COLUMN fingerprint INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE callers ADD COLUMN is_held INTEGER NOT NULL DEFAULT 0;
+
+-- `admission` rises with each change to its credential. `admission_epoch` is set if an operator made
+-- that.
+ALTER TABLE readers ADD COLUMN admission INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE readers ADD COLUMN admission_epoch INTEGER NOT NULL DEFAULT 0;
+CREATE TABLE runs (
+  reader INTEGER REFERENCES readers, run INTEGER, queue BLOB NOT NULL, sequence INTEGER NOT NULL,
+  PRIMARY KEY (reader, run)) STRICT, WITHOUT ROWID;
+CREATE TABLE held_passages (
+  id INTEGER PRIMARY KEY, plate TEXT NOT NULL, period INTEGER NOT NULL, reader TEXT NOT NULL,
+  record BLOB NOT NULL) STRICT;
+CREATE INDEX held_passages_by_plate ON held_passages (plate, id);
 )sql";
 
 constexpr std::array books_migrations{books_version_1, books_version_2};

@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "cmdline/output/stream.hpp"
 #include "program/commands.hpp"
+#include "program/reader/admission_line.hpp"
 #include "program/reader/camera_feed.hpp"
 #include "program/reader/receiver.hpp"
 
@@ -24,6 +25,7 @@ constexpr auto last_upload_time = 5s;
 struct RunOptions {
   std::string name;
   std::string folder;
+  std::string state;
   std::string position;
   std::string camera;
   std::string radio = "127.0.0.1:50070";
@@ -101,6 +103,7 @@ void print_counts(const GlobalOptions& global, const Reader& reader, const Recei
               {"suspicions", counts.suspicions},
               {"conflicts", counts.conflicts},
               {"refused", counts.refused},
+              {"resent", counts.resent},
               {"backlog", counts.backlog},
               {"periods", counts.periods}};
   std::string text;
@@ -169,7 +172,9 @@ ExitStatus run(const GlobalOptions& global, const RunOptions& options) {
       options.camera, [&] { return CameraFeed(options.camera, global.encoding, clock, patience); });
   Receiver radio(context, options.radio, clock, patience);
   Reader reader(options.folder,
-                {options.name, global.client, place, is_simulated ? clock : Clock()});
+                {options.name, global.client, place, is_simulated ? clock : Clock(),
+                 is_simulated ? std::filesystem::absolute(options.clock_file).string() : "",
+                 options.state, admission_in_profile(global.client.profile), warn});
   say("listening on " + radio.address());
 
   radio.start(reader);
@@ -216,6 +221,9 @@ void pairgate::toll::add_reader_command(Command program) {
   run.text("--name", "NAME", options.name, "As given to `readers add`").required();
   run.text("--folder", "DIR", options.folder, "For its queue, and its copy of the schedule")
       .required();
+  run.text("--state", "DIR", options.state,
+           "For the keys of its plates, apart from the folder\n"
+           "(default: $XDG_STATE_HOME/pairgate, or ~/.local/state/pairgate)");
   run.text("--position", "LAT,LON", options.position,
            "Where it stands, in degrees, until the camera's feed says otherwise")
       .required();
