@@ -17,10 +17,8 @@ class FolderTest(ReaderCase):
 
     def pass_by(self, times=1):
         for _ in range(times):
-            self.advance(20)
-            self.advance(20)
-            self.advance(20)
             self.drive_past("HONEST1", self.broadcasts(self.car))
+            self.advance()
 
     def assert_counted(self, passages):
         health, (period,) = self.health(), self.rows("period", "show", "may")
@@ -67,6 +65,7 @@ class FolderTest(ReaderCase):
         twin = shutil.copytree(self.home, self.folder / "twin")
         first = self.start()
         self.pass_by()
+        eventually(lambda: self.health()["records"], self.health)
         self.home, self.camera = twin, self.folder / "other-camera"
         self.start()
         self.pass_by(2)
