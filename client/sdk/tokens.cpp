@@ -132,6 +132,18 @@ std::vector<Bytes> Client::sign_blinded(std::string_view name, std::uint32_t ver
   return std::move(reply.blind_signatures);
 }
 
+IssuancePage Client::issuances(std::string_view page_token) const {
+  v1::ListIssuancesRequest request;
+  request.set_page_size(1000);
+  request.set_page_token(std::string(page_token));
+  const auto response = state_->call<v1::ListIssuancesResponse>(request);
+  IssuancePage page{{}, response.next_page_token()};
+  for (const v1::Issuance& each : response.issuances())
+    page.requests.push_back(
+        {each.key_name(), each.key_version(), bytes_of(each.request_id()), each.count()});
+  return page;
+}
+
 TokenKeyList Client::token_keys() const { return fetch_list(*state_, KeyList({})).published(); }
 
 std::vector<TokenUsage> Client::token_usage(std::string_view name) const {

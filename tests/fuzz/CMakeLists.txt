@@ -6,6 +6,7 @@ add_library(fuzz_targets STATIC EXCLUDE_FROM_ALL
 target_link_libraries(fuzz_targets PUBLIC pairgate_cli pairgate_console pairgate_keystore
                       pairgate_program pairgate_sdk pairgate_service pairgate_sqlite)
 target_link_libraries(fuzz_targets PUBLIC pairgate_progress)
+target_link_libraries(fuzz_targets PUBLIC pairgate_toll_rules)
 target_include_directories(fuzz_targets PRIVATE ..)
 
 if(NOT PAIRGATE_FUZZ)

@@ -3,6 +3,7 @@
 #include "pairgate/bls.hpp"
 #include "protocol/broadcast.hpp"
 #include "protocol/tariff_file.hpp"
+#include "toll_rules/signer_names.hpp"
 
 namespace pairgate::fuzz {
 namespace {
@@ -110,6 +111,38 @@ bool check_schedule(ByteView input) {
   return true;
 }
 
+bool check_given_back(ByteView input) {
+  toll::v1::RestoreScheduleRequest held;
+  if (!held.ParseFromArray(input.data(), static_cast<int>(input.size()))) return false;
+  Schedule schedule(schedule_key().public_key());
+  if (refuses<KeyListError>([&] { schedule.take_back(held); })) {
+    require(schedule.size() == 0, "entries that are refused change nothing");
+    return false;
+  }
+  require(schedule.head() == known_schedule().head(), "only signed entries are taken back");
+  return true;
+}
+
+bool check_request_id(ByteView input) {
+  const auto named = toll::backend::request_named(input);
+  if (!named) return false;
+  const Bytes again = named->settled ? settlement_id(named->requester, 0, *named->settled)
+                                     : issuance_id(named->requester, named->first_index, {});
+  const auto reread = toll::backend::request_named(again);
+  require(named->first_index >> 62 == 0 && reread && reread->first_index == named->first_index &&
+              reread->requester.unit == named->requester.unit,
+          "a request's id reads back");
+  return true;
+}
+
+bool check_key_name(ByteView input) {
+  const auto mark = toll::backend::AnnouncementMark::in(text_in(input));
+  if (!mark) return false;
+  const std::string again = mark->key_name(period_numbered(1), "car");
+  require(text_in(input).ends_with(again.substr(again.rfind('/'))), "a key's mark reads back");
+  return true;
+}
+
 }  // namespace
 
 Target broadcasts() {
@@ -120,7 +153,12 @@ Target broadcasts() {
   return {
       {"datagram", check_datagram, {sent_in(1).encode(), sent_in(2).encode(), sent_in(3).encode()}},
       {"period", check_period, {entry(0, 1), entry(1, 2), entry(1, 4)}},
-      {"schedule", check_schedule, {to_bytes(known_schedule().encode())}}};
+      {"schedule", check_schedule, {to_bytes(known_schedule().encode())}},
+      {"given back",
+       check_given_back,
+       {to_bytes(known_schedule().lacking_from({}).SerializeAsString())}},
+      {"request id", check_request_id, {Bytes(64, 1), Bytes(64, 0xff)}},
+      {"key name", check_key_name, {to_bytes("toll/may/car/" + std::string(36, 'a'))}}};
 }
 
 }  // namespace pairgate::fuzz

@@ -25,5 +25,9 @@ inline constexpr Seconds year_10000 = 253'402'300'800;
 // Tokens, records or broadcasts in one request.
 inline constexpr std::size_t max_request_items = 4096;
 inline constexpr std::size_t max_record_broadcasts = 256;
+// In one PresentReceipts request: items of all kinds, settled periods, and one receipt's body.
+inline constexpr int max_presented_items = 256;
+inline constexpr int max_presented_periods = 16;
+inline constexpr std::size_t max_receipt_bytes = 128 << 10;
 
 }  // namespace pairgate::toll

@@ -77,6 +77,7 @@ Issued Holder::issue(const Link& link, std::uint64_t first_index, std::size_t co
     throw link.bad_response(std::string("gave tokens of which none was kept: ") + fault.what());
   }
   issued.repeat = response.repeat();
+  issued.receipt = response.receipt();
   return issued;
 }
 

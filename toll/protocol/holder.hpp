@@ -20,7 +20,8 @@ struct HeldToken {
 
 struct Issued {
   std::vector<HeldToken> tokens;
-  bool repeat = false;  // the request had been charged before
+  bool repeat = false;    // the request had been charged before
+  v1::Receipt receipt{};  // empty if the toll gave none
 };
 
 // In time-bound, the index of an interval's first token. It has Period.slots of them.

@@ -1,5 +1,7 @@
 #include "protocol/link.hpp"
 
+#include <utility>
+
 #include "connection/connection.hpp"
 #include "connection/unary_call.hpp"
 
@@ -22,15 +24,36 @@ Link::Link(ClientOptions options) {
   connection_ = std::make_shared<const wire::Connection>(options);
 }
 
+bool Link::give_back(const wire::Connection& stranger, const v1::RestoreScheduleRequest& lost) try {
+  v1::RestoreScheduleResponse response;
+  send(stranger, lost, response);
+  return true;
+} catch (const ServiceError& error) {
+  // Nothing else shows that a server with no schedule is the same toll.
+  if (lost.start() > 0) return false;
+  if (error.reason() != "SCHEDULE_MISMATCH") throw;
+  throw KeyListError("the server has no schedule, and did not sign this one: it is another toll's");
+}
+
 Schedule Link::schedule(Schedule known) const {
   const wire::Connection stranger = connection_->anonymous();
-  v1::GetScheduleResponse page;
-  do {
+  for (bool has_given_back = false;;) {
     v1::GetScheduleRequest request;
     request.set_start(static_cast<std::uint32_t>(known.size()));
+    v1::GetScheduleResponse page;
     send(stranger, request, page);
-  } while (!known.extend(page));
-  return known;
+    if (page.size() >= known.size()) {
+      if (known.extend(page)) return known;
+      continue;
+    }
+    // Only the end of a whole list is signed.
+    if (known.size() > 0 && known.signature().empty())
+      throw KeyListError("the schedule was cut while it was being fetched");
+    const v1::RestoreScheduleRequest lost = known.lacking_from(page);
+    if (!std::exchange(has_given_back, true) && give_back(stranger, lost)) continue;
+    if (page.size() == 0) throw KeyListError("the server has no schedule, and takes none back");
+    return known;
+  }
 }
 
 ServiceError Link::bad_response(const std::string& what) const {

@@ -36,7 +36,8 @@ class Link {
   }
 
   // The server's, which must continue `known`. It asks on a new connection with no credential.
-  // Throws KeyListError too.
+  // A toll that has lost entries is given them back, and if it cannot take them now, this returns
+  // `known`. Throws KeyListError too, as for a schedule that has forked.
   Schedule schedule(Schedule known = {}) const;
 
   // For an answer that breaks the protocol. `what` completes "the server ...".
@@ -45,6 +46,9 @@ class Link {
  private:
   static void send(const wire::Connection& connection, const google::protobuf::Message& request,
                    google::protobuf::Message& response);
+
+  // Returns whether the server has them now.
+  static bool give_back(const wire::Connection& stranger, const v1::RestoreScheduleRequest& lost);
 
   std::shared_ptr<const wire::Connection> connection_;
 };

@@ -10,6 +10,12 @@ constexpr token_list::SignedList::Kind periods{schedule_dst, "the schedule",
 constexpr std::size_t max_entries = 10'000;
 constexpr std::size_t max_entry_bytes = 2 << 20;
 
+// A list's hashes alone, so that its signature can be checked without its rules.
+struct Hashes : token_list::SignedList {
+  explicit Hashes(const SignedList& start) : SignedList(start) {}
+  using SignedList::chain;
+};
+
 void require(bool holds, const char* rule) {
   if (!holds) throw std::invalid_argument(rule);
 }
@@ -106,6 +112,37 @@ bool Schedule::extend(const v1::GetScheduleResponse& page) {
   if (take_page(page, page.size(), [&](const std::string& entry) { append(entry); })) return true;
   if (page.entries().empty()) throw KeyListError("the schedule never ends");
   return false;
+}
+
+void Schedule::take_back(const v1::RestoreScheduleRequest& held) {
+  if (held.start() > size() || held.start() + std::size_t(held.entries_size()) <= size())
+    throw KeyListError("the entries do not continue the schedule");
+  const auto first = held.entries().begin() + static_cast<std::ptrdiff_t>(size() - held.start());
+  Hashes whole(*this);
+  for (auto entry = first; entry != held.entries().end(); ++entry) whole.chain(view_of(*entry));
+  whole.accept(bytes_of(held.signature()));
+  for (auto entry = first; entry != held.entries().end(); ++entry) append(*entry);
+  accept(whole.signature());
+}
+
+v1::RestoreScheduleRequest Schedule::lacking_from(const v1::GetScheduleResponse& shorter) const {
+  if (shorter.size() > 0 && bytes_of(shorter.list_key()) != list_key())
+    throw KeyListError(
+        "the schedule has another signer than before: this is another toll's server");
+  Hashes start{Schedule(list_key())};
+  v1::RestoreScheduleRequest lacking;
+  for (const auto& entry : entries_) {
+    if (start.size() < shorter.size()) {
+      start.chain(view_of(*entry));
+    } else {
+      lacking.add_entries(*entry);
+    }
+  }
+  start.accept(bytes_of(shorter.signature()));
+  lacking.set_list_key(text_of(list_key()));
+  lacking.set_start(shorter.size());
+  lacking.set_signature(text_of(signature()));
+  return lacking;
 }
 
 v1::GetScheduleResponse Schedule::page(std::size_t start, std::size_t max_bytes) const {

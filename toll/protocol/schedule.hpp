@@ -28,7 +28,13 @@ class Schedule : public token_list::SignedList {
   void append(std::string entry);
   // Takes the next page from a server, and returns whether the list is now whole and signed.
   bool extend(const v1::GetScheduleResponse& page);
+  // Takes those of a holder's entries that are past this list's end. None is parsed unless the
+  // signature covers it.
+  void take_back(const v1::RestoreScheduleRequest& held);
 
+  // For a server whose list is shorter: what it lacks. Throws KeyListError unless its list is a
+  // signed start of this one.
+  v1::RestoreScheduleRequest lacking_from(const v1::GetScheduleResponse& shorter) const;
   v1::GetScheduleResponse page(std::size_t start, std::size_t max_bytes) const;
   std::string encode() const;
 

@@ -8,7 +8,9 @@ namespace {
 namespace fs = std::filesystem;
 using sql::Statement;
 
-constexpr File::Kind unit_file{schema, "unit's file", File::fails_with<VehicleError>};
+constexpr File::Kind unit_file{
+    schema, "unit's file", File::fails_with<VehicleError>,
+    "make a new one from its seed, with `pairgate-toll vehicle restore`"};
 
 // Of a row that starts with its number, a, message, key and signature.
 HeldToken token_in(const Statement& row) {
@@ -64,7 +66,7 @@ std::shared_ptr<const Schedule> File::schedule() {
       if (row.bind(schedule_->size()).next())
         schedule_ = std::make_shared<Schedule>(Schedule::decode(row.text(0)));
     } catch (const KeyListError& error) {
-      throw sql::WrongSchema(std::string("it is damaged: ") + error.what());
+      throw sql::Error(sql::Error::Kind::corrupt, error.what());
     }
     return schedule_;
   });
@@ -116,9 +118,34 @@ void File::put(const Request& request) {
   });
 }
 
-void File::remove(const Request& request) {
-  run("DELETE FROM requests WHERE period = ? AND first_index = ?", request.period,
-      request.first_index);
+void File::refuse(const Request& request) {
+  write([&] {
+    run("DELETE FROM requests WHERE period = ? AND first_index = ?", request.period,
+        request.first_index);
+    run("REPLACE INTO refusals VALUES (?, ?, ?)", request.period, request.first_index,
+        request.count);
+  });
+}
+
+bool File::was_refused(const Request& request) {
+  return integer("SELECT count(*) FROM refusals WHERE period = ? AND first_index = ? AND count = ?",
+                 request.period, request.first_index, request.count) != 0;
+}
+
+std::map<std::uint64_t, v1::Receipt> File::receipts(std::uint32_t period) {
+  std::map<std::uint64_t, v1::Receipt> all;
+  select(
+      "SELECT slot, receipt FROM receipts WHERE period = ?",
+      [&](const Statement& row) {
+        if (!all[row.get<std::uint64_t>(0)].ParseFromString(row.text(1)))
+          throw sql::Error(sql::Error::Kind::corrupt, "a receipt is malformed");
+      },
+      period);
+  return all;
+}
+
+void File::put(std::uint32_t period, std::uint64_t slot, const v1::Receipt& receipt) {
+  run("REPLACE INTO receipts VALUES (?, ?, ?)", period, slot, view_of(receipt.SerializeAsString()));
 }
 
 void File::keep(Request request, std::span<const HeldToken> tokens, Standing standing) {
@@ -212,6 +239,7 @@ void File::close(const v1::Period& period, Money billed) {
     run("UPDATE periods SET stopped = 1, spent = ?, returned = ?, billed = ? WHERE number = ?",
         tally.spent, tally.ready, billed, period.number());
     run("DELETE FROM tokens WHERE period = ?", period.number());
+    run("DELETE FROM refusals WHERE period = ?", period.number());
     run("DELETE FROM spends WHERE interval >= ? AND interval < ?", period.start_time(),
         period.end_time());
   });

@@ -3,6 +3,7 @@
 
 #include <map>
 
+#include "pairgate/toll/v1/accounts.pb.h"
 #include "pairgate/toll/vehicle.hpp"
 #include "protocol/holder.hpp"
 #include "sqlite/shared_file.hpp"
@@ -34,6 +35,9 @@ struct Request {
 
   std::uint64_t end_index() const { return first_index + count; }
 };
+
+// Among a period's receipts, it comes after those of the issuances.
+inline constexpr std::uint64_t settlement_slot = std::uint64_t{1} << 62;
 
 struct Tally {
   std::uint64_t issued = 0;
@@ -70,8 +74,14 @@ class File : public sql::SharedFile {
   // By index.
   std::vector<Request> requests(std::uint32_t period);
   void put(const Request& request);
-  void remove(const Request& request);
+  // Takes it from the requests, and remembers it until the period is billed.
+  void refuse(const Request& request);
+  bool was_refused(const Request& request);
   void keep(Request request, std::span<const HeldToken> tokens, Standing standing);
+
+  // By slot: an issuance's first index, or settlement_slot. The enrolment's is in period 0.
+  std::map<std::uint64_t, v1::Receipt> receipts(std::uint32_t period);
+  void put(std::uint32_t period, std::uint64_t slot, const v1::Receipt& receipt);
 
   // Another file may have used this one's tokens: none of them is broadcast or returned any more.
   void doubt_all();

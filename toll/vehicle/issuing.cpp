@@ -35,14 +35,18 @@ std::vector<Request> Session::charged_requests(std::uint32_t period) const {
         for (const v1::Issuance& each : page.issuances()) {
           if (each.first_index() >= index_limit || each.count() - 1 >= max_request_items)
             throw registration_.bad_response("listed a request that no unit can make");
-          charged.push_back({period, each.first_index(), each.count(), RequestState::foreign});
+          Request& request =
+              charged.emplace_back(Request{period, each.first_index(), each.count()});
+          // Only pairgated signed it, and nobody has its tokens yet.
+          const bool is_own = each.unconfirmed() && file_.was_refused(request);
+          request.state = is_own ? RequestState::pending : RequestState::foreign;
         }
       });
   return charged;
 }
 
-// Finishes the requests that were charged. One that this file never made shows that another file
-// has the seed, and may have spent any token.
+// A request that this file never made shows that another file has the seed, and may have spent any
+// token.
 void Session::reconcile() {
   const auto tallies = file_.tallies();
   std::vector<Request> unfinished;
@@ -59,8 +63,14 @@ void Session::reconcile() {
       const auto own = std::find_if(known.begin(), known.end(), [&](const Request& each) {
         return each.first_index == charged.first_index && each.count == charged.count;
       });
-      if (own == known.end()) {
+      const auto shares_tokens = [&](const Request& each) {
+        return each.state != RequestState::pending && each.first_index < charged.end_index() &&
+               charged.first_index < each.end_index();
+      };
+      if (own == known.end() && charged.state == RequestState::foreign) {
         foreign.push_back(charged);
+      } else if (own == known.end()) {
+        if (std::ranges::none_of(known, shares_tokens)) unfinished.push_back(charged);
       } else if (own->state == RequestState::pending) {
         unfinished.push_back(*own);
       }
@@ -68,7 +78,11 @@ void Session::reconcile() {
   }
 
   if (foreign.empty()) {
-    for (const Request& request : unfinished) fetch_charged(request);
+    for (const Request& request : unfinished) {
+      // Once it is fetched, the toll no longer lists it as unconfirmed.
+      file_.put(request);
+      fetch_charged(request);
+    }
     return;
   }
   foreign.insert(foreign.end(), unfinished.begin(), unfinished.end());
@@ -83,8 +97,12 @@ void Session::reconcile() {
 
 void Session::fetch(const Request& request) {
   const Holder holder(file_.seed().bytes(), file_.vehicle(), *schedule_.find(request.period));
-  file_.keep(request, holder.issue(registration_, request.first_index, request.count).tokens,
-             request.state == RequestState::pending ? Standing::ready : Standing::doubtful);
+  const Issued issued = holder.issue(registration_, request.first_index, request.count);
+  file_.write([&] {
+    file_.keep(request, issued.tokens,
+               request.state == RequestState::pending ? Standing::ready : Standing::doubtful);
+    keep_receipt(issued.receipt);
+  });
 }
 
 // Once the key has expired its tokens cannot be had, but they are still owed for.
@@ -142,7 +160,7 @@ void Session::fill(const v1::Period& period, std::uint64_t count, Counting count
       if (request.state == RequestState::pending) fetch(request);
     } catch (const ServiceError& error) {
       if (!is_refusal(error)) throw;
-      file_.remove(request);
+      file_.refuse(request);
     }
   }
 
@@ -152,7 +170,7 @@ void Session::fill(const v1::Period& period, std::uint64_t count, Counting count
       fetch(*request);
     } catch (const ServiceError& error) {
       if (!is_refusal(error)) throw;
-      file_.remove(*request);
+      file_.refuse(*request);
       std::string cause = error.what();
       if (cause.ends_with('.')) cause.pop_back();
       throw ServiceError(

@@ -14,6 +14,8 @@ struct AccountAccess {
 };
 
 struct VehicleParts {
+  // Presents the unit's receipts, and learns of any tokens that it has been charged for.
+  static void catch_up(Vehicle& vehicle);
   // Fetches the schedule.
   static AccountAccess account(Vehicle& vehicle);
 };

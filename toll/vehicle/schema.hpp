@@ -55,8 +55,25 @@ CREATE TABLE spends (
   trail BLOB NOT NULL,
   PRIMARY KEY (interval, number)
 ) STRICT, WITHOUT ROWID;
+)",
+                                       R"(
+-- The enrolment's is in period 0. An issuance's slot is its first index, and a settlement's is 2^62.
+CREATE TABLE receipts (
+  period INTEGER NOT NULL,
+  slot INTEGER NOT NULL,
+  receipt BLOB NOT NULL,
+  PRIMARY KEY (period, slot)
+) STRICT;
+
+-- Requests that the toll refused. pairgated may have signed one first, and then has it on record.
+CREATE TABLE refusals (
+  period INTEGER NOT NULL,
+  first_index INTEGER NOT NULL,
+  count INTEGER NOT NULL,
+  PRIMARY KEY (period, first_index, count)
+) STRICT, WITHOUT ROWID;
 )"};
 
-inline constexpr sql::Schema schema{0x50477675 /* "PGvu" */, migrations};
+inline constexpr sql::Schema schema{0x50477675 /* "PGvu" */, migrations, /*adds_checksums=*/true};
 
 }  // namespace pairgate::toll::unit

@@ -23,17 +23,18 @@ std::uint64_t first_index_after(const v1::Period& period, Seconds time) {
 
 // A driver has no credential, so the usual advice would mislead.
 template <class Response>
-v1::Unit ask_for_unit(const Link& link, const google::protobuf::Message& request) try {
-  v1::Unit vehicle = link.call<Response>(request).unit();
-  if (vehicle.vehicle_id().empty()) throw link.bad_response("named no vehicle");
-  return vehicle;
+Response ask_for_unit(const Link& link, const google::protobuf::Message& request) try {
+  auto response = link.call<Response>(request);
+  if (response.unit().vehicle_id().empty()) throw link.bad_response("named no vehicle");
+  return response;
 } catch (const ServiceError& error) {
   if (!is_among(error, {"UNKNOWN_CODE", "UNKNOWN_UNIT"})) throw;
   throw ServiceError(
       error.code(), error.reason(),
       error.reason() == "UNKNOWN_CODE"
           ? "the server refused the code: it is mistyped, or another unit has used it"
-          : "the server knows no unit with this seed: is it the right toll's?");
+          : "the server knows no unit with this seed: is it the right toll's? If its books "
+            "were restored since, run `vehicle enrol` on this file, with a code for the vehicle");
 }
 
 }  // namespace
@@ -53,7 +54,9 @@ Session::Session(File& file, Route route, Clock clock)
       payment_(payment_link(route_, registration_)),
       schedule_(registration_.schedule(*file.schedule())) {
   // A server that may yet refuse the code does not get to pin its key.
-  if (file_.is_enrolled()) file_.save(schedule_);
+  if (!file_.is_enrolled()) return;
+  file_.save(schedule_);
+  present_receipts();
 }
 
 const v1::Period& Session::period(std::string_view name) const {
@@ -72,7 +75,13 @@ void Session::enrol(std::string_view code) {
   v1::EnrolRequest request;
   request.set_code(std::string(code));
   request.set_unit_key(unit_key(file_.seed().bytes()));
-  adopt(ask_for_unit<v1::EnrolResponse>(registration_, request));
+  const auto response = ask_for_unit<v1::EnrolResponse>(registration_, request);
+  file_.write([&] {
+    adopt(response.unit());
+    keep_receipt(response.receipt());
+  });
+  // It is enrolling again, at a toll that had forgotten it.
+  if (!epoch_ && !file_.tallies().empty()) present_receipts();
 }
 
 void Session::adopt(const v1::Unit& vehicle) {
@@ -87,8 +96,9 @@ void Session::adopt(const v1::Unit& vehicle) {
 void Session::restore(OldUnit old_unit) {
   v1::GetUnitRequest request;
   request.set_unit_key(unit_key(file_.seed().bytes()));
-  adopt(ask_for_unit<v1::GetUnitResponse>(registration_, request));
+  adopt(ask_for_unit<v1::GetUnitResponse>(registration_, request).unit());
   reconcile();
+  present_receipts();
   if (old_unit != OldUnit::destroyed) return;
   // A new device's clock may be slow, and would take spent tokens for those still to come.
   const Seconds now = std::max(clock_(), registration_.call<v1::GetUnitResponse>(request).time());

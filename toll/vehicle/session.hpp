@@ -18,7 +18,7 @@ class Session {
   enum class Counting { ready, ready_or_spent };
 
   // Waits for any other to end, and then fetches the schedule. That comes before the unit's key is
-  // shown, so that another toll's server never gets it.
+  // shown, so that another toll's server never gets it. Then it presents the unit's receipts.
   Session(File& file, Route route, Clock clock);
 
   const Schedule& schedule() const { return schedule_; }
@@ -30,6 +30,8 @@ class Session {
   void restore(OldUnit old_unit);
   void fill(const v1::Period& period, std::uint64_t count, Counting counting);
   void settle(const v1::Period& period);
+  // Finishes requests that were charged, and finds those that this file never made.
+  void reconcile();
   std::uint64_t surrender();
 
  private:
@@ -39,6 +41,9 @@ class Session {
     Message request;
     request.set_unit_key(unit_key(file_.seed().bytes()));
     request.set_period(period);
+    if constexpr (requires { request.epoch(); }) {
+      if (epoch_) request.set_epoch(*epoch_);
+    }
     return request;
   }
 
@@ -46,8 +51,9 @@ class Session {
   void send_tokens(const v1::Period& period, Standing standing, Take take);
 
   void adopt(const v1::Unit& vehicle);
+  void present_receipts();
+  void keep_receipt(const v1::Receipt& receipt);
   std::vector<Request> charged_requests(std::uint32_t period) const;
-  void reconcile();
   void fetch(const Request& request);
   void fetch_charged(const Request& request);
   void fetch_foreign(std::uint32_t period, std::uint64_t first_index);
@@ -63,6 +69,7 @@ class Session {
   Link registration_;
   Link payment_;
   Schedule schedule_;
+  std::optional<std::uint64_t> epoch_;  // the toll's, when it was shown the receipts
 };
 
 }  // namespace pairgate::toll::unit

@@ -52,7 +52,7 @@ void Session::settle(const v1::Period& period) {
   reconcile();
   const std::uint64_t issued = file_.tallies()[number].issued;
   if (issued == 0) {
-    for (const Request& uncharged : file_.requests(number)) file_.remove(uncharged);
+    for (const Request& uncharged : file_.requests(number)) file_.refuse(uncharged);
     return;
   }
 
@@ -71,8 +71,11 @@ void Session::settle(const v1::Period& period) {
     file_.close(period, *owed);
     return;
   }
-  file_.close(period,
-              payment_.call<v1::SettleResponse>(about<v1::SettleRequest>(number)).bill().amount());
+  const auto response = payment_.call<v1::SettleResponse>(about<v1::SettleRequest>(number));
+  file_.write([&] {
+    file_.close(period, response.bill().amount());
+    keep_receipt(response.receipt());
+  });
 }
 
 std::uint64_t Session::surrender() {
@@ -96,6 +99,7 @@ std::uint64_t Session::surrender() {
         });
     total += blocked;
   }
+  present_receipts();  // for one that says that the unit is lost
   return total;
 }
 

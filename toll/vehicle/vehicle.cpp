@@ -95,6 +95,15 @@ struct Vehicle::State {
     return usage(period);
   }
 
+  Usage settle(std::string_view name) {
+    Session online = connect();
+    const v1::Period& period = online.period(name);
+    online.settle(period);
+    Usage settled = usage(period);
+    if (settled.issued == 0) settled.billed = 0;
+    return settled;
+  }
+
   VehicleOptions options;
   unit::File file;
 };
@@ -145,12 +154,13 @@ std::vector<Beacon> Vehicle::drive(std::span<const Fix> fixes) {
 
 Usage Vehicle::settle(std::string_view period) {
   if (period.empty()) throw VehicleError("name the period to settle");
-  Session online = state_->connect();
-  const v1::Period& listed = online.period(period);
-  online.settle(listed);
-  Usage settled = state_->usage(listed);
-  if (settled.issued == 0) settled.billed = 0;
-  return settled;
+  try {
+    return state_->settle(period);
+  } catch (const ServiceError& error) {
+    // The toll's books went back in time during the call.
+    if (error.reason() != "SETBACK") throw;
+  }
+  return state_->settle(period);
 }
 
 std::uint64_t Vehicle::surrender() { return state_->connect().surrender(); }
@@ -174,6 +184,8 @@ std::vector<Usage> Vehicle::usage() const {
 }
 
 std::string Vehicle::seed() const { return state_->file.seed().text(); }
+
+void VehicleParts::catch_up(Vehicle& vehicle) { vehicle.state_->connect().reconcile(); }
 
 AccountAccess VehicleParts::account(Vehicle& vehicle) {
   const Session online = vehicle.state_->connect();

@@ -1,10 +1,14 @@
 """A toll with one enrolled unit, and a radio that hears everything that it sends."""
 
 import itertools
+import json
 import math
 import queue
+import signal
 import socket
+import subprocess
 import threading
+import time
 from collections import defaultdict, namedtuple
 
 from databases import editing
@@ -131,6 +135,29 @@ class GarageCase(SiteCase):
         self.air.take()
         (self.summary,) = self.vehicle(*self.drive_words(self.trip(*stops), "--at-once"), **options)
         return self.air.take()
+
+    def drive_past_a_reader(self, datagrams):
+        where = ["--position", "{},{}".format(*RING), "--radio", "127.0.0.1:0", "--camera", "-"]
+        words = ["--name", "gate-1", "--folder", self.folder / "reader", "--clock-file", self.clock]
+        argv = self.command("--json", "reader", "run", *words, *where)
+        pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+        with subprocess.Popen(argv, **pipes) as reader:
+
+            def wait_until(count, least):
+                for _ in range(20 * PATIENCE):
+                    reader.send_signal(signal.SIGUSR1)
+                    if json.loads(reader.stdout.readline())[count] >= least:
+                        return
+                    time.sleep(0.05)
+
+            try:
+                radio = reader.stdout.readline().decode().split()[-1]
+                wait_until("periods", 1)
+                self.vehicle("drive", self.trip((1, RING)), "--radio", radio, "--at-once")
+                wait_until("datagrams", datagrams)
+            finally:
+                reader.terminate()
+                reader.communicate(timeout=PATIENCE)
 
     def assert_has(self, row, **expected):
         self.assertEqual({name: row[name] for name in expected}, expected)

@@ -1,10 +1,8 @@
 """Crashes, restores, old copies and lost units."""
 
-import json
 import os
 import random
 import shutil
-import signal
 import subprocess
 import time
 
@@ -99,28 +97,7 @@ class Restoring(GarageCase):
         self.assertEqual(self.bills()[0]["refunded"], 0)
 
     def test_an_old_copy_that_is_not_found_out_has_a_case_to_contest(self):
-        where = ["--position", "{},{}".format(*RING), "--radio", "127.0.0.1:0", "--camera", "-"]
-        words = ["--name", "gate-1", "--folder", self.folder / "reader", "--clock-file", self.clock]
-        argv = self.command("--json", "reader", "run", *words, *where)
-        pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
-        with subprocess.Popen(argv, **pipes) as reader:
-
-            def wait_until(count, least):
-                for _ in range(20 * PATIENCE):
-                    reader.send_signal(signal.SIGUSR1)
-                    if json.loads(reader.stdout.readline())[count] >= least:
-                        return
-                    time.sleep(0.05)
-
-            try:
-                radio = reader.stdout.readline().decode().split()[-1]
-                wait_until("periods", 1)
-                self.vehicle("drive", self.trip((1, RING)), "--radio", radio, "--at-once")
-                wait_until("datagrams", 6)
-            finally:
-                reader.terminate()
-                reader.communicate(timeout=PATIENCE)
-
+        self.drive_past_a_reader(6)
         self.assertEqual(self.vehicle("cases"), [])
         self.assert_has(self.settle(unit=self.copy, status=1), expected=0, billed=2 * PRICE)
         (case,) = self.vehicle("cases")

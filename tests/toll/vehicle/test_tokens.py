@@ -30,7 +30,7 @@ class Enrolling(GarageCase):
         self.refused("not a unit's", "enrol", "--code-file", "-", stdin=b"A", unit=letter)
         self.assertEqual(letter.read_text(), "Dear driver, " * 100)
         self.refused("only with --insecure", "usage", via=[])
-        self.sql("PRAGMA user_version = 2")
+        self.sql("PRAGMA user_version = 3")
         self.refused("newer release", "usage")
 
     def test_another_tolls_schedule_is_refused(self):

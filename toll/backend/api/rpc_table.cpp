@@ -200,9 +200,11 @@ service::RpcTable rpc_table(Context& context, telemetry::AuditLog& audit) {
       {"Enrol",           anyone,    bulk,  unaudited,   wiped, on(enrol), "registration"},
       {"GetUnit",         anyone,    bulk,  unaudited,   wiped, on(get_unit), "registration"},
       {"IssueTokens",     anyone,    bulk,  unaudited,   wiped, on(issue_tokens), "registration"},
-      {"ListIssuances",   anyone,    bulk,  unaudited,   wiped, on(list_issuances), "registration"}}},
+      {"ListIssuances",   anyone,    bulk,  unaudited,   wiped, on(list_issuances), "registration"},
+      {"PresentReceipts", anyone,    bulk,  unaudited,   wiped, on(present_receipts), "registration"}}},
     {"pairgate.toll.v1.ScheduleService", {
-      {"GetSchedule",     anyone,    bulk,  unaudited,   wiped, on(get_schedule)}}},
+      {"GetSchedule",     anyone,    bulk,  unaudited,   wiped, on(get_schedule)},
+      {"RestoreSchedule", anyone,    bulk,  unaudited,   wiped, on(restore_schedule)}}},
     // Readers have a queue of their own, so that no crowd of drivers delays a verdict.
     {"pairgate.toll.v1.VerifyService", {
       {"Upload",          upload_as, quick, unaudited,   plain, on(upload), "verify"}}}}};

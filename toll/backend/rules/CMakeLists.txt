@@ -4,7 +4,10 @@ pairgate_part(toll_rules
   SOURCES accounts.cpp announcements.cpp billing.cpp bookkeeper.cpp callers.cpp cases.cpp
           context.cpp fields.cpp fleet.cpp payment.cpp periods.cpp reader_health.cpp
           recovery.cpp registration.cpp screening.cpp upload.cpp
-  EXPORTS bookkeeper.hpp context.hpp epoch_watch.hpp fields.hpp handlers.hpp
+          comparison.cpp lost_bills.cpp lost_enrolments.cpp lost_entries.cpp presenting.cpp
+          receipt_key.cpp receipts.cpp signer_names.cpp
+  EXPORTS bookkeeper.hpp comparison.hpp context.hpp fields.hpp handlers.hpp receipt_key.hpp
+          epoch_watch.hpp signer_names.hpp
   USES pairgate_protocol pairgate_refusal pairgate_toll_store)
 target_sources(pairgate_toll_rules PRIVATE catching_up.cpp sighting_log.cpp)
 target_link_libraries(pairgate_toll_rules PRIVATE pairgate_openssl pairgate_telemetry absl::time)

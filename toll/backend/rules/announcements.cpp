@@ -1,10 +1,14 @@
 // The schedule: showing it, and adding to it.
 #include <absl/time/time.h>
 
-#include "base/hex.hpp"
-#include "openssl/random.hpp"
+#include <algorithm>
+
 #include "toll_rules/handlers.hpp"
+#include "toll_rules/lost_entries.hpp"
+#include "toll_rules/signer_names.hpp"
 #include "toll_store/periods.hpp"
+#include "toll_store/receipts.hpp"
+#include "toll_store/recovery.hpp"
 
 namespace pairgate::toll::backend {
 namespace {
@@ -14,13 +18,6 @@ constexpr std::size_t page_bytes = 2 << 20;
 constexpr std::uint64_t token_cap = std::uint64_t{1} << 36;
 // For as long, a unit that is restored can fetch its tokens again.
 constexpr Seconds key_grace = 400 * day;
-
-// With a random end, so that no other toll, and no earlier attempt, has it.
-std::string new_key_name(const std::string& stem) {
-  std::array<std::uint8_t, 6> random{};
-  openssl::fill_random(random);
-  return "toll/" + stem + '/' + to_hex(random);
-}
 
 template <class Check>
 void as_refusal(Code code, const char* reason, const Check& check) {
@@ -78,49 +75,128 @@ bool has_same_tariff(const v1::Period& a, const v1::Period& b) {
   return a.tariff().SerializeAsString() == b.tariff().SerializeAsString();
 }
 
-// Returns the key's name.
-std::string add_key(const Client& signer, v1::Period& period, const std::string& class_name) {
+// Keys sign until a day past the deadline, so that even a pairgated that was restored repeats a
+// request whose reply was lost.
+Seconds window_end(const v1::Period& period) { return settlement_deadline(period) + day; }
+
+// A new entry, with the names of its keys.
+struct Announcement {
+  v1::Period period;
+  std::vector<std::string> key_names{};
+
+  void add(const TokenKey& listed) {
+    v1::ClassKey& key = *period.add_keys();
+    key.set_public_key(text_of(listed.public_key));
+    key.set_unblinding_key(text_of(listed.unblinding_key));
+    key.set_expire_time(listed.expire_time.time_since_epoch().count());
+    key_names.push_back(listed.key_name);
+  }
+};
+
+Announcement with_new_keys(const Client& signer, const v1::Period& draft,
+                           const AnnouncementMark& mark) {
   using std::chrono::seconds;
-  const std::string name = new_key_name(period.name() + '/' + class_name);
-  const StoredKey made = signer.create_key(
-      name, KeyPurpose::token, period.suite() == "rsa" ? Suite::rsa : Suite::g1_basic, {},
-      {.window = seconds(period.end_time() - period.announce_time() + day),
-       .grace = seconds(key_grace),
-       .cap = token_cap,
-       .renew = false});
-  const auto& listed = made.versions.front().token_key;
-  if (!listed) throw std::runtime_error("pairgated made a token key with no terms");
-  v1::ClassKey& key = *period.add_keys();
-  key.set_public_key(text_of(listed->public_key));
-  key.set_unblinding_key(text_of(listed->unblinding_key));
-  key.set_expire_time(listed->expire_time.time_since_epoch().count());
-  return name;
+  Announcement announcement{draft};
+  for (const v1::VehicleClass& each : draft.tariff().classes()) {
+    const StoredKey made =
+        signer.create_key(mark.key_name(draft, each.name()), KeyPurpose::token,
+                          draft.suite() == "rsa" ? Suite::rsa : Suite::g1_basic, {},
+                          {.window = seconds(window_end(draft) - draft.announce_time()),
+                           .grace = seconds(key_grace),
+                           .cap = token_cap,
+                           .renew = false});
+    const auto& listed = made.versions.front().token_key;
+    if (!listed) throw std::runtime_error("pairgated made a token key with no terms");
+    announcement.add(*listed);
+  }
+  return announcement;
+}
+
+// If the request repeats the announcement that is missing from the schedule's end: that very entry,
+// byte for byte, which its keys' terms and names are enough to make again and to check.
+std::optional<Announcement> lost_announcement(Context& context, const Schedule& schedule,
+                                              const v1::AnnouncePeriodRequest& request) {
+  const std::string list = context.store.read(schedule_key).name;
+  const std::vector<TokenKey> keys = context.signer.token_keys().keys;
+  // Earlier attempts failed, or there would have been no later one.
+  for (auto last = keys.rbegin(); last != keys.rend(); ++last) {
+    const auto mark = AnnouncementMark::in(last->key_name);
+    if (!mark || mark->schedule_key != list || mark->position != schedule.size() + 1) continue;
+    const Seconds window = (last->end_time - last->start_time).count();
+    const Seconds then = window_end(draft_of(request, schedule, 0)) - window;
+    Announcement again{draft_of(request, schedule, then)};
+    try {
+      schedule.check_terms(again.period);
+    } catch (const std::invalid_argument&) {
+      return std::nullopt;
+    }
+    add_offsets(again.period);
+    if (AnnouncementMark::of(list, schedule, again.period).terms != mark->terms) break;
+    for (const v1::VehicleClass& each : request.tariff().classes()) {
+      const auto key =
+          std::ranges::find(keys, mark->key_name(again.period, each.name()), &TokenKey::key_name);
+      if (key == keys.end()) return std::nullopt;
+      again.add(*key);
+    }
+    return again;
+  }
+  return std::nullopt;
+}
+
+// The schedule's key, which the first entry makes.
+ScheduleKey key_of(Context& context, const Schedule& schedule) {
+  if (schedule.size() > 0) return context.store.read(schedule_key);
+  const std::string name = new_schedule_key_name(context.store.read(identity_of));
+  const StoredKey key =
+      context.signer.create_key(name, KeyPurpose::sign, Suite::g1_basic, schedule_dst);
+  return {name, key.versions.front().public_key};
+}
+
+// Before anything is made for a new entry, and again as it is written.
+void require_no_fork(Snapshot db, const Schedule& schedule, bool abandons_lost) {
+  require_recovered(db);
+  require_compared(db);
+  if (!abandons_lost) require_none_missing(db, schedule);
 }
 
 // `along` runs in the same transaction.
-void publish(Context& context, const Schedule& before, const v1::Period& period,
-             const std::function<void(Transaction)>& along) {
-  Schedule after = before;
-  std::string key_name;
-  if (before.size() == 0) {
-    key_name = new_key_name("schedule");
-    const StoredKey key =
-        context.signer.create_key(key_name, KeyPurpose::sign, Suite::g1_basic, schedule_dst);
-    after = Schedule(key.versions.front().public_key);
-  } else {
-    key_name = context.store.read(schedule_key_name);
-  }
+void publish(Context& context, const Schedule& before, const ScheduleKey& key,
+             const v1::Period& period, const std::function<void(Transaction)>& along) {
+  Schedule after = before.size() == 0 ? Schedule(key.public_key) : before;
   const std::string entry = period.SerializeAsString();
   after.append(entry);
-  const Bytes signature = context.signer.sign(key_name, after.statement(), 1).signature;
+  const Bytes signature = context.signer.sign(key.name, after.statement(), 1).signature;
   after.accept(signature);
   context.store.write(everything, [&](Transaction db) {
-    if (!add_to_schedule(db, after.size(), {entry, signature, key_name, after.list_key()})) {
-      throw Refusal(Code::unavailable, "SCHEDULE_CHANGED", "the schedule changed meanwhile", {},
-                    std::chrono::milliseconds(100));
-    }
+    if (!add_to_schedule(db, after.size(), {entry, signature, key.name, after.list_key()}))
+      throw schedule_changed();
     along(db);
   });
+}
+
+void add_period(Transaction db, Store& store, const Announcement& announcement) {
+  add_classes(db, announcement.period, announcement.key_names);
+  store.create_sightings(db, announcement.period.number());
+}
+
+// Null unless the request repeats an announcement that is lost, which is then in the schedule
+// again.
+std::optional<v1::Period> repeat_lost(Context& context, const Schedule& schedule,
+                                      const v1::AnnouncePeriodRequest& request, Seconds now) {
+  if (schedule.size() == 0 || context.store.read(shown_schedule_size) <= schedule.size())
+    return std::nullopt;
+  const auto lost = lost_announcement(context, schedule, request);
+  if (!lost) return std::nullopt;
+  publish(context, schedule, key_of(context, schedule), lost->period, [&](Transaction db) {
+    require_recovered(db);
+    add_period(db, context.store, *lost);
+    mark_uncompared(db, lost->period.number());
+    report(db,
+           {v1::FINDING_KIND_SCHEDULE, lost->period.name(), lost->period.number(), 1,
+            "its announcement was repeated, with the keys that it had"},
+           now);
+  });
+  return lost->period;
 }
 
 template <class Response>
@@ -146,19 +222,27 @@ v1::AnnouncePeriodResponse announce_period(Context& context,
     throw Refusal(Code::already_exists, "PERIOD_EXISTS",
                   "the period \"" + listed->name() + "\" is announced already, on other terms");
   }
+  context.store.read(require_recovered);
+  context.comparison.finish();
+  if (const auto lost = repeat_lost(context, *schedule, request, now))
+    return reply<v1::AnnouncePeriodResponse>(*lost);
   require(period.end_time() > now && period.end_time() < now + 3000 * day,
           "a period must end in the future, within eight years");
   as_refusal(Code::invalid_argument, "INVALID_FIELD", [&] { schedule->check_terms(period); });
   add_offsets(period);
 
-  std::vector<std::string> key_names;
-  for (const v1::VehicleClass& each : request.tariff().classes())
-    key_names.push_back(add_key(context.signer, period, each.name()));
-  publish(context, *schedule, period, [&](Transaction db) {
-    add_classes(db, period, key_names);
-    context.store.create_sightings(db, period.number());
+  const auto check = [&](Snapshot db) { require_no_fork(db, *schedule, request.abandon_lost()); };
+  context.store.read(check);
+  const ScheduleKey key = key_of(context, *schedule);
+  const Announcement made =
+      with_new_keys(context.signer, period, AnnouncementMark::of(key.name, *schedule, period));
+  publish(context, *schedule, key, made.period, [&](Transaction db) {
+    check(db);
+    add_period(db, context.store, made);
+    mark_compared(db, period.number());
+    set_shown_schedule_size(db, 0);
   });
-  return reply<v1::AnnouncePeriodResponse>(period);
+  return reply<v1::AnnouncePeriodResponse>(made.period);
 }
 
 v1::LowerTariffResponse lower_tariff(Context& context, const v1::LowerTariffRequest& request) {
@@ -176,9 +260,21 @@ v1::LowerTariffResponse lower_tariff(Context& context, const v1::LowerTariffRequ
   as_refusal(Code::invalid_argument, "INVALID_FIELD", [&] { check_tariff(period.tariff()); });
   as_refusal(Code::failed_precondition, "NOT_LOWER", [&] { schedule->check_terms(period); });
 
-  publish(context, *schedule, period, [&](Transaction db) {
+  const auto check = [&](Snapshot db) { require_no_fork(db, *schedule, request.abandon_lost()); };
+  context.comparison.finish();
+  context.store.read(check);
+  const ScheduleKey key = key_of(context, *schedule);
+  try {
+    context.signer.create_key(lowering_key_name(key.name, schedule->size() + 1), KeyPurpose::sign,
+                              Suite::g1_basic);
+  } catch (const ServiceError& error) {
+    if (error.reason() != "KEY_EXISTS") throw;
+  }
+  publish(context, *schedule, key, period, [&](Transaction db) {
+    check(db);
     require_unsettled();
     apply_tariff(db, period);
+    set_shown_schedule_size(db, 0);
   });
   return reply<v1::LowerTariffResponse>(period);
 }

@@ -1,9 +1,29 @@
 #include "toll_rules/billing.hpp"
 
+#include "toll_store/periods.hpp"
+
 namespace pairgate::toll::backend {
 namespace {
 
 constexpr int defaults_in_a_commit = 500;
+// Time-bound needs up to 1.7 million. The bound keeps a free class from using up its key.
+constexpr std::int64_t max_bill_tokens = 1 << 21;
+
+int class_in(const v1::Period& period, const StoredVehicle& vehicle) {
+  if (const auto index = class_index(period.tariff(), vehicle.unit.vehicle_class())) return *index;
+  throw std::logic_error("the period lacks the vehicle's class");
+}
+
+Heading heading_for(const StoredBill& bill, v1::EntryKind kind, std::string reason, Seconds now) {
+  return {now,
+          kind,
+          bill.shown.period(),
+          bill.account,
+          bill.vehicle,
+          bill.shown.plate(),
+          "",
+          std::move(reason)};
+}
 
 // Returns whether it found any.
 bool default_some(Transaction db, std::uint32_t period, Seconds now) {
@@ -21,11 +41,47 @@ v1::Account account_named(Snapshot db, std::string_view name) {
                 fmt::format("there is no account named \"{}\"", name));
 }
 
+StoredBill bill_for(Transaction db, const StoredVehicle& vehicle, const v1::Period& period) {
+  if (auto bill = find_bill(db, vehicle.id, period.number())) return *bill;
+  insert_bill(db, vehicle.id, period.number(), vehicle.unit.account(), class_in(period, vehicle));
+  if (auto bill = find_bill(db, vehicle.id, period.number())) return *bill;
+  throw std::logic_error("the books lack a period's classes");
+}
+
+std::int64_t tokens_that_fit(Snapshot db, const StoredVehicle& vehicle, const v1::Period& period) {
+  const auto bill = find_bill(db, vehicle.id, period.number());
+  const std::int64_t most =
+      std::max<std::int64_t>(max_bill_tokens - (bill ? stored(bill->shown.issued()) : 0), 0);
+  const Money price = class_terms(db, period.number(), class_in(period, vehicle)).price;
+  if (price == 0) return most;
+  const v1::Account account = account_named(db, vehicle.unit.account());
+  const Money room = account.credit_limit() - account.balance() - account.unsettled();
+  return std::clamp<std::int64_t>(room / price, 0, most);
+}
+
+void charge_issuance(Transaction db, const StoredBill& bill, const Issuance& issuance,
+                     Seconds now) {
+  const auto account = find_terms(db, bill.account);
+  const bool is_prepaid = account && account->prepaid();
+  const Money deposit = is_prepaid ? issuance.count * bill.shown.price() : 0;
+  add_issuance(db, bill.id, issuance, is_prepaid ? 0 : issuance.count, deposit);
+  post(db,
+       heading_for(bill, v1::ENTRY_KIND_PREPAYMENT, fmt::format("{} tokens issued", issuance.count),
+                   now),
+       {{book::account, deposit}, {book::deposits, -deposit}});
+}
+
+void post_change(Transaction db, const StoredBill& before, const std::string& reason, Seconds now) {
+  const auto after = find_bill(db, before.vehicle, before.shown.period());
+  const Money more = after ? after->shown.amount() - before.shown.amount() : 0;
+  post(db, heading_for(before, more > 0 ? v1::ENTRY_KIND_TOLL : v1::ENTRY_KIND_REFUND, reason, now),
+       {{book::account, more}, {book::tolls, -more}});
+}
+
 void charge(Transaction db, const StoredBill& bill, v1::BillState state, std::int64_t refunded,
             Seconds now) {
   const v1::Bill& shown = bill.shown;
-  Heading heading{now,          v1::ENTRY_KIND_TOLL, shown.period(),
-                  bill.account, bill.vehicle,        shown.plate()};
+  Heading heading = heading_for(bill, v1::ENTRY_KIND_TOLL, "", now);
   if (shown.state() == v1::BILL_STATE_DEFAULTED) {
     const Money refund = refunded * shown.price();
     heading.kind = v1::ENTRY_KIND_REFUND;

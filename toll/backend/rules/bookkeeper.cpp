@@ -7,6 +7,7 @@
 namespace pairgate::toll::backend {
 
 void Bookkeeper::run(const std::function<bool(Seconds)>& may_purge) {
+  context_.comparison.tend();
   apply_deadlines(context_);
   const auto schedule = context_.schedule();
   const Seconds now = context_.now();

@@ -8,8 +8,10 @@
 #include "base/time.hpp"
 #include "pairgate/client.hpp"
 #include "protocol/schedule.hpp"
+#include "toll_rules/comparison.hpp"
 #include "toll_rules/epoch_watch.hpp"
 #include "toll_rules/fields.hpp"
+#include "toll_rules/receipt_key.hpp"
 #include "toll_store/sightings.hpp"
 
 namespace pairgate::toll::backend {
@@ -55,6 +57,8 @@ class Context {
   const Hooks hooks;
   bool has_simulated_clock = false;  // set it before other threads call
   EpochWatch epoch_watch;
+  Receipts receipts{store, signer};
+  Comparison comparison{*this};
 
  private:
   std::mutex mutex_;
@@ -63,6 +67,9 @@ class Context {
 
 // Throws PERIOD_NOT_FOUND.
 const v1::Period& period_of(const Schedule& schedule, std::uint32_t number);
+// For signed proof that the books have gone back in time. Begins a recovery, unless there has been
+// one since the epoch that the proof is from.
+void notice_setback(Context& context, std::uint64_t epoch, const std::string& proof);
 // Throws RECOVERING.
 void require_recovered(Snapshot db);
 // Throws PERIOD_CLOSED.

@@ -57,8 +57,12 @@ v1::EnrolResponse enrol(Context& context, const v1::EnrolRequest& request);
 v1::GetUnitResponse get_unit(Context& context, const v1::GetUnitRequest& request);
 v1::IssueTokensResponse issue_tokens(Context& context, const v1::IssueTokensRequest& request);
 v1::ListIssuancesResponse list_issuances(Context& context, const v1::ListIssuancesRequest& request);
+v1::PresentReceiptsResponse present_receipts(Context& context,
+                                             const v1::PresentReceiptsRequest& request);
 
 // ScheduleService
+v1::RestoreScheduleResponse restore_schedule(Context& context,
+                                             const v1::RestoreScheduleRequest& request);
 v1::GetScheduleResponse get_schedule(Context& context, const v1::GetScheduleRequest& request);
 
 // VerifyService

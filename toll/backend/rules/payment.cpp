@@ -4,7 +4,10 @@
 #include "toll_rules/cases.hpp"
 #include "toll_rules/catching_up.hpp"
 #include "toll_rules/handlers.hpp"
+#include "toll_rules/receipts.hpp"
 #include "toll_rules/registration.hpp"
+#include "toll_store/periods.hpp"
+#include "toll_store/recovery.hpp"
 
 namespace pairgate::toll::backend {
 namespace {
@@ -28,6 +31,7 @@ struct Standing {
   }
 
   void require_settling(Snapshot db, const v1::Period& period, Seconds now) const {
+    require_compared(db);
     require_unsettled(db, period);
     if (vehicle.lost_time != 0)
       throw not_now("UNIT_LOST", "this unit is lost, so the operator settles its tokens");
@@ -37,6 +41,13 @@ struct Standing {
     }
   }
 };
+
+// The chunks that a unit sent before a setback may be lost, and it would be billed for them.
+template <class Request>
+void require_same_epoch(Snapshot db, const Request& request) {
+  if (!request.has_epoch() || request.epoch() == epoch_of(db)) return;
+  throw not_now("SETBACK", "the toll's books have gone back in time meanwhile: settle again");
+}
 
 // The vehicle's own id goes into each, so that another's token cannot verify.
 std::vector<Digest> messages_of(const Tokens& tokens, const v1::Period& period,
@@ -141,6 +152,38 @@ void commit_returns(Transaction db, const StoredVehicle& vehicle, StoredBill bil
   bill.cursor.clear();  // a token's message must not stay beside its vehicle
   save_returns(db, bill);
   charge(db, bill, v1::BILL_STATE_SETTLED, std::min(good, stored(bill.shown.issued())), now);
+  if (const Recovery last = last_recovery(db); last.begin_time >= settlement_start(period)) {
+    report(db,
+           {v1::FINDING_KIND_SECOND_TRY, vehicle.unit.plate(), period.number(), 1,
+            fmt::format("settlement was open before the setback; now {} of {} tokens are refunded",
+                        std::min(good, stored(bill.shown.issued())), bill.shown.issued())},
+           now);
+  }
+}
+
+// Tells pairgated of a settlement, as a request for one token of a key that has no other use. So it
+// outlives a restore of the books even if the unit has no receipt, or keeps it back.
+void record_settlement(Context& context, const Schedule& schedule, const v1::ReceiptBody& body,
+                       const std::string& key_name, const Requester& requester) {
+  const Bytes id = settlement_id(requester, body.period(), counts_in(body.settled()));
+  const std::array any_point{schedule.signature()};
+  const auto fails_with = [](const auto& call) -> std::string {
+    try {
+      call();
+      return {};
+    } catch (const ServiceError& error) {
+      return error.reason();
+    }
+  };
+  const auto record = [&] { context.signer.sign_blinded(key_name, 1, id, any_point); };
+  // Any other failure leaves the receipt to do the work: the bill is settled already.
+  if (fails_with(record) != "KEY_NOT_FOUND") return;
+  fails_with([&] {
+    context.signer.create_key(
+        key_name, KeyPurpose::token, Suite::g1_basic, {},
+        {.window = std::chrono::days(400), .grace = std::chrono::hours(1), .renew = false});
+  });
+  fails_with(record);
 }
 
 }  // namespace
@@ -150,10 +193,12 @@ v1::ReturnTokensResponse return_tokens(Context& context, const v1::ReturnTokensR
   const v1::Period& period = period_of(*schedule, request.period());
   const Seconds now = context.now();
   const auto standing_in = [&](Snapshot db) {
+    require_same_epoch(db, request);
     Standing standing(db, request.unit_key(), period);
     standing.require_settling(db, period, now);
     return standing;
   };
+  context.comparison.finish();
   const Standing before = context.store.read(standing_in);
   Chunk chunk{request.tokens(), messages_of(request.tokens(), period, before.vehicle.unit)};
   if (!std::is_sorted(chunk.messages.begin(), chunk.messages.end()))
@@ -187,24 +232,38 @@ v1::ReturnTokensResponse return_tokens(Context& context, const v1::ReturnTokensR
 v1::SettleResponse settle(Context& context, const v1::SettleRequest& request) {
   const auto schedule = context.schedule();
   const v1::Period& period = period_of(*schedule, request.period());
+  context.comparison.finish();
   const Scope scope{on_account(context.store.read(
       [&](Snapshot db) { return vehicle_of_unit(db, request.unit_key()).unit.account(); }))};
   apply_deadlines(context);
   const Seconds now = context.now();
   v1::SettleResponse response;
+  std::optional<v1::ReceiptBody> body;
+  Requester requester;
+  std::string key_name;
   *response.mutable_bill() = context.store.write(scope, [&](Transaction db) {
+    require_same_epoch(db, request);
     const Standing standing(db, request.unit_key(), period);
     if (!standing.is_settled()) {
       standing.require_settling(db, period, now);
       if (standing.bill) commit_returns(db, standing.vehicle, *standing.bill, period, now);
     }
-    if (const auto bill = find_bill(db, standing.vehicle.id, period.number())) return bill->shown;
+    if (const auto bill = find_bill(db, standing.vehicle.id, period.number())) {
+      body = settlement_body(db, standing.vehicle, bill->shown);
+      requester = requester_of(db, standing.vehicle);
+      key_name = settlements_key_name(schedule_key(db).name, period.number());
+      return bill->shown;
+    }
     v1::Bill nothing;
     nothing.set_period(period.number());
     nothing.set_plate(standing.vehicle.unit.plate());
     nothing.set_state(v1::BILL_STATE_SETTLED);
     return nothing;
   });
+  if (!body) return response;
+  record_settlement(context, *schedule, *body, key_name, requester);
+  if (const auto key = context.receipts.key())
+    *response.mutable_receipt() = signed_receipt(*key, requester.unit, *body);
   return response;
 }
 
@@ -217,6 +276,7 @@ v1::SurrenderTokensResponse surrender_tokens(Context& context,
     standing.require_unsettled(db, period);
     return standing.vehicle;
   };
+  context.comparison.finish();
   const v1::Unit unit = context.store.read(vehicle_in).unit;
   const std::vector<Digest> messages = messages_of(request.tokens(), period, unit);
   const std::vector<bool> valid = verify_from(0, context, request.tokens(), messages, period, unit);

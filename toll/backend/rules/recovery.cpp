@@ -48,7 +48,15 @@ v1::BeginRecoveryResponse begin_recovery(Context& context,
   return response;
 }
 
+void notice_setback(Context& context, std::uint64_t epoch, const std::string& proof) {
+  if (context.store.read(epoch_of) != epoch) return;
+  v1::BeginRecoveryRequest request;
+  request.set_reason(proof);
+  begin_recovery(context, request);
+}
+
 v1::EndRecoveryResponse end_recovery(Context& context, const v1::EndRecoveryRequest& /*request*/) {
+  context.comparison.finish();
   const auto schedule = context.schedule();
   const Seconds now = context.now();
   v1::EndRecoveryResponse response;

@@ -5,19 +5,15 @@
 #include "protocol/hashes.hpp"
 #include "toll_rules/billing.hpp"
 #include "toll_rules/handlers.hpp"
+#include "toll_rules/receipts.hpp"
 #include "toll_store/periods.hpp"
+#include "toll_store/receipts.hpp"
+#include "toll_store/recovery.hpp"
 
 namespace pairgate::toll::backend {
 namespace {
 
-// Time-bound needs up to 1.7 million. The bound keeps a free class from using up its key.
-constexpr std::int64_t max_bill_tokens = 1 << 21;
 constexpr std::size_t max_blinded_bytes = 512;
-
-Digest unit_digest(std::string_view unit_key) {
-  require(unit_key.size() == 32, "a unit's key has 32 bytes");
-  return tagged_hash("unit", {view_of(unit_key)});
-}
 
 Digest digest_of(const v1::IssueTokensRequest& request) {
   openssl::Sha256 sha;
@@ -37,62 +33,72 @@ class Order {
         issuance_{stored(request.first_index()), request.blinded_messages_size(), digest},
         now_(now),
         bill_(find_bill(db, vehicle_.id, period.number())) {
+    require_compared(db);
     const auto index = class_index(period.tariff(), vehicle_.unit.vehicle_class());
     if (!index) throw not_now("NOT_ISSUING", "the period lacks this vehicle's class");
-    class_ = *index;
-    terms_ = class_terms(db, period.number(), class_);
-    is_repeat_ = was_charged(db);
-    if (now >= (is_repeat_ ? period.keys(class_).expire_time() : period.end_time()))
-      throw not_now("NOT_ISSUING", "the period is over, and issues no more tokens");
-    if (!is_repeat_) check_standing(db);
+    terms_ = class_terms(db, period.number(), *index);
+    earlier_ = earlier_charge(db);
+    if (now >= (earlier_ ? period.keys(*index).expire_time() : period.end_time())) throw is_over();
+    if (!earlier_) check_standing(db);
+    issuance_.request_id = earlier_
+                               ? earlier_->request_id
+                               : issuance_id(requester_of(db, vehicle_), issuance_.first, digest);
   }
 
   Scope scope() const { return {on_account(vehicle_.unit.account())}; }
-  bool is_repeat() const { return is_repeat_; }
+  bool is_repeat() const { return earlier_.has_value(); }
 
   // The id keeps pairgated's meter from counting a request twice.
   std::vector<Bytes> sign(const Client& signer, std::span<const Bytes> blinded) const {
-    const Digest id =
+    const Digest unnamed =
         tagged_hash("issuance", {view_of(vehicle_.unit.vehicle_id()),
                                  view_of(std::to_string(issuance_.first)), issuance_.digest});
+    const ByteView id = issuance_.request_id.empty() ? ByteView(unnamed) : issuance_.request_id;
     try {
       return signer.sign_blinded(terms_.key_name, 1, id, blinded);
     } catch (const ServiceError& error) {
+      // A pairgated that was restored takes a late repeat for a new request.
+      if (error.reason() == "NOT_ISSUING" && now_ >= period_.end_time()) throw is_over();
       if (error.reason() != "BAD_BLINDED_MESSAGE") throw;
       throw Refusal(Code::invalid_argument, error.reason(), "a blinded message is malformed");
     }
   }
 
-  void charge(Transaction db) const {
-    const Money deposit = account_.prepaid() ? issuance_.count * terms_.price : 0;
-    const std::int64_t bill =
-        bill_ ? bill_->id : insert_bill(db, vehicle_.id, period_.number(), account_.name(), class_);
-    add_issuance(db, bill, issuance_, account_.prepaid() ? 0 : issuance_.count, deposit);
-    post(db,
-         {now_, v1::ENTRY_KIND_PREPAYMENT, period_.number(), account_.name(), vehicle_.id,
-          vehicle_.unit.plate(), "", std::to_string(issuance_.count) + " tokens issued"},
-         {{book::account, deposit}, {book::deposits, -deposit}});
+  // Returns what its receipt says.
+  v1::ReceiptBody charge(Transaction db) const {
+    const StoredBill bill = bill_ ? *bill_ : bill_for(db, vehicle_, period_);
+    if (!earlier_) {
+      charge_issuance(db, bill, issuance_, now_);
+    } else if (!earlier_->is_confirmed()) {
+      confirm_issuance(db, bill.id, issuance_);
+    }
+    return issuance_body(db, vehicle_, period_.number(), issuance_);
   }
 
  private:
-  bool was_charged(Snapshot db) const {
-    if (!bill_) return false;
-    const auto last = last_issuance_before(db, bill_->id, issuance_.first + issuance_.count);
-    if (!last || last->first + last->count <= issuance_.first) return false;
-    if (last->first == issuance_.first && last->digest == issuance_.digest) return true;
+  static Refusal is_over() {
+    return not_now("NOT_ISSUING", "the period is over, and issues no more tokens");
+  }
+
+  std::optional<Issuance> earlier_charge(Snapshot db) const {
+    if (!bill_) return std::nullopt;
+    const auto found = issuances_within(db, bill_->id, issuance_.first, issuance_.end());
+    if (found.empty()) return std::nullopt;
+    const Issuance& one = found.front();
+    if (one.first == issuance_.first && one.count == issuance_.count &&
+        (one.is_confirmed() ? one.digest == issuance_.digest
+                            : is_id_for(one.request_id, issuance_.digest)))
+      return one;
     throw Refusal(Code::already_exists, "INDEX_REUSED",
                   "some of these indices were charged for other messages");
   }
 
-  void check_standing(Snapshot db) {
+  void check_standing(Snapshot db) const {
     if (vehicle_.unit.ended())
       throw not_now("UNIT_ENDED", "this unit is lost, or its vehicle's enrolment has ended");
     if (is_closed(db, period_.number()) || (bill_ && bill_->shown.state() != v1::BILL_STATE_OPEN))
-      throw not_now("NOT_ISSUING", "the period is over, and issues no more tokens");
-    account_ = account_named(db, vehicle_.unit.account());
-    const Money room = account_.credit_limit() - account_.balance() - account_.unsettled();
-    std::int64_t fits = max_bill_tokens - (bill_ ? stored(bill_->shown.issued()) : 0);
-    if (terms_.price > 0) fits = std::clamp<std::int64_t>(room / terms_.price, 0, fits);
+      throw is_over();
+    const std::int64_t fits = tokens_that_fit(db, vehicle_, period_);
     if (issuance_.count <= fits) return;
     throw Refusal(
         Code::resource_exhausted, "CREDIT_LIMIT",
@@ -105,13 +111,24 @@ class Order {
   Issuance issuance_;
   Seconds now_;
   std::optional<StoredBill> bill_;
-  int class_ = 0;
   ClassTerms terms_;
-  bool is_repeat_ = false;
-  v1::Account account_;
+  std::optional<Issuance> earlier_;
 };
 
+// Another unit may have used the code in the time that the books have lost.
+void require_undoubted_code(Snapshot db, const StoredVehicle& vehicle) {
+  if (!last_recovery(db).doubts_code_of(vehicle.id)) return;
+  throw not_now("RECOVERING",
+                "the toll is recovering, and cannot tell yet whether this code has been used: try "
+                "again once its operator has run `pairgate-toll recovery end`");
+}
+
 }  // namespace
+
+Digest unit_digest(std::string_view unit_key) {
+  require(unit_key.size() == 32, "a unit's key has 32 bytes");
+  return tagged_hash("unit", {view_of(unit_key)});
+}
 
 Digest code_digest(std::string_view code) {
   SecretBytes plain;
@@ -140,23 +157,36 @@ v1::EnrolResponse enrol(Context& context, const v1::EnrolRequest& request) {
       throw Refusal(Code::unauthenticated, "UNKNOWN_CODE",
                     "this enrolment code is mistyped or withdrawn, or another unit has used it");
     }
-    if (const auto other = find_by_unit(db, unit); other && other->id != vehicle->id)
+    const auto own = find_by_unit(db, unit);
+    if (own && own->id != vehicle->id)
       throw Refusal(Code::already_exists, "UNIT_IN_USE", "this unit is another vehicle's");
+    if (!own) require_undoubted_code(db, *vehicle);
     return *vehicle;
   };
+  context.comparison.finish();
   // First in a read, so that a stranger never holds up a writer.
   const Scope scope{on_account(context.store.read(claimable).unit.account()),
                     {Subject::unit, text_of(unit)}};
+  const Seconds now = context.clock();
   v1::EnrolResponse response;
-  *response.mutable_unit() = context.store.write(scope, [&](Transaction db) {
+  const v1::ReceiptBody body = context.store.write(scope, [&](Transaction db) {
+    require_compared(db);
     const StoredVehicle vehicle = claimable(db);
-    attach_unit(db, vehicle.id, unit);
-    return vehicle.unit;
+    if (!attachment_of(db, vehicle).unit) {
+      // Later than any use of the code before the last setback, whatever the clock says now.
+      attach_unit_at(db, vehicle.id, unit, std::max(now, last_recovery(db).begin_time + 1));
+      mark_unit_heard(db, vehicle.id);
+    }
+    *response.mutable_unit() = vehicle.unit;
+    return enrolment_body(db, vehicle);
   });
+  if (const auto key = context.receipts.key())
+    *response.mutable_receipt() = signed_receipt(*key, unit, body);
   return response;
 }
 
 v1::GetUnitResponse get_unit(Context& context, const v1::GetUnitRequest& request) {
+  context.comparison.finish();
   v1::GetUnitResponse response;
   response.set_time(context.now());
   *response.mutable_unit() =
@@ -175,6 +205,7 @@ v1::IssueTokensResponse issue_tokens(Context& context, const v1::IssueTokensRequ
   const Digest digest = digest_of(request);
   const auto order_in = [&](Snapshot db) { return Order(db, request, digest, period, now); };
 
+  context.comparison.finish();
   const Order asked = context.store.read(order_in);
   std::vector<Bytes> blinded;
   for (const std::string& each : request.blinded_messages()) {
@@ -186,17 +217,20 @@ v1::IssueTokensResponse issue_tokens(Context& context, const v1::IssueTokensRequ
   for (const Bytes& each : asked.sign(context.signer, blinded))
     response.add_blind_signatures(text_of(each));
 
-  response.set_repeat(context.store.write(asked.scope(), [&](Transaction db) {
+  const v1::ReceiptBody body = context.store.write(asked.scope(), [&](Transaction db) {
     const Order order = order_in(db);
-    if (!order.is_repeat()) order.charge(db);
-    return order.is_repeat();
-  }));
+    response.set_repeat(order.is_repeat());
+    return order.charge(db);
+  });
+  if (const auto key = context.receipts.key())
+    *response.mutable_receipt() = signed_receipt(*key, unit_digest(request.unit_key()), body);
   if (!response.repeat()) context.hooks.count_issued(request.blinded_messages_size());
   return response;
 }
 
 v1::ListIssuancesResponse list_issuances(Context& context,
                                          const v1::ListIssuancesRequest& request) {
+  context.comparison.finish();
   return context.store.read([&](Snapshot db) {
     const std::int64_t vehicle = vehicle_of_unit(db, request.unit_key()).id;
     return issuance_page(db, vehicle, request.period(), page_of(request));

@@ -5,6 +5,7 @@
 
 namespace pairgate::toll::backend {
 
+Digest unit_digest(std::string_view unit_key);
 Digest code_digest(std::string_view code);
 // Throws UNKNOWN_UNIT.
 StoredVehicle vehicle_of_unit(Snapshot db, std::string_view unit_key);

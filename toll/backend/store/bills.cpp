@@ -51,6 +51,11 @@ std::vector<StoredBill> open_bills(Snapshot db, std::uint32_t period, int most) 
   return db->query(select_bills + some, period, v1::BILL_STATE_OPEN, most).all(read_bill);
 }
 
+std::vector<StoredBill> charged_bills(Snapshot db, std::uint32_t period) {
+  return db->query(select_bills + "bills.period = ? AND state > ?", period, v1::BILL_STATE_OPEN)
+      .all(read_bill);
+}
+
 std::string add_bills(Snapshot db, StatementFilter filter, Page page, v1::Statement& statement) {
   Row rows = db->query(select_bills +
                            "bills.account = ?1 AND ?2 IN (0, vehicle) AND ?3 IN (0, bills.period)"
@@ -77,13 +82,35 @@ void set_bill_state(Transaction db, std::int64_t bill, v1::BillState state, std:
   db->run("UPDATE bills SET state = ?, refunded = ? WHERE id = ?", state, refunded, bill);
 }
 
-std::optional<Issuance> last_issuance_before(Snapshot db, std::int64_t bill, std::int64_t index) {
-  Row row = db->query(
-      "SELECT first_index, count, digest FROM issuances WHERE bill = ? AND first_index < ?"
-      " ORDER BY first_index DESC LIMIT 1",
-      bill, index);
-  if (!row.next()) return std::nullopt;
-  return Issuance{row.integer(0), row.integer(1), row.get<Digest>(2)};
+std::vector<Issuance> issuances_within(Snapshot db, std::int64_t bill, std::int64_t first,
+                                       std::int64_t end) {
+  Row rows = db->query(
+      "SELECT first_index, count, digest, request_id FROM issuances WHERE bill = ?"
+      " AND first_index > ? AND first_index < ? AND first_index + count > ?",
+      bill, first - stored(max_request_items), end, first);
+  return rows.all([](const Row& row) {
+    return Issuance{row.integer(0), row.integer(1), row.get<Digest>(2), row.bytes(3)};
+  });
+}
+
+std::int64_t unnamed_tokens(Snapshot db, std::uint32_t period) {
+  return db->integer(
+      "SELECT sum(count) FROM bills CROSS JOIN issuances WHERE bill = id AND period = ?"
+      " AND length(request_id) = 0",
+      period);
+}
+
+void confirm_issuance(Transaction db, std::int64_t bill, const Issuance& issuance) {
+  db->run("UPDATE issuances SET digest = ?, request_id = ? WHERE bill = ? AND first_index = ?",
+          issuance.digest, issuance.request_id, bill, issuance.first);
+}
+
+void remove_issuance(Transaction db, std::int64_t bill, const Issuance& issuance) {
+  db->run(
+      "UPDATE bills SET issued = issued - ?1,"
+      " unpaid = CASE WHEN unpaid > ?1 THEN unpaid - ?1 ELSE 0 END WHERE id = ?2",
+      issuance.count, bill);
+  db->run("DELETE FROM issuances WHERE bill = ? AND first_index = ?", bill, issuance.first);
 }
 
 void add_issuance(Transaction db, std::int64_t bill, const Issuance& issuance, std::int64_t unpaid,
@@ -92,14 +119,14 @@ void add_issuance(Transaction db, std::int64_t bill, const Issuance& issuance, s
       "UPDATE bills SET issued = issued + ?, unpaid = unpaid + ?, deposit = deposit + ?"
       " WHERE id = ?",
       issuance.count, unpaid, deposit, bill);
-  db->run("INSERT INTO issuances VALUES (?, ?, ?, ?)", bill, issuance.first, issuance.count,
-          issuance.digest);
+  db->run("INSERT INTO issuances VALUES (?, ?, ?, ?, ?)", bill, issuance.first, issuance.count,
+          issuance.digest, issuance.request_id);
 }
 
 v1::ListIssuancesResponse issuance_page(Snapshot db, std::int64_t vehicle, std::uint32_t period,
                                         Page page) {
   Row rows = db->query(
-      "SELECT first_index, count FROM issuances WHERE bill = (SELECT id FROM bills"
+      "SELECT first_index, count, digest FROM issuances WHERE bill = (SELECT id FROM bills"
       " WHERE vehicle = ? AND period = ?) AND first_index > ? ORDER BY first_index LIMIT ?",
       vehicle, period, page.after, page.size + 1);
   return page_from(rows, page.size, &v1::ListIssuancesResponse::mutable_issuances,
@@ -107,6 +134,7 @@ v1::ListIssuancesResponse issuance_page(Snapshot db, std::int64_t vehicle, std::
                      v1::Issuance issuance;
                      issuance.set_first_index(row.integer(0));
                      issuance.set_count(row.get<std::uint32_t>(1));
+                     issuance.set_unconfirmed(row.get<Digest>(2) == Digest{});
                      return issuance;
                    });
 }

@@ -23,6 +23,8 @@ struct StoredBill {
 std::optional<StoredBill> find_bill(Snapshot db, std::int64_t vehicle, std::uint32_t period);
 bool has_open_bills(Snapshot db, std::uint32_t period);
 std::vector<StoredBill> open_bills(Snapshot db, std::uint32_t period, int most);
+// Those that are settled, or have defaulted.
+std::vector<StoredBill> charged_bills(Snapshot db, std::uint32_t period);
 // As add_entries().
 std::string add_bills(Snapshot db, StatementFilter filter, Page page, v1::Statement& statement);
 
@@ -36,10 +38,23 @@ void set_bill_state(Transaction db, std::int64_t bill, v1::BillState state, std:
 struct Issuance {
   std::int64_t first = 0;
   std::int64_t count = 0;
-  Digest digest{};  // of its blinded messages
+  Digest digest{};     // of its blinded messages
+  Bytes request_id{};  // at pairgated; empty if that names no vehicle
+
+  std::int64_t end() const { return first + count; }
+  // False if the books know of it only from pairgated's record, or on the unit's word.
+  bool is_confirmed() const { return digest != Digest{}; }
 };
 
-std::optional<Issuance> last_issuance_before(Snapshot db, std::int64_t bill, std::int64_t index);
+// Those that have an index in this range.
+std::vector<Issuance> issuances_within(Snapshot db, std::int64_t bill, std::int64_t first,
+                                       std::int64_t end);
+// Of the period's issuances whose ids name no vehicle.
+std::int64_t unnamed_tokens(Snapshot db, std::uint32_t period);
+// Gives the one with its indices its digest and its id.
+void confirm_issuance(Transaction db, std::int64_t bill, const Issuance& issuance);
+// A deposit stays, until the bill is charged.
+void remove_issuance(Transaction db, std::int64_t bill, const Issuance& issuance);
 // `unpaid` counts the tokens that the deposit does not cover.
 void add_issuance(Transaction db, std::int64_t bill, const Issuance& issuance, std::int64_t unpaid,
                   Money deposit);

@@ -125,6 +125,10 @@ std::int64_t open_case(Transaction db, const v1::Period& period, const Accusatio
   return opened.integer(0);
 }
 
+void add_evidence(Transaction db, std::int64_t toll_case, std::span<const Exhibit> exhibits) {
+  insert_exhibits(db, "evidence", toll_case, exhibits);
+}
+
 void save_case(Transaction db, const StoredCase& toll_case) {
   const v1::Case& shown = toll_case.shown;
   db->run(

@@ -53,6 +53,7 @@ v1::SearchCasesResponse case_page(Snapshot db, const v1::SearchCasesRequest& req
 // Returns its id, or 0 if the offence has a case already.
 std::int64_t open_case(Transaction db, const v1::Period& period, const Accusation& accusation,
                        Seconds now);
+void add_evidence(Transaction db, std::int64_t toll_case, std::span<const Exhibit> exhibits);
 void save_case(Transaction db, const StoredCase& toll_case);
 // Of a closed period: those that were decided by this time, and still have their evidence.
 std::vector<std::int64_t> cases_to_purge(Snapshot db, std::uint32_t period, Seconds decided,

@@ -52,9 +52,9 @@ std::vector<ScheduleEntry> schedule_after(Snapshot db, std::size_t position) {
   });
 }
 
-std::string schedule_key_name(Snapshot db) {
-  Row first = db->query("SELECT key_name FROM schedule LIMIT 1");
-  return first.next() ? first.text(0) : "";
+ScheduleKey schedule_key(Snapshot db) {
+  Row first = db->query("SELECT key_name, list_key FROM schedule LIMIT 1");
+  return first.next() ? ScheduleKey{first.text(0), first.bytes(1)} : ScheduleKey();
 }
 
 bool add_to_schedule(Transaction db, std::size_t position, const ScheduleEntry& entry) {
@@ -75,6 +75,17 @@ void add_classes(Transaction db, const v1::Period& period, std::span<const std::
     db->run("INSERT INTO classes VALUES (?, ?, ?, ?)", period.number(), i,
             period.tariff().classes(i).price(), key_names[i]);
   }
+}
+
+std::vector<std::uint32_t> periods_with_unknown_keys(Snapshot db) {
+  Row rows = db->query(
+      "SELECT period FROM classes WHERE key_name LIKE '%/unknown' EXCEPT SELECT period FROM "
+      "closed");
+  return rows.all(first_column<std::uint32_t>);
+}
+
+void set_key_name(Transaction db, std::uint32_t period, int index, std::string_view name) {
+  db->run("UPDATE classes SET key_name = ? WHERE period = ? AND class = ?", name, period, index);
 }
 
 void apply_tariff(Transaction db, const v1::Period& period) {
@@ -106,6 +117,7 @@ void mark_closed(Transaction db, std::uint32_t period, Seconds now) {
   db->run("DELETE FROM suspicions WHERE period = ?", period);
   db->run("DELETE FROM held_passages WHERE period = ?", period);
   db->run("DELETE FROM blocked WHERE period = ?", period);
+  db->run("DELETE FROM strays WHERE period = ?", period);
   db->run("DELETE FROM hits WHERE (SELECT period FROM bills WHERE id = bill) = ?", period);
   db->run("UPDATE bills SET cursor = ?1 WHERE period = ?2 AND state = ?3 AND cursor != ?1",
           ByteView(), period, v1::BILL_STATE_DEFAULTED);

@@ -14,7 +14,13 @@ struct ScheduleEntry {
 };
 
 std::vector<ScheduleEntry> schedule_after(Snapshot db, std::size_t position);
-std::string schedule_key_name(Snapshot db);
+// Both are empty until there is an entry.
+struct ScheduleKey {
+  std::string name;
+  Bytes public_key;
+};
+
+ScheduleKey schedule_key(Snapshot db);
 // False if the position is taken.
 bool add_to_schedule(Transaction db, std::size_t position, const ScheduleEntry& entry);
 
@@ -25,6 +31,9 @@ struct ClassTerms {
 
 ClassTerms class_terms(Snapshot db, std::uint32_t period, int index);
 void add_classes(Transaction db, const v1::Period& period, std::span<const std::string> key_names);
+// Of those that are not closed: the ones with a key whose name ends in "/unknown".
+std::vector<std::uint32_t> periods_with_unknown_keys(Snapshot db);
+void set_key_name(Transaction db, std::uint32_t period, int index, std::string_view name);
 // Gives the period's classes, and its fines that are not posted, the amounts of its new tariff.
 void apply_tariff(Transaction db, const v1::Period& period);
 

@@ -186,6 +186,13 @@ CREATE TABLE held_passages (
   id BIGINT PRIMARY KEY, plate TEXT COLLATE "C" NOT NULL, period BIGINT NOT NULL,
   reader TEXT COLLATE "C" NOT NULL, record BYTEA NOT NULL);
 CREATE INDEX held_passages_by_plate ON held_passages (plate, id);
+CREATE INDEX vehicles_by_public_id ON vehicles (public_id);
+ALTER TABLE issuances ADD COLUMN request_id BYTEA NOT NULL DEFAULT '';
+CREATE TABLE attachments (vehicle BIGINT PRIMARY KEY, time BIGINT NOT NULL);
+CREATE TABLE strays (
+  unit BYTEA, request_id BYTEA, period BIGINT NOT NULL, count BIGINT NOT NULL,
+  PRIMARY KEY (unit, request_id));
+CREATE TABLE compared (period BIGINT PRIMARY KEY, epoch BIGINT NOT NULL, entries BIGINT NOT NULL);
 )sql";
 
 }  // namespace

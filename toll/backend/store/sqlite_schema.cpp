@@ -158,6 +158,15 @@ CREATE TABLE held_passages (
   id INTEGER PRIMARY KEY, plate TEXT NOT NULL, period INTEGER NOT NULL, reader TEXT NOT NULL,
   record BLOB NOT NULL) STRICT;
 CREATE INDEX held_passages_by_plate ON held_passages (plate, id);
+-- For receipts, and for the comparison with pairgated's record.
+CREATE INDEX vehicles_by_public_id ON vehicles (public_id);
+ALTER TABLE issuances ADD COLUMN request_id BLOB NOT NULL DEFAULT x'';
+CREATE TABLE attachments (vehicle INTEGER PRIMARY KEY, time INTEGER NOT NULL) STRICT;
+CREATE TABLE strays (
+  unit BLOB, request_id BLOB, period INTEGER NOT NULL, count INTEGER NOT NULL,
+  PRIMARY KEY (unit, request_id)) STRICT, WITHOUT ROWID;
+CREATE TABLE compared (
+  period INTEGER PRIMARY KEY, epoch INTEGER NOT NULL, entries INTEGER NOT NULL) STRICT;
 )sql";
 
 constexpr std::array books_migrations{books_version_1, books_version_2};

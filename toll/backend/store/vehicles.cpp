@@ -75,7 +75,8 @@ std::optional<StoredVehicle> owner_of(Snapshot db, std::string_view plate_key, S
 }
 
 std::optional<StoredVehicle> last_enrolment(Snapshot db, std::string_view plate_key) {
-  return vehicle_where(db, "plate_key = ? ORDER BY id DESC", plate_key);
+  return vehicle_where(db, "plate_key = ? ORDER BY end_time = 0 DESC, end_time DESC, id DESC",
+                       plate_key);
 }
 
 std::optional<StoredVehicle> next_enrolment(Snapshot db, const StoredVehicle& earlier) {

@@ -29,6 +29,7 @@ struct Options {
   Seconds start = 0;
   Seconds end = 0;
   bool all = false;
+  bool abandon_lost = false;
   bool dry_run = false;
   bool force = false;
   bool prepaid = false;

@@ -55,12 +55,18 @@ void add_export(Command command) {
   command.output(given.out_file, given.force, "The file to write (default: standard output)");
 }
 
+void add_abandon_lost(Command command) {
+  command.flag("--abandon-lost", given.abandon_lost,
+               "After a restore: give up lost entries, and lock out whoever holds them");
+}
+
 void add_tariff(Command group) {
   add(group, "sample", print_sample_tariff, "Print a tariff file to start from");
   with_file(add(group, "check", check_tariff_file, "Check a tariff file, and warn of weak fines"),
             "The tariff");
-  with_file(with_period(add(group, "lower", lower_tariff, "Replace a tariff with a cheaper one")),
-            "The new tariff");
+  const Command lower = add(group, "lower", lower_tariff, "Replace a tariff with a cheaper one");
+  with_file(with_period(lower), "The new tariff");
+  add_abandon_lost(lower);
   add_words(add(group, "show", show_tariff, "Print a period's tariff as a tariff file"), "PERIOD",
             "", given.period, "Default: the one that runs, or else the newest");
 }
@@ -75,6 +81,7 @@ void add_period(Command group) {
   add_words(announce, "--scheme", "SCHEME", given.scheme,
             "no-record (the default), time-bound or spot-record");
   add_words(announce, "--suite", "SUITE", given.suite, "g1-basic (the default) or rsa");
+  add_abandon_lost(announce);
   add(group, "list", list_periods, "List the periods");
   with_period(add(group, "show", show_period, "Show a period's state and figures"));
   with_period(add(group, "close", close_period, "Lock its books and purge its sightings for good"))

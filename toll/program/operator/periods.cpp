@@ -109,6 +109,7 @@ ExitStatus check_tariff_file(const GlobalOptions& global, const Options& options
 
 ExitStatus lower_tariff(const GlobalOptions& global, const Options& options) {
   v1::LowerTariffRequest request;
+  request.set_abandon_lost(options.abandon_lost);
   *request.mutable_tariff() = tariff_in(options.file, global.encoding);
   const Session session(global);
   request.set_period(session.period(options.period).number());
@@ -138,6 +139,7 @@ ExitStatus announce_period(const GlobalOptions& global, const Options& options) 
     request.set_scheme(*scheme);
   }
   request.set_suite(options.suite);
+  request.set_abandon_lost(options.abandon_lost);
   request.set_start_time(options.start);
   request.set_end_time(options.end);
   *request.mutable_tariff() = tariff_in(options.file, global.encoding);

@@ -70,6 +70,20 @@ std::vector<std::string> periods_due(const Vehicle& vehicle, std::chrono::sys_se
   return due;
 }
 
+bool has_period_due(const Vehicle& vehicle, std::chrono::sys_seconds now) {
+  return std::ranges::any_of(vehicle.usage(), [&](const Usage& usage) {
+    return !usage.billed && usage.settlement_start <= now;
+  });
+}
+
+// A toll that was restored from a backup may have lost a settlement that the unit has made.
+void catch_up(Vehicle& vehicle) try {
+  VehicleParts::catch_up(vehicle);
+} catch (const ServiceError& error) {
+  if (error.code() != ServiceError::Code::unavailable) throw;
+  note(std::string("The toll was not shown the unit's receipts: ") + error.what());
+}
+
 ExitStatus enrol(const GlobalOptions& global, const Options& options) {
   const SecretText text = read_secret_text(options.secret_file, global.encoding, max_code_bytes);
   const std::string_view code = trimmed(view(text));
@@ -105,6 +119,7 @@ ExitStatus show_usage(const GlobalOptions& global, const Options& options) {
 ExitStatus settle(const GlobalOptions& global, const Options& options) {
   const VehicleOptions given = settings(global, options);
   Vehicle vehicle(options.unit, given);
+  if (options.period.empty() && !has_period_due(vehicle, given.clock())) catch_up(vehicle);
   const std::vector<std::string> periods =
       options.period.empty() ? periods_due(vehicle, given.clock()) : std::vector{options.period};
   if (periods.empty()) {

@@ -89,6 +89,19 @@ struct TokenUsage {
   std::uint64_t issued = 0;
 };
 
+// Some of the requests for tokens that a caller was charged for, in the byte order of their ids.
+struct IssuancePage {
+  struct Request {
+    std::string key_name;
+    std::uint32_t key_version = 0;
+    Bytes request_id;
+    std::uint32_t count = 0;
+  };
+
+  std::vector<Request> requests;
+  std::string next_page_token;  // empty on the last page
+};
+
 // Gives the next item, or nothing at the end, after which it is not called again.
 using ItemSource = std::function<std::optional<VerifyItem>()>;
 // Takes the verdict on the next item.
@@ -172,6 +185,8 @@ class Client {
   // request_id, of 1 to 64 bytes, with the same messages is not charged again.
   std::vector<Bytes> sign_blinded(std::string_view name, std::uint32_t version, ByteView request_id,
                                   std::span<const Bytes> blinded) const;
+  // Up to 1,000 of our own charged requests. An empty token gives the first page.
+  IssuancePage issuances(std::string_view page_token = {}) const;
   // Asks with no credential. Throws KeyListError. A Wallet also notices a list that was rewritten.
   TokenKeyList token_keys() const;
   std::vector<TokenUsage> token_usage(std::string_view name) const;

@@ -72,7 +72,9 @@ struct Usage {
 
 // One SQLite file, for one unit. Threads and processes may share it. Any call can throw
 // VehicleError, and those that reach a server also ServiceError and KeyListError. Each of those is
-// safe to repeat after a failure or a crash. A period is named as the schedule names it.
+// safe to repeat after a failure or a crash. Each first presents the unit's receipts, and any
+// entries that the schedule has lost, so a toll that was restored from a backup catches up by
+// itself. A period is named as the schedule names it.
 class Vehicle {
  public:
   // With the operator's one-time code.

@@ -1,0 +1,26 @@
+// What a unit's receipts say.
+#pragma once
+
+#include "toll_rules/receipt_key.hpp"
+#include "toll_rules/signer_names.hpp"
+#include "toll_store/bills.hpp"
+#include "toll_store/vehicles.hpp"
+
+namespace pairgate::toll::backend {
+
+v1::ReceiptBody enrolment_body(Snapshot db, const StoredVehicle& vehicle);
+v1::ReceiptBody issuance_body(Snapshot db, const StoredVehicle& vehicle, std::uint32_t period,
+                              const Issuance& issuance);
+// Of a bill that is settled.
+v1::ReceiptBody settlement_body(Snapshot db, const StoredVehicle& vehicle, const v1::Bill& bill);
+
+// `unit` is the digest of the key of the one unit that it is good for.
+v1::Receipt signed_receipt(const ReceiptKey& key, const Digest& unit, const v1::ReceiptBody& body);
+bool is_genuine(const ReceiptKey& key, const Digest& unit, const v1::Receipt& receipt);
+
+Issuance issuance_in(const v1::Charged& charged);
+SettledCounts counts_in(const v1::Settled& settled);
+// Of a vehicle that has a unit.
+Requester requester_of(Snapshot db, const StoredVehicle& vehicle);
+
+}  // namespace pairgate::toll::backend
