@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <span>
 #include <string>
@@ -35,6 +36,8 @@ class Job {
     // For a job that stores something once its slices have run. One worker calls this, on all the
     // jobs that have come to wait for it, so that they share a commit and no slice waits on disk.
     Merger committer = nullptr;
+    // The job waits, on no thread, until this is true.
+    const std::atomic<bool>* gate = nullptr;
   };
 
   virtual ~Job() = default;

@@ -4,6 +4,7 @@
 #include <array>
 #include <atomic>
 #include <boost/asio/post.hpp>
+#include <boost/asio/steady_timer.hpp>
 #include <boost/asio/thread_pool.hpp>
 #include <mutex>
 #include <utility>
@@ -18,6 +19,7 @@ using std::chrono::milliseconds;
 
 constexpr milliseconds shortest_retry_hint{20};
 constexpr milliseconds longest_retry_hint{2000};
+constexpr milliseconds gate_interval{5};
 // This bounds how long a commit keeps the store from others.
 constexpr std::size_t full_commit_items = 16'384;
 
@@ -92,13 +94,19 @@ class WorkerPool::Scheduler {
 
   void submit(const TaskPtr& task) {
     const std::scoped_lock lock(mutex_);
+    if (task->plan.gate && !*task->plan.gate) {
+      at_gates_.push_back(task);
+      if (!std::exchange(watches_gates_, true)) watch_gates();
+      return;
+    }
     state_of(task->plan.queue).tasks.add(task);
     wake_workers();
   }
 
   void cancel(Task& task) {
     std::unique_lock lock(mutex_);
-    if (!task.queued) return;
+    const auto is_it = [&](const TaskPtr& each) { return each.get() == &task; };
+    if (!task.queued && std::erase_if(at_gates_, is_it) == 0) return;
     task.error = std::make_exception_ptr(
         Refusal(Refusal::Code::cancelled, "CANCELLED", "the call was cancelled"));
     state_of(task.plan.queue).tasks.remove(task);
@@ -131,6 +139,22 @@ class WorkerPool::Scheduler {
   };
 
   QueueState& state_of(Queue queue) { return queues_[static_cast<std::size_t>(queue)]; }
+
+  void watch_gates() {
+    gate_timer_.expires_after(gate_interval);
+    gate_timer_.async_wait([this](const boost::system::error_code& /*never*/) {
+      const std::scoped_lock lock(mutex_);
+      std::erase_if(at_gates_, [this](const TaskPtr& task) {
+        if (!*task->plan.gate) return false;
+        task->arrival = Clock::now();  // that wait was no sign of overload
+        state_of(task->plan.queue).tasks.add(task);
+        return true;
+      });
+      wake_workers();
+      watches_gates_ = !at_gates_.empty();
+      if (watches_gates_) watch_gates();
+    });
+  }
 
   bool may_grow(Queue queue) {
     const std::size_t own = state_of(queue).workers;
@@ -211,7 +235,10 @@ class WorkerPool::Scheduler {
   std::mutex mutex_;
   std::array<QueueState, queue_count> queues_;
   BatchThread<TaskPtr> commits_{commit, commit_size};
+  std::vector<TaskPtr> at_gates_;
+  bool watches_gates_ = false;
   boost::asio::thread_pool workers_;
+  boost::asio::steady_timer gate_timer_{workers_};
 };
 
 WorkerPool::WorkerPool(std::size_t threads)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <map>
 
 #include "token_list/key_list.hpp"
@@ -11,7 +12,7 @@ namespace pairgate::keys {
 // Where an entry of the list stands in the ledger. These numbers are stored.
 enum class Standing {
   open = 0,
-  suspended = 1,  // by a restore
+  suspended = 1,  // by a setback, or by damage
   closed = 2,     // expired for good, whatever the clock says later
   purged = 3,     // and its spent set and its issuances are gone
 };
@@ -68,6 +69,12 @@ struct Meter {
   std::uint64_t issued;
 };
 
+// Whether the spent sets have been checked, as they must be before a spend.
+struct Clearance {
+  std::atomic<bool> is_decided = true;  // until then, spends should wait
+  std::atomic<bool> is_granted = true;
+};
+
 // Safe to share between threads. A write is atomic, and durable when it returns. Calls throw
 // Refusal if they fail. A key's number is its position in the list.
 class Ledger {
@@ -76,7 +83,8 @@ class Ledger {
 
   // Sets the result that the charge would get now, and writes nothing.
   virtual void preview(Charge& charge) = 0;
-  // Sets each one's result, as if they came one after another.
+  virtual const Clearance& clearance() = 0;
+  // Sets each one's result, as if they came one after another. Marks need the clearance.
   virtual void commit(std::span<Charge* const> charges, std::span<Mark* const> marks) = 0;
 
   // In the order of their ids, and of their callers' names.
@@ -86,9 +94,9 @@ class Ledger {
                                     std::size_t limit) = 0;
 
   virtual Standings standings() = 0;
-  // Suspends every key that is open, and returns how many.
+  // Records a setback on the operator's word, and returns how many keys were open until then.
   virtual std::size_t suspend() = 0;
-  // Returns how many of them were suspended.
+  // Returns how many of them were suspended. A damaged ledger is first made to agree with itself.
   virtual std::size_t resume(std::span<const token_list::EntryPtr> keys) = 0;
   // Closes the key, and deletes a short run of its rows. Returns whether it is now purged.
   virtual bool purge(const token_list::Entry& key) = 0;

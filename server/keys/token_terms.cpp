@@ -34,6 +34,9 @@ sys_seconds start_of(const TokenKey* previous, const Occasion& occasion) {
   const sys_seconds now = occasion.now;
   const sys_seconds earliest =
       previous ? std::max(previous->end_time, now + token_list::least_notice) : now;
+  if (occasion.is_clock_in_doubt && !occasion.terms.start_time &&
+      (!previous || earliest > previous->end_time))
+    throw clock_in_doubt("no window may start by it");
   const sys_seconds start = occasion.terms.start_time.value_or(earliest);
   require(start <= std::max(now, earliest) + longest, "the start is over ten years away");
   if (!previous) {
@@ -48,6 +51,12 @@ sys_seconds start_of(const TokenKey* previous, const Occasion& occasion) {
 }
 
 }  // namespace
+
+Refusal clock_in_doubt(const std::string& consequence) {
+  return {Refusal::Code::unavailable, "CLOCK_IN_DOUBT",
+          "the server's clock is in doubt, so " + consequence +
+              ": the operator must set it right, or if it is right, run `pairgated trust-clock`"};
+}
 
 TokenKey plan_version(const KeySpec& spec, const token_list::KeyList& list,
                       const Occasion& occasion) {

@@ -22,7 +22,7 @@ FileLock lock_data(const Settings& settings) {
 
 std::unique_ptr<store::Store> open_store_of(const Settings& settings) {
   if (postgres::is_url(settings.database))
-    return store::open_shared_store(settings.database, settings.data);
+    return store::open_shared_store(settings.database, settings.data, settings.state);
   const fs::path mark = postgres::database_mark(settings.data);
   const fs::path database = store::database_file(settings.database, settings.data);
   const bool is_marked = fs::exists(mark);
@@ -33,7 +33,7 @@ std::unique_ptr<store::Store> open_store_of(const Settings& settings) {
         "remove " +
         quoted(mark));
   }
-  auto store = store::open_store(settings.database, settings.data);
+  auto store = store::open_store(settings.database, settings.data, settings.state);
   if (!is_marked) write_private(mark, "", Existing::replace);
   return store;
 }

@@ -6,6 +6,7 @@
 #include "data_folder.hpp"
 #include "records.hpp"
 #include "services/operations.hpp"
+#include "setback_watch.hpp"
 #include "token_upkeep.hpp"
 
 namespace pairgate::server {
@@ -46,17 +47,15 @@ class Server {
                    [this] { return static_cast<double>(keys_.size()); });
     metrics_.gauge("pairgate_corrupt_key_versions", "Versions that failed the integrity check.",
                    [this] { return static_cast<double>(keys_.faults().size()); });
-    metrics_.gauge("pairgate_suspended_token_keys",
-                   "Versions whose redemption a restore has suspended.",
-                   [this] { return static_cast<double>(token_upkeep_.suspended()); });
   }
 
   void run() {
     daemon_.run({.rpcs = services::rpc_table(resources_),
                  .start = [this](const wire::Address& bound) { return start(bound); },
-                 .check = [this](service::Problems& problems) { return records_.check(problems); },
+                 .check = [this](service::Problems& problems) { return check(problems); },
                  .on_ready = [this] { log(Level::info, "ready", {{"keys", keys_.size()}}); },
-                 .tend = [this] { token_upkeep_.run(); }});
+                 .tend = [this] { token_upkeep_.run(); },
+                 .stop = [this] { store_.scrub().stop(); }});
   }
 
  private:
@@ -69,6 +68,21 @@ class Server {
     return {store_, services::operation::all(),
             [this, passphrase] { shared_->share_authority(passphrase); },
             [this] { records_.confirm(*shared_); }};
+  }
+
+  bool check(service::Problems& problems) {
+    const bool is_in_step = records_.check(problems);
+    // A PostgreSQL that is away would cost a second timeout.
+    if (is_in_step || !shared_) setbacks_.check(problems);
+    return is_in_step;
+  }
+
+  std::optional<std::chrono::sys_seconds> passed_if_in_doubt() {
+    const service::ClockGuard::Reading time = daemon_.clock().read();
+    // With nothing remembered, as just after an upgrade, nothing speaks against the clock.
+    const bool is_remembered = time.passed.time_since_epoch() > std::chrono::years(1);
+    if (time.has_jumped || (is_remembered && !time.is_trusted())) return time.passed;
+    return std::nullopt;
   }
 
   std::string start(const wire::Address& bound) {
@@ -90,6 +104,7 @@ class Server {
     }
     if (shared_) shared_->finish_start();
     records_.load_keys();
+    store_.scrub().start();
     return "";
   }
 
@@ -101,6 +116,7 @@ class Server {
   service::Daemon daemon_{settings_, storage()};
   telemetry::Metrics& metrics_ = daemon_.metrics();
   Records records_{store_, keys_, daemon_.callers()};
+  SetbackWatch setbacks_{store_, daemon_.audit(), metrics_};
   services::Resources resources_{
       .keys = keys_,
       .ledger = store_,
@@ -111,6 +127,7 @@ class Server {
       .up_to_date = [this](const auto& action) { records_.up_to_date(action); },
       .problems = [this] { return daemon_.problems(); },
       .now = [this] { return daemon_.clock().read().now; },
+      .passed_if_in_doubt = [this] { return passed_if_in_doubt(); },
       .count_merged = metrics_.histogram("pairgate_merged_calls", "Calls in each merged batch.",
                                          {2, 4, 8, 16, 32, 64, 128, 256}),
       .count_issued = metrics_.counter("pairgate_tokens_issued_total", "Tokens that were charged."),

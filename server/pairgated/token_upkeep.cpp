@@ -1,7 +1,5 @@
 #include "token_upkeep.hpp"
 
-#include <algorithm>
-
 #include "refusal/refusal.hpp"
 #include "telemetry/log.hpp"
 
@@ -26,9 +24,8 @@ void TokenUpkeep::run() {
       const auto list = resources_.keys.token_keys();
       if (!list) return;
       const keys::Standings standings = resources_.ledger.standings();
-      note_suspended(standings);
-      const service::ClockGuard::Reading time = clock_.read();
-      if (!time.has_jumped) renew_one(*list, standings, time.now, time.is_trusted());
+      const Time time = clock_.read();
+      if (!time.has_jumped) renew_one(*list, standings, time);
       purge_some(*list, standings, time.passed);
     });
   } catch (const std::exception& error) {
@@ -37,21 +34,13 @@ void TokenUpkeep::run() {
   }
 }
 
-void TokenUpkeep::note_suspended(const keys::Standings& standings) {
-  const std::size_t count = std::count_if(standings.begin(), standings.end(), [](const auto& each) {
-    return each.second == Standing::suspended;
-  });
-  if (suspended_.exchange(count) == count || count == 0) return;
-  log(Level::warning, "a restore has suspended redemption; see pairgate token resume",
-      {{"versions", count}});
-}
-
 bool TokenUpkeep::is_due(const token_list::Entry& newest, const keys::Standings& standings,
-                         sys_seconds now, bool is_trusted) const {
+                         const Time& time) const {
   const TokenKey& key = newest.key;
-  if (!key.renew || now < key.start_time + (key.end_time - key.start_time) / 2) return false;
+  if (!key.renew || time.passed < key.start_time + (key.end_time - key.start_time) / 2)
+    return false;
   // The next window would start by this clock, and no earlier one could ever follow it.
-  if (now >= key.end_time && !is_trusted) return false;
+  if (time.now + token_list::least_notice > key.end_time && !time.is_trusted()) return false;
   // After a restore, a holder may have a newer list that the server is yet to take back.
   const auto standing = standings.find(newest.position);
   if (standing != standings.end() && standing->second == Standing::suspended) return false;
@@ -63,11 +52,11 @@ bool TokenUpkeep::is_due(const token_list::Entry& newest, const keys::Standings&
 }
 
 void TokenUpkeep::renew_one(const token_list::KeyList& list, const keys::Standings& standings,
-                            sys_seconds now, bool is_trusted) {
+                            const Time& time) {
   for (const auto& [name, entries] : list.names()) {
-    if (!is_due(*entries.back(), standings, now, is_trusted)) continue;
+    if (!is_due(*entries.back(), standings, time)) continue;
     try {
-      const std::uint32_t version = resources_.keys.rotate(name, {}, {{}, now}).version;
+      const std::uint32_t version = resources_.keys.rotate(name, {}, {{}, time.now}).version;
       resources_.audit.record_later(
           {.method = "RenewTokenKey", .outcome = "ok", .key = name, .key_version = version});
       log(Level::info, "announced a token key's next version",
@@ -83,11 +72,11 @@ void TokenUpkeep::renew_one(const token_list::KeyList& list, const keys::Standin
 }
 
 void TokenUpkeep::purge_some(const token_list::KeyList& list, const keys::Standings& standings,
-                             sys_seconds now) const {
+                             sys_seconds passed) const {
   const auto deadline = steady_clock::now() + purge_time;
   for (const auto& [position, standing] : standings) {
     const token_list::Entry& entry = *list.entries().at(position);
-    if (standing != Standing::closed && now < entry.key.expire_time + purge_delay) continue;
+    if (standing != Standing::closed && passed < entry.key.expire_time + purge_delay) continue;
     do {
       if (steady_clock::now() > deadline) return;
     } while (!resources_.ledger.purge(entry));

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <atomic>
 #include <map>
 
 #include "service/clock_guard.hpp"
@@ -16,21 +15,19 @@ class TokenUpkeep {
 
   // Call it every second, from one thread. It does a little each time, and never throws.
   void run();
-  // The versions that a restore had suspended at the last run.
-  std::size_t suspended() const { return suspended_; }
 
  private:
-  void note_suspended(const keys::Standings& standings);
+  using Time = service::ClockGuard::Reading;
+
   bool is_due(const token_list::Entry& newest, const keys::Standings& standings,
-              std::chrono::sys_seconds now, bool is_trusted) const;
+              const Time& time) const;
   void renew_one(const token_list::KeyList& list, const keys::Standings& standings,
-                 std::chrono::sys_seconds now, bool is_trusted);
+                 const Time& time);
   void purge_some(const token_list::KeyList& list, const keys::Standings& standings,
-                  std::chrono::sys_seconds now) const;
+                  std::chrono::sys_seconds passed) const;
 
   const services::Resources& resources_;
   service::ClockGuard& clock_;
-  std::atomic<std::size_t> suspended_ = 0;
   // For the keys whose renewal failed.
   std::map<std::string, std::chrono::steady_clock::time_point> next_try_;
 };

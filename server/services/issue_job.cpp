@@ -106,7 +106,12 @@ class IssueJob final : public LedgerJob {
 
   void open() {
     now_ = resources().now();
-    if (now_ >= key().expire_time) throw expired();
+    if (now_ >= key().expire_time) {
+      // A wallet would give up a request that may have been charged.
+      if (resources().passed_if_in_doubt().value_or(now_) < key().expire_time)
+        throw keys::clock_in_doubt("it cannot tell whether " + subject() + " has expired");
+      throw expired();
+    }
     const auto held = resources().keys.usable(key().key_name, key().key_version, KeyPurpose::token);
     if (held->versions[key().key_version - 1].public_key != key().public_key) throw reloading();
     charge_.is_in_window = now_ >= key().start_time && now_ < key().end_time;

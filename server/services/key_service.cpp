@@ -64,7 +64,7 @@ keys::Occasion occasion_of(const Resources& resources, const v1::TokenTerms& fie
   if (fields.has_cap()) terms.cap = fields.cap();
   if (fields.has_quota()) terms.quota = fields.quota();
   if (fields.has_renew()) terms.renew = fields.renew();
-  return {terms, resources.now()};
+  return {terms, resources.now(), resources.passed_if_in_doubt().has_value()};
 }
 
 std::string described(const keys::KeySpec& spec) {

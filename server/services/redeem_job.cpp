@@ -29,8 +29,8 @@ const char* detail_of(RedeemOutcome outcome) {
     case RedeemOutcome::expired_key:
       return "the token's key has expired";
     case RedeemOutcome::suspended:
-      return "a restore has suspended redemption under the token's key, until the operator resumes "
-             "it";
+      return "a restore, a setback or damage has suspended redemption under the token's key, until "
+             "the operator resumes it";
     default:
       return "";
   }
@@ -38,7 +38,11 @@ const char* detail_of(RedeemOutcome outcome) {
 
 class RedeemJob : public LedgerJob {
  public:
-  Plan plan() const final { return committing(slicing_.plan(memory_, slicing_.cost, run_merged)); }
+  Plan plan() const final {
+    Plan plan = committing(slicing_.plan(memory_, slicing_.cost, run_merged));
+    plan.gate = &resources().ledger.clearance().is_decided;
+    return plan;
+  }
 
   void run(std::size_t slice) final {
     TokenBatch batch;
@@ -76,11 +80,17 @@ class RedeemJob : public LedgerJob {
     std::map<RedeemOutcome, double> counts;
     for (const Redemption& each : redemptions_) {
       v1::Redemption& out = *next();
-      out.set_outcome(static_cast<v1::RedeemOutcome>(each.mark.outcome));
+      // Its holder would throw the token away.
+      const bool is_in_doubt =
+          each.is_expiry_in_doubt && each.mark.outcome == RedeemOutcome::expired_key;
+      const RedeemOutcome outcome = is_in_doubt ? RedeemOutcome::suspended : each.mark.outcome;
+      const char* const detail =
+          is_in_doubt ? "the token's key has expired by a clock that is in doubt" : each.detail;
+      out.set_outcome(static_cast<v1::RedeemOutcome>(outcome));
       out.set_repeat(each.mark.repeat);
       if (each.mark.key) out.set_key_version(each.mark.key->key.key_version);
-      out.set_detail(each.detail ? each.detail : detail_of(each.mark.outcome));
-      ++counts[each.mark.outcome];
+      out.set_detail(detail ? detail : detail_of(outcome));
+      ++counts[outcome];
     }
     for (const auto& [outcome, count] : counts) resources().count_redeemed(outcome, count);
   }
@@ -91,6 +101,7 @@ class RedeemJob : public LedgerJob {
     keys::Mark mark{};
     const char* detail = nullptr;  // set once it is refused
     bool is_genuine = false;
+    bool is_expiry_in_doubt = false;
 
     void refuse(RedeemOutcome outcome, const char* why) {
       mark.outcome = outcome;
@@ -116,7 +127,10 @@ class RedeemJob : public LedgerJob {
       if (!token || !find_key(*token, each)) continue;
 
       const TokenKey& key = each.mark.key->key;
-      each.mark.is_expired = each.mark.is_expired || now >= key.expire_time;
+      if (!each.mark.is_expired && now >= key.expire_time) {
+        each.mark.is_expired = true;
+        each.is_expiry_in_doubt = resources().passed_if_in_doubt().value_or(now) < key.expire_time;
+      }
       each.mark.token = shortened(batch.sha.add(token->message).finish());
       // With the token in it, the digest does not show which spends share a context.
       each.mark.spender = shortened(batch.sha.add(each.mark.token)

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -29,6 +30,10 @@ struct Resources {
   std::function<std::vector<std::string>()> problems;
   // The time that token keys go by.
   std::function<std::chrono::sys_seconds()> now;
+  // The time that has surely come, if that clock is in doubt.
+  std::function<std::optional<std::chrono::sys_seconds>()> passed_if_in_doubt = [] {
+    return std::nullopt;
+  };
   // Takes the number of calls in each merged batch.
   std::function<void(double)> count_merged;
   std::function<void(double)> count_issued;

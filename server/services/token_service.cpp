@@ -15,6 +15,8 @@ using service::Request;
 using telemetry::AuditEvent;
 
 constexpr std::size_t list_page_entries = 128;
+// As in a grant.
+constexpr const char* every_key = "*";
 
 Refusal bad_page_token() {
   return Refusal::invalid_field("page_token is not from the page before");
@@ -124,10 +126,15 @@ JobPtr restore_token_keys(const Request& request, const Resources& resources) {
 JobPtr resume_redemption(const Request& request, const Resources& resources) {
   AuditEvent event = request.audit_event();
   event.key = admin_request<v1::ResumeRedemptionRequest>(request)->key_name();
-  list_with(request, resources, event.key);
+  if (event.key == every_key) {
+    callers::require(*request.caller, request.method.operation, every_key);
+  } else {
+    list_with(request, resources, event.key);
+  }
   return change_job(request, resources, event, [&resources](AuditEvent& outcome) {
     const auto list = keys::sound(resources.keys.token_keys());
-    outcome.items = resources.ledger.resume(list->versions(outcome.key));
+    outcome.items = resources.ledger.resume(outcome.key == every_key ? std::span(list->entries())
+                                                                     : list->versions(outcome.key));
     v1::ResumeRedemptionResponse response;
     response.set_resumed(static_cast<std::uint32_t>(outcome.items));
     return response.SerializeAsString();

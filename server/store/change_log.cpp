@@ -3,14 +3,28 @@
 #include "postgres/version.hpp"
 
 namespace pairgate::store {
+namespace {
+
+constexpr const char* revision_query =
+    "SELECT number, stamp, (SELECT max(version) FROM schema_version)"
+    " FROM changes ORDER BY number DESC LIMIT 1";
+
+Revision revision_in(const sql::Statement* row) {
+  if (!row) throw sql::Error(sql::Error::Kind::corrupt, "it has no revision");
+  postgres::require_version(row->integer(2), postgres_schema());
+  return {row->integer(0), row->integer(1)};
+}
+
+}  // namespace
 
 Revision latest_revision(sql::Database& database) {
-  sql::Statement row(database,
-                     "SELECT number, stamp, (SELECT max(version) FROM schema_version)"
-                     " FROM changes ORDER BY number DESC LIMIT 1");
-  if (!row.next()) throw sql::Error(sql::Error::Kind::corrupt, "it has no revision");
-  postgres::require_version(row.integer(2), postgres_schema());
-  return {row.integer(0), row.integer(1)};
+  sql::Statement row(database, revision_query);
+  return revision_in(row.next() ? &row : nullptr);
+}
+
+Revision checked_revision(progress::Progress& progress, sql::Database& database) {
+  const auto row = progress.checked_row(database, revision_query);
+  return revision_in(row ? &*row : nullptr);
 }
 
 Revision log_change(sql::Database& database, const Revision& latest, Subject subject,

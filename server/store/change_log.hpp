@@ -2,6 +2,7 @@
 // sql::Error.
 #pragma once
 
+#include "progress/progress.hpp"
 #include "store/schema.hpp"
 
 namespace pairgate::store {
@@ -18,6 +19,8 @@ struct Revision {
 
 // One statement, so it needs no transaction.
 Revision latest_revision(sql::Database& database);
+// The same, outside a transaction, once any setback has been dealt with.
+Revision checked_revision(progress::Progress& progress, sql::Database& database);
 
 Revision log_change(sql::Database& database, const Revision& latest, Subject subject,
                     const std::string& name);

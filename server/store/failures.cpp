@@ -24,7 +24,7 @@ Refusal refusal_for(const sql::Error& error) {
     case bad_text:
       return Refusal::invalid_field(error.what());
     case corrupt:
-      return failed("the server's database is damaged: the operator must restore a backup",
+      return failed("the server's database is damaged: the operator must run `pairgated restore`",
                     error.what());
     default:
       return failed("the server's database failed, and the server's log has the cause",

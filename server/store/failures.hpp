@@ -22,6 +22,14 @@ class Stale : public Refusal {
                    "another process has written to the database", short_wait)) {}
 };
 
+inline Refusal unchecked() {
+  return {Refusal::Code::unavailable,
+          "STORAGE_FAILED",
+          "the server has not yet checked its spent tokens, and spent nothing: repeat the call",
+          {},
+          short_wait};
+}
+
 Refusal refusal_for(const sql::Error& error);
 
 }  // namespace pairgate::store

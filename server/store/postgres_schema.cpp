@@ -1,5 +1,6 @@
 #include <array>
 
+#include "progress/tables.hpp"
 #include "store/schema.hpp"
 
 namespace pairgate::store {
@@ -56,7 +57,8 @@ INSERT INTO changes VALUES (0, 0, '');
 )";
 
 // As SQLite's version 3.
-constexpr const char* postgres_version_2 = R"(
+constexpr auto postgres_version_2 = progress::script<progress::postgres_tables>(R"(
+CREATE TABLE anchors (side BIGINT PRIMARY KEY, number BIGINT NOT NULL, filler BYTEA NOT NULL);
 CREATE TABLE spent_sums (
   key BIGINT, bucket BIGINT, share BIGINT, count BIGINT NOT NULL, sum BIGINT NOT NULL,
   PRIMARY KEY (key, bucket, share)) WITH (fillfactor = 30);
@@ -72,12 +74,12 @@ CREATE TABLE caller_states (
 CREATE TABLE caller_root (id BIGINT PRIMARY KEY CHECK (id = 1), sealed BYTEA NOT NULL);
 CREATE TABLE caller_history (name TEXT COLLATE "C", revision BIGINT, PRIMARY KEY (name, revision));
 CREATE TABLE revoked_credentials (digest BYTEA PRIMARY KEY CHECK (length(digest) = 32));
-)";
+)");
 
 }  // namespace
 
 const postgres::Schema& postgres_schema() {
-  static constexpr std::array migrations{postgres_version_1, postgres_version_2};
+  static constexpr std::array migrations{postgres_version_1, postgres_version_2.data()};
   static const postgres::Schema whole{"pairgate", schema().application_id, migrations};
   return whole;
 }

@@ -20,15 +20,38 @@ using sql::Database;
 constexpr std::size_t request_connections = 4;
 constexpr std::size_t check_connections = 2;
 
+std::string place_of(Database& database) {
+  sql::Statement row(
+      database, "SELECT system_identifier || '/' || current_database() FROM pg_control_system()");
+  return row.next() ? row.text(0) : "";
+}
+
 class PostgresStore final : public SharedStore {
  public:
-  PostgresStore(const std::string& url, const std::filesystem::path& data_folder)
-      : start_(std::in_place, url, postgres_schema(), data_folder, database_file("", data_folder)),
+  PostgresStore(const std::string& url, const std::filesystem::path& data_folder,
+                const std::filesystem::path& state)
+      : url_(url),
+        start_(std::in_place, url, postgres_schema(), data_folder, database_file("", data_folder)),
         requests_(url, postgres_schema(), Purpose::requests, request_connections),
         checks_(url, postgres_schema(), Purpose::checks, check_connections),
-        callers_(data_folder),
-        keys_at_(run(Access::read, latest_revision)),
-        callers_at_(keys_at_) {}
+        scrubs_(url, postgres_schema(), Purpose::requests, 1),
+        progress_(sql::Dialect::postgres, state, progress_hooks(place_of)),
+        callers_(data_folder) {
+    postgres::naming_database("use", [&] {
+      Database database = requests_.borrow();
+      progress_.check(database);
+    });
+    keys_at_ = callers_at_ = run(Access::read, latest_revision);
+  }
+  PostgresStore(const PostgresStore&) = delete;
+  PostgresStore& operator=(const PostgresStore&) = delete;
+  ~PostgresStore() override {
+    try {
+      Database database = requests_.borrow();
+      progress_.leave(database);
+    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the others wait a little
+    }
+  }
 
   void share_authority(const tls::Passphrase& passphrase) override {
     if (!start_) throw std::logic_error("the CA is shared only at the start");
@@ -139,8 +162,9 @@ class PostgresStore final : public SharedStore {
   // A holder of the second lock waits for nothing more.
   void commit(std::span<keys::Charge* const> charges, std::span<keys::Mark* const> marks) override {
     if (charges.empty() && marks.empty()) return;
+    if (!marks.empty() && !clearance().is_granted) throw unchecked();
     run(Access::shared_write, [&](Database& database) {
-      write_marks(database, marks);
+      write_marks(database, marks, /*may_spend=*/!unrecorded_damage());
       if (charges.empty()) return;
       const std::string lock = postgres_schema().lock(postgres::Lock::charges);
       database.run("SELECT pg_advisory_xact_lock(" + lock + ')');
@@ -158,10 +182,16 @@ class PostgresStore final : public SharedStore {
                [&](Database& database) { return read_meters(database, key, after, limit); });
   }
   keys::Standings standings() override { return run(Access::read, read_standings); }
-  std::size_t suspend() override { return run(Access::write, suspend_redemption); }
-  std::size_t resume(std::span<const token_list::EntryPtr> keys) override {
+  std::size_t suspend() override {
     return run(Access::write,
-               [&](Database& database) { return resume_redemption(database, keys); });
+               [](Database& database) { return record_setback(database, suspended_by_operator); });
+  }
+  std::size_t resume(std::span<const token_list::EntryPtr> keys) override {
+    guarded([&] { mend(); });
+    return run(Access::write, [&](Database& database) {
+      if (has_damage(database)) throw Stale();
+      return resume_redemption(database, keys);
+    });
   }
   bool purge(const token_list::Entry& key) override {
     return run(Access::write, [&](Database& database) { return purge_some(database, key); });
@@ -170,7 +200,7 @@ class PostgresStore final : public SharedStore {
   std::optional<std::string> problem() override {
     if (!was_full_) return std::nullopt;
     try {
-      requests_.transact(Access::shared_write, [](Database& database) {
+      transact(Access::shared_write, [](Database& database) {
         database.execute(
             "DELETE FROM probe;"
             "INSERT INTO probe SELECT uuid_send(gen_random_uuid()) FROM generate_series(1, 2048)");
@@ -182,24 +212,86 @@ class PostgresStore final : public SharedStore {
     return std::nullopt;
   }
 
+  Condition condition() override {
+    Condition found = guarded([&] {
+      record_damage_if_possible();
+      Database database = checks_.borrow();
+      progress_.check(database);
+      return sql::transact(database, Access::read, read_condition);
+    });
+    if (const auto cause = unrecorded_damage()) found.add_unrecorded_damage(*cause);
+    found.untracked = progress_.problem();
+    return found;
+  }
+  void mark_as_audited(const Setback& setback) override {
+    run(Access::write,
+        [&](Database& database) { store::mark_as_audited(database, setback.number); });
+  }
+  Scrub& scrub() override { return scrub_; }
+
  private:
   template <class Action>
-  auto run(Access access, const Action& action) -> std::invoke_result_t<Action, Database&> {
+  auto transact(Access access, const Action& action) -> std::invoke_result_t<Action, Database&> {
+    Database database = requests_.borrow();
+    return progress_.transact(database, access, action);
+  }
+
+  template <class Action>
+  auto guarded(const Action& action) -> std::invoke_result_t<Action> {
     try {
-      return requests_.transact(access, action);
+      return action();
     } catch (const sql::Error& error) {
       if (error.kind() == sql::Error::Kind::full) was_full_ = true;
+      if (error.kind() == sql::Error::Kind::corrupt) report_damage(error.what());
       throw refusal_for(error);
     }
+  }
+
+  template <class Action>
+  auto run(Access access, const Action& action) -> std::invoke_result_t<Action, Database&> {
+    return guarded([&] { return transact(access, action); });
   }
 
   Revision check() {
     try {
       Database database = checks_.borrow();
-      return latest_revision(database);
+      return checked_revision(progress_, database);
     } catch (const sql::Error& error) {
       throw refusal_for(error);
     }
+  }
+
+  std::optional<std::string> unrecorded_damage() {
+    const std::scoped_lock lock(damage_mutex_);
+    return unrecorded_damage_;
+  }
+
+  // No write hides damage here, so what cannot be recorded is found again at the next start.
+  void report_damage(const std::string& cause) {
+    {
+      const std::scoped_lock lock(damage_mutex_);
+      unrecorded_damage_ = unrecorded_damage_.value_or(cause);
+    }
+    record_damage_if_possible();
+  }
+
+  void record_damage_if_possible() try {
+    const auto cause = unrecorded_damage();
+    if (!cause) return;
+    transact(Access::write, [&](Database& database) { record_damage(database, *cause); });
+    const std::scoped_lock lock(damage_mutex_);
+    unrecorded_damage_.reset();
+  } catch (const sql::Error&) {  // NOLINT(bugprone-empty-catch): it is tried each second
+  }
+
+  void mend() {
+    record_damage_if_possible();
+    if (!transact(Access::read, has_damage)) return;
+    const Scrub::Pause pause(scrub_);
+    Database alone = postgres::open_alone(url_, postgres_schema());
+    mending([&] {
+      mend_ledger([&](const auto& action) { progress_.transact(alone, Access::write, action); });
+    });
   }
 
   template <class Reader, class Records = std::invoke_result_t<Reader, Database&>>
@@ -228,23 +320,36 @@ class PostgresStore final : public SharedStore {
     }
   }
 
+  const std::string url_;
   std::optional<postgres::Start> start_;
   postgres::Pool requests_;
   postgres::Pool checks_;
+  postgres::Pool scrubs_;
+  progress::Progress progress_;
   std::atomic<bool> was_full_ = false;
   CallerKeeper callers_;
+
+  std::mutex damage_mutex_;
+  std::optional<std::string> unrecorded_damage_;
 
   std::mutex mutex_;
   // What the records in memory are from.
   Revision keys_at_;
   Revision callers_at_;
+
+  // Last, so that its thread ends first.
+  Scrub scrub_{{.connect = [this] { return scrubs_.borrow(); },
+                .write = [this](const auto& action) { run(Access::write, action); },
+                .is_known_damaged = [this] { return unrecorded_damage().has_value(); },
+                .report_damage = [this](const std::string& cause) { report_damage(cause); }}};
 };
 
 }  // namespace
 
 std::unique_ptr<SharedStore> open_shared_store(const std::string& url,
-                                               const std::filesystem::path& data_folder) {
-  return std::make_unique<PostgresStore>(url, data_folder);
+                                               const std::filesystem::path& data_folder,
+                                               const std::filesystem::path& state) {
+  return std::make_unique<PostgresStore>(url, data_folder, state);
 }
 
 void require_postgres_database(const std::string& url) {

@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "progress/tables.hpp"
+
 namespace pairgate::store {
 namespace {
 
@@ -128,7 +130,13 @@ CREATE TABLE spent (
 )";
 
 // What shows that the database has gone back in time or is damaged, and the record of that.
-constexpr const char* version_3 = R"(
+constexpr auto version_3 = progress::script<progress::sqlite_tables>(R"(
+CREATE TABLE anchors (
+  side INTEGER PRIMARY KEY,
+  number INTEGER NOT NULL,
+  filler BLOB NOT NULL
+) STRICT;
+
 CREATE TABLE spent_sums (
   key INTEGER NOT NULL,
   bucket INTEGER NOT NULL,
@@ -166,14 +174,22 @@ CREATE TABLE caller_history (
 CREATE TABLE revoked_credentials (
   digest BLOB PRIMARY KEY CHECK (length(digest) = 32)
 ) STRICT, WITHOUT ROWID;
-)";
+)");
 
 }  // namespace
 
 const sql::Schema& schema() {
-  static constexpr std::array migrations{version_1, version_2, version_3};
+  static constexpr std::array migrations{version_1, version_2, version_3.data()};
   static constexpr sql::Schema whole{application_id, migrations};
   return whole;
+}
+
+void require_schema(sql::Database& sqlite) {
+  try {
+    sql::schema_version(sqlite, schema());
+  } catch (const sql::WrongSchema& error) {
+    throw sql::Error(sql::Error::Kind::other, error.what());
+  }
 }
 
 std::filesystem::path database_file(const std::string& url,

@@ -16,6 +16,9 @@ namespace pairgate::store {
 const sql::Schema& schema();
 const postgres::Schema& postgres_schema();
 
+// For a file that is open: another release may have migrated it. Throws sql::Error.
+void require_schema(sql::Database& sqlite);
+
 // As open_store() finds it. Throws std::invalid_argument, without repeating the URL.
 std::filesystem::path database_file(const std::string& url,
                                     const std::filesystem::path& data_folder);

@@ -4,10 +4,12 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "progress/progress.hpp"
 #include "sql/database.hpp"
 
 namespace pairgate::store {
@@ -23,6 +25,27 @@ struct Setback {
   friend bool operator==(const Setback&, const Setback&) = default;
 };
 
+// What a server has to report.
+struct Condition {
+  // The latest, and any that is unmended damage or is not audited. The oldest is first.
+  std::vector<Setback> setbacks;
+  std::size_t suspended = 0;  // versions of token keys
+  // Why a setback might go unnoticed, if it might. It is for the log.
+  std::optional<std::string> untracked{};
+
+  // The damage that is not mended, or null.
+  const Setback* damage() const;
+  // Why keys are suspended, if any is.
+  std::string cause() const;
+  void add_unrecorded_damage(const std::string& cause);
+};
+
+inline constexpr const char* suspended_by_operator = "the operator ran `pairgated suspend`";
+
+// `place` names where the database is. `after` is called when a setback has been recorded.
+progress::Hooks progress_hooks(std::function<std::string(sql::Database&)> place,
+                               std::function<void()> after = {});
+
 // Suspends redemption under every token key, holds the credentials, and makes every replica reload.
 // A server logs and audits it. Returns how many versions of token keys were open.
 std::size_t record_setback(sql::Database& database, const std::string& cause);
@@ -31,8 +54,14 @@ void record_damage(sql::Database& database, const std::string& cause);
 // For whoever has made the database sound. The keys stay suspended.
 void forget_damage(sql::Database& database);
 
-// The latest, and any that is unmended damage or is not audited. The oldest is first.
+bool has_damage(sql::Database& database);
+inline std::string bad_page_cause(std::int64_t page) {
+  return "page " + std::to_string(page) + " fails its checksum";
+}
+
+// As Condition has them.
 std::vector<Setback> read_setbacks(sql::Database& database);
+Condition read_condition(sql::Database& database);
 void mark_as_audited(sql::Database& database, std::int64_t number);
 // The cause, while redemption is suspended or damage is not mended.
 std::optional<std::string> pending_setback(sql::Database& database);

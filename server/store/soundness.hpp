@@ -3,6 +3,8 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <vector>
 
 #include "store/scan.hpp"
 
@@ -14,6 +16,13 @@ void check_whole(sql::Database& database);
 // Makes the sums anew from the spent set, and the meters from the issuances. It is for whoever has
 // written to those tables by other means than the ledger's, in a transaction that writes alone.
 void rebuild_sums(sql::Database& database);
+
+// Makes a damaged ledger pass check_whole() if it can, and forgets the damage. `write` runs its
+// action in a transaction that writes alone, so this is for use outside one.
+using Writer = std::function<void(const std::function<void(sql::Database&)>&)>;
+void mend_ledger(const Writer& write);
+// Runs the action. If that finds the database past mending, it throws a Refusal that says so.
+void mending(const std::function<void()>& action);
 
 // Parts of check_whole(). The first returns the keys that are not closed.
 std::vector<std::int64_t> check_standings(sql::Database& database);

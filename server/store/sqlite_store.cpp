@@ -1,39 +1,30 @@
-#include <mutex>
 #include <utility>
 
 #include "deployment/postgres.hpp"
 #include "store/caller_keeper.hpp"
 #include "store/caller_tables.hpp"
 #include "store/failures.hpp"
-#include "store/file_watch.hpp"
 #include "store/schema.hpp"
+#include "store/sqlite_file.hpp"
 #include "store/store.hpp"
 
 namespace pairgate::store {
 namespace {
 
 namespace fs = std::filesystem;
-using sql::Error;
 using sql::Transaction;
 
-// More than a change to a key writes.
-constexpr std::int64_t probe_bytes = std::int64_t{64} * 1024;
-constexpr const char* replaced = "the database's file was deleted or replaced: restart the server";
+// For spends that were let in just before the clearance was withdrawn.
+constexpr std::chrono::seconds clearance_patience{1};
 
 class SqliteStore final : public Store {
  public:
-  SqliteStore(const fs::path& file, const fs::path& data_folder)
-      : database_(sql::open_database(file, schema())),
-        reported_(generation()),
+  SqliteStore(const fs::path& file, const fs::path& data_folder, const fs::path& state)
+      : file_(file, state),
+        reported_(file_.generation()),
         keys_loaded_(reported_),
         callers_loaded_(reported_),
-        callers_(data_folder),
-        watch_(file),
-        // A crash may have come between a destruction and erase_traces().
-        has_traces_(fs::file_size(fs::canonical(file) += "-wal") != 0) {
-    // A batch of spends touches a page for each token, so it needs 64 MiB of cache and of log.
-    database_.execute("PRAGMA cache_size = -65536; PRAGMA wal_autocheckpoint = 16384");
-  }
+        callers_(data_folder) {}
 
   bool is_sealed() override { return read(has_seal_or_keys); }
   std::optional<keys::Seal> load_seal() override { return read(read_seal); }
@@ -46,7 +37,7 @@ class SqliteStore final : public Store {
   }
   void unlock(std::shared_ptr<keys::Sealers> sealers) override {
     if (!look([&] { return callers_.unlock(database_, std::move(sealers)); })) return;
-    in_ledger(Transaction::Kind::write, [&] { callers_.upgrade(database_); });
+    write_ledger([&] { callers_.upgrade(database_); });
     callers_.committed();
   }
 
@@ -84,12 +75,14 @@ class SqliteStore final : public Store {
   }
 
   void preview(keys::Charge& charge) override {
-    in_ledger(Transaction::Kind::read, [&] { charge.result = judge_charge(database_, charge); });
+    charge.result = look([&] { return judge_charge(database_, charge); });
   }
   void commit(std::span<keys::Charge* const> charges, std::span<keys::Mark* const> marks) override {
-    in_ledger(Transaction::Kind::write, [&] {
+    if (!marks.empty()) scrub().await_clearance(clearance_patience);
+    write_ledger([&] {
+      if (!marks.empty() && !file_.is_damaged() && !clearance().is_granted) throw unchecked();
       write_charges(database_, charges);
-      write_marks(database_, marks);
+      write_marks(database_, marks, /*may_spend=*/!file_.is_damaged());
     });
   }
   std::vector<keys::Issuance> issuances(const std::string& caller, ByteView after,
@@ -105,12 +98,16 @@ class SqliteStore final : public Store {
   }
   std::size_t suspend() override {
     std::size_t suspended = 0;
-    in_ledger(Transaction::Kind::write, [&] { suspended = suspend_redemption(database_); });
+    write_ledger([&] { suspended = record_setback(database_, suspended_by_operator); });
     return suspended;
   }
   std::size_t resume(std::span<const token_list::EntryPtr> keys) override {
+    file_.mend();
     std::size_t resumed = 0;
-    write(keys_loaded_, [&] { resumed = resume_redemption(database_, keys); });
+    write(keys_loaded_, [&] {
+      if (file_.is_damaged()) throw Stale();
+      resumed = resume_redemption(database_, keys);
+    });
     return resumed;
   }
   bool purge(const token_list::Entry& key) override {
@@ -119,143 +116,109 @@ class SqliteStore final : public Store {
     return is_done;
   }
 
-  void erase_traces() override {
-    guarded([&] {
-      has_traces_ = true;
-      sql::empty_log(database_);
-      has_traces_ = false;
-    });
-  }
+  void erase_traces() override { file_.erase_traces(); }
 
   bool take_outside_change() override {
-    const std::lock_guard lock(mutex_);
+    bool has_changed = false;
     try {
-      const std::int64_t now = generation();
-      if (std::exchange(reported_, now) != now) {
-        failure_.reset();  // it may have been a repair
-        return true;
-      }
-      return std::exchange(load_failed_, false);
-    } catch (const Error& error) {
-      note(error);
-      return false;
+      file_.use([&] {
+        // Else revoked callers could be loaded, and served until the setback is found.
+        if (file_.generation() != reported_) file_.deal_with_setback();
+        const std::int64_t now = file_.generation();
+        has_changed = std::exchange(reported_, now) != now;
+        if (has_changed) file_.forget_failure();
+        has_changed = has_changed || std::exchange(load_failed_, false);
+      });
+    } catch (const Refusal&) {  // NOLINT(bugprone-empty-catch): it is now a problem
     }
+    return has_changed;
   }
 
-  std::optional<std::string> problem() override {
-    const std::lock_guard lock(mutex_);
-    if (watch_.was_replaced()) return replaced;
-    try {
-      if (has_traces_) has_traces_ = !sql::try_empty_log(database_);
-      // A probe that succeeds says nothing about a damaged page.
-      if (failure_ && failure_->kind() != Error::Kind::corrupt) probe();
-    } catch (const Error& error) {
-      note(error);
-    }
-    if (failure_) return std::string("the database cannot be written: ") + failure_->what();
-    if (watch_.has_less_room_than(probe_bytes)) return "the database's disk is full";
-    return std::nullopt;
+  std::optional<std::string> problem() override { return file_.problem(); }
+  Condition condition() override { return file_.condition(); }
+  void mark_as_audited(const Setback& setback) override {
+    write_ledger([&] { store::mark_as_audited(database_, setback.number); });
   }
+  Scrub& scrub() override { return file_.scrub(); }
 
  private:
-  // Changes when another connection commits.
-  std::int64_t generation() { return database_.integer("PRAGMA data_version"); }
-
-  void note(const Error& error) {
-    if (error.kind() != Error::Kind::busy) failure_ = error;
-  }
-
-  template <class Action>
-  auto guarded(Action action) -> decltype(action()) {
-    const std::lock_guard lock(mutex_);
-    try {
-      return action();
-    } catch (const Error& error) {
-      note(error);
-      throw refusal_for(error);
-    }
-  }
-
-  // Another release may have migrated it, or restored over it.
-  void check_schema() {
-    try {
-      sql::schema_version(database_, schema());
-    } catch (const sql::WrongSchema& error) {
-      throw Error(Error::Kind::other, error.what());
-    }
-  }
-
   template <class Reader, class Result = std::invoke_result_t<Reader, sql::Database&>>
   Result read(Reader reader, std::int64_t* loaded = nullptr) {
-    return guarded([&] {
+    Result result{};
+    file_.use([&] {
       const bool failed_before = std::exchange(load_failed_, true);
       const Transaction snapshot(database_, Transaction::Kind::read);
-      check_schema();
-      Result result = reader(database_);
-      if (loaded) *loaded = generation();
+      require_schema(database_);
+      result = reader(database_);
+      if (loaded) *loaded = file_.generation();
       load_failed_ = failed_before;
-      return result;
     });
+    return result;
   }
 
   template <class Action>
   void write(const std::int64_t& loaded, Action action) {
-    guarded([&] {
-      Transaction change(database_, Transaction::Kind::write);
-      if (watch_.was_replaced()) throw Error(Error::Kind::other, replaced);
-      if (const std::int64_t now = generation(); now != reported_ || now != loaded) throw Stale();
-      action();
-      change.commit();
+    file_.use([&] {
+      file_.write([&] {
+        if (const auto now = file_.generation(); now != reported_ || now != loaded) throw Stale();
+        action();
+      });
     });
   }
 
   // The ledger keeps nothing in memory, so another process's write need not stop it.
   template <class Action>
-  void in_ledger(Transaction::Kind kind, Action action) {
-    guarded([&] {
-      Transaction step(database_, kind);
-      if (watch_.was_replaced()) throw Error(Error::Kind::other, replaced);
-      if (generation() != keys_loaded_) check_schema();
+  void write_ledger(const Action& action) {
+    const auto checked = [&] {
+      if (file_.generation() != keys_loaded_) require_schema(database_);
       action();
-      step.commit();
+    };
+    file_.use([&] {
+      try {
+        file_.write(checked);
+      } catch (const Stale&) {
+        file_.write(checked);
+      }
     });
   }
 
   template <class Reader>
   auto look(Reader reader) -> decltype(reader()) {
-    decltype(reader()) result;
-    in_ledger(Transaction::Kind::read, [&] { result = reader(); });
+    decltype(reader()) result{};
+    file_.use([&] {
+      file_.require_in_place();
+      const Transaction snapshot(database_, Transaction::Kind::read);
+      if (file_.generation() != keys_loaded_) require_schema(database_);
+      result = reader();
+    });
     return result;
   }
 
-  void probe() {
-    Transaction change(database_, Transaction::Kind::write);
-    check_schema();
-    database_.execute("DELETE FROM probe");
-    database_.run("INSERT INTO probe VALUES (randomblob(?))", probe_bytes);
-    change.commit();
-    failure_.reset();
-  }
-
-  std::mutex mutex_;
-  sql::Database database_;
+  SqliteFile file_;
+  // The rest is used only in file_.use().
+  sql::Database& database_ = file_.database();
   // The generation that was last reported, and those that the records in memory are from.
   std::int64_t reported_;
   std::int64_t keys_loaded_;
   std::int64_t callers_loaded_;
   CallerKeeper callers_;
-  FileWatch watch_;
-  bool has_traces_;
   bool load_failed_ = false;
-  std::optional<Error> failure_;
 };
 
 }  // namespace
 
-std::unique_ptr<Store> open_store(const std::string& url, const fs::path& data_folder) {
+std::unique_ptr<Store> open_store(const std::string& url, const fs::path& data_folder,
+                                  const fs::path& state) {
   const fs::path file = database_file(url, data_folder);
   postgres::refuse_if_moved(file);
-  return naming_file("use", file, [&] { return std::make_unique<SqliteStore>(file, data_folder); });
+  return naming_file("use", file, [&] {
+    try {
+      return std::make_unique<SqliteStore>(file, data_folder, state);
+    } catch (const sql::Error& error) {
+      if (error.kind() != sql::Error::Kind::corrupt) throw;
+      throw sql::Error(error.kind(), error.what() + std::string("; run `pairgated restore`"));
+    }
+  });
 }
 
 }  // namespace pairgate::store

@@ -8,6 +8,8 @@
 #include "callers/caller.hpp"
 #include "keys/key_store.hpp"
 #include "keys/ledger.hpp"
+#include "store/scrub.hpp"
+#include "store/setbacks.hpp"
 #include "tls/sharing.hpp"
 
 namespace pairgate::store {
@@ -25,6 +27,13 @@ class Store : public keys::KeyStore, public keys::Ledger, public callers::Caller
   virtual bool callers_have_changed() { return true; }
   // Why a write would fail now, if it would. Cheap enough to ask every second. It is for the log.
   virtual std::optional<std::string> problem() = 0;
+
+  // For each second. It deals with a setback, and with damage that another process has found.
+  virtual Condition condition() = 0;
+  virtual void mark_as_audited(const Setback& setback) = 0;
+  virtual Scrub& scrub() = 0;
+
+  const keys::Clearance& clearance() final { return scrub().clearance(); }
 };
 
 // A store that several replicas share. No other starts until finish_start().
@@ -41,14 +50,16 @@ class SharedStore : public Store {
 
 // Takes a postgresql:// URL, and throws as open_store() does.
 std::unique_ptr<SharedStore> open_shared_store(const std::string& url,
-                                               const std::filesystem::path& data_folder);
+                                               const std::filesystem::path& data_folder,
+                                               const std::filesystem::path& state = {});
 
 // Throws std::invalid_argument unless a server has run on it.
 void require_postgres_database(const std::string& url);
 
 // Opens the SQLite database that `url` names, or the one in `data_folder` if that is empty, and
 // migrates it. Throws std::invalid_argument if it is not one that this release can use, and leaves
-// it untouched then.
-std::unique_ptr<Store> open_store(const std::string& url, const std::filesystem::path& data_folder);
+// it untouched then. Its progress is marked in the folder `state`, or only in memory.
+std::unique_ptr<Store> open_store(const std::string& url, const std::filesystem::path& data_folder,
+                                  const std::filesystem::path& state = {});
 
 }  // namespace pairgate::store

@@ -22,6 +22,7 @@ struct ListOptions {
   std::string wallet;
   std::string file;
   bool force = false;
+  bool all = false;
   bool yes = false;
 };
 
@@ -78,12 +79,15 @@ ExitStatus take_back_list(const GlobalOptions& global, const ListOptions& option
 }
 
 ExitStatus resume_redemption(const GlobalOptions& global, const ListOptions& options) {
+  if (options.name.empty() && !options.all)
+    throw std::invalid_argument("name a token key, or give --all");
   if (!options.yes) {
     throw std::invalid_argument(
-        "tokens that were spent after the backup could be spent again; add --yes to accept that");
+        "tokens whose spends were lost could be spent again; add --yes to accept that");
   }
-  const std::size_t resumed = Client(global.client).resume_redemption(options.name);
-  return global.print({{"key_name", options.name}, {"resumed", resumed}},
+  const std::string name = options.all ? "*" : options.name;
+  const std::size_t resumed = Client(global.client).resume_redemption(name);
+  return global.print({{"key_name", name}, {"resumed", resumed}},
                       "Versions that redeem again: " + with_commas(resumed) + '\n');
 }
 
@@ -129,8 +133,11 @@ void add_token_commands(Command program) {
       .add("take-back", take_back_list, options,
            "After a restore, give the server a newer list of token keys")
       .argument("FILE", options.file, "From `token keys --out`");
-  named("resume", resume_redemption, "After a restore, redeem under this key again")
-      .flag("--yes", options.yes, "Accept that tokens spent since the backup can be spent again");
+  const Command resume = group.add("resume", resume_redemption, options,
+                                   "After a restore, a setback or damage, redeem again");
+  const Option name = resume.text("NAME", "", options.name, "The token key");
+  resume.flag("--all", options.all, "Every token key").excludes(name);
+  resume.flag("--yes", options.yes, "Accept that tokens whose spends were lost can be spent again");
 }
 
 }  // namespace pairgate::cli

@@ -147,9 +147,11 @@ TEST_CASE("an expired key accepts only repeats, and then its spent set goes for 
 
   // More than one step of a purge deletes.
   town.database().execute(
-      (std::string("WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 25000)"
-                   " INSERT INTO spent SELECT 0, ") +
-       (has_postgres() ? "int4send(i), ''" : "randomblob(16), randomblob(16)") + " FROM n")
+      (std::string(
+           "BEGIN; WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 25000)"
+           " INSERT INTO spent SELECT 0, ") +
+       (has_postgres() ? "int4send(i), ''" : "randomblob(16), randomblob(16)") +
+       " FROM n; INSERT INTO unsummed VALUES (0, 0); COMMIT")
           .c_str());
   town.set_time(Town::dawn + days(9));
   REQUIRE(eventually([&] { return town.database().integer("SELECT count(*) FROM spent") == 1; }));

@@ -90,6 +90,7 @@ TEST_CASE("a restored server takes back its newest list, and redeems under the k
   CHECK(town.spend(token) == accepted);
 
   CHECK(town.client.rotate_key("t").version == 3);
+  CHECK(town.client.resume_redemption("*") == 2);
   town.server->stop();
   town.start();
   CHECK(town.client.server_info().problems.empty());
