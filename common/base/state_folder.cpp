@@ -32,6 +32,11 @@ fs::path default_state_folder() {
   if (!is_absolute_path(home))
     throw std::invalid_argument(
         "this user has no home for the state folder: name one with --state");
+  // A service's home is its data folder, so its package makes one beside that.
+  const fs::path beside = std::string(home) + "-state";
+  if (std::error_code unseen;
+      beside.parent_path() == "/var/lib" && fs::is_directory(beside, unseen))
+    return beside;
   return fs::path(home) / ".local/state/pairgate";
 }
 

@@ -33,6 +33,14 @@ std::string inline_or_file(const TomlFile& toml, const std::string& name) {
   // The message leaves out the path, which may be a secret under the wrong name.
   if (!std::filesystem::exists(*file, failure) && name == "api_key")
     throw toml.error(file_name, "names a file that does not exist");
+  if (!std::filesystem::exists(*file, failure) && !failure && name == "certificate") {
+    throw toml.error(file_name,
+                     "is unusable: " + quoted(*file) +
+                         " is missing. A server's admin.toml works only beside its state folder: "
+                         "put that back, or run reset-admin on the server. For another machine, "
+                         "make a profile with `pairgate caller credential admin --out FILE`, or "
+                         "`pairgate-toll operators add NAME --out FILE`");
+  }
   SecretText content;
   try {
     content = read_private(*file, max_part_bytes);
@@ -96,17 +104,35 @@ Profile read_profile(const std::filesystem::path& file) {
   return profile;
 }
 
-void write_profile(const std::filesystem::path& file, const Profile& profile) {
+CredentialFiles credential_files_in(const std::filesystem::path& file) {
+  const TomlFile toml(file, known_names, format_version);
+  return {toml.path("certificate_file").value_or(""), toml.path("private_key_file").value_or("")};
+}
+
+SecretText profile_text(const Profile& profile, const CredentialFiles& files) {
+  const bool names_files = !files.private_key.empty();
   SecretText out;
-  append(out, "# A Pairgate profile. Whoever can read it can call the server as its owner.\n");
+  append(out,
+         names_files
+             ? "# A Pairgate profile. It works only where the files that it names are.\n"
+             : "# A Pairgate profile. Whoever can read it can call the server as its owner.\n");
   append(out, "version = " + std::to_string(format_version) + '\n');
   append_setting(out, "server", profile.server);
   append_setting(out, "server_name", profile.server_name);
   append_setting(out, "api_key", profile.api_key);
   append_setting(out, "ca", profile.ca);
-  append_setting(out, "certificate", profile.certificate);
-  append_setting(out, "private_key", profile.private_key);
-  write_private(file, view(out), Existing::replace);
+  if (names_files) {
+    append_setting(out, "certificate_file", files.certificate.string());
+    append_setting(out, "private_key_file", files.private_key.string());
+  } else {
+    append_setting(out, "certificate", profile.certificate);
+    append_setting(out, "private_key", profile.private_key);
+  }
+  return out;
+}
+
+void write_profile(const std::filesystem::path& file, const Profile& profile) {
+  write_private(file, view(profile_text(profile)), Existing::replace);
 }
 
 }  // namespace pairgate::wire

@@ -4,6 +4,8 @@
 #include <filesystem>
 #include <string>
 
+#include "base/files.hpp"
+
 namespace pairgate::wire {
 
 // Fields that are empty are not set.
@@ -27,5 +29,16 @@ Profile read_profile(const std::filesystem::path& file);
 
 // Replaces the file in one durable step, for its owner only. Throws std::runtime_error.
 void write_profile(const std::filesystem::path& file, const Profile& profile);
+
+// Where a profile says that its certificate and key are, if it does not hold them.
+struct CredentialFiles {
+  std::filesystem::path certificate;
+  std::filesystem::path private_key;
+};
+// It reads neither. Throws as read_profile() does.
+CredentialFiles credential_files_in(const std::filesystem::path& file);
+
+// With files, it names those in place of the profile's own certificate and key.
+SecretText profile_text(const Profile& profile, const CredentialFiles& files = {});
 
 }  // namespace pairgate::wire

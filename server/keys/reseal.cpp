@@ -1,19 +1,10 @@
 #include "keys/reseal.hpp"
 
 #include <fmt/format.h>
-#include <openssl/crypto.h>
 
 #include <algorithm>
 
 namespace pairgate::keys {
-namespace {
-
-bool is_same(const WrappingKey& a, const WrappingKey& b) {
-  return a.is_passphrase() == b.is_passphrase() && a.bytes().size() == b.bytes().size() &&
-         CRYPTO_memcmp(a.bytes().data(), b.bytes().data(), a.bytes().size()) == 0;
-}
-
-}  // namespace
 
 std::vector<KeyRing::Fault> find_faults(const Contents& contents,
                                         const StoredKey::SealerPtr& sealer) {
@@ -50,7 +41,7 @@ std::size_t rewrap(KeyStore& store, const WrappingKey& old_key,
         is_key_name(name) ? ", or destroy it first" : ""));
   }
   const WrappingKey key = new_key();
-  if (is_same(key, old_key)) {
+  if (key.is_same_as(old_key)) {
     throw std::invalid_argument("the keys are already sealed under what " + key.source() +
                                 " holds");
   }

@@ -67,6 +67,8 @@ const Seal& well_formed(const std::optional<Seal>& seal) {
 Sealer::Sealer(const WrappingKey& wrapping_key)
     : seal_{newest_format, wrapping_key.is_passphrase() ? scrypt_cost : 0, Bytes(salt_size), {}} {
   openssl::fill_random(seal_.salt);
+  // So that a backup can say which file has its key.
+  std::ranges::copy(wrapping_key.id(), seal_.salt.begin());
   derive(wrapping_key);
   seal_.check = newest_check_;
 }

@@ -10,6 +10,7 @@ void serve(const Invocation& invocation);
 void backup(const Invocation& invocation);
 void restore(const Invocation& invocation);
 void rewrap(const Invocation& invocation);
+void move_secrets(const Invocation& invocation);
 void reset_admin(const Invocation& invocation);
 void move_database(const Invocation& invocation);
 void suspend(const Invocation& invocation);

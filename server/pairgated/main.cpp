@@ -25,6 +25,7 @@ void run(const Invocation& invocation) {
       {Command::backup, backup},
       {Command::restore, restore},
       {Command::rewrap, rewrap},
+      {Command::move_secrets, move_secrets},
       {Command::reset_admin, reset_admin},
       {Command::move, move_database},
       {Command::suspend, suspend},

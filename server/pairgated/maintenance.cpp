@@ -6,10 +6,10 @@
 #include "base/files.hpp"
 #include "base/numbers.hpp"
 #include "commands.hpp"
-#include "daemon/daemon.hpp"
+#include "daemon/secret_commands.hpp"
 #include "data_folder.hpp"
 #include "postgres/url.hpp"
-#include "rewrap.hpp"
+#include "server_key.hpp"
 #include "service/system.hpp"
 #include "store/backup.hpp"
 #include "store/schema.hpp"
@@ -52,20 +52,22 @@ void require_database(const Settings& settings) {
 
 void backup(const Invocation& invocation) {
   const Settings& settings = invocation.settings;
+  const std::string what_else = service::vault_of(settings).what_else_to_keep();
   const store::Tally tally =
       is_shared(settings) ? store::back_up_postgres(settings.database, invocation.backup_file)
                           : store::back_up(database_of(settings), invocation.backup_file);
   std::cout << "Backed up " << described(tally) << " to " << quoted(invocation.backup_file)
-            << ". It opens only with the wrapping key, which is not in it.\n";
+            << ". It opens only with the wrapping key, which is not in it.\n"
+            << what_else << " Keep " << quoted(settings.data / "tls")
+            << " too, so that callers' profiles go on working.\n";
 }
 
 void restore(const Invocation& invocation) {
   const Settings& settings = invocation.settings;
   const fs::path database = is_shared(settings) ? fs::path() : database_of(settings);
   store::Backup backup(invocation.backup_file);
-  const bool is_moving = !file_of(invocation.other_wrapping).empty();
-  const WrappingKey its_key =
-      is_moving ? key_in(invocation.other_wrapping) : current_key(settings, false);
+  secrets::Vault vault = service::vault_of(settings);
+  const WrappingKey its_key = backups_key(invocation, vault, backup.seal());
   std::size_t corrupt = 0;
   try {
     corrupt = backup.unlock(its_key);
@@ -77,8 +79,8 @@ void restore(const Invocation& invocation) {
   service::prepare_data_folder(settings.data);
   // Without the lock, a server runs, and will reload.
   const std::optional<FileLock> lock = try_lock_data(settings);
-  const WrappingKey key = is_moving ? current_key(settings, lock.has_value()) : its_key;
-  if (is_moving) backup.reseal(key);
+  const WrappingKey key = key_after_restore(settings, vault, its_key);
+  if (!key.is_same_as(its_key)) backup.reseal(key);
   fs::path kept;
   if (is_shared(settings)) {
     backup.restore_to_postgres(settings.database, settings.data);
@@ -92,20 +94,6 @@ void restore(const Invocation& invocation) {
   if (!kept.empty()) std::cout << " What it replaced is kept as " << quoted(kept) << '.';
   std::cout << " If admin.toml is newer than the backup, run reset-admin.\n";
   advise_on_suspension(backup.tally().suspended);
-}
-
-void reset_admin(const Invocation& invocation) {
-  const Settings& settings = invocation.settings;
-  std::unique_ptr<store::Store> store;
-  service::reset_admin(settings, [&]() -> store::Store& {
-    store = open_store_of(settings);
-    try {
-      store->unlock(std::make_shared<keys::Sealers>(current_key(settings, false)));
-    } catch (const std::invalid_argument&) {  // NOLINT(bugprone-empty-catch)
-      // With no key the record is left untagged, for the server at this machine to tag.
-    }
-    return *store;
-  });
 }
 
 void suspend(const Invocation& invocation) {

@@ -3,8 +3,10 @@
 #include "base/hex.hpp"
 #include "commands.hpp"
 #include "daemon/daemon.hpp"
+#include "daemon/secret_commands.hpp"
 #include "data_folder.hpp"
 #include "records.hpp"
+#include "server_key.hpp"
 #include "services/operations.hpp"
 #include "setback_watch.hpp"
 #include "token_upkeep.hpp"
@@ -33,14 +35,22 @@ auto redemption_counter(telemetry::Metrics& metrics) {
   return [counters](RedeemOutcome outcome, double count) { counters.at(outcome)(count); };
 }
 
+// Once the ring has shown that the key is right.
+secrets::Vault& opened(secrets::Vault& vault, const keys::WrappingKey& key, keys::KeyRing& ring) {
+  vault.use(key);
+  give_spare(vault, ring);
+  return vault;
+}
+
 // The parts of a running server, each built on those above it.
 class Server {
  public:
-  Server(const Settings& settings, store::Store& store, keys::WrappingKey wrapping_key)
+  Server(const Settings& settings, store::Store& store, secrets::Vault& vault,
+         const keys::WrappingKey& wrapping_key)
       : settings_(settings),
         store_(store),
-        key_is_exposed_(wrapping_key.is_in_data_folder()),
-        keys_(store, std::move(wrapping_key)) {
+        keys_(store, wrapping_key),
+        vault_(opened(vault, wrapping_key, keys_)) {
     metrics_.gauge("pairgate_build_info", "Always 1.", [] { return 1.0; },
                    {{"version", PAIRGATE_VERSION}, {"kernel", std::string(kernel_name())}});
     metrics_.gauge("pairgate_keys", "Stored keys.",
@@ -66,7 +76,7 @@ class Server {
       return to_hex<SecretText>(keys_.secret_for(root));
     };
     return {store_, services::operation::all(),
-            [this, passphrase] { shared_->share_authority(passphrase); },
+            [this, passphrase] { shared_->share_authority({passphrase, vault_}); },
             [this] { records_.confirm(*shared_); }};
   }
 
@@ -88,15 +98,6 @@ class Server {
   std::string start(const wire::Address& bound) {
     log(Level::info, "starting",
         {{"version", PAIRGATE_VERSION}, {"kernel", kernel_name()}, {"threads", settings_.threads}});
-    if (key_is_exposed_) {
-      log(Level::warning,
-          "the wrapping key is in the data folder, so a copy of that folder gives away every key; "
-          "move it elsewhere and name it with --wrapping-key-file");
-    } else if (std::filesystem::exists(keys::default_key_file(settings_.data))) {
-      log(Level::warning,
-          "an unused wrapping.key is in the data folder, and may open old copies of the keys; move "
-          "it away");
-    }
     if (settings_.insecure) {
       log(Level::warning, "with --insecure, every user of this machine can use every key");
     } else {
@@ -111,9 +112,9 @@ class Server {
   const Settings& settings_;
   store::Store& store_;
   store::SharedStore* shared_ = dynamic_cast<store::SharedStore*>(&store_);
-  bool key_is_exposed_;
   keys::KeyRing keys_;
-  service::Daemon daemon_{settings_, storage()};
+  secrets::Vault& vault_;
+  service::Daemon daemon_{settings_, vault_, storage()};
   telemetry::Metrics& metrics_ = daemon_.metrics();
   Records records_{store_, keys_, daemon_.callers()};
   SetbackWatch setbacks_{store_, daemon_.audit(), metrics_};
@@ -143,10 +144,8 @@ void serve(const Invocation& invocation) {
   service::prepare_data_folder(settings.data);
   const FileLock lock = lock_data(settings);
   const auto store = open_store_of(settings);
-  keys::WrappingKey wrapping_key =
-      keys::find_wrapping_key(settings.wrapping.key_file, settings.wrapping.passphrase_file,
-                              settings.data, !store->is_sealed());
-  Server(settings, *store, std::move(wrapping_key)).run();
+  secrets::Vault vault = service::vault_of(settings);
+  Server(settings, *store, vault, servers_key(settings, vault, *store)).run();
 }
 
 }  // namespace pairgate::server

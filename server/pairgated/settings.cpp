@@ -33,20 +33,16 @@ CLI::Option* add_text(CLI::App& app, const std::string& name, const std::string&
 }
 
 void add_wrapping(CLI::App& app, const std::string& key_flag, const std::string& passphrase_flag,
-                  WrappingFiles& target, const std::string& subject) {
+                  secrets::WrappingFiles& target, const std::string& subject) {
   add_text(app, key_flag, "FILE", target.key_file, "Holds " + subject);
   add_text(app, passphrase_flag, "FILE", target.passphrase_file,
            "Holds a passphrase for " + subject)
       ->excludes(key_flag);
 }
 
-void declare_settings(service::SettingsReader& reader, Settings& settings) {
+void declare_settings(service::SettingsReader& reader) {
   reader.at("database").help =
       "postgresql://... for several replicas, or sqlite:PATH (default: a file in DIR)";
-  reader.declare({"wrapping.key_file", &settings.wrapping.key_file, "--wrapping-key-file", "FILE",
-                  "Holds the key that wraps stored keys"});
-  reader.declare({"wrapping.passphrase_file", &settings.wrapping.passphrase_file,
-                  "--passphrase-file", "FILE", "Holds a passphrase for that key"});
 }
 
 void add_commands(CLI::App& app, Invocation& invocation) {
@@ -66,6 +62,12 @@ void add_commands(CLI::App& app, Invocation& invocation) {
   auto& rewrap = add("rewrap", Command::rewrap, "Change the wrapping key");
   add_wrapping(rewrap, "--new-key-file", "--new-passphrase-file", invocation.other_wrapping,
                "the new wrapping key");
+  rewrap.add_flag("--make-key", invocation.makes_key, "Make the new one in the state folder")
+      ->excludes("--new-key-file")
+      ->excludes("--new-passphrase-file");
+
+  add("move-secrets", Command::move_secrets,
+      "Take the secrets out of a data folder that an earlier release made");
 
   add("reset-admin", Command::reset_admin, "Write a new DIR/admin.toml, and revoke the old one");
 
@@ -100,25 +102,13 @@ void refuse_extras(const CLI::App& app) {
                     suggestion(word, known));
 }
 
-// A flag for one source of the wrapping key replaces the file's other.
-void choose_wrapping(service::SettingsReader& reader, WrappingFiles& files) {
-  if (files.key_file.empty() || files.passphrase_file.empty()) return;
-  const bool key_has_flag = reader.has_flag("wrapping.key_file");
-  if (key_has_flag == reader.has_flag("wrapping.passphrase_file")) {
-    throw reader.error("wrapping.passphrase_file",
-                       key_has_flag ? "excludes --wrapping-key-file"
-                                    : "and \"wrapping.key_file\" are both set: keep one");
-  }
-  (key_has_flag ? files.passphrase_file : files.key_file).clear();
-}
-
 }  // namespace
 
 std::optional<Invocation> parse_invocation(int argc, const char* const* argv) {
   Invocation invocation;
   Settings& settings = invocation.settings;
   service::SettingsReader reader(settings);
-  declare_settings(reader, settings);
+  declare_settings(reader);
   CLI::App app("Serves BLS signatures, blind tokens and identity-based encryption, over gRPC.",
                "pairgated");
   app.footer(footer)->fallthrough()->allow_extras()->require_subcommand(0, 1);
@@ -137,13 +127,11 @@ std::optional<Invocation> parse_invocation(int argc, const char* const* argv) {
   refuse_extras(app);
 
   reader.read();
-  choose_wrapping(reader, settings.wrapping);
   if (settings.data.empty()) throw usage_error("--data is required");
   if (settings.audit_file.empty()) settings.audit_file = settings.data / "audit.jsonl";
-  const WrappingFiles& other = invocation.other_wrapping;
-  if (invocation.command == Command::rewrap && other.key_file.empty() &&
-      other.passphrase_file.empty())
-    throw usage_error("rewrap needs --new-key-file or --new-passphrase-file");
+  if (invocation.command == Command::rewrap && !invocation.makes_key &&
+      invocation.other_wrapping.either().empty())
+    throw usage_error("rewrap needs --new-key-file, --new-passphrase-file or --make-key");
   if (invocation.command == Command::serve) reader.check_for_serving();
   return invocation;
 }

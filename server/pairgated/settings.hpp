@@ -5,25 +5,28 @@
 
 namespace pairgate::server {
 
-// At most one is set.
-struct WrappingFiles {
-  std::filesystem::path key_file;
-  std::filesystem::path passphrase_file;
-};
-
-struct Settings : service::Settings {
-  WrappingFiles wrapping;
-};
+using Settings = service::Settings;
 
 struct Invocation {
-  enum class Command { serve, backup, restore, rewrap, reset_admin, move, suspend, trust_clock };
+  enum class Command {
+    serve,
+    backup,
+    restore,
+    rewrap,
+    move_secrets,
+    reset_admin,
+    move,
+    suspend,
+    trust_clock
+  };
 
   Command command = Command::serve;
   Settings settings;
   std::filesystem::path backup_file;  // to write, or to restore
   std::string target_database;        // for move
   // For rewrap, the new wrapping key. For restore, the backup's, if that is not the current one.
-  WrappingFiles other_wrapping;
+  secrets::WrappingFiles other_wrapping;
+  bool makes_key = false;  // for rewrap, in the state folder
 };
 
 // Nothing if the command line asked for help or the version, which has then been printed. Throws

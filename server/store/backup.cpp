@@ -152,6 +152,8 @@ Tally Backup::tally() {
   return tally;
 }
 
+std::optional<keys::Seal> Backup::seal() { return read_seal(contents_); }
+
 void Backup::keep_list_of(Database& replaced) {
   sql::Statement list_key(contents_, "SELECT public_key FROM versions WHERE name = ?");
   if (!list_key.bind(keys::list_key_name).next()) return;

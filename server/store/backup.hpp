@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <filesystem>
 #include <memory>
+#include <optional>
 
 #include "keys/sealer.hpp"
 #include "sql/database.hpp"
@@ -35,6 +36,7 @@ class Backup {
   explicit Backup(const std::filesystem::path& file);
 
   Tally tally();
+  std::optional<keys::Seal> seal();
   // Returns how many versions are corrupt. Throws keys::WrongWrappingKey.
   std::size_t unlock(const keys::WrappingKey& key);
   // After unlock().

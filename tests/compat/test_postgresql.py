@@ -19,7 +19,6 @@ class FromDump:
         (self.folder / "keys/pairgate.db").unlink()
         shutil.rmtree(self.folder / "toll", ignore_errors=True)
         self.mode += ["--database", postgresql.loaded(self.sample / f"{self.kind}.sql")]
-        self.signer_words = ["--wrapping-key-file", self.folder / "keys/wrapping.key"]
 
 
 @for_each_sample("postgresql")

@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from unittest import mock
 
 TESTS = Path(__file__).resolve().parents[1]
 SAMPLES = TESTS / "compat/samples"
@@ -55,11 +56,14 @@ class Workshop(SiteCase):
     """It starts no server by itself. A test works on a copy of its `sample`."""
 
     sample = None
-    signer_words = ()
+    wrapping_keys = "*/vault.toml", "state/pairgate/keys/*.key"  # for keep()
     maxDiff = None
 
     def open_site(self):
         self.record = {}
+        machine = mock.patch.dict(os.environ, XDG_STATE_HOME=str(self.folder / "state"))
+        machine.start()
+        self.addCleanup(machine.stop)
         if self.sample:
             self.open_sample()
             self.record = json.loads((self.folder / "record.json").read_text())
@@ -73,7 +77,7 @@ class Workshop(SiteCase):
             path.chmod(0o700 if path.is_dir() else 0o600)  # git does not keep these
 
     def start_signer(self, *words):
-        words = *self.mode, *self.signer_words, *words
+        words = *self.mode, *words
         self.signer = self.daemon("pairgated", "--data", self.folder / "keys", *words)
         self.to_signer = ["--server", self.signer.address, "--insecure"]
 

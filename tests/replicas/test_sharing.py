@@ -1,6 +1,7 @@
 """What one replica does holds on the others."""
 
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -8,7 +9,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 from cluster import ClusterCase, postgres, run, until
-from toll_site import SAMPLE_TARIFF
+from toll_site import SAMPLE_TARIFF, make_clear_ca
 
 
 class KeysTest(ClusterCase):
@@ -61,7 +62,7 @@ class KeysTest(ClusterCase):
         self.redeem(first, spent, "accepted")
         first.kill()
         self.profile = shutil.copy(self.profile, self.folder)
-        authority_key = (self.folder / "a/tls/ca-key.pem").read_text().splitlines()[2]
+        root = (self.folder / "a/tls/ca.pem").read_text()
         shutil.rmtree(self.folder / "a")
 
         self.refuse_start(
@@ -70,10 +71,11 @@ class KeysTest(ClusterCase):
         second = self.replica("b")
         self.redeem(second, spent, "already_spent")
         self.redeem(second, unspent, "accepted")
-        self.assertIn(authority_key, (self.folder / "b/tls/ca-key.pem").read_text())
+        self.assertEqual(root, (self.folder / "b/tls/ca.pem").read_text())
+        self.assertNotIn("PRIVATE KEY", (self.folder / "b/tls/ca-key.pem").read_text())
         stored = str(postgres().sql(self.url, "SELECT * FROM pairgate.authority"))
         self.assertIn("ENCRYPTED PRIVATE KEY", stored)
-        self.assertNotIn(authority_key, stored)
+        self.assertNotIn("BEGIN PRIVATE KEY", stored)
 
         self.succeed("pairgated", *self.settings("b"), "reset-admin")
         self.ask(second, "info", status=3)
@@ -86,6 +88,7 @@ class KeysTest(ClusterCase):
 
     def test_a_ca_that_is_planted_in_the_database_is_refused(self):
         self.replica("a")
+        make_clear_ca(self.folder / "other")
         self.replica("other", "").kill()
         root, key = ((self.folder / f"other/tls/{n}.pem").read_text() for n in ("ca", "ca-key"))
         plant = f"UPDATE pairgate.authority SET root = '{root}', sealed_key = '{key}'"
@@ -107,7 +110,8 @@ class KeysTest(ClusterCase):
         until(lambda: run("pairgated", *rewrap).returncode == 0)
         self.refuse_start("wrapping key", *self.settings("a"))
         self.key = self.folder / "new.key"
-        self.assertEqual(self.ask(self.replica("c"), "key", "get", "k"), [made])
+        for name in "ca":
+            self.assertEqual(self.ask(self.replica(name), "key", "get", "k"), [made])
 
 
 class OutageTest(ClusterCase):
@@ -177,6 +181,14 @@ class TollTest(ClusterCase):
     def operate(self, replica, *words, profile="x/admin.toml", **options):
         profile = self.folder / profile
         return self.ask(replica, *words, profile=profile, program="pairgate-toll", **options)
+
+    def test_a_replica_that_lost_its_wrapping_key_takes_the_ca_again(self):
+        self.replica("a")
+        self.toll("x")
+        self.toll("y").kill()
+        record = (self.folder / "y/vault.toml").read_text()
+        os.remove(re.search('key_place = "(.*)"', record)[1])
+        self.operate(self.toll("y"), "account", "list")
 
     def test_replicas_share_their_ca_callers_and_books(self):
         self.replica("a")

@@ -3,6 +3,7 @@
 import importlib
 import json
 import os
+import re
 import subprocess
 import tempfile
 import unittest
@@ -15,6 +16,23 @@ DAWN = 2_000_073_600  # 2033-05-19T00:00:00Z, a Thursday
 DAY = 86_400
 
 os.environ.pop("PAIRGATE_TOLL_PROFILE", None)
+
+
+def self_contained(profile):
+    """Its text, with the certificate and the key that it names now."""
+
+    def inline(found):
+        return f'{found[1]} = """\n{Path(found[2]).read_text()}"""'
+
+    return re.sub(r'(certificate|private_key)_file = "(.*)"', inline, profile.read_text())
+
+
+def make_clear_ca(data):
+    """Makes a new data folder an old one, by a CA's key as the first release kept it."""
+    data.mkdir(mode=0o700, exist_ok=True)
+    (data / "tls").mkdir(mode=0o700)
+    key = ["openssl", "genpkey", "-algorithm", "EC", "-pkeyopt", "ec_paramgen_curve:P-256"]
+    subprocess.run([*key, "-out", data / "tls/ca-key.pem"], check=True, umask=0o077)
 
 
 class Daemon:

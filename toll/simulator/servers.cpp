@@ -162,13 +162,14 @@ Servers::~Servers() {
 }
 
 std::vector<std::string> Servers::signer_command() const {
-  return {signer_program(), "--data",       folder_ / "keys",
-          "--insecure",     "--clock-file", folder_ / "clock"};
+  return {signer_program(),  "--data",     folder_ / "keys", "--state",
+          folder_ / "state", "--insecure", "--clock-file",   folder_ / "clock"};
 }
 
 std::vector<std::string> Servers::toll_command(const std::string& signer) const {
-  return {own_program(), "serve",      "--data",       folder_ / "toll", "--pairgated",
-          signer,        "--insecure", "--clock-file", folder_ / "clock"};
+  return {own_program(), "serve",           "--data",         folder_ / "toll",
+          "--state",     folder_ / "state", "--pairgated",    signer,
+          "--insecure",  "--clock-file",    folder_ / "clock"};
 }
 
 std::vector<std::vector<std::string>> Servers::console_commands() const {

@@ -1,9 +1,14 @@
 #include "admin/admin_profile.hpp"
 
+#include <algorithm>
 #include <ctime>
 
+#include "refusal/refusal.hpp"
+#include "secrets/exposure.hpp"
+#include "secrets/places.hpp"
 #include "telemetry/log.hpp"
 #include "tls/names.hpp"
+#include "tls/sealing.hpp"
 #include "wire/profile.hpp"
 
 namespace pairgate::admin {
@@ -15,8 +20,18 @@ using telemetry::Level;
 
 constexpr const char* admin_name = "admin";
 constexpr std::int64_t notice_days = 90;
+constexpr std::size_t max_profile_bytes = 1 << 20;
 
-fs::path admin_file(const fs::path& data) { return data / "admin.toml"; }
+fs::path admin_file(const fs::path& data) { return data / secrets::admin_profile_name; }
+
+wire::CredentialFiles files_under(const fs::path& folder) {
+  return {folder / "admin-certificate.pem", folder / "admin-key.pem"};
+}
+
+bool are_there(const wire::CredentialFiles& files) {
+  std::error_code unreachable;
+  return fs::exists(files.certificate, unreachable) && fs::exists(files.private_key, unreachable);
+}
 
 // A profile with no credential, from which reset-admin learns how to reach the server.
 fs::path route_file(const fs::path& data) { return data / "tls" / "route.toml"; }
@@ -33,19 +48,41 @@ wire::Profile route_to(const wire::Address& bound, const tls::Certificates& cert
   return route;
 }
 
-// Writes only if there is a change, so that a full disk troubles few restarts.
-void reroute(const fs::path& file, wire::Profile profile, const wire::Profile& route) {
+// So that a full disk troubles few restarts.
+void write_if_changed(const fs::path& file, const SecretText& text) {
+  if (!fs::exists(file) || read_private(file, max_profile_bytes) != text)
+    secrets::replace_and_overwrite(file, view(text));
+}
+
+// The state folder may have moved, or have come with a new machine.
+void reroute(const secrets::Vault& vault, const wire::Profile& route) {
+  const fs::path file = admin_file(vault.data());
+  wire::CredentialFiles files = wire::credential_files_in(file);
+  if (!files.private_key.empty()) {
+    const wire::CredentialFiles own = files_under(vault.own_folder());
+    write_if_changed(file,
+                     wire::profile_text(route, are_there(own) || !are_there(files) ? own : files));
+    return;
+  }
+  wire::Profile profile = wire::read_profile(file);
   if (profile.server == route.server && profile.server_name == route.server_name &&
       profile.ca == route.ca)
     return;
   profile.server = route.server;
   profile.server_name = route.server_name;
   profile.ca = route.ca;
-  wire::write_profile(file, profile);
+  write_if_changed(file, wire::profile_text(profile));
 }
 
 wire::Profile read_if_there(const fs::path& file) {
   return fs::exists(file) ? wire::read_profile(file) : wire::Profile();
+}
+
+Credential credential_for(const tls::ClientCertificate& certificate) {
+  return {.kind = Credential::Kind::certificate,
+          .digest = certificate.fingerprint,
+          .certified_key = certificate.public_key_digest,
+          .expire_time = certificate.expire_time};
 }
 
 // Puts a fresh key and certificate in the profile.
@@ -54,25 +91,58 @@ Credential equip(wire::Profile& profile, const tls::Certificates& certificates) 
   const tls::ClientCertificate certificate = certificates.certify(admin_name, pair.public_key);
   profile.private_key = view(pair.private_key);
   profile.certificate = certificate.pem;
-  return {.kind = Credential::Kind::certificate,
-          .digest = certificate.fingerprint,
-          .certified_key = certificate.public_key_digest,
-          .expire_time = certificate.expire_time};
+  return credential_for(certificate);
 }
 
-void warn_if_failing(const wire::Profile& profile, const callers::Registry& registry) {
-  const auto digest = tls::fingerprint(profile.certificate);
-  if (!digest) return;
-  const auto caller = registry.identify(Credential::Kind::certificate, *digest);
-  if (!caller) {
+// None for a folder that keeps its secrets as the first release did.
+wire::CredentialFiles place_for_credential(secrets::Vault& vault) {
+  if (tls::authority_key_in(vault.data() / "tls") == tls::AuthorityKey::clear &&
+      !are_there(files_under(vault.own_folder())))
+    return {};
+  return files_under(vault.claim_own_folder());
+}
+
+void save(const fs::path& data, const wire::Profile& profile, const wire::CredentialFiles& files) {
+  if (!files.private_key.empty()) {
+    secrets::replace_and_overwrite(files.private_key, profile.private_key);
+    write_private(files.certificate, profile.certificate, Existing::replace);
+  }
+  secrets::replace_and_overwrite(admin_file(data), view(wire::profile_text(profile, files)));
+}
+
+// Nothing if it has been revoked.
+std::optional<Credential> as_registered(const tls::Digest& digest,
+                                        const callers::Registry& registry) {
+  try {
+    const auto caller = registry.get(admin_name);
+    const auto match = std::ranges::find(caller->credentials, digest, &Credential::digest);
+    return match == caller->credentials.end() ? std::nullopt : std::optional(*match);
+  } catch (const Refusal&) {
+    return std::nullopt;
+  }
+}
+
+void check_credential(secrets::Vault& vault, const wire::Profile& route,
+                      const tls::Certificates& certificates, callers::Registry& registry) {
+  // It throws if the credential is missing.
+  const auto shown =
+      tls::parse_client_certificate(wire::read_profile(admin_file(vault.data())).certificate);
+  if (!shown) return;
+  const auto registered = as_registered(shown->fingerprint, registry);
+  if (!registered) {
     telemetry::log(Level::warning,
                    "the certificate in admin.toml is revoked or has ended: reset-admin "
                    "makes a new one");
-    return;
-  }
-  for (const Credential& credential : caller->credentials) {
-    const std::int64_t days_left = (credential.expire_time - std::time(nullptr)) / tls::day;
-    if (credential.digest != *digest || days_left >= notice_days) continue;
+  } else if (!is_in_date(*shown)) {
+    // The old one is not revoked, since it may be the clock that is wrong.
+    const wire::CredentialFiles files = place_for_credential(vault);
+    wire::Profile profile = route;
+    registry.add_credential(admin_name, equip(profile, certificates));
+    save(vault.data(), profile, files);
+    telemetry::log(Level::warning, "the administrator's certificate was out of date, and is new");
+  } else if (const std::int64_t days_left =
+                 (registered->expire_time - std::time(nullptr)) / tls::day;
+             days_left < notice_days) {
     telemetry::log(Level::warning,
                    "the certificate in admin.toml ends soon: reset-admin makes a new one",
                    {{"days_left", days_left}});
@@ -91,17 +161,18 @@ void try_to_update(const fs::path& file, Step step) {
 
 }  // namespace
 
-void ensure_admin_profile(const fs::path& data, const wire::Address& bound,
+void ensure_admin_profile(secrets::Vault& vault, const wire::Address& bound,
                           const tls::Certificates& certificates, callers::Registry& registry) {
+  const fs::path& data = vault.data();
   const wire::Profile route = route_to(bound, certificates);
   try_to_update(route_file(data),
-                [&](const fs::path& file) { reroute(file, read_if_there(file), route); });
+                [&](const fs::path& file) { write_if_changed(file, wire::profile_text(route)); });
 
   if (certificates.authority_is_new() || registry.list("", 1).empty()) {
     // The steps that end those two conditions come last, so after a crash all is done again.
     wire::Profile profile = route;
     const Credential credential = equip(profile, certificates);
-    wire::write_profile(admin_file(data), profile);
+    save(data, profile, place_for_credential(vault));
     registry.reset_administrator(admin_name, credential);
     certificates.mark_authority_in_use();
     telemetry::log(Level::info, "wrote the administrator's profile",
@@ -110,30 +181,53 @@ void ensure_admin_profile(const fs::path& data, const wire::Address& bound,
   }
   try_to_update(admin_file(data), [&](const fs::path& file) {
     if (!fs::exists(file)) return;
-    const wire::Profile profile = wire::read_profile(file);
-    warn_if_failing(profile, registry);
-    reroute(file, profile, route);
+    reroute(vault, route);
+    check_credential(vault, route, certificates, registry);
   });
 }
 
-void reset_admin_profile(const fs::path& data, const tls::Certificates& certificates,
+void reset_admin_profile(secrets::Vault& vault, const tls::Certificates& certificates,
                          callers::Registry& registry) {
-  wire::Profile profile = read_if_there(route_file(data));
+  wire::Profile profile = read_if_there(route_file(vault.data()));
   if (profile.server.empty() || certificates.authority_is_new())
     profile.ca = certificates.trust("localhost").ca;
+  const wire::CredentialFiles files = place_for_credential(vault);
   // First, so that if the store refuses, the old profile is still there and still works.
   registry.reset_administrator(admin_name, equip(profile, certificates));
-  wire::write_profile(admin_file(data), profile);
+  save(vault.data(), profile, files);
   certificates.mark_authority_in_use();
 }
 
-std::optional<Credential> own_credential(const fs::path& data,
-                                         const tls::Certificates& certificates) try {
-  const auto own = certificates.check_client(wire::read_profile(admin_file(data)).certificate);
-  return Credential{Credential::Kind::certificate, own.fingerprint, own.public_key_digest, 0,
-                    own.expire_time};
-} catch (const std::exception&) {
-  return std::nullopt;
+void move_credential_out(secrets::Vault& vault) {
+  const fs::path file = admin_file(vault.data());
+  if (secrets::holds_private_key(file))
+    save(vault.data(), wire::read_profile(file), files_under(vault.claim_own_folder()));
+}
+
+std::optional<tls::ClientCertificate> own_certificate(const secrets::Vault& vault) {
+  try {
+    const wire::CredentialFiles files = files_under(vault.own_folder());
+    if (!are_there(files))
+      return tls::parse_client_certificate(
+          wire::read_profile(admin_file(vault.data())).certificate);
+    return tls::parse_client_certificate(view(read_private(files.certificate, max_profile_bytes)));
+  } catch (const std::invalid_argument&) {
+    return std::nullopt;
+  }
+}
+
+std::optional<Credential> own_credential(const secrets::Vault& vault,
+                                         const tls::Certificates& certificates) {
+  const auto own = own_certificate(vault);
+  try {
+    return own ? std::optional(credential_for(certificates.check_client(own->pem))) : std::nullopt;
+  } catch (const Refusal&) {
+    return std::nullopt;
+  }
+}
+
+bool is_in_date(const tls::ClientCertificate& certificate) {
+  return certificate.start_time <= tls::now() && tls::now() < certificate.expire_time;
 }
 
 }  // namespace pairgate::admin

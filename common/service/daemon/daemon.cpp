@@ -6,8 +6,11 @@
 #include "admin/admin_profile.hpp"
 #include "base/lock.hpp"
 #include "base/time.hpp"
+#include "daemon/secret_commands.hpp"
+#include "secrets/exposure.hpp"
 #include "service/host.hpp"
 #include "telemetry/http_endpoint.hpp"
+#include "tls/sealing.hpp"
 
 namespace pairgate::service {
 namespace {
@@ -15,14 +18,18 @@ namespace {
 using telemetry::Level;
 
 constexpr std::chrono::seconds upkeep_interval{1};
+constexpr std::chrono::minutes admin_renewal_retry{10};
 
 std::unique_ptr<tls::Certificates> start_log_and_tls(const Settings& settings,
-                                                     const Daemon::Storage& storage) {
+                                                     const secrets::Vault& vault,
+                                                     const Daemon::Storage& storage,
+                                                     ClockGuard& clock) {
   telemetry::start_log(settings.log_level, settings.log_format);
   if (settings.insecure) return nullptr;
   if (storage.share_authority) storage.share_authority();
   return std::make_unique<tls::Certificates>(settings.data / "tls", settings.tls,
-                                             settings.listen.host);
+                                             settings.listen.host, vault,
+                                             [&clock] { return clock.read().has_jumped; });
 }
 
 // Every start leaves an audit log.
@@ -33,16 +40,23 @@ ClockGuard clock_of(const Settings& settings) {
 
 }  // namespace
 
-Daemon::Daemon(const Settings& settings, Storage storage)
+Daemon::Daemon(const Settings& settings, secrets::Vault& vault, Storage storage)
     : settings_(settings),
+      vault_(vault),
       storage_(std::move(storage)),
       clock_(clock_of(settings)),
-      certificates_(start_log_and_tls(settings, storage_)),
+      certificates_(start_log_and_tls(settings, vault, storage_, clock_)),
       callers_(storage_.callers, storage_.operations),
       audit_(settings.audit_file) {
   if (certificates_) {
-    callers_.trust_administrator(
-        [this] { return admin::own_credential(settings_.data, *certificates_); });
+    callers_.trust_administrator([this]() -> std::optional<callers::Credential> {
+      try {
+        // Afresh, since reset-admin may have changed its record.
+        return admin::own_credential(vault_of(settings_), *certificates_);
+      } catch (const std::invalid_argument&) {
+        return std::nullopt;
+      }
+    });
   }
   callers_.load();
   metrics_.gauge("pairgate_ready", "1 if the server has no problem, otherwise 0.",
@@ -58,7 +72,39 @@ Daemon::Daemon(const Settings& settings, Storage storage)
 }
 
 void Daemon::ensure_admin_profile(const wire::Address& bound) {
-  if (certificates_) admin::ensure_admin_profile(settings_.data, bound, *certificates_, callers_);
+  if (!certificates_) return;
+  admin::ensure_admin_profile(vault_, bound, *certificates_, callers_);
+  admin_route_ = bound;
+  admin_certificate_ = admin::own_certificate(vault_);
+}
+
+void Daemon::renew_administrator() {
+  const auto time = std::chrono::steady_clock::now();
+  if (!admin_route_ || !admin_certificate_ || admin::is_in_date(*admin_certificate_) ||
+      time < next_admin_renewal_ || clock_.read().has_jumped)
+    return;
+  next_admin_renewal_ = time + admin_renewal_retry;
+  try {
+    ensure_admin_profile(*admin_route_);
+  } catch (const std::exception& error) {
+    log(Level::warning, "cannot renew the administrator's certificate", {{"cause", error.what()}});
+  }
+}
+
+void Daemon::tend_secrets() const {
+  try {
+    if (certificates_) tls::mend_seals(settings_.data / "tls", vault_);
+  } catch (const std::exception& error) {
+    log(Level::warning, "cannot seal the CA's key again", {{"cause", error.what()}});
+  }
+  if (const std::string exposed = secrets::exposed_in(settings_.data); !exposed.empty()) {
+    log(Level::warning,
+        "a copy of the data folder gives away secrets: stop the server, and run move-secrets",
+        {{"secrets", exposed}, {"command", move_secrets_command(settings_)}});
+  } else if (vault_.has_new_key()) {
+    log(Level::warning, "the data folder and its backups are not all that must be kept",
+        {{"advice", vault_.what_else_to_keep()}});
+  }
 }
 
 void Daemon::run(const Program& program) {
@@ -76,12 +122,14 @@ void Daemon::run(const Program& program) {
   if (http) log(Level::info, "metrics", {{"address", http->address().text()}});
 
   const std::string more_lines = program.start(host.address());
+  tend_secrets();
   dispatcher.open();
   keep_up(program, services, host);
   // Standard output carries only these lines, for scripts.
   std::cout << "listening on " << host.address().text() << '\n' << more_lines << std::flush;
   while (!stop_.wait_for(upkeep_interval)) {
     keep_up(program, services, host);
+    renew_administrator();
     program.tend();
   }
 
@@ -139,18 +187,6 @@ void trust_clock(const Settings& settings) {
   clock.trust();
   std::cout << "The server now trusts this machine's clock, which shows "
             << utc_time(clock.read().now.time_since_epoch().count()) << ".\n";
-}
-
-void reset_admin(const Settings& settings,
-                 const std::function<callers::CallerStore&()>& open_store) {
-  if (!std::filesystem::is_directory(settings.data / "tls")) {
-    throw std::invalid_argument("no server has run with TLS in " + quoted(settings.data) +
-                                "; its first start makes the administrator's profile");
-  }
-  callers::Registry callers(open_store(), {});
-  callers.load();
-  const tls::Certificates certificates(settings.data / "tls", settings.tls, "");
-  admin::reset_admin_profile(settings.data, certificates, callers);
 }
 
 }  // namespace pairgate::service

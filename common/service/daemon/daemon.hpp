@@ -3,6 +3,7 @@
 
 #include "daemon/problems.hpp"
 #include "daemon/settings.hpp"
+#include "secrets/vault.hpp"
 #include "service/clock_guard.hpp"
 #include "service/method.hpp"
 #include "service/system.hpp"
@@ -42,8 +43,8 @@ class Daemon {
   };
 
   // Starts the log, catches the signals, and opens the certificates, the callers and the audit log.
-  // The settings must outlast it.
-  Daemon(const Settings& settings, Storage storage);
+  // The settings must outlast it, as must the vault, which has its key.
+  Daemon(const Settings& settings, secrets::Vault& vault, Storage storage);
 
   // Serves until SIGINT or SIGTERM, and then drains. Throws as offered_services() does, before it
   // listens.
@@ -63,8 +64,11 @@ class Daemon {
  private:
   void keep_up(const Program& program, const std::vector<Service>& services, Host& host);
   void check_certificate();
+  void renew_administrator();
+  void tend_secrets() const;
 
   const Settings& settings_;
+  secrets::Vault& vault_;
   Storage storage_;
   StopSignal stop_;
   ClockGuard clock_;
@@ -73,14 +77,13 @@ class Daemon {
   telemetry::AuditLog audit_;
   telemetry::Metrics metrics_;
   Problems problems_;
+  // Set if this process keeps admin.toml.
+  std::optional<wire::Address> admin_route_;
+  std::optional<tls::ClientCertificate> admin_certificate_;
+  std::chrono::steady_clock::time_point next_admin_renewal_;
 };
 
 // The operator's word that the clock is right. A server may be running.
 void trust_clock(const Settings& settings);
-
-// Replaces the administrator's credentials and profile. A server may be running. The store is
-// opened only if a server has run with TLS in the folder.
-void reset_admin(const Settings& settings,
-                 const std::function<callers::CallerStore&()>& open_store);
 
 }  // namespace pairgate::service

@@ -67,6 +67,10 @@ std::vector<Setting> common_settings(Settings& all) {
        "For tests, with --insecure: read the time from it, in seconds since 1970"},
       {"database", [&](Value url) { all.database = url; }, "--database", "URL",
        "postgresql://... for several replicas (default: SQLite in DIR)"},
+      {"wrapping.key_file", &all.wrapping.key_file, "--wrapping-key-file", "FILE",
+       "Holds the key that seals stored secrets (default: one that is made in the state folder)"},
+      {"wrapping.passphrase_file", &all.wrapping.passphrase_file, "--passphrase-file", "FILE",
+       "Holds a passphrase for that key"},
       {"tls.certificate", &all.tls.certificate, "--tls-cert", "FILE",
        "Your own certificate chain, in PEM, in place of a generated one"},
       {"tls.private_key", &all.tls.private_key, "--tls-key", "FILE", "Its key"},
@@ -195,6 +199,19 @@ void SettingsReader::read_file() {
     throw file.error("insecure", "turns TLS off, but [tls] is set: keep one");
 }
 
+// A flag for one source of the wrapping key replaces the file's other.
+void SettingsReader::choose_wrapping() {
+  secrets::WrappingFiles& files = settings_.wrapping;
+  if (files.key_file.empty() || files.passphrase_file.empty()) return;
+  const bool key_has_flag = has_flag("wrapping.key_file");
+  if (key_has_flag == has_flag("wrapping.passphrase_file")) {
+    throw error("wrapping.passphrase_file",
+                key_has_flag ? "excludes --wrapping-key-file"
+                             : "and \"wrapping.key_file\" are both set: keep one");
+  }
+  (key_has_flag ? files.passphrase_file : files.key_file).clear();
+}
+
 void SettingsReader::read() {
   if (!config_.empty()) read_file();
   for (const auto& [flag, option] : parents_flags_) {
@@ -209,6 +226,7 @@ void SettingsReader::read() {
     }
   }
   if (settings_.state.empty()) settings_.state = default_state_folder();
+  choose_wrapping();
   require("tls.certificate", "tls.private_key");
   require("tls.private_key", "tls.certificate");
   require("tls.ca", "tls.certificate", R"(; callers' CA is "tls.client_ca")");

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "base/toml_file.hpp"
+#include "secrets/wrapping_key.hpp"
 #include "service/limits.hpp"
 #include "telemetry/log.hpp"
 #include "tls/certificates.hpp"
@@ -32,6 +33,7 @@ struct Settings {
   bool insecure = false;
   std::filesystem::path clock_file;  // only with `insecure`
   std::string database;              // a URL, or empty for SQLite in `data`
+  secrets::WrappingFiles wrapping;
   tls::Settings tls;
   Limits limits;
   std::optional<wire::Address> metrics_listen;
@@ -83,6 +85,7 @@ class SettingsReader {
 
  private:
   void read_file();
+  void choose_wrapping();
 
   Settings& settings_;
   std::vector<Setting> declared_;

@@ -169,7 +169,7 @@ std::string Vault::missing(const std::string& sealed, ByteView id) const {
   return fmt::format(
       "the wrapping key is missing: what the state folder {} holds does not open {}. {}, or give "
       "the key by one of {}",
-      quoted(state_), sealed, remedy, key_sources);
+      quoted(state_), sealed, remedy, key_sources(files_));
 }
 
 void Vault::require_fit_for_key(const fs::path& place, const fs::path& beside) const {
@@ -229,12 +229,14 @@ void Vault::use(const WrappingKey& key) {
                                                                   : from_key_file;
   has_new_key_ = has_new_key_ || record.key_place != record_.key_place;
   store(record);
+  open_with(key);
+}
+
+void Vault::open_with(const WrappingKey& key) {
   Box::Salt salt{};
   decode_hex(record_.id, salt);
   box_ = std::make_unique<Box>(key, salt);
 }
-
-void Vault::use_no_key() { box_ = std::make_unique<Box>(WrappingKey::random("no key")); }
 
 void Vault::set_spare(std::function<WrappingKey()> fetch) {
   spare_ = fetch ? std::make_unique<Box>(std::move(fetch)) : nullptr;
@@ -248,6 +250,8 @@ fs::path Vault::claim_own_folder() {
                                 " is inside the data folder, where a copy of that folder would "
                                 "give its secrets away: give --state a folder elsewhere");
   }
+  // Another process may have claimed it since.
+  if (is_there(data_ / record_name)) read_record();
   Record record = record_;
   record.data = fs::canonical(data_).string();
   if (!record_.data.empty() && record.data != record_.data &&

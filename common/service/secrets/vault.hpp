@@ -54,8 +54,8 @@ class Vault {
 
   // Makes it the key of box(), and records where it is.
   void use(const WrappingKey& key);
-  // For a command that has no key: box() opens nothing, and nothing is recorded.
-  void use_no_key();
+  // The same, with no record. Until either is called, box() opens nothing.
+  void open_with(const WrappingKey& key);
   // Whether use() was given another key than the folder had.
   bool has_new_key() const { return has_new_key_; }
   const Box& box() const { return *box_; }
@@ -95,7 +95,7 @@ class Vault {
   bool has_new_key_ = false;
   bool has_taken_given_ = false;
   std::optional<WrappingKey> given_;
-  std::unique_ptr<Box> box_;
+  std::unique_ptr<Box> box_ = std::make_unique<Box>(WrappingKey::random("no key"));
   std::unique_ptr<Box> spare_;
 };
 

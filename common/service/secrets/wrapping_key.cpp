@@ -1,5 +1,6 @@
 #include "secrets/wrapping_key.hpp"
 
+#include <fmt/format.h>
 #include <openssl/crypto.h>
 
 #include <algorithm>
@@ -23,8 +24,6 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t key_size = 32;
 constexpr std::size_t max_file_bytes = 4096;
-constexpr const char* key_variable = "PAIRGATE_WRAPPING_KEY";
-constexpr const char* passphrase_variable = "PAIRGATE_PASSPHRASE";
 
 // Half a key in hex must not pass for a raw one. Random bytes look like this once in 2^43.
 bool is_text(std::string_view bytes) {
@@ -132,14 +131,21 @@ void WrappingKey::save(const fs::path& file) const {
   write_private(file, view(text), Existing::refuse);
 }
 
+std::string key_sources(const WrappingFiles& files) {
+  return fmt::format("--wrapping-key-file, --passphrase-file, {0}_WRAPPING_KEY and {0}_PASSPHRASE",
+                     files.variable_prefix);
+}
+
 std::optional<WrappingKey> take_given_key(const WrappingFiles& files) {
-  const auto key_text = take_variable(key_variable);
-  const auto passphrase_text = take_variable(passphrase_variable);
+  const std::string key_variable = fmt::format("{}_WRAPPING_KEY", files.variable_prefix);
+  const std::string passphrase_variable = fmt::format("{}_PASSPHRASE", files.variable_prefix);
+  const auto key_text = take_variable(key_variable.c_str());
+  const auto passphrase_text = take_variable(passphrase_variable.c_str());
   const std::array is_set{!files.key_file.empty(), !files.passphrase_file.empty(),
                           key_text.has_value(), passphrase_text.has_value()};
   const auto sources = std::count(is_set.begin(), is_set.end(), true);
   if (sources == 0) return std::nullopt;
-  if (sources > 1) throw std::invalid_argument("set only one of " + std::string(key_sources));
+  if (sources > 1) throw std::invalid_argument("set only one of " + key_sources(files));
   if (key_text) return WrappingKey::from_hex(view(*key_text), key_variable);
   if (passphrase_text)
     return WrappingKey::from_passphrase(view(*passphrase_text), passphrase_variable);

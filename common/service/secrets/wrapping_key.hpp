@@ -16,6 +16,8 @@ namespace pairgate::secrets {
 struct WrappingFiles {
   std::filesystem::path key_file;
   std::filesystem::path passphrase_file;
+  // Each program has variables of its own, whose names begin with this.
+  std::string_view variable_prefix = "PAIRGATE";
 
   // Empty if neither is.
   const std::filesystem::path& either() const {
@@ -59,10 +61,10 @@ class WrappingKey {
   bool is_passphrase_ = false;
 };
 
-inline constexpr std::string_view key_sources =
-    "--wrapping-key-file, --passphrase-file, PAIRGATE_WRAPPING_KEY and PAIRGATE_PASSPHRASE";
+// The two flags and the two variables, for a message.
+std::string key_sources(const WrappingFiles& files);
 
-// From the one of key_sources that is set, if any is. It wipes those variables from the
+// From the one of those that is set, if any is. It wipes those variables from the
 // environment, so call it once, before there are other threads.
 std::optional<WrappingKey> take_given_key(const WrappingFiles& files);
 

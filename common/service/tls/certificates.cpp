@@ -1,6 +1,7 @@
 #include "tls/certificates.hpp"
 
 #include <algorithm>
+#include <chrono>
 #include <mutex>
 #include <utility>
 
@@ -18,7 +19,7 @@ using telemetry::Level;
 constexpr std::size_t max_pem_bytes = 16 << 10;
 constexpr std::size_t max_caller_bytes = 64;
 constexpr std::int64_t longest_notice = 30 * day;
-constexpr std::int64_t renewal_retry = 60;
+constexpr std::chrono::minutes renewal_retry{1};
 
 // Never changed once made.
 struct Snapshot {
@@ -44,20 +45,42 @@ void check_pem(const std::string& field, std::string_view text) {
 
 ClientCertificate describe(const Certificate& certificate) {
   return {to_pem({certificate}), digest_of(certificate), digest_of(public_key_of(certificate)),
-          end_of(certificate)};
+          end_of(certificate), start_of(certificate)};
 }
 
 }  // namespace
 
+std::optional<ClientCertificate> parse_client_certificate(std::string_view text) {
+  const ErrorScope errors;
+  const Chain chain = parse_chain(text);
+  if (chain.empty()) return std::nullopt;
+  return describe(chain.front());
+}
+
 struct Certificates::State {
-  ServerCertificate load_server(bool any_names = false) const {
-    if (!settings.certificate.empty()) return read_own_certificate(settings);
-    return {authority.server(names, any_names), {authority.root()}};
+  Authority authority() {
+    const std::lock_guard lock(snapshot_mutex);
+    return latest_authority;
   }
 
-  Chain load_client_roots() const {
+  // Publishes all that rests on the CA and the clock.
+  void load_all(Authority::Made made, bool any_names = false) {
+    const Authority mended = authority().in_date(made);
+    ServerCertificate server =
+        !settings.certificate.empty()
+            ? read_own_certificate(settings)
+            : ServerCertificate{mended.server(names, any_names, made), {mended.root()}};
+    {
+      const std::lock_guard lock(snapshot_mutex);
+      latest_authority = mended;
+    }
+    publish(std::move(server), load_client_roots());
+    may_stand_in = made == Authority::Made::in_memory;
+  }
+
+  Chain load_client_roots() {
     Chain roots = settings.client_ca.empty() ? Chain{} : read_roots(settings.client_ca);
-    roots.push_back(authority.root());
+    roots.push_back(authority().root());
     return roots;
   }
 
@@ -72,12 +95,22 @@ struct Certificates::State {
     snapshot = std::move(next);
   }
 
+  bool is_due(bool has_jumped) {
+    const Certificate leaf = current()->leaf();
+    if (date_fault(authority().root())) return true;
+    if (has_jumped) return date_fault(leaf).has_value();
+    return may_stand_in || authority().is_due_for_renewal(leaf);
+  }
+
   void renew_if_due() {
-    if (now() < next_renewal || !authority.is_due_for_renewal(current()->leaf())) return;
-    next_renewal = now() + renewal_retry;
+    // The wall clock may be put back while this waits.
+    const auto time = std::chrono::steady_clock::now();
+    const bool has_jumped = has_clock_jumped();
+    if (time < next_renewal || !is_due(has_jumped)) return;
     try {
-      publish(load_server(), current()->client_roots);
+      load_all(has_jumped ? Authority::Made::in_memory : Authority::Made::stored);
     } catch (const std::exception& error) {
+      next_renewal = time + renewal_retry;
       telemetry::log(Level::warning, "cannot renew the server's certificate",
                      {{"cause", error.what()}});
     }
@@ -99,12 +132,14 @@ struct Certificates::State {
 
   const Settings settings;
   const Names names;
-  const Authority authority;
+  const std::function<bool()> has_clock_jumped;
+  Authority latest_authority;  // under snapshot_mutex
 
   std::mutex refreshing{};
   Watch server_files{"tls.certificate", {settings.certificate, settings.private_key, settings.ca}};
   Watch client_files{"tls.client_ca", {settings.client_ca}};
-  std::int64_t next_renewal = 0;
+  std::chrono::steady_clock::time_point next_renewal{};
+  bool may_stand_in = false;
   std::int64_t next_warning = 0;
 
   std::mutex snapshot_mutex{};
@@ -112,12 +147,16 @@ struct Certificates::State {
 };
 
 Certificates::Certificates(const std::filesystem::path& folder, Settings settings,
-                           const std::string& listen_host) {
+                           const std::string& listen_host, const secrets::Vault& vault,
+                           std::function<bool()> has_clock_jumped) {
   const ErrorScope errors;
   Names names = server_names(listen_host, settings.names);
   // NOLINTNEXTLINE(modernize-make-unique): Clang 14 cannot make an aggregate that way
-  state_.reset(new State{std::move(settings), std::move(names), Authority(folder)});
-  state_->publish(state_->load_server(listen_host.empty()), state_->load_client_roots());
+  state_.reset(new State{std::move(settings), std::move(names), std::move(has_clock_jumped),
+                         Authority(folder, vault)});
+  const bool may_store = !listen_host.empty() && !state_->has_clock_jumped();
+  state_->load_all(may_store ? Authority::Made::stored : Authority::Made::in_memory,
+                   listen_host.empty());
 }
 
 Certificates::~Certificates() = default;
@@ -132,7 +171,7 @@ void Certificates::refresh() {
   State& state = *state_;
   const std::lock_guard alone(state.refreshing);
   state.server_files.reload(
-      [&] { state.publish(state.load_server(), state.current()->client_roots); });
+      [&] { state.publish(read_own_certificate(state.settings), state.current()->client_roots); });
   state.client_files.reload(
       [&] { state.publish(state.current()->server, state.load_client_roots()); });
   if (state.settings.certificate.empty()) state.renew_if_due();
@@ -147,9 +186,9 @@ Trust Certificates::trust(const std::string& host) const {
   return {to_pem(snapshot->server.roots), name_in_place_of(host, snapshot->leaf())};
 }
 
-bool Certificates::authority_is_new() const { return state_->authority.is_new(); }
+bool Certificates::authority_is_new() const { return state_->authority().is_new(); }
 
-void Certificates::mark_authority_in_use() const { state_->authority.mark_in_use(); }
+void Certificates::mark_authority_in_use() const { state_->authority().mark_in_use(); }
 
 ClientCertificate Certificates::certify(const std::string& caller,
                                         std::string_view public_key) const {
@@ -161,7 +200,12 @@ ClientCertificate Certificates::certify(const std::string& caller,
   if (!key)
     throw Refusal::invalid_field("public_key holds no PEM \"PUBLIC KEY\", or a damaged one");
   if (const auto fault = key_fault(key)) throw Refusal::invalid_field("public_key " + *fault);
-  return describe(state_->authority.certify(caller, key));
+  if (state_->has_clock_jumped()) {
+    throw Refusal(Refusal::Code::failed_precondition, "CLOCK_JUMPED",
+                  "the server's clock has jumped, so it certifies nobody: set it right, or if it "
+                  "is right, run trust-clock");
+  }
+  return describe(state_->authority().certify(caller, key));
 }
 
 ClientCertificate Certificates::check_client(std::string_view certificate) const {

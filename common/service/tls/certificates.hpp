@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -11,6 +12,7 @@
 #include <vector>
 
 #include "base/files.hpp"
+#include "secrets/vault.hpp"
 
 namespace pairgate::tls {
 
@@ -25,7 +27,11 @@ struct ClientCertificate {
   Digest fingerprint{};
   Digest public_key_digest{};  // SHA-256 of its SubjectPublicKeyInfo
   std::int64_t expire_time = 0;
+  std::int64_t start_time = 0;
 };
+
+// The first one, unchecked, or nothing if there is none.
+std::optional<ClientCertificate> parse_client_certificate(std::string_view text);
 
 // Paths that are empty are not set.
 struct Settings {
@@ -62,8 +68,11 @@ class Certificates {
  public:
   // Makes what `folder` lacks. Throws std::invalid_argument, naming the file, if one is unusable.
   // A process that does not serve gives no `listen_host`, and leaves the certificate's names alone.
-  Certificates(const std::filesystem::path& folder, Settings settings,
-               const std::string& listen_host);
+  // While the clock has jumped, no caller is certified and no certificate is stored: if the
+  // server's is out of date by that clock, one that is good by both stands in for it.
+  Certificates(
+      const std::filesystem::path& folder, Settings settings, const std::string& listen_host,
+      const secrets::Vault& vault, std::function<bool()> has_clock_jumped = [] { return false; });
   ~Certificates();
 
   // A new pointer after each change. It never waits on the disk.
@@ -80,7 +89,7 @@ class Certificates {
   bool authority_is_new() const;
   void mark_authority_in_use() const;
 
-  // Both throw Refusal::invalid_field, naming the cause.
+  // Both throw Refusal, naming the cause.
   ClientCertificate certify(const std::string& caller, std::string_view public_key) const;
   // Checks that the handshake would accept this certificate from a client.
   ClientCertificate check_client(std::string_view certificate) const;

@@ -13,7 +13,9 @@ namespace {
 
 using Extensions = std::vector<std::pair<int, std::string>>;
 
-constexpr std::int64_t backdating = 3600;
+constexpr std::int64_t first_start = day;            // 1970-01-02
+constexpr std::int64_t surely_past = 1'767'225'600;  // 2026-01-01
+constexpr std::int64_t last_end = 253'402'300'799;   // 9999-12-31
 constexpr int serial_bits = 127;
 
 void add_to_subject(X509* certificate, int part, const std::string& text) {
@@ -64,7 +66,11 @@ Certificate issue_leaf(const CertifiedKey& issuer, const Key& key, const std::st
 
 }  // namespace
 
-Period next_days(std::int64_t days) { return {now() - backdating, now() + days * day}; }
+Period next_days(std::int64_t days) {
+  return {first_start, std::max(now(), surely_past) + days * day};
+}
+
+Period all_time() { return {first_start, last_end}; }
 
 Key generate_key() {
   return owned(EVP_PKEY_Q_keygen(nullptr, nullptr, "EC", "P-256"), EVP_PKEY_free);

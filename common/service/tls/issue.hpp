@@ -14,8 +14,11 @@ struct Period {
   std::int64_t end = 0;
 };
 
-// It starts an hour ago, for peers whose clocks are behind.
+// This clock and a peer's may both be wrong, so no period starts by them. This one lasts at least
+// that long, and longer on a clock that shows a time before this program was written.
 Period next_days(std::int64_t days);
+// It ends on the date by which RFC 5280 says that a certificate has no end.
+Period all_time();
 
 // ECDSA on P-256.
 Key generate_key();

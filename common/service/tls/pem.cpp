@@ -29,15 +29,27 @@ Text written_by(Write write) {
   return Text(text, text + size);
 }
 
-// The DER of the first block with this label, or nothing.
-std::vector<unsigned char> first_block(std::string_view text, const char* label) {
+// The content of the next block with this label, or nothing.
+Bytes next_block(BIO* source, const char* label) {
   unsigned char* bytes = nullptr;
   long size = 0;
-  if (PEM_bytes_read_bio(&bytes, &size, nullptr, label, source_of(text).get(), no_password,
-                         nullptr) != 1)
+  if (PEM_bytes_read_bio(&bytes, &size, nullptr, label, source, no_password, nullptr) != 1)
     return {};
   const auto held = owned(bytes, [](void* memory) { OPENSSL_free(memory); });
   return {bytes, bytes + size};
+}
+
+Bytes first_block(std::string_view text, const char* label) {
+  return next_block(source_of(text).get(), label);
+}
+
+void refuse_if_open(const fs::path& file, Readers allowed) {
+  const bool group = allowed == Readers::group;
+  const fs::perms barred = fs::perms::others_all | (group ? fs::perms::none : fs::perms::group_all);
+  if ((fs::status(file).permissions() & barred) != fs::perms::none) {
+    throw file_error(file, std::string("holds a private key, but is open to other users: run ") +
+                               (group ? "\"chmod o=\"" : "\"chmod 600\"") + " on it");
+  }
 }
 
 SecretText read_text(const fs::path& file) {
@@ -74,6 +86,17 @@ Key parse_public_key(std::string_view text) {
   const auto der = first_block(text, PEM_STRING_PUBLIC);
   const unsigned char* next = der.data();
   return {der.empty() ? nullptr : d2i_PUBKEY(nullptr, &next, std::ssize(der)), EVP_PKEY_free};
+}
+
+Key parse_private_key(std::string_view text) {
+  return {PEM_read_bio_PrivateKey(source_of(text).get(), nullptr, no_password, nullptr),
+          EVP_PKEY_free};
+}
+
+std::string block_of(ByteView bytes, const char* label) {
+  return written_by<std::string>([&](BIO* target) {
+    require(PEM_write_bio(target, label, "", bytes.data(), std::ssize(bytes)) > 0);
+  });
 }
 
 std::string to_pem(const Chain& chain) {
@@ -122,19 +145,22 @@ Chain read_chain(const fs::path& file) {
 Key read_private_key(const fs::path& file, Readers allowed) {
   const SecretText content = read_text(file);
   const std::string_view text = view(content);
-  Key key(PEM_read_bio_PrivateKey(source_of(text).get(), nullptr, no_password, nullptr),
-          EVP_PKEY_free);
+  Key key = parse_private_key(text);
   if (!key && text.find("ENCRYPTED") != std::string_view::npos)
     throw file_error(file, "is encrypted: save a plain copy with \"openssl pkey\"");
   if (!key) throw file_error(file, "holds no PEM private key, or a damaged one");
-
-  const bool group = allowed == Readers::group;
-  const fs::perms barred = fs::perms::others_all | (group ? fs::perms::none : fs::perms::group_all);
-  if ((fs::status(file).permissions() & barred) != fs::perms::none) {
-    throw file_error(file, std::string("holds a private key, but is open to other users: run ") +
-                               (group ? "\"chmod o=\"" : "\"chmod 600\"") + " on it");
-  }
+  refuse_if_open(file, allowed);
   return key;
+}
+
+std::vector<Bytes> read_private_blocks(const fs::path& file, const char* label) {
+  const SecretText content = read_text(file);
+  const auto source = source_of(view(content));
+  std::vector<Bytes> blocks;
+  for (Bytes block; !(block = next_block(source.get(), label)).empty();) blocks.push_back(block);
+  if (blocks.empty()) throw file_error(file, "holds no PEM private key, or a damaged one");
+  refuse_if_open(file, Readers::owner);
+  return blocks;
 }
 
 std::invalid_argument file_error(const fs::path& file, const std::string& complaint) {

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "base/files.hpp"
+#include "secrets/vault.hpp"
 
 namespace pairgate::tls {
 
@@ -15,8 +16,14 @@ struct SharedAuthority {
   std::string sealed_key;  // encrypted PKCS #8
 };
 
-// The same for the same root on every replica, and not to be had from the database alone.
-using Passphrase = std::function<SecretText(const std::string& root)>;
+// What opens the CA's key.
+struct Passphrase {
+  // In the database. It is the same for the same root on every replica, and is not to be had from
+  // the database alone.
+  std::function<SecretText(const std::string& root)> of_root;
+  // In this replica's folder.
+  const secrets::Vault& vault;
+};
 
 // Empty if the folder has no CA.
 std::string authority_root(const std::filesystem::path& folder);

@@ -9,6 +9,6 @@ target_compile_options(service_test PRIVATE -O0)
 
 # Apart, since they take over the process's log.
 pairgate_test(service_ops_test
-  SOURCES admin_profile_test.cpp problems_test.cpp telemetry_test.cpp tls_test.cpp
+  SOURCES admin_profile_test.cpp problems_test.cpp secrets_test.cpp telemetry_test.cpp tls_test.cpp
   USES pairgate_admin pairgate_daemon pairgate_service_support)
 target_compile_options(service_ops_test PRIVATE -O0)

@@ -3,6 +3,8 @@
 
 #include "service_support/support.hpp"
 #include "support/catch.hpp"
+#include "tls/pem.hpp"
+#include "tls/sealed_key.hpp"
 #include "wire/profile.hpp"
 
 namespace pairgate::test {
@@ -30,12 +32,12 @@ struct Starts {
 
   void start(const wire::Address& bound = {"127.0.0.1", 1}) {
     registry.load();
-    admin::ensure_admin_profile(settings.data, bound,
-                                {data.path() / "tls", settings.tls, bound.host}, registry);
+    admin::ensure_admin_profile(vault, bound,
+                                {data.path() / "tls", settings.tls, bound.host, vault}, registry);
   }
   // As the command does when it is given only the data folder.
   void reset() {
-    admin::reset_admin_profile(settings.data, {data.path() / "tls", {}, ""}, registry);
+    admin::reset_admin_profile(vault, {data.path() / "tls", {}, "", vault}, registry);
   }
 
   wire::Profile profile() const { return wire::read_profile(file); }
@@ -47,6 +49,8 @@ struct Starts {
   CapturedLog log;
   ScratchFolder data;
   fs::path file = data.path() / "admin.toml";
+  ScratchFolder state;
+  secrets::Vault vault = open_vault(data.path(), state.path());
   service::Settings settings;
   MemoryStore store;
   callers::Registry registry{store, {"callers.manage"}};
@@ -86,6 +90,25 @@ TEST_CASE_METHOD(Starts, "a first start that fails at any step locks nobody out"
   if (!store.failing) fs::remove(file);
   store.failing = false;
   start();
+  CHECK(accepts(profile()));
+}
+
+TEST_CASE_METHOD(Starts, "a certificate that was dated wrongly is replaced, unless it is revoked") {
+  start();
+  const std::int64_t from = GENERATE(-4000, 400);
+  const fs::path folder = data.path() / "tls";
+  const tls::CertifiedKey signer{tls::read_chain(folder / "ca.pem"),
+                                 tls::read_stored_key(folder / "ca-key.pem", vault.box())};
+  const std::string dated = tls::to_pem(
+      {tls::issue_client(signer, tls::parse_private_key(profile().private_key), "admin",
+                         {tls::now() + from * tls::day, tls::now() + (from + 1825) * tls::day})});
+  save(wire::credential_files_in(file).certificate, dated);
+  start();
+  CHECK(profile().certificate == dated);
+
+  store.stored.at(0).credentials.at(0).digest = tls::fingerprint(dated).value();
+  start();
+  CHECK(admin::is_in_date(admin::own_certificate(vault).value()));
   CHECK(accepts(profile()));
 }
 

@@ -30,8 +30,9 @@ struct SigningTable {
     settings.listen = {"127.0.0.1", 0};
     settings.insecure = true;
     NoCallers callers;
+    secrets::Vault vault(folder.path(), folder.path());
     try {
-      service::Daemon(settings, {callers, {}})
+      service::Daemon(settings, vault, {callers, {}})
           .run({.rpcs = table,
                 .start = [](const auto&) -> std::string { throw std::runtime_error("started"); },
                 .check = {}});

@@ -4,6 +4,8 @@
 #include "service_support/support.hpp"
 #include "support/catch.hpp"
 #include "tls/pem.hpp"
+#include "tls/sealed_key.hpp"
+#include "tls/sealing.hpp"
 
 namespace pairgate::test {
 namespace {
@@ -12,10 +14,20 @@ using namespace tls;
 
 struct Folders {
   Certificates start(const Settings& settings = {}, const std::string& host = "127.0.0.1") const {
-    return {local, settings, host};
+    return {local, settings, host, vault, [this] { return has_jumped; }};
   }
   std::string refusal(const Settings& settings = {}) const {
     return complaint([&] { start(settings); });
+  }
+
+  Key authority_key() const { return read_stored_key(local / "ca-key.pem", vault.box()); }
+  // Returns the certificate.
+  std::string store_server(Period period) const {
+    const Key key = generate_key();
+    const CertifiedKey signer{read_chain(local / "ca.pem"), authority_key()};
+    const std::string leaf = to_pem({issue_server(signer, key, server_names("", {}), period)});
+    save(local / "server.pem", sealed_block(key, vault.box()) + leaf);
+    return leaf;
   }
 
   CapturedLog log;
@@ -23,6 +35,9 @@ struct Folders {
   fs::path local = scratch.path() / "tls";
   fs::path own = scratch.path() / "own";
   OwnCa ca;
+  ScratchFolder state;
+  secrets::Vault vault = open_vault(scratch.path(), state.path());
+  bool has_jumped = false;
 };
 
 Chain chain_of(const Certificates& certificates) {
@@ -77,24 +92,77 @@ TEST_CASE_METHOD(Folders,
     CHECK(names.contains(name));
   CHECK(names_in(chain_of(start({}, "")).front()) == names);
 
-  const CertifiedKey signer{parse_chain(root),
-                            read_private_key(local / "ca-key.pem", Readers::owner)};
-  const auto store_ending_in = [&](std::int64_t seconds) {
-    const Key key = generate_key();
-    const Certificate leaf =
-        issue_server(signer, key, server_names("", {}), {now() - day, now() + seconds});
-    save(local / "server.pem", std::string(view(private_pem(key))) + to_pem({leaf}));
-  };
-  store_ending_in(-1);
+  store_server({now() - day, now() - 1});
   CHECK(start().expire_time() > now() + 300 * day);
 
-  store_ending_in(90 * day + 1);
+  store_server({now() - day, now() + 90 * day + 1});
   Certificates running = start();
   CHECK(eventually([&] {
     running.refresh();
     return running.expire_time() > now() + 300 * day;
   }));
   CHECK(text_of(local / "ca.pem") == root);
+}
+
+TEST_CASE_METHOD(Folders, "on a clock that has jumped, nothing is stored and nobody is certified") {
+  start();
+  const std::string ending = store_server({now() - day, now() + day});
+  const std::string stored = text_of(local / "server.pem");
+  has_jumped = true;
+  Certificates running = start();
+  running.refresh();
+  CHECK(running.identity()->certificate_chain == ending);
+  CHECK(text_of(local / "server.pem") == stored);
+  CHECK_HAS(complaint([&] { running.certify("a", generate_key_pair().public_key); }),
+            "trust-clock");
+
+  has_jumped = false;
+  running.refresh();
+  CHECK(running.expire_time() > now() + 300 * day);
+  CHECK(text_of(local / "server.pem") != stored);
+}
+
+TEST_CASE_METHOD(Folders, "a certificate that is out of date by such a clock gets a stand-in") {
+  start();
+  const std::int64_t from = GENERATE(-500, 400);
+  store_server({now() + from * day, now() + (from + 365) * day});
+  const std::string stored = text_of(local / "server.pem");
+  has_jumped = true;
+  const Certificates running = start();
+  CHECK_FALSE(chain_fault(chain_of(running), read_chain(local / "ca.pem"), Role::server));
+  CHECK(start_of(chain_of(running).front()) <= day);
+  CHECK(text_of(local / "server.pem") == stored);
+}
+
+TEST_CASE_METHOD(Folders, "a root that is out of date is made again, and its callers stay good") {
+  const std::string caller = start().certify("a", generate_key_pair().public_key).pem;
+  const Period period = GENERATE(Period{0, 1}, Period{now() + 400 * day, now() + 9000 * day});
+  save(local / "ca.pem", to_pem({issue_root(authority_key(), period)}));
+  const Certificates running = start();
+  CHECK(running.trust("localhost").ca == text_of(local / "ca.pem"));
+  CHECK_FALSE(chain_fault(chain_of(running), read_chain(local / "ca.pem"), Role::server));
+  CHECK(running.check_client(caller).pem == caller);
+}
+
+TEST_CASE_METHOD(Folders, "the CA opens by either box, and then no longer by an earlier key") {
+  const auto spare = secrets::WrappingKey::random("the test");
+  const std::string root = start().trust("localhost").ca;
+  vault.set_spare([&] { return secrets::WrappingKey(spare); });
+  mend_seals(local, vault);
+  for (const char* name : {"ca-key.pem", "server.pem"})
+    CHECK(count_of("PRIVATE KEY", text_of(local / name)) == 0);
+
+  const secrets::Box earlier(vault.usual().value());
+  vault.use(vault.make_key(scratch.path()));
+  CHECK(opens_authority(local, earlier));
+  mend_seals(local, vault);
+  CHECK_FALSE(opens_authority(local, earlier));
+  CHECK_FALSE(fs::exists(local / "server.pem"));
+  vault.set_spare({});
+  CHECK(start().trust("localhost").ca == root);
+
+  vault.use(vault.make_key(scratch.path()));
+  CHECK_HAS(refusal(), "sealed under another wrapping key");
 }
 
 TEST_CASE_METHOD(Folders, "a first start that stops at any step is finished by the next") {

@@ -34,6 +34,7 @@ SUITES = ["g1-basic", "g1-aug", "g1-pop", "g2-basic", "g2-aug", "g2-pop"]
 class Maker(Workshop):
     def make(self):
         (self.folder / "settings.toml").write_text(SETTINGS)
+        (self.folder / "passphrase.txt").touch(0o600)
         (self.folder / "passphrase.txt").write_text("for tests only: café\n", "utf-8")
         server = self.daemon("pairgated", "--config", self.folder / "settings.toml")
         self.to_signer = ["--profile", "keys/admin.toml"]

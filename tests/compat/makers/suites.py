@@ -29,4 +29,4 @@ class Maker(Workshop):
         self.pairgate("ibe", "extract", "meeting", "--identity", "ann", "--out", "ann.identity")
         del wallet
         self.stop(self.signer)
-        self.keep("keys/pairgate.db", "keys/wrapping.key", "*.db", "*.identity", "*.ibe")
+        self.keep("keys/pairgate.db", *self.wrapping_keys, "*.db", "*.identity", "*.ibe")

@@ -52,4 +52,4 @@ class Maker(Workshop):
             *(f"token {view} --wallet wallet.db" for view in ["keys", "head", "export --all"]),
         )
         self.stop(self.signer)
-        self.keep("keys/pairgate.db", "keys/wrapping.key", "*.db", "*.token", "*.seed", "*.list")
+        self.keep("keys/pairgate.db", *self.wrapping_keys, "*.db", "*.token", "*.seed", "*.list")

@@ -83,7 +83,7 @@ class Maker(Site):
         self.stop(self.server)
         self.stop(self.signer)
         self.keep(
-            *("keys/pairgate.db", "keys/wrapping.key", "toll/books.db", "toll/road/*.db"),
+            *("keys/pairgate.db", *self.wrapping_keys, "toll/books.db", "toll/road/*.db"),
             *(str(key.relative_to(self.folder)) for key in self.plate_keys()),
             *("reader/queue.db", "*.unit", "*.seed", "tariff.toml"),
         )

@@ -6,6 +6,7 @@
 #include <memory>
 #include <thread>
 
+#include "base/files.hpp"
 #include "folder.hpp"
 #include "pairgate/client.hpp"
 #include "server_process/server_process.hpp"
@@ -231,17 +232,20 @@ TEST_CASE_METHOD(Deployment, "the wrapping key moves between a file, a variable 
   const fs::path backup = elsewhere.path() / "backup.db";
   const fs::path key_file = elsewhere.path() / "new.key";
   const fs::path phrase_file = elsewhere.path() / "phrase";
-  std::ofstream(phrase_file) << "correct horse\r\n";
-  start();
-  CHECK(logs("the wrapping key is in the data folder"));
+  const fs::path first_key = elsewhere.path() / "first.key";
+  write_private(phrase_file, "correct horse\r\n", Existing::refuse);
+  keys::WrappingKey::random("the test").save(first_key);
+  const Words by_file{"--wrapping-key-file", first_key};
+  start(by_file);
+  CHECK(logs("Keep a copy of the wrapping key"));
   create("k");
   REQUIRE(run({"backup", backup}) == 0);
   CHECK(run({"rewrap", "--new-key-file", key_file}) != 0);
   CHECK(contains(said, "stop it first"));
 
   server->stop();
-  REQUIRE(run({"rewrap", "--new-key-file", key_file}) == 0);
-  CHECK(run({"--listen", "127.0.0.1:0"}) == 2);
+  REQUIRE(run({"rewrap", "--new-key-file", key_file, by_file[0], by_file[1]}) == 0);
+  CHECK(run({"--listen", "127.0.0.1:0", by_file[0], by_file[1]}) == 2);
   CHECK(contains(said, "does not open the keys"));
   const Words by_variable{"PAIRGATE_WRAPPING_KEY=" + read_file(key_file)};
   start({}, by_variable);
@@ -251,7 +255,7 @@ TEST_CASE_METHOD(Deployment, "the wrapping key moves between a file, a variable 
   REQUIRE(run({"rewrap", "--new-passphrase-file", phrase_file}, by_variable) == 0);
   CHECK(run({"restore", backup, "--passphrase-file", phrase_file}) == 2);
   REQUIRE(run({"restore", backup, "--passphrase-file", phrase_file, "--from-key-file",
-               data.path() / "wrapping.key"}) == 0);
+               first_key}) == 0);
   start({}, {"PAIRGATE_PASSPHRASE=correct horse"});
   check_acknowledged();
 }

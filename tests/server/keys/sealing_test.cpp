@@ -1,5 +1,6 @@
 #include <cstdlib>
 
+#include "base/files.hpp"
 #include "folder.hpp"
 #include "keys/reseal.hpp"
 #include "support/catch.hpp"
@@ -13,15 +14,14 @@ using keys::WrappingKey;
 
 struct Sources {
   fs::path holding(const std::string& text) const {
-    std::ofstream(file) << text;
+    write_private(file, text, Existing::replace);
     return file;
   }
 
   WrappingKey find(const fs::path& key_file, const fs::path& passphrase_file = {}) const {
-    return keys::find_wrapping_key(key_file, passphrase_file, data.path(), false);
+    return secrets::take_given_key({key_file, passphrase_file}).value();
   }
 
-  ScratchFolder data;
   ScratchFolder elsewhere;
   fs::path file = elsewhere.path() / "secret";
 };
@@ -55,7 +55,6 @@ TEST_CASE_METHOD(Sources, "a key file is read however it was saved, or refused b
         half + "0123456789ABCDEF0123456789ABCDEF", std::string(raw.begin(), raw.end())}) {
     CHECK(to_hex(find(holding(text)).bytes()) == hex);
   }
-  CHECK_FALSE(find(file).is_in_data_folder());
 
   std::vector<std::string> wrong{"",
                                  half,
@@ -100,16 +99,17 @@ TEST_CASE_METHOD(Sources, "a variable is wiped once read, and two sources are re
 }
 // NOLINTEND(concurrency-mt-unsafe)
 
-TEST_CASE_METHOD(Sources, "a key is made in the data folder only where that is allowed") {
-  CHECK(contains(complaint<std::invalid_argument>([&] { find({}); }), "missing"));
-  CHECK(fs::is_empty(data.path()));
-  const WrappingKey made = keys::find_wrapping_key({}, {}, data.path(), true);
-  const fs::path place = data.path() / "wrapping.key";
-  CHECK(made.is_in_data_folder());
-  CHECK(find(place).is_in_data_folder());
-  CHECK(read_file(place) == to_hex(made.bytes()) + '\n');
-  CHECK(static_cast<int>(fs::status(place).permissions()) == 0600);
-  CHECK(to_hex(keys::find_wrapping_key({}, {}, data.path(), true).bytes()) == to_hex(made.bytes()));
+TEST_CASE_METHOD(Sources, "a file that is open to other users is refused, but not to a group") {
+  holding(std::string(64, 'a'));
+  for (const int mode : {0666, 0644, 0602}) {
+    fs::permissions(file, static_cast<fs::perms>(mode));
+    CHECK(contains(complaint<std::invalid_argument>([&] { find(file); }), "chmod o="));
+    CHECK(contains(complaint<std::invalid_argument>([&] { find({}, file); }), "chmod o="));
+  }
+  for (const int mode : {0640, 0440, 0400}) {
+    fs::permissions(file, static_cast<fs::perms>(mode));
+    CHECK(find(file).file() == file);
+  }
 }
 
 TEST_CASE_METHOD(Folder, "a wrong key or a damaged seal is refused, and nothing is sealed anew") {

@@ -11,6 +11,7 @@
 #include "service_support/support.hpp"
 #include "support/catch.hpp"
 #include "wire/address.hpp"
+#include "wire/profile.hpp"
 
 namespace pairgate::test {
 namespace {
@@ -111,7 +112,8 @@ TEST_CASE_METHOD(Operator,
 TEST_CASE_METHOD(Operator, "reset-admin works beside a live server, and revokes the old profile") {
   const ServerProcess server(data, {});
   const fs::path old = own.path() / "old.toml";
-  fs::rename(profile, old);
+  wire::write_profile(old, wire::read_profile(profile));
+  fs::remove(profile);
   ChildProcess reset({server_program(), "reset-admin", "--data", data.path()});
   REQUIRE(reset.wait() == 0);
   // At once, before the server's next look at the database.

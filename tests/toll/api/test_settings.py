@@ -44,7 +44,7 @@ class SettingsTest(SiteCase):
             ("roles = []", "is not registration"),
             ("console.certificate = 'a'", 'needs "console.listen"'),
             ("tls.certificate = 'a'", 'needs "tls.private_key"'),
-            ("wrapping.key_file = 'a'", "unknown setting"),
+            ("[wrapping]\nkey_file = 'a'\npassphrase_file = 'b'", "both set"),
             ("insecure = true\nlisten = '0.0.0.0:0'", "loopback"),
         ]:
             file = self.save("data = 'new'\n" + text)

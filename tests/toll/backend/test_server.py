@@ -8,7 +8,7 @@ import urllib.request
 from concurrent.futures import ThreadPoolExecutor
 
 from databases import editing
-from toll_site import PATIENCE, SAMPLE_TARIFF, SiteCase
+from toll_site import PATIENCE, SAMPLE_TARIFF, SiteCase, self_contained
 
 
 class ServerCase(SiteCase):
@@ -140,7 +140,8 @@ class SecureTest(ServerCase):
 
     def test_a_new_administrator_replaces_the_old(self):
         old = self.folder / "old.toml"
-        (self.data / "admin.toml").rename(old)
+        old.write_text(self_contained(self.data / "admin.toml"))
+        (self.data / "admin.toml").unlink()
         self.server.kill()
         self.cli("reset-admin", "--data", self.data, via=[])
         self.server.start()

@@ -1,5 +1,5 @@
 pairgate_part(toll_api
-  SOURCES deployment.cpp rpc_table.cpp server.cpp
+  SOURCES deployment.cpp rpc_table.cpp secrets.cpp server.cpp
   EXPORTS server.hpp
   USES pairgate_daemon pairgate_protocol)
 target_link_libraries(pairgate_toll_api PRIVATE pairgate_deployment pairgate_toll_rules

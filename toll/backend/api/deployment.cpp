@@ -1,9 +1,9 @@
 #include "toll_api/deployment.hpp"
 
-#include "base/hex.hpp"
-#include "daemon/daemon.hpp"
+#include "daemon/secret_commands.hpp"
 #include "postgres/url.hpp"
-#include "protocol/hashes.hpp"
+#include "secrets/exposure.hpp"
+#include "toll_api/secrets.hpp"
 #include "toll_store/caller_table.hpp"
 #include "toll_store/transfer.hpp"
 
@@ -15,22 +15,6 @@ namespace fs = std::filesystem;
 void require_books(const fs::path& data) {
   if (sql::is_blank(FolderStore::books_file(data)))
     throw std::invalid_argument("no toll server has run on SQLite in " + quoted(data));
-}
-
-// The toll has no wrapping key. But a BLS signature is deterministic, and only pairgated makes this
-// one.
-SecretText passphrase_from(const Client& signer, const std::string& root) {
-  const Digest digest = tagged_hash("authority", {view_of(root)});
-  const std::string name = "toll/authority/" + to_hex(ByteView(digest).first(6));
-  try {
-    signer.create_key(name, KeyPurpose::sign, Suite::g1_basic, "PAIRGATE-TOLL-AUTHORITY-V1");
-  } catch (const ServiceError& error) {
-    if (error.reason() != "KEY_EXISTS") throw;
-  }
-  Bytes signature = signer.sign(name, digest, 1).signature;
-  auto passphrase = to_hex<SecretText>(signature);
-  wipe(signature.data(), signature.size());
-  return passphrase;
 }
 
 }  // namespace
@@ -55,10 +39,11 @@ Deployment::Deployment(const Settings& settings)
   presence_.emplace(FileLock::wait_for_folder(settings.data / "road", FileLock::Mode::shared));
 }
 
-void Deployment::share_authority() {
+void Deployment::share_authority(const secrets::Vault& vault) {
   if (!start_) return;
   start_->share_authority(
-      [this](const std::string& root) { return passphrase_from(Client(settings_.signer), root); });
+      {[this](const std::string& root) { return passphrase_from(Client(settings_.signer), root); },
+       vault});
 }
 
 void Deployment::finish_start() {
@@ -88,12 +73,34 @@ std::uint64_t move_to_postgres(const fs::path& data, const std::string& url) {
   return rows;
 }
 
+std::string move_secrets(const Settings& settings) {
+  const bool is_replica = fs::exists(postgres::database_mark(settings.data));
+  if (!is_replica) require_books(settings.data);
+  if (fs::exists(settings.data / "road") && !FileLock::try_folder(settings.data / "road"))
+    throw std::invalid_argument("a server is using " + quoted(settings.data) + ": stop it first");
+  const std::string exposed = secrets::exposed_in(settings.data);
+  Secrets own(settings);
+  secrets::Vault& vault = own.vault();
+  const FileLock start_lock = FileLock::wait_for_folder(settings.data);
+  service::check_for_moving(vault);
+  vault.move_key_out(settings.data);
+  move_console_password_out(vault);
+  service::move_tls_secrets(vault);
+  return service::report_on_moving(
+      vault, exposed,
+      "run `pairgate-toll reset-admin`, delete console.password, replace each enrolment code that "
+      "is still unused, and remove tls/ to get a new CA, which every unit, reader and operator "
+      "needs in its profile");
+}
+
 void reset_admin(const Settings& settings) {
   if (settings.database.empty() && !fs::exists(postgres::database_mark(settings.data)))
     require_books(settings.data);
   std::optional<Deployment> deployment;
   std::optional<CallerTable> table;
-  service::reset_admin(settings, [&]() -> CallerTable& {
+  secrets::Vault vault = service::vault_of(settings);
+  service::reset_admin(settings, vault, [&]() -> CallerTable& {
+    open_authority(vault);
     return table.emplace(deployment.emplace(settings).store());
   });
 }

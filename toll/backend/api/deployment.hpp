@@ -21,7 +21,7 @@ class Deployment {
   PostgresStore* shared() { return dynamic_cast<PostgresStore*>(store_.get()); }
 
   // Takes or gives the CA that replicas share. It may call pairgated.
-  void share_authority();
+  void share_authority(const secrets::Vault& vault);
   void finish_start();
 
  private:

@@ -7,6 +7,7 @@
 #include "tls/names.hpp"
 #include "toll_api/deployment.hpp"
 #include "toll_api/rpc_table.hpp"
+#include "toll_api/secrets.hpp"
 #include "toll_rules/bookkeeper.hpp"
 #include "toll_store/caller_table.hpp"
 
@@ -46,15 +47,24 @@ class Server {
  private:
   service::Daemon::Storage storage() {
     if (!deployment_.shared()) return {table_, {}};
-    return {table_, {}, [this] { deployment_.share_authority(); }, [this] { confirm_callers(); }};
+    return {table_,
+            {},
+            [this] { deployment_.share_authority(secrets_.vault()); },
+            [this] { confirm_callers(); }};
   }
 
   std::string start(const wire::Address& bound, const StartConsole& start_console) {
     // The profiles lead to where vehicles enrol.
     if (settings_.roles.contains("registration") || daemon_.callers().list("", 1).empty())
       daemon_.ensure_admin_profile(bound);
+    if (start_console)
+      console_ = start_console(admit_console(bound), console_password_file(secrets_.vault()));
     deployment_.finish_start();
-    if (start_console) console_ = start_console(admit_console(bound));
+    if (!secrets_.loss().empty()) {
+      log(telemetry::Level::warning,
+          "a new wrapping key was made: older enrolment codes still enrol, but cannot be shown",
+          {{"cause", secrets_.loss()}});
+    }
     if (settings_.insecure)
       log(telemetry::Level::warning, "with --insecure, every user of this machine is an operator");
     return start_console ? "console on " + console_.url + '\n' : "";
@@ -113,9 +123,10 @@ class Server {
   }
 
   const Settings& settings_;
+  Secrets secrets_{settings_};
   Deployment deployment_{settings_};
   CallerTable table_{deployment_.store()};
-  service::Daemon daemon_{settings_, storage()};
+  service::Daemon daemon_{settings_, secrets_.vault(), storage()};
   telemetry::Metrics& metrics_ = daemon_.metrics();
   Context context_{
       deployment_.store(), Client(impatient(settings_.signer)),

@@ -21,7 +21,8 @@ struct RunningConsole {
   std::shared_ptr<void> handle;
   std::string url;
 };
-using StartConsole = std::function<RunningConsole(const ClientOptions& server)>;
+using StartConsole = std::function<RunningConsole(const ClientOptions& server,
+                                                  const std::filesystem::path& password_file)>;
 
 // Until SIGINT or SIGTERM. `start_console` may be empty. Throws std::invalid_argument for a wrong
 // setting.
@@ -30,6 +31,8 @@ void serve(const Settings& settings, const StartConsole& start_console);
 void back_up(const std::filesystem::path& data, const std::filesystem::path& target);
 // Returns how many rows were copied and checked.
 std::uint64_t move_to_postgres(const std::filesystem::path& data, const std::string& url);
+// Returns what to tell the operator.
+std::string move_secrets(const Settings& settings);
 void reset_admin(const Settings& settings);
 
 }  // namespace pairgate::toll::backend

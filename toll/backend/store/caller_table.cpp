@@ -93,7 +93,7 @@ std::vector<callers::Caller> CallerTable::load_callers() {
 
 void CallerTable::put_caller(const callers::Caller& caller) {
   store_.write(all_callers, [&](Transaction db) {
-    save_caller(db, {caller.name, v1::ROLE_OPERATOR, caller.credentials.at(0)});
+    save_caller(db, {caller.name, v1::ROLE_OPERATOR, caller.credentials.back()});
   });
 }
 

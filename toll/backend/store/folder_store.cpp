@@ -1,6 +1,7 @@
 #include "toll_store/folder_store.hpp"
 
 #include "base/files.hpp"
+#include "secrets/exposure.hpp"
 #include "toll_store/periods.hpp"
 #include "toll_store/schema.hpp"
 #include "toll_store/sightings.hpp"
@@ -29,11 +30,6 @@ sql::Database open_books(const fs::path& folder) {
   } catch (const sql::Error& fault) {
     throw std::invalid_argument("cannot use " + quoted(file) + ": " + fault.what());
   }
-}
-
-void copy_secret(const fs::path& from, const fs::path& to) {
-  if (!fs::is_regular_file(from)) return;
-  write_private(to, view(read_private(from, 1 << 20)), Existing::refuse);
 }
 
 }  // namespace
@@ -99,13 +95,7 @@ void FolderStore::back_up(const fs::path& target) {
       sql::Database source = sql::open_sqlite(file);
       sql::back_up(source, draft / "road" / file.filename());
     }
-    for (const char* name : {"admin.toml", "console.password"})
-      copy_secret(folder_ / name, draft / name);
-    if (fs::is_directory(folder_ / "tls")) {
-      make_private_folder(draft / "tls");
-      for (const fs::path& file : fs::directory_iterator(folder_ / "tls"))
-        copy_secret(file, draft / "tls" / file.filename());
-    }
+    secrets::copy_for_backup(folder_, draft);
   } catch (...) {
     fs::remove_all(draft);
     throw;

@@ -1,4 +1,4 @@
-// The commands serve, backup, move, reset-admin and trust-clock.
+// The commands serve, backup, move, move-secrets, reset-admin and trust-clock.
 #include <fmt/ranges.h>
 
 #include <iostream>
@@ -7,7 +7,9 @@
 #include "base/text.hpp"
 #include "console/console.hpp"
 #include "daemon/daemon.hpp"
+#include "daemon/secret_commands.hpp"
 #include "program/commands.hpp"
+#include "secrets/exposure.hpp"
 #include "toll_api/server.hpp"
 
 namespace pairgate::toll {
@@ -29,6 +31,7 @@ std::set<std::string> roles_in(const std::vector<std::string>& lists) {
 backend::Settings toll_defaults() {
   backend::Settings settings;
   settings.listen = {"127.0.0.1", 50061};
+  settings.wrapping.variable_prefix = "PAIRGATE_TOLL";
   settings.limits.quick_queue_bytes = settings.limits.stream_queue_bytes =
       settings.limits.bulk_queue_bytes;
   return settings;
@@ -92,10 +95,11 @@ class ServerCommands {
   }
 
  private:
-  backend::RunningConsole start_console(const ClientOptions& server) const {
+  backend::RunningConsole start_console(const ClientOptions& server,
+                                        const std::filesystem::path& password_file) const {
     ConsoleOptions options = console_;
     options.server = server;
-    options.password_file = settings_.data / "console.password";
+    options.password_file = password_file;
     options.log = [](std::string_view event, std::string_view peer) {
       telemetry::log(telemetry::Level::info, event, {{"peer", peer}});
     };
@@ -119,7 +123,14 @@ ExitStatus serve(const GlobalOptions& global, const ServerOptions& options) {
 }
 
 ExitStatus back_up(const GlobalOptions& /*global*/, const ServerOptions& options) {
-  backend::back_up(options.server->settings().data, options.target);
+  const backend::Settings& settings = options.server->settings();
+  const std::string what_else = service::vault_of(settings).what_else_to_keep();
+  backend::back_up(settings.data, options.target);
+  if (const std::string exposed = secrets::exposed_in(options.target); !exposed.empty()) {
+    std::cout << "This backup holds secrets in the clear, as the data folder does: " << exposed
+              << ". Guard it, and run `pairgate-toll move-secrets` so that later ones hold none.\n";
+  }
+  std::cout << what_else << " Without that key the books still open, but need a new CA.\n";
   return ExitStatus::success;
 }
 
@@ -129,6 +140,11 @@ ExitStatus move_database(const GlobalOptions& /*global*/, const ServerOptions& o
   std::cout << "Copied and checked " << rows
             << " rows. Serve this folder first, with that URL as --database. Its own books are no "
                "longer served.\n";
+  return ExitStatus::success;
+}
+
+ExitStatus move_secrets(const GlobalOptions& /*global*/, const ServerOptions& options) {
+  std::cout << backend::move_secrets(options.server->settings());
   return ExitStatus::success;
 }
 
@@ -158,8 +174,11 @@ void add_server_commands(Command program) {
       {"--data", "--state"})
       .text("--to", "URL", options.target, "A new postgresql:// database")
       .required();
+  add("move-secrets", move_secrets, "Take the secrets out of a folder that an earlier release made",
+      {"--data", "--state", "--wrapping-key-file", "--passphrase-file"});
   add("reset-admin", reset_admin, "Make a new admin.toml, and revoke the old",
-      {"--data", "--state", "--database", "--tls-cert", "--tls-key", "--tls-ca"});
+      {"--data", "--state", "--database", "--wrapping-key-file", "--passphrase-file", "--tls-cert",
+       "--tls-key", "--tls-ca"});
   add("trust-clock", trust_clock, "Say that this machine's clock is right", {"--data"});
 }
 

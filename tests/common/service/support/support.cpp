@@ -116,6 +116,12 @@ std::string http_get(std::uint16_t port, const std::string& path) {
   return Socket(port).exchange("GET " + path + " HTTP/1.1\r\nHost: localhost\r\n\r\n");
 }
 
+secrets::Vault open_vault(const fs::path& data, const fs::path& state) {
+  secrets::Vault vault(data, state);
+  vault.use(vault.make_key(data));
+  return vault;
+}
+
 OwnCa::OwnCa() : signer{{}, tls::generate_key()} {
   signer.chain = {tls::issue_root(signer.key, tls::next_days(1000))};
 }

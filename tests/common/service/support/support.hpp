@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "secrets/vault.hpp"
 #include "server_process/child_process.hpp"
 #include "support/eventually.hpp"
 #include "support/thrown.hpp"
@@ -66,6 +67,9 @@ class Socket {
 
 // The whole response.
 std::string http_get(std::uint16_t port, const std::string& path);
+
+// With a key of its own, and its state in that folder.
+secrets::Vault open_vault(const fs::path& data, const fs::path& state);
 
 // An operator's own CA.
 struct OwnCa {

@@ -1,0 +1,1 @@
+toll_script_test(theft)

@@ -1,0 +1,174 @@
+"""pairgated's folder and backup are of no use to a thief, and still of use to their owner."""
+
+import os
+import shutil
+import subprocess
+import tempfile
+
+from machine import MachineCase, secrets_in
+from toll_site import make_clear_ca
+
+
+class NewFolder(MachineCase):
+    def setUp(self):
+        super().setUp()
+        self.server = self.serve_keys()
+        self.signed = self.make_key()
+        self.backup = self.folder / "backup.db"
+        self.said = self.maintain("backup", self.backup)
+        self.key = self.key_of(self.keys)
+        self.server.kill()
+
+    def test_a_copy_opens_nothing_and_says_what_is_missing(self):
+        self.assertIn(str(self.key), self.said)
+        self.assertIn(str(self.key), self.logged(self.server, "Keep a copy"))
+        stolen = self.copy(self.keys)
+        self.assert_worthless(stolen, self.backup)
+
+        self.state.rename(self.folder / "out of reach")
+        self.new_machine()
+        self.assertIn("reset-admin", self.ask("info", data=stolen, status=2))
+        for said in self.refusal(data=stolen), self.maintain("reset-admin", data=stolen, status=2):
+            self.assertIn(f'It was in "{self.key}"', said)
+        said = self.maintain("restore", self.backup, data=self.folder / "new", status=2)
+        self.assertIn(f"keys/{self.key.name}", said)
+
+        # Nor does the CA open for a server of the thief's own.
+        own = self.folder / "own"
+        shutil.copytree(stolen / "tls", own / "tls")
+        self.assertIn("sealed under another wrapping key", self.refusal(data=own))
+
+    def test_the_same_machine_finds_the_key_for_a_copy_and_for_a_backup(self):
+        moved = self.keys.rename(self.folder / "moved")
+        self.maintain("restore", self.backup)
+        for data in moved, self.keys:
+            self.serve_keys(data=data)
+            self.assertEqual(self.sign(data=data), self.signed)
+
+    def test_a_backup_goes_into_a_folder_that_has_got_a_key_of_its_own(self):
+        shutil.rmtree(self.keys)
+        self.serve_keys().kill()
+        self.assertNotEqual(self.key_of(self.keys), self.key)
+        self.maintain("restore", self.backup)
+        self.maintain("reset-admin")
+        self.serve_keys()
+        self.assertEqual(self.sign(), self.signed)
+
+    def test_a_new_machine_needs_only_the_state_folder(self):
+        old = self.state
+        self.new_machine()
+        shutil.move(old, self.state)
+        self.serve_keys()
+        self.assertEqual(self.sign(), self.signed)
+
+    def test_a_new_machine_needs_only_the_key(self):
+        key = shutil.copy(self.key, self.folder / "saved.key")
+        shutil.rmtree(self.state)
+        self.new_machine()
+        self.logged(self.serve_keys("--wrapping-key-file", key), "run reset-admin")
+        self.maintain("reset-admin")
+        self.serve_keys("--wrapping-key-file", key, data=self.copy(self.keys)).kill()
+        self.until(self.is_served)
+        self.assertEqual(self.sign(), self.signed)
+
+    def is_served(self):
+        try:
+            return self.ask("info")
+        except AssertionError:
+            return False
+
+    def test_an_older_backup_and_a_saved_ca_outlast_a_rewrap(self):
+        saved, root = self.copy(self.keys / "tls"), (self.keys / "tls/ca.pem").read_text()
+        self.maintain("rewrap", "--make-key")
+        self.assertNotEqual(self.key_of(self.keys), self.key)
+        self.maintain("restore", self.backup)
+        server = self.serve_keys()
+        self.assertEqual(self.sign(), self.signed)
+        later = self.folder / "later.db"
+        self.maintain("backup", later)
+        server.kill()
+
+        given = "--wrapping-key-file", self.key_of(self.keys)
+        shutil.rmtree(self.keys)
+        self.new_machine()
+        shutil.copytree(saved, self.keys / "tls")
+        self.maintain("restore", later, *given)
+        self.maintain("reset-admin", *given)
+        self.serve_keys(*given)
+        self.assertEqual(self.sign(), self.signed)
+        self.assertEqual((self.keys / "tls/ca.pem").read_text(), root)
+
+    def test_a_kept_key_that_is_open_to_others_is_refused(self):
+        self.key.chmod(0o644)
+        self.assertIn("chmod o=", self.refusal())
+
+
+class Places(MachineCase):
+    def test_no_key_is_made_inside_the_data_folder(self):
+        self.keys.mkdir()
+        (self.folder / "link").symlink_to(self.keys)
+        for state in self.keys, self.keys / "state", self.folder / "link/state":
+            self.assertIn("inside the data folder", self.refusal("--state", state))
+        self.assertEqual([*self.keys.rglob("*.key")], [])
+
+    def test_no_key_is_made_in_memory_for_data_that_would_outlast_it(self):
+        memory = tempfile.TemporaryDirectory(dir="/dev/shm")
+        self.addCleanup(memory.cleanup)
+        kind = subprocess.check_output(["stat", "-f", "-c", "%T", self.folder], text=True)
+        if kind.strip() in ("tmpfs", "ramfs"):
+            self.skipTest("the temporary folder is in memory too")
+        state = "--state", f"{memory.name}/state"
+        self.assertIn("mount a volume", self.refusal(*state))
+        toll = [*self.toll_words(), "--listen", "127.0.0.1:0", *state]
+        self.assertIn("mount a volume", self.run_program("pairgate-toll", *toll, status=2))
+        self.serve_keys(*state, data=f"{memory.name}/data")
+
+
+class OldFolder(MachineCase):
+    def setUp(self):
+        super().setUp()
+        make_clear_ca(self.keys)
+        (self.keys / "wrapping.key").touch(0o600)
+        (self.keys / "wrapping.key").write_text(os.urandom(32).hex())
+        self.server = self.serve_keys()
+        self.signed = self.make_key()
+        self.exposed = [self.keys / n for n in ("wrapping.key", "tls/ca-key.pem", "admin.toml")]
+
+    def test_it_opens_unchanged_until_its_secrets_are_moved(self):
+        self.logged(self.server, "pairgated move-secrets")
+        self.assertFalse((self.state / "keys").exists() or (self.state / "servers").exists())
+        backup = self.folder / "backup.db"
+        self.maintain("backup", backup)
+        self.assertIn("stop it first", self.maintain("move-secrets", status=1))
+        self.server.kill()
+
+        secrets = [*secrets_in(self.exposed)]
+        old_bytes = [self.enter(file.open("rb")) for file in self.exposed]
+        self.assertIn("Earlier copies", self.maintain("move-secrets"))
+        self.assertEqual({byte for file in old_bytes for byte in file.read()}, {0})
+        self.assertIn("exposed no secret", self.maintain("move-secrets"))
+
+        server = self.serve_keys()
+        self.assertEqual(self.sign(), self.signed)
+        self.assertNotIn("move-secrets", self.logged(server, '"ready"'))
+        self.assert_worthless(self.keys, more=secrets)
+        self.maintain("restore", backup, data=self.folder / "new")
+
+    def enter(self, file):
+        self.addCleanup(file.close)
+        return file
+
+    def test_a_move_that_stopped_before_any_file_was_replaced_is_finished(self):
+        self.server.kill()
+        before = {file: file.read_bytes() for file in self.exposed}
+        for stopped in range(len(before)):
+            self.maintain("move-secrets")
+            for file in [*before][stopped:]:
+                file.touch(0o600)
+                file.write_bytes(before[file])
+            server = self.serve_keys()
+            self.assertEqual(self.sign(), self.signed)
+            server.kill()
+        self.maintain("move-secrets")
+        self.assert_worthless(self.keys)
+        self.assertEqual(len([*(self.state / "keys").iterdir()]), 1)
