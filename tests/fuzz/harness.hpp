@@ -22,6 +22,7 @@ struct Check {
 
 using Target = std::vector<Check>;
 
+Target audit_logs();
 Target broadcasts();
 Target ciphertexts();
 Target group_tasks();

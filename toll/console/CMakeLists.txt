@@ -2,7 +2,7 @@ find_package(OpenSSL 3 REQUIRED)
 
 pairgate_part(console
   SOURCES accounts.cpp cases.cpp chart.cpp console.cpp evidence.cpp form.cpp gate.cpp health.cpp
-          identity.cpp layout.cpp overview.cpp page_request.cpp pages.cpp
+          identity.cpp layout.cpp overview.cpp page_request.cpp pages.cpp recovery.cpp
   EXPORTS console.hpp
   USES pairgate_protocol pairgate_wire)
 target_link_libraries(pairgate_console PRIVATE pairgate_cmdline pairgate_html pairgate_http

@@ -35,6 +35,7 @@ Markup navigation(std::string_view path) {
       {"/accounts", "Accounts"},
       {"/readers", "Readers"},
       {"/keys", "Keys"},
+      {"/recovery", "Recovery"},
   });
   Markup links;
   for (const auto& [url, name] : sections) {

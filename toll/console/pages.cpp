@@ -40,7 +40,7 @@ Response answer_page(PageRequest request) {
   static const std::map<std::string_view, Page (*)(const PageRequest&)> by_path{
       {"/", overview_page},         {"/cases", cases_page},       {"/case", case_page},
       {"/accounts", accounts_page}, {"/account", statement_page}, {"/readers", readers_page},
-      {"/keys", keys_page}};
+      {"/keys", keys_page},         {"/recovery", recovery_page}};
   const std::string_view path = request.message.path;
   const auto framed = [&](const Page& page) {
     return console_page(page, path, request.form_token, request.now());

@@ -16,6 +16,7 @@ Page accounts_page(const PageRequest& request);
 Page statement_page(const PageRequest& request);
 Page readers_page(const PageRequest& request);
 Page keys_page(const PageRequest& request);
+Page recovery_page(const PageRequest& request);
 
 // Gives the page again, with the reason as it was typed, if the decision was not made.
 std::optional<Page> decide(const PageRequest& request);

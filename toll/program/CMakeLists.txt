@@ -9,7 +9,8 @@ target_link_libraries(pairgate_program PRIVATE absl::strings absl::time ${UTF8PR
 
 add_executable(pairgate-toll main.cpp
   operator/books.cpp operator/earlier_rows.cpp operator/fleet.cpp operator/import.cpp
-  operator/options.cpp operator/periods.cpp operator/views.cpp simulate/command.cpp
+  operator/options.cpp operator/periods.cpp operator/recovery.cpp operator/views.cpp
+  simulate/command.cpp
   vehicle/commands.cpp vehicle/drive.cpp vehicle/transmitter.cpp vehicle/trip.cpp
   reader/camera_feed.cpp reader/followed_file.cpp reader/receiver.cpp reader/run.cpp server/options.cpp)
 target_link_libraries(pairgate-toll PRIVATE pairgate_program pairgate_toll_api pairgate_console

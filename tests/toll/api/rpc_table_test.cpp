@@ -47,10 +47,11 @@ TEST_CASE_METHOD(Table, "every change by an operator is audited, and nothing els
       if (row.audit == service::Audit::each_change) audited.insert(row.name);
     }
   }
-  CHECK(audited == std::set<std::string>{"AnnouncePeriod", "ClosePeriod", "DecideCase",
-                                         "DeleteCaller", "EndVehicle", "ImportVehicles",
-                                         "LowerTariff", "PostEntry", "PutCaller", "ReleaseReader",
-                                         "UpdateAccount", "VoidResults"});
+  CHECK(audited == std::set<std::string>{"AnnouncePeriod", "BeginRecovery", "ConfirmOperators",
+                                         "EndRecovery", "ClosePeriod", "DecideCase", "DeleteCaller",
+                                         "EndVehicle", "ImportVehicles", "LowerTariff", "PostEntry",
+                                         "PutCaller", "ReleaseReader", "UpdateAccount",
+                                         "VoidResults"});
 }
 
 TEST_CASE_METHOD(Table, "the toll's table is refused without any one of its services") {

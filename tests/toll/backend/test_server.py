@@ -53,7 +53,8 @@ class FolderTest(ServerCase):
         self.assertEqual(stat.S_IMODE(self.data.stat().st_mode), 0o700)
         restored = ["--server", self.serve().address, "--insecure"]
         self.assertLessEqual(self.rows("account", "list", via=restored)[0]["balance"], -300)
-        self.assertEqual(self.rows("status", via=restored)[0]["problems"], [])
+        (problem,) = self.rows("status", via=restored, status=1)[0]["problems"]
+        self.assertIn("recovering, since the database is a backup", problem)
         self.assertIn("exists already", self.refusal("backup", self.data, "--data", self.data))
 
     def test_books_that_are_missing_or_newer_stop_the_start(self):
@@ -71,8 +72,7 @@ class FolderTest(ServerCase):
         for file in (self.data / "road").iterdir():
             file.unlink()
         self.serve("--metrics-listen", "127.0.0.1:0")
-        self.assertEqual(self.readiness(), "the database cannot be used")
-        self.assertEqual(list((self.data / "road").iterdir()), [])
+        self.assertIn("recovering, since the sightings of period 1 are missing", self.readiness())
 
     def test_readiness_follows_pairgated(self):
         self.serve("--metrics-listen", "127.0.0.1:0")

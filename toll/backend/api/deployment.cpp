@@ -1,9 +1,13 @@
 #include "toll_api/deployment.hpp"
 
+#include "base/clock_file.hpp"
+#include "base/files.hpp"
 #include "daemon/secret_commands.hpp"
 #include "postgres/url.hpp"
 #include "secrets/exposure.hpp"
+#include "service/clock_guard.hpp"
 #include "toll_api/secrets.hpp"
+#include "toll_store/backup.hpp"
 #include "toll_store/caller_table.hpp"
 #include "toll_store/transfer.hpp"
 
@@ -17,6 +21,20 @@ void require_books(const fs::path& data) {
     throw std::invalid_argument("no toll server has run on SQLite in " + quoted(data));
 }
 
+Surroundings surroundings_of(const Settings& settings) {
+  return {settings.state, clock_in(settings.clock_file)};
+}
+
+void start_store(Store& store) {
+  try {
+    store.start();
+  } catch (const sql::Error& error) {
+    if (error.kind() != sql::Error::Kind::corrupt) throw;
+    throw std::invalid_argument(std::string("the books are damaged (") + error.what() +
+                                "): restore the last backup");
+  }
+}
+
 }  // namespace
 
 Deployment::Deployment(const Settings& settings)
@@ -24,7 +42,8 @@ Deployment::Deployment(const Settings& settings)
   const fs::path books = FolderStore::books_file(settings.data);
   if (!settings.database.empty()) {
     start_.emplace(settings.database, postgres_schema(), settings.data, books);
-    store_ = std::make_unique<PostgresStore>(settings.database);
+    store_ = std::make_unique<PostgresStore>(settings.database, surroundings_of(settings));
+    start_store(*store_);
     return;
   }
   postgres::refuse_if_moved(books);
@@ -35,8 +54,9 @@ Deployment::Deployment(const Settings& settings)
         "SQLite, remove " +
         quoted(mark));
   }
-  store_ = std::make_unique<FolderStore>(settings.data);
+  store_ = std::make_unique<FolderStore>(settings.data, surroundings_of(settings));
   presence_.emplace(FileLock::wait_for_folder(settings.data / "road", FileLock::Mode::shared));
+  start_store(*store_);
 }
 
 void Deployment::share_authority(const secrets::Vault& vault) {
@@ -57,16 +77,24 @@ void back_up(const fs::path& data, const fs::path& target) {
     throw std::invalid_argument("this toll is on PostgreSQL: back it up with pg_dump");
   require_books(data);
   postgres::refuse_if_moved(books);
-  FolderStore(data).back_up(target);
+  back_up_folder(data, target, [&](const fs::path& copy) {
+    secrets::copy_for_backup(data, copy);
+    // So that a restore on a wrong clock is known for one.
+    const char* const memory = service::ClockGuard::memory_name;
+    if (fs::exists(data / memory))
+      write_private(copy / memory, view(read_private(data / memory, 1 << 20)), Existing::refuse);
+  });
 }
 
-std::uint64_t move_to_postgres(const fs::path& data, const std::string& url) {
+std::uint64_t move_to_postgres(const Settings& settings, const std::string& url) {
+  const fs::path& data = settings.data;
   postgres::check_url(url);
   require_books(data);
   const FileLock start_lock = FileLock::wait_for_folder(data);
-  FolderStore store(data);
+  FolderStore store(data, surroundings_of(settings));
   if (!FileLock::try_folder(data / "road"))
     throw std::invalid_argument("a server is using " + quoted(data) + ": stop it first");
+  start_store(store);
   std::uint64_t rows = 0;
   postgres::leave_behind(FolderStore::books_file(data),
                          [&] { rows = copy_to_postgres(store, data, url); });

@@ -137,7 +137,18 @@ class Adapter {
     };
   }
 
-  std::string run(const Call& call, const std::function<std::string()>& handle) const {
+  std::string run(const Call& call, const std::function<std::string()>& rule) const {
+    const auto handle = [&] {
+      try {
+        return rule();
+      } catch (const sql::Error& error) {
+        context_.scrubber.consider(error);
+        // Trying again would not help a driver.
+        if (error.kind() == sql::Error::Kind::corrupt && call.row.operation == service::anyone)
+          context_.scrubber.require_sound();
+        throw;
+      }
+    };
     if (!call.event) return respond(call, handle);
     return service::audited_change(audit_, *call.event, [&](AuditEvent& outcome) {
       outcome.detail.clear();  // the first record has it

@@ -8,7 +8,7 @@
 #include "toll_api/deployment.hpp"
 #include "toll_api/rpc_table.hpp"
 #include "toll_api/secrets.hpp"
-#include "toll_rules/bookkeeper.hpp"
+#include "toll_api/upkeep.hpp"
 #include "toll_store/caller_table.hpp"
 
 namespace pairgate::toll::backend {
@@ -28,19 +28,17 @@ class Server {
  public:
   explicit Server(const Settings& settings) : settings_(settings) {
     context_.has_simulated_clock = !settings.clock_file.empty();
-    context_.schedule();
-    metrics_.gauge("pairgate_toll_quarantined_readers", "Readers that accuse nobody.",
-                   [this] { return static_cast<double>(quarantined_.load()); });
     deployment_.store().time_write = metrics_.histogram("pairgate_toll_write_seconds",
                                                         "How long each write kept all others out.",
                                                         {0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3});
+    upkeep_.start();
   }
 
   void run(const StartConsole& start_console) {
     daemon_.run({.rpcs = rpc_table(context_, daemon_.audit()),
                  .roles = settings_.roles,
                  .start = [&](const wire::Address& bound) { return start(bound, start_console); },
-                 .check = [this](service::Problems& problems) { return check(problems); },
+                 .check = [this](service::Problems& problems) { return upkeep_.check(problems); },
                  .stop = [this] { console_.handle.reset(); }});
   }
 
@@ -94,33 +92,7 @@ class Server {
     confirmed_ = revision;
   }
 
-  bool check(service::Problems& problems) {
-    bool is_reachable = false;
-    problems.check("the database cannot be used", [&] {
-      if (deployment_.shared()) {
-        confirm_callers();
-      } else {
-        daemon_.callers().load();
-      }
-      is_reachable = true;
-      quarantined_ = bookkeeper_.quarantined_readers();
-      if (daemon_.clock().read().is_trusted())
-        bookkeeper_.run([](Seconds /*now*/) { return true; });
-    });
-    problems.check("pairgated cannot be reached, or is not ready", [&] {
-      try {
-        const ServerInfo info = context_.signer.with_timeout(2s).server_info();
-        if (!info.problems.empty()) throw std::runtime_error(info.problems.front());
-      } catch (const ServiceError& error) {
-        if (error.reason() != "CREDENTIAL_HELD") throw;
-        problems.add(
-            "pairgated holds the toll's credential, as its database has gone back in time: its "
-            "administrator must run `pairgate caller confirm NAME`, with the toll's caller",
-            error.what());
-      }
-    });
-    return is_reachable;
-  }
+  void load_callers() { deployment_.shared() ? confirm_callers() : daemon_.callers().load(); }
 
   const Settings& settings_;
   Secrets secrets_{settings_};
@@ -137,9 +109,9 @@ class Server {
           [this] { return daemon_.certificates() ? daemon_.certificates()->expire_time() : 0; },
           metrics_.counter("pairgate_toll_tokens_issued_total", "Tokens that were charged."),
           metrics_.counter("pairgate_toll_tokens_returned_total", "Tokens that came back."),
-          metrics_.counter("pairgate_toll_sightings_total", "Valid broadcasts that were taken.")}};
-  Bookkeeper bookkeeper_{context_};
-  std::atomic<std::int64_t> quarantined_ = 0;
+          metrics_.counter("pairgate_toll_sightings_total", "Valid broadcasts that were taken."),
+          [this] { return upkeep_.doubts_clock(); }}};
+  Upkeep upkeep_{settings_, daemon_, context_, [this] { load_callers(); }};
   std::mutex confirming_;
   std::optional<std::int64_t> confirmed_;
   RunningConsole console_;

@@ -30,7 +30,7 @@ void serve(const Settings& settings, const StartConsole& start_console);
 
 void back_up(const std::filesystem::path& data, const std::filesystem::path& target);
 // Returns how many rows were copied and checked.
-std::uint64_t move_to_postgres(const std::filesystem::path& data, const std::string& url);
+std::uint64_t move_to_postgres(const Settings& settings, const std::string& url);
 // Returns what to tell the operator.
 std::string move_secrets(const Settings& settings);
 void reset_admin(const Settings& settings);

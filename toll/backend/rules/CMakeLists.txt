@@ -5,9 +5,9 @@ pairgate_part(toll_rules
           context.cpp fields.cpp fleet.cpp payment.cpp periods.cpp reader_health.cpp
           recovery.cpp registration.cpp screening.cpp upload.cpp
           comparison.cpp lost_bills.cpp lost_enrolments.cpp lost_entries.cpp presenting.cpp
-          receipt_key.cpp receipts.cpp signer_names.cpp
+          receipt_key.cpp receipts.cpp scrubber.cpp signer_keys.cpp signer_names.cpp
   EXPORTS bookkeeper.hpp comparison.hpp context.hpp fields.hpp handlers.hpp receipt_key.hpp
-          epoch_watch.hpp signer_names.hpp
+          epoch_watch.hpp scrubber.hpp signer_keys.hpp signer_names.hpp
   USES pairgate_protocol pairgate_refusal pairgate_toll_store)
 target_sources(pairgate_toll_rules PRIVATE catching_up.cpp sighting_log.cpp)
 target_link_libraries(pairgate_toll_rules PRIVATE pairgate_openssl pairgate_telemetry absl::time)

@@ -159,6 +159,12 @@ void require_no_fork(Snapshot db, const Schedule& schedule, bool abandons_lost) 
   if (!abandons_lost) require_none_missing(db, schedule);
 }
 
+// An entry is signed for good. After a setback it could fork the schedule.
+void require_fit_to_publish(Context& context) {
+  context.store.read(require_recovered);
+  context.require_trusted_clock();
+}
+
 // `along` runs in the same transaction.
 void publish(Context& context, const Schedule& before, const ScheduleKey& key,
              const v1::Period& period, const std::function<void(Transaction)>& along) {
@@ -222,7 +228,7 @@ v1::AnnouncePeriodResponse announce_period(Context& context,
     throw Refusal(Code::already_exists, "PERIOD_EXISTS",
                   "the period \"" + listed->name() + "\" is announced already, on other terms");
   }
-  context.store.read(require_recovered);
+  require_fit_to_publish(context);
   context.comparison.finish();
   if (const auto lost = repeat_lost(context, *schedule, request, now))
     return reply<v1::AnnouncePeriodResponse>(*lost);
@@ -255,6 +261,7 @@ v1::LowerTariffResponse lower_tariff(Context& context, const v1::LowerTariffRequ
     if (context.now() < settlement_start(listed)) return;
     throw not_now("SETTLEMENT_OPEN", "settlement has opened, so make corrections instead");
   };
+  require_fit_to_publish(context);
   require_unsettled();
   period.set_announce_time(context.now());
   as_refusal(Code::invalid_argument, "INVALID_FIELD", [&] { check_tariff(period.tariff()); });

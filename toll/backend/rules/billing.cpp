@@ -1,6 +1,8 @@
 #include "toll_rules/billing.hpp"
 
+#include "toll_store/checks.hpp"
 #include "toll_store/periods.hpp"
+#include "toll_store/recovery.hpp"
 
 namespace pairgate::toll::backend {
 namespace {
@@ -26,8 +28,10 @@ Heading heading_for(const StoredBill& bill, v1::EntryKind kind, std::string reas
 }
 
 // Returns whether it found any.
-bool default_some(Transaction db, std::uint32_t period, Seconds now) {
-  const std::vector<StoredBill> late = open_bills(db, period, defaults_in_a_commit);
+bool default_some(Transaction db, const v1::Period& period, Seconds now) {
+  if (is_recovering(db)) return false;
+  check_prices(db, period);
+  const std::vector<StoredBill> late = open_bills(db, period.number(), defaults_in_a_commit);
   for (const StoredBill& bill : late) charge(db, bill, v1::BILL_STATE_DEFAULTED, 0, now);
   return !late.empty();
 }
@@ -102,16 +106,20 @@ void charge(Transaction db, const StoredBill& bill, v1::BillState state, std::in
 
 void apply_deadlines(Context& context) {
   const auto schedule = context.schedule();
-  const Seconds now = context.now();
+  const Seconds now = context.passed();
   std::vector<std::uint32_t> late;
   context.store.read([&](Snapshot db) {
     for (std::uint32_t number = 1; number <= schedule->period_count(); ++number) {
       if (now >= settlement_deadline(*schedule->find(number)) && has_open_bills(db, number))
         late.push_back(number);
     }
+    if (!late.empty() && is_recovering(db)) late.clear();
   });
+  if (late.empty() || !context.scrubber.finds_sound()) return;
   for (const std::uint32_t period : late) {
-    const auto some = [&](Transaction db) { return default_some(db, period, now); };
+    const auto some = [&](Transaction db) {
+      return default_some(db, *schedule->find(period), now);
+    };
     while (context.store.write(everything, some)) {
     }
   }

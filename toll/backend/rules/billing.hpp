@@ -22,7 +22,8 @@ void post_change(Transaction db, const StoredBill& before, const std::string& re
 // Bills all but the refunded tokens, of a bill that is open or has defaulted.
 void charge(Transaction db, const StoredBill& bill, v1::BillState state, std::int64_t refunded,
             Seconds now);
-// Makes each bill that has missed its deadline owe for every token.
+// Makes each bill that has missed its deadline owe for every token. It waits while the toll is
+// recovering, or is unsure of its clock or its books.
 void apply_deadlines(Context& context);
 
 v1::Statement statement_of(Snapshot db, std::string_view account, StatementFilter filter, int size,

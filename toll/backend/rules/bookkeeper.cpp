@@ -3,17 +3,19 @@
 #include "toll_rules/billing.hpp"
 #include "toll_rules/cases.hpp"
 #include "toll_store/periods.hpp"
+#include "toll_store/recovery.hpp"
 
 namespace pairgate::toll::backend {
 
-void Bookkeeper::run(const std::function<bool(Seconds)>& may_purge) {
+void Bookkeeper::run() {
   context_.comparison.tend();
   apply_deadlines(context_);
   const auto schedule = context_.schedule();
-  const Seconds now = context_.now();
-  if (may_purge(now) && has_expired(context_.store, *schedule, now)) {
+  const Seconds passed = context_.passed();
+  if (has_expired(context_.store, *schedule, passed) && !context_.store.read(is_recovering) &&
+      context_.scrubber.finds_sound()) {
     is_scrubbed_ = false;
-    purge_expired(context_.store, *schedule, now);
+    purge_expired(context_.store, *schedule, passed);
   }
   check_sightings(*schedule);
   if (!is_scrubbed_) is_scrubbed_ = context_.store.try_to_scrub();

@@ -12,9 +12,8 @@ class Bookkeeper {
  public:
   explicit Bookkeeper(Context& context) : context_(context) {}
 
-  // About once a second. What is purged by a wrong clock is gone for good, so `may_purge` is asked
-  // whether the time can be trusted that far.
-  void run(const std::function<bool(Seconds)>& may_purge);
+  // About once a second.
+  void run();
   std::int64_t quarantined_readers();
 
  private:

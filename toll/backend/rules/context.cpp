@@ -1,5 +1,6 @@
 #include "toll_rules/context.hpp"
 
+#include "toll_store/checks.hpp"
 #include "toll_store/periods.hpp"
 #include "toll_store/recovery.hpp"
 
@@ -17,16 +18,38 @@ Seconds Context::now() {
                 "the server's clock has jumped, so it decides nothing for now; try again later");
 }
 
-Seconds Context::passed() { return now(); }
+Seconds Context::passed() {
+  const Seconds time = now();
+  return std::min(time, hooks.doubts_clock().value_or(time));
+}
 
-bool Context::trusts_clock() { return hooks.believes(clock()); }
+bool Context::trusts_clock() { return hooks.believes(clock()) && !hooks.doubts_clock(); }
+
+void Context::require_trusted_clock() {
+  if (trusts_clock()) return;
+  throw Refusal(Code::unavailable, "CLOCK_UNTRUSTED",
+                "the toll cannot yet be sure of its clock, and this could not be undone: it waits "
+                "until the clock has held for an hour, or for `pairgate-toll trust-clock`");
+}
+
+void Context::require_fit_to_settle(const v1::Period& period) {
+  if (passed() < settlement_start(period)) require_trusted_clock();
+  scrubber.require_sound();
+  store.read([&](Snapshot db) { check_prices(db, period); });
+}
 
 std::shared_ptr<const Schedule> Context::schedule() {
   // Nobody waits for the lock while another waits for the database.
   std::unique_lock lock(mutex_);
   std::shared_ptr<const Schedule> known = schedule_;
+  std::uint64_t epoch = schedule_epoch_;
   lock.unlock();
-  const auto added = store.read([&](Snapshot db) { return schedule_after(db, known->size()); });
+  const auto added = store.read([&](Snapshot db) {
+    const auto [size, its_epoch] = schedule_version(db);
+    // A setback may have taken entries away.
+    if (std::exchange(epoch, its_epoch) != its_epoch) known = std::make_shared<const Schedule>();
+    return size > known->size() ? schedule_after(db, known->size()) : std::vector<ScheduleEntry>();
+  });
   if (!added.empty()) {
     Schedule longer = known->size() == 0 ? Schedule(added.front().list_key) : *known;
     for (const ScheduleEntry& each : added) longer.append(each.period);
@@ -34,11 +57,13 @@ std::shared_ptr<const Schedule> Context::schedule() {
     known = std::make_shared<const Schedule>(std::move(longer));
   }
   lock.lock();
-  if (known->size() > schedule_->size()) schedule_ = known;
+  if (std::exchange(schedule_epoch_, epoch) != epoch || known->size() > schedule_->size())
+    schedule_ = known;
   return schedule_;
 }
 
 std::shared_ptr<SightingStore> Context::sealed_sightings(const v1::Period& period) {
+  require_fit_to_settle(period);
   auto found = sightings(period);
   if (found->seal(now())) return found;
   throw Refusal(Code::unavailable, "SEALING", "the period's sightings are being indexed", {},

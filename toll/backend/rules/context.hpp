@@ -12,6 +12,8 @@
 #include "toll_rules/epoch_watch.hpp"
 #include "toll_rules/fields.hpp"
 #include "toll_rules/receipt_key.hpp"
+#include "toll_rules/scrubber.hpp"
+#include "toll_rules/signer_keys.hpp"
 #include "toll_store/sightings.hpp"
 
 namespace pairgate::toll::backend {
@@ -29,6 +31,8 @@ class Context {
     std::function<void(double)> count_issued;
     std::function<void(double)> count_returned;
     std::function<void(double)> count_sightings;
+    // Nothing if the clock has earned trust, and otherwise the time that has surely come.
+    std::function<std::optional<Seconds>()> doubts_clock = [] { return std::nullopt; };
   };
 
   Context(Store& its_store, Client its_signer, Clock its_clock, Hooks its_hooks);
@@ -40,6 +44,11 @@ class Context {
   Seconds passed();
   // Whether now() may be written down for good, or be held against another's clock.
   bool trusts_clock();
+  // Throws CLOCK_UNTRUSTED unless it does.
+  void require_trusted_clock();
+  // For a period whose settlement is open by now(). Throws unless that has surely come, and a bill
+  // may be made from the books.
+  void require_fit_to_settle(const v1::Period& period);
 
   // With what any process has announced.
   std::shared_ptr<const Schedule> schedule();
@@ -59,10 +68,13 @@ class Context {
   EpochWatch epoch_watch;
   Receipts receipts{store, signer};
   Comparison comparison{*this};
+  Scrubber scrubber{store};
+  SignerKeys keys{signer};
 
  private:
   std::mutex mutex_;
   std::shared_ptr<const Schedule> schedule_ = std::make_shared<const Schedule>();
+  std::uint64_t schedule_epoch_ = 0;
 };
 
 // Throws PERIOD_NOT_FOUND.

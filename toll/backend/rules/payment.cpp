@@ -237,6 +237,7 @@ v1::SettleResponse settle(Context& context, const v1::SettleRequest& request) {
       [&](Snapshot db) { return vehicle_of_unit(db, request.unit_key()).unit.account(); }))};
   apply_deadlines(context);
   const Seconds now = context.now();
+  if (now >= settlement_start(period)) context.require_fit_to_settle(period);
   v1::SettleResponse response;
   std::optional<v1::ReceiptBody> body;
   Requester requester;

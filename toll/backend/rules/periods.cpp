@@ -1,5 +1,8 @@
 // Reporting on periods and on the server, and closing a period.
 #include "toll_store/periods.hpp"
+
+#include <absl/time/time.h>
+
 #include "toll_rules/billing.hpp"
 #include "toll_rules/cases.hpp"
 #include "toll_rules/handlers.hpp"
@@ -25,6 +28,23 @@ v1::PeriodReport report_on(Snapshot db, const v1::Period& period, Seconds now) {
   return report;
 }
 
+// A period's offsets from UTC are signed with it, so that units and readers agree whatever their tz
+// databases say. A law may since have changed the real ones.
+std::optional<Seconds> first_wrong_offset(const v1::Period& period, Seconds now) {
+  absl::TimeZone zone;
+  if (period.offsets().empty() || !absl::LoadTimeZone(period.tariff().time_zone(), &zone))
+    return std::nullopt;
+  int listed = 0;
+  for (Seconds time = std::max(period.start_time(), now - now % period_grid);
+       time < period.end_time(); time += hour) {
+    while (listed + 1 < period.offsets_size() && period.offsets(listed + 1).start_time() <= time)
+      ++listed;
+    if (zone.At(absl::FromUnixSeconds(time)).offset != period.offsets(listed).seconds())
+      return time;
+  }
+  return std::nullopt;
+}
+
 void warn_of_periods(Snapshot db, const Schedule& schedule, Seconds now,
                      v1::GetStatusResponse& status) {
   const v1::Period* newest = schedule.newest();
@@ -35,6 +55,13 @@ void warn_of_periods(Snapshot db, const Schedule& schedule, Seconds now,
   }
   for (std::uint32_t number = 1; number <= schedule.period_count(); ++number) {
     const v1::Period& period = *schedule.find(number);
+    if (const auto wrong = first_wrong_offset(period, now)) {
+      status.add_warnings(fmt::format(
+          "local time has changed since the period \"{}\" was announced: from about {} its rates "
+          "go by "
+          "the old one; `pairgate-toll tariff lower` can cut the hours that are then too dear",
+          period.name(), utc_time(*wrong)));
+    }
     if (state_of(db, period, now) != v1::PERIOD_STATE_OVERDUE) continue;
     status.add_warnings("the period \"" + period.name() +
                         "\" is past its deadline, and keeps its sightings until it is closed");
@@ -96,15 +123,24 @@ v1::ClosePeriodResponse close_period(Context& context, const v1::ClosePeriodRequ
     throw not_now("SETTLEMENT_OPEN", "the period can be closed from its settlement deadline, " +
                                          utc_time(settlement_deadline(period)));
   }
+  context.store.read(require_recovered);
+  const Seconds passed = context.passed();
+  if (passed < settlement_deadline(period)) context.require_trusted_clock();
+  context.scrubber.require_sound();
   apply_deadlines(context);
   v1::ClosePeriodResponse response;
   const auto close = [&](Transaction db) {
+    require_recovered(db);
+    if (has_open_bills(db, period.number())) {
+      throw Refusal(Code::unavailable, "CHECKING_BOOKS", "the deadline is not yet charged", {},
+                    std::chrono::seconds(1));
+    }
     mark_closed(db, period.number(), now);
     return report_on(db, period, now);
   };
   *response.mutable_period() = context.store.write(everything, close, Store::Use::long_write);
   // The upkeep tries these again.
-  purge_expired(context.store, *schedule, now);
+  purge_expired(context.store, *schedule, passed);
   context.store.try_to_purge_sightings(period.number());
   context.store.try_to_scrub();
   return response;
@@ -115,6 +151,12 @@ v1::GetStatusResponse get_status(Context& context, const v1::GetStatusRequest& /
   status.set_time(context.clock());
   status.set_certificate_expire_time(context.hooks.certificate_expire_time());
   for (const std::string& problem : context.hooks.problems()) status.add_problems(problem);
+  if (context.hooks.believes(status.time()) && !context.trusts_clock()) {
+    status.add_warnings(
+        "the clock is not yet trusted, so deadlines, settlement and announcements may wait for up "
+        "to an hour: if it is right, run `pairgate-toll trust-clock`");
+  }
+  if (context.scrubber.damage()) return status;
   const auto schedule = context.schedule();
   context.store.read([&](Snapshot db) {
     warn_of_readers(db, *schedule, status);

@@ -1,10 +1,7 @@
 // The operator's calls on a recovery.
-#include "toll_store/recovery.hpp"
-
-#include "base/packing.hpp"
-#include "openssl/random.hpp"
+#include "base/text.hpp"
 #include "toll_rules/handlers.hpp"
-#include "toll_store/vehicles.hpp"
+#include "toll_store/setback.hpp"
 
 namespace pairgate::toll::backend {
 namespace {
@@ -34,17 +31,19 @@ v1::GetRecoveryResponse get_recovery(Context& context, const v1::GetRecoveryRequ
 v1::BeginRecoveryResponse begin_recovery(Context& context,
                                          const v1::BeginRecoveryRequest& request) {
   check_reason("the reason", request.reason(), 0);
+  check_time("the time of the copy", request.reached_time());
   const auto schedule = context.schedule();
-  std::array<std::uint8_t, 7> random{};
-  openssl::fill_random(random);
-  v1::BeginRecoveryResponse response;
-  *response.mutable_recovery() = context.store.write(everything, [&](Transaction db) {
-    add_recovery(db, {.epoch = stored(number_in(random)) + 1,
-                      .cause = "the operator began it",
-                      .begin_time = context.clock(),
-                      .last_vehicle = last_vehicle_id(db)});
+  const Setback setback{Setback::Loss::unseen,
+                        request.reason().empty() ? "an operator said that its books have gone back"
+                                                 : printable(request.reason()),
+                        request.reached_time() * 1000};
+  const auto begin = [&](Transaction db) {
+    take_setback(db, setback, context.clock());
     return summary_of(db, *schedule, context.clock());
-  });
+  };
+  v1::BeginRecoveryResponse response;
+  *response.mutable_recovery() = context.store.write(everything, begin, Store::Use::long_write);
+  context.hooks.reload_callers();
   return response;
 }
 

@@ -49,13 +49,13 @@ class Order {
   bool is_repeat() const { return earlier_.has_value(); }
 
   // The id keeps pairgated's meter from counting a request twice.
-  std::vector<Bytes> sign(const Client& signer, std::span<const Bytes> blinded) const {
+  std::vector<Bytes> sign(SignerKeys& keys, std::span<const Bytes> blinded) const {
     const Digest unnamed =
         tagged_hash("issuance", {view_of(vehicle_.unit.vehicle_id()),
                                  view_of(std::to_string(issuance_.first)), issuance_.digest});
     const ByteView id = issuance_.request_id.empty() ? ByteView(unnamed) : issuance_.request_id;
     try {
-      return signer.sign_blinded(terms_.key_name, 1, id, blinded);
+      return keys.sign_blinded(terms_.key_name, id, blinded);
     } catch (const ServiceError& error) {
       // A pairgated that was restored takes a late repeat for a new request.
       if (error.reason() == "NOT_ISSUING" && now_ >= period_.end_time()) throw is_over();
@@ -214,7 +214,7 @@ v1::IssueTokensResponse issue_tokens(Context& context, const v1::IssueTokensRequ
     blinded.push_back(bytes_of(each));
   }
   v1::IssueTokensResponse response;
-  for (const Bytes& each : asked.sign(context.signer, blinded))
+  for (const Bytes& each : asked.sign(context.keys, blinded))
     response.add_blind_signatures(text_of(each));
 
   const v1::ReceiptBody body = context.store.write(asked.scope(), [&](Transaction db) {

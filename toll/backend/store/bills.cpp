@@ -1,5 +1,6 @@
 #include "toll_store/bills.hpp"
 
+#include "toll_store/fingerprints.hpp"
 #include "toll_store/queries.hpp"
 
 namespace pairgate::toll::backend {
@@ -7,11 +8,14 @@ namespace {
 
 const std::string select_bills =
     "SELECT bills.id, vehicle, bills.account, deposit, cursor, returned, good, invalid, seen,"
-    " bills.period, plate, state, issued, refunded, price FROM bills"
+    " bills.period, plate, state, issued, refunded, price, " +
+    bill_proof +
+    " FROM bills"
     " CROSS JOIN vehicles ON vehicles.id = vehicle"
     " CROSS JOIN classes ON classes.period = bills.period AND classes.class = bills.class WHERE ";
 
 StoredBill read_bill(const Row& row) {
+  check_bill(row, 15);
   StoredBill bill;
   row.read(bill.id, bill.vehicle, bill.account, bill.deposit, bill.cursor, bill.returned, bill.good,
            bill.invalid, bill.seen);
@@ -68,18 +72,26 @@ std::string add_bills(Snapshot db, StatementFilter filter, Page page, v1::Statem
 
 std::int64_t insert_bill(Transaction db, std::int64_t vehicle, std::uint32_t period,
                          std::string_view account, int class_index) {
-  return db->integer("INSERT INTO bills (id, vehicle, period, account, class) VALUES (" +
-                         next_id("bills") + ", ?, ?, ?, ?) RETURNING id",
-                     vehicle, period, account, class_index);
+  return db->integer(
+      "INSERT INTO bills (id, vehicle, period, account, class, fingerprint) VALUES (" +
+          next_id("bills") + ", ?, ?, ?, ?, ?) RETURNING id",
+      vehicle, period, account, class_index, vehicle + period + class_index + v1::BILL_STATE_OPEN);
 }
 
 void save_returns(Transaction db, const StoredBill& bill) {
-  db->run("UPDATE bills SET cursor = ?, returned = ?, good = ?, invalid = ?, seen = ? WHERE id = ?",
-          bill.cursor, bill.returned, bill.good, bill.invalid, bill.seen, bill.id);
+  db->run(
+      "UPDATE bills SET cursor = ?, returned = ?, good = ?, invalid = ?, seen = ?,"
+      " fingerprint = ? + " +
+          bill_numbers + " WHERE id = ?",
+      bill.cursor, bill.returned, bill.good, bill.invalid, bill.seen,
+      fingerprint_of_returns(bill.cursor, bill.returned, bill.good, bill.invalid), bill.id);
 }
 
 void set_bill_state(Transaction db, std::int64_t bill, v1::BillState state, std::int64_t refunded) {
-  db->run("UPDATE bills SET state = ?, refunded = ? WHERE id = ?", state, refunded, bill);
+  db->run(
+      "UPDATE bills SET state = ?1, refunded = ?2,"
+      " fingerprint = fingerprint - state - refunded + ?1 + ?2 WHERE id = ?3",
+      state, refunded, bill);
 }
 
 std::vector<Issuance> issuances_within(Snapshot db, std::int64_t bill, std::int64_t first,
@@ -108,7 +120,9 @@ void confirm_issuance(Transaction db, std::int64_t bill, const Issuance& issuanc
 void remove_issuance(Transaction db, std::int64_t bill, const Issuance& issuance) {
   db->run(
       "UPDATE bills SET issued = issued - ?1,"
-      " unpaid = CASE WHEN unpaid > ?1 THEN unpaid - ?1 ELSE 0 END WHERE id = ?2",
+      " unpaid = CASE WHEN unpaid > ?1 THEN unpaid - ?1 ELSE 0 END,"
+      " fingerprint = fingerprint - ?1 - CASE WHEN unpaid > ?1 THEN ?1 ELSE unpaid END"
+      " WHERE id = ?2",
       issuance.count, bill);
   db->run("DELETE FROM issuances WHERE bill = ? AND first_index = ?", bill, issuance.first);
 }
@@ -116,8 +130,8 @@ void remove_issuance(Transaction db, std::int64_t bill, const Issuance& issuance
 void add_issuance(Transaction db, std::int64_t bill, const Issuance& issuance, std::int64_t unpaid,
                   Money deposit) {
   db->run(
-      "UPDATE bills SET issued = issued + ?, unpaid = unpaid + ?, deposit = deposit + ?"
-      " WHERE id = ?",
+      "UPDATE bills SET issued = issued + ?1, unpaid = unpaid + ?2, deposit = deposit + ?3,"
+      " fingerprint = fingerprint + ?1 + ?2 + ?3 WHERE id = ?4",
       issuance.count, unpaid, deposit, bill);
   db->run("INSERT INTO issuances VALUES (?, ?, ?, ?, ?)", bill, issuance.first, issuance.count,
           issuance.digest, issuance.request_id);

@@ -16,6 +16,12 @@ StoredCaller read_caller(const Row& row) {
   return caller;
 }
 
+// For the journal, before the caller's credential is replaced or removed.
+void note_withdrawal(Transaction db, const std::string& name) {
+  for (Row row = db->query("SELECT digest FROM callers WHERE name = ?", name); row.next();)
+    db.for_journal->push_back({JournalEntry::Kind::credential, row.bytes(0), {}, 1});
+}
+
 callers::Caller with_grant(const StoredCaller& caller) {
   const std::string operation(caller.role == v1::ROLE_OPERATOR ? operate : upload_as);
   return {caller.name, {callers::Grant{{operation}, {caller.name}}}, 0, {caller.credential}};
@@ -57,6 +63,10 @@ v1::ListCallersResponse caller_page(Snapshot db, std::string_view after, int siz
 
 void save_caller(Transaction db, const StoredCaller& caller) {
   const callers::Credential& credential = caller.credential;
+  note_withdrawal(db, caller.name);
+  db.for_journal->push_back({JournalEntry::Kind::credential,
+                             {credential.digest.begin(), credential.digest.end()},
+                             caller.role == v1::ROLE_READER ? bytes_of(caller.name) : Bytes()});
   db->run(
       "INSERT INTO callers VALUES (?1, ?2, ?3, ?4, ?5, 0) ON CONFLICT (name) DO UPDATE"
       " SET role = ?2, kind = ?3, digest = ?4, expire_time = ?5, is_held = 0",
@@ -98,8 +108,16 @@ void CallerTable::put_caller(const callers::Caller& caller) {
 }
 
 void CallerTable::delete_caller(const std::string& name) {
-  store_.write(all_callers,
-               [&](Transaction db) { db->run("DELETE FROM callers WHERE name = ?", name); });
+  store_.write(all_callers, [&](Transaction db) {
+    note_withdrawal(db, name);
+    db->run("DELETE FROM callers WHERE name = ?", name);
+  });
+}
+
+bool CallerTable::was_revoked(const callers::Digest& digest) {
+  if (!store_.journal) return false;
+  const auto noted = store_.journal->find(JournalEntry::Kind::credential, digest);
+  return noted && noted->number == 1;
 }
 
 void CallerTable::admit_console(const callers::Digest& api_key_digest) {

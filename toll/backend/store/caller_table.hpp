@@ -44,6 +44,7 @@ class CallerTable final : public callers::CallerStore {
   void put_caller(const callers::Caller& caller) override;
   void delete_caller(const std::string& name) override;
   std::string_view callers_command() const override { return "pairgate-toll operators"; }
+  bool was_revoked(const callers::Digest& digest) override;
   // An operator for this process alone, which is never held.
   void admit_console(const callers::Digest& api_key_digest);
 

@@ -116,7 +116,7 @@ std::int64_t open_case(Transaction db, const v1::Period& period, const Accusatio
   Row opened = db->query(
       "INSERT INTO cases (id, kind, period, plate, vehicle, account, subject, open_time, fine,"
       " count) VALUES (" +
-          next_id("cases") + ", ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING RETURNING id",
+          next_number("cases") + ", ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING RETURNING id",
       accusation.kind, period.number(), accusation.plate, owner ? owner->id : 0,
       owner ? owner->unit.account() : "", accusation.subject, now,
       fine_for(period.tariff(), accusation.kind) * accusation.count, accusation.count);

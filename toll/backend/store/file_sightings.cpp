@@ -26,8 +26,12 @@ bool has_seal(Database& file) { return file.integer("SELECT count(*) FROM sealed
 
 class FileWriter final : public SightingStore::Writer {
  public:
-  FileWriter(Database& file, std::mutex& mutex, bool is_timed)
-      : lock_(mutex),
+  FileWriter(Database& books, Database& file, std::mutex& mutex, std::uint32_t period,
+             bool is_timed)
+      : books_(books),
+        file_(file),
+        period_(period),
+        lock_(mutex),
         transaction_(file, sql::Access::write),
         find_(file, find_in_slot),
         append_(file, "INSERT INTO broadcasts VALUES (NULL, ?, ?, ?, ?, ?)"),
@@ -45,11 +49,18 @@ class FileWriter final : public SightingStore::Writer {
     append_.run(sighting.message, sighting.reader, sighting.time, sighting.plate,
                 sighting.datagram);
     index_.run(is_timed_ ? interval : 0, tag_of(sighting.message));
+    has_added_ = true;
   }
 
-  void commit() override { transaction_.commit(); }
+  void commit() override {
+    transaction_.commit();
+    if (has_added_) record_newest_sighting(books_, file_, period_);
+  }
 
  private:
+  Database& books_;
+  Database& file_;
+  std::uint32_t period_;
   std::scoped_lock<std::mutex> lock_;
   sql::Transaction transaction_;
   Statement find_;
@@ -57,21 +68,21 @@ class FileWriter final : public SightingStore::Writer {
   Statement index_;
   bool is_timed_;
   bool is_sealed_;
+  bool has_added_ = false;
 };
 
 class FileSightings final : public SightingStore {
  public:
-  FileSightings(const std::filesystem::path& file, bool is_timed)
-      : database_(open_sightings_file(file)), is_timed_(is_timed) {
+  FileSightings(const std::filesystem::path& file, std::uint32_t period, bool is_timed)
+      : database_(open_sightings_file(file)), period_(period), is_timed_(is_timed) {
     // Sorting for the index must spill to disk, or memory would grow with the traffic.
     database_.execute(
         "PRAGMA cache_size = -32768; PRAGMA wal_autocheckpoint = 16384; PRAGMA temp_store = FILE;"
         "PRAGMA journal_size_limit = 134217728");
   }
 
-  std::unique_ptr<Writer> writer(Transaction /*db*/,
-                                 std::span<const Digest> /*expected*/) override {
-    return std::make_unique<FileWriter>(database_, mutex_, is_timed_);
+  std::unique_ptr<Writer> writer(Transaction db, std::span<const Digest> /*expected*/) override {
+    return std::make_unique<FileWriter>(db.database, database_, mutex_, period_, is_timed_);
   }
 
   bool seal(Seconds now) override {
@@ -107,6 +118,7 @@ class FileSightings final : public SightingStore {
 
  private:
   Database database_;
+  std::uint32_t period_;
   bool is_timed_;
   std::mutex mutex_;
   std::timed_mutex sealing_;
@@ -122,8 +134,23 @@ Database open_sightings_file(const std::filesystem::path& file) {
   return sql::open_database(file, sightings_schema);
 }
 
-std::unique_ptr<SightingStore> file_sightings(const std::filesystem::path& file, bool is_timed) {
-  return std::make_unique<FileSightings>(file, is_timed);
+void record_newest_sighting(Database& books, Database& file, std::uint32_t period) {
+  Statement newest(file, "SELECT id, message FROM broadcasts ORDER BY id DESC LIMIT 1");
+  const bool has_any = newest.next();
+  books.run("INSERT OR REPLACE INTO road VALUES (?, ?, ?)", period, has_any ? newest.integer(0) : 0,
+            has_any ? tag_of(newest.get<Digest>(1)) : 0);
+}
+
+bool has_recorded_sighting(Database& books, Database& file, std::uint32_t period) {
+  Statement recorded = books.query("SELECT id, tag FROM road WHERE period = ? AND id != 0", period);
+  if (!recorded.next()) return true;
+  Statement found = file.query("SELECT message FROM broadcasts WHERE id = ?", recorded.integer(0));
+  return found.next() && tag_of(found.get<Digest>(0)) == recorded.integer(1);
+}
+
+std::unique_ptr<SightingStore> file_sightings(const std::filesystem::path& file,
+                                              std::uint32_t period, bool is_timed) {
+  return std::make_unique<FileSightings>(file, period, is_timed);
 }
 
 }  // namespace pairgate::toll::backend

@@ -1,6 +1,8 @@
 #include "toll_store/journal.hpp"
 
+#include "base/files.hpp"
 #include "sqlite/durable.hpp"
+#include "telemetry/log.hpp"
 
 namespace pairgate::toll::backend {
 namespace {
@@ -30,6 +32,11 @@ sql::Database open_journal(const std::filesystem::path& file) {
   return sql::open_database(file, journal_schema);
 }
 
+void insert_noted(sql::Database& database, const JournalEntry& entry) {
+  database.run("INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?)", entry.kind, entry.key,
+               entry.value, entry.number);
+}
+
 JournalEntry read_journal_entry(const sql::Statement& row) {
   JournalEntry entry;
   row.read(entry.kind, entry.key, entry.value, entry.number);
@@ -39,18 +46,36 @@ JournalEntry read_journal_entry(const sql::Statement& row) {
 }  // namespace
 
 Journal::Journal(const std::filesystem::path& file)
-    : database_(std::make_unique<sql::Database>(open_journal(file))) {}
+    : proof_(file.string() + "-whole"),
+      database_(std::make_unique<sql::Database>(open_journal(file))) {}
 
 Journal::~Journal() = default;
 
-void Journal::add(std::span<const JournalEntry> entries) {
+bool Journal::is_whole_since(std::int64_t stamp) {
+  const auto own = find(JournalEntry::Kind::stamp);
+  return own && own->number == stamp && std::filesystem::exists(proof_);
+}
+
+void Journal::begin_again(std::int64_t stamp) {
   const std::scoped_lock lock(mutex_);
   sql::Transaction transaction(*database_, sql::Access::write);
-  for (const JournalEntry& each : entries) {
-    database_->run("INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?)", each.kind, each.key,
-                   each.value, each.number);
-  }
+  // Such a reader may have been removed while the books were elsewhere.
+  database_->run("DELETE FROM entries WHERE kind = ? AND number = 0",
+                 JournalEntry::Kind::credential);
+  insert_noted(*database_, {JournalEntry::Kind::stamp, {}, {}, stamp});
   transaction.commit();
+  write_private(proof_, "", Existing::replace);
+}
+
+void Journal::add(std::span<const JournalEntry> entries) try {
+  const std::scoped_lock lock(mutex_);
+  sql::Transaction transaction(*database_, sql::Access::write);
+  for (const JournalEntry& each : entries) insert_noted(*database_, each);
+  transaction.commit();
+} catch (const sql::Error& error) {
+  log(telemetry::Level::error, "the journal cannot be written", {{"cause", error.what()}});
+  std::error_code if_missing;
+  std::filesystem::remove(proof_, if_missing);
 }
 
 std::optional<JournalEntry> Journal::find(JournalEntry::Kind kind, ByteView key) {

@@ -19,8 +19,7 @@ namespace pairgate::toll::backend {
 // A later one with the same kind and key replaces it.
 struct JournalEntry {
   enum class Kind {
-    credential = 1,  // by its digest: `number` is 1 if it is withdrawn
-    caller = 2,      // by its name: its credential in `value`, or nothing if it is removed
+    credential = 1,  // by its digest: `number` is 1 if it is withdrawn; or its reader's name
     unit = 3,        // by a vehicle's public id: the digest of the unit that used its code
     ending = 4,      // by the same: when its enrolment ended
     loss = 5,        // by the same: since when its unit is lost
@@ -41,13 +40,20 @@ class Journal {
   explicit Journal(const std::filesystem::path& file);
   ~Journal();
 
-  // They are on disk when this returns.
+  // Whether it has had everything since begin_again() was given this stamp.
+  bool is_whole_since(std::int64_t stamp);
+  // It keeps its withdrawals.
+  void begin_again(std::int64_t stamp);
+
+  // They are on disk when this returns. If that fails, it is no longer whole, and nothing is
+  // thrown: a revocation must not wait for a disk that the books are not on.
   void add(std::span<const JournalEntry> entries);
   std::optional<JournalEntry> find(JournalEntry::Kind kind, ByteView key = {});
   // In the order of their keys, from the first that is past `after`.
   std::vector<JournalEntry> list(JournalEntry::Kind kind, ByteView after, int most);
 
  private:
+  std::filesystem::path proof_;  // an empty file, since a full disk still lets one delete it
   std::mutex mutex_;
   std::unique_ptr<sql::Database> database_;
 };

@@ -77,7 +77,7 @@ std::int64_t post(Transaction db, const Heading& heading, Postings postings) {
   if (!moves) return 0;
 
   const std::int64_t id =
-      db->integer("INSERT INTO entries VALUES (" + next_id("entries") +
+      db->integer("INSERT INTO entries VALUES (" + next_number("entries") +
                       ", ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
                   heading.time, heading.kind, heading.period, heading.account, heading.vehicle,
                   heading.plate, heading.reference, heading.reason);

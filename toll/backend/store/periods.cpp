@@ -119,8 +119,10 @@ void mark_closed(Transaction db, std::uint32_t period, Seconds now) {
   db->run("DELETE FROM blocked WHERE period = ?", period);
   db->run("DELETE FROM strays WHERE period = ?", period);
   db->run("DELETE FROM hits WHERE (SELECT period FROM bills WHERE id = bill) = ?", period);
-  db->run("UPDATE bills SET cursor = ?1 WHERE period = ?2 AND state = ?3 AND cursor != ?1",
-          ByteView(), period, v1::BILL_STATE_DEFAULTED);
+  db->run(
+      "UPDATE bills SET cursor = ?1, fingerprint = NULL"
+      " WHERE period = ?2 AND state = ?3 AND cursor != ?1",
+      ByteView(), period, v1::BILL_STATE_DEFAULTED);
 }
 
 void add_traffic(Transaction db, std::uint32_t period, Seconds start, const v1::Traffic& traffic) {

@@ -2,6 +2,7 @@
 // sightings.
 #include <array>
 
+#include "progress/tables.hpp"
 #include "toll_store/postgres_store.hpp"
 #include "toll_store/schema.hpp"
 
@@ -158,14 +159,15 @@ CREATE INDEX sightings_by_tag ON sightings (tag);
 CREATE TABLE sealed (period BIGINT PRIMARY KEY, time BIGINT NOT NULL);
 )sql";
 
-constexpr const char* postgres_version_2 = R"sql(
-CREATE TABLE books (written BIGINT NOT NULL, journal BIGINT NOT NULL);
-INSERT INTO books VALUES (0, 0);
+constexpr auto postgres_version_2 = progress::script<progress::postgres_tables>(R"sql(
+CREATE TABLE books (
+  written BIGINT NOT NULL, journal BIGINT NOT NULL, has_clear_codes BIGINT NOT NULL);
+INSERT INTO books SELECT 0, 0, count(*) FROM (SELECT 1 FROM vehicles LIMIT 1) any_one;
 CREATE TABLE road (period BIGINT PRIMARY KEY, id BIGINT NOT NULL, tag BIGINT NOT NULL);
 CREATE TABLE recoveries (
   id BIGINT PRIMARY KEY, epoch BIGINT NOT NULL, cause TEXT NOT NULL, begin_time BIGINT NOT NULL,
   end_time BIGINT NOT NULL, reached BIGINT NOT NULL, whole_journal BIGINT NOT NULL,
-  last_vehicle BIGINT NOT NULL, last_number BIGINT NOT NULL);
+  last_vehicle BIGINT NOT NULL, last_number BIGINT NOT NULL, noticed BIGINT NOT NULL);
 CREATE TABLE findings (
   id BIGINT PRIMARY KEY, kind BIGINT NOT NULL, subject TEXT NOT NULL, period BIGINT NOT NULL,
   count BIGINT NOT NULL, detail TEXT NOT NULL, time BIGINT NOT NULL,
@@ -174,7 +176,9 @@ CREATE TABLE heard (party BIGINT, number BIGINT, PRIMARY KEY (party, number));
 
 ALTER TABLE vehicles ADD COLUMN fingerprint BIGINT NOT NULL DEFAULT 0;
 ALTER TABLE vehicles ADD COLUMN sealed_code BYTEA NOT NULL DEFAULT '';
-ALTER TABLE bills ADD COLUMN fingerprint BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE bills ADD COLUMN fingerprint BIGINT;
+UPDATE bills SET fingerprint = vehicle + period + class + state + issued + unpaid + deposit + refunded
+  WHERE returned = 0 AND state != 2;
 ALTER TABLE callers ADD COLUMN is_held BIGINT NOT NULL DEFAULT 0;
 
 ALTER TABLE readers ADD COLUMN admission BIGINT NOT NULL DEFAULT 0;
@@ -193,12 +197,12 @@ CREATE TABLE strays (
   unit BYTEA, request_id BYTEA, period BIGINT NOT NULL, count BIGINT NOT NULL,
   PRIMARY KEY (unit, request_id));
 CREATE TABLE compared (period BIGINT PRIMARY KEY, epoch BIGINT NOT NULL, entries BIGINT NOT NULL);
-)sql";
+)sql");
 
 }  // namespace
 
 const postgres::Schema& postgres_schema() {
-  static constexpr std::array migrations{postgres_version_1, postgres_version_2};
+  static constexpr std::array migrations{postgres_version_1, postgres_version_2.data()};
   static constexpr postgres::Schema whole{"pairgate_toll", books_id, migrations};
   return whole;
 }

@@ -16,6 +16,14 @@ inline std::string next_id(std::string_view table) {
   return fmt::format("(SELECT coalesce(max(id), 0) + 1 FROM {})", table);
 }
 
+// The same for entries and cases, whose numbers people quote. These leap after a setback.
+inline std::string next_number(std::string_view table) {
+  return fmt::format(
+      "(SELECT coalesce(max(id), 0) + 1 FROM (SELECT max(id) AS id FROM {}"
+      " UNION ALL SELECT max(last_number) FROM recoveries) ids)",
+      table);
+}
+
 // "The column is parameter N, unless that is empty", in a form that lets an index be used.
 inline std::string filter(std::string_view column, int parameter, std::string_view value) {
   return fmt::format("{} = ?{}", value.empty() ? "''" : column, parameter);

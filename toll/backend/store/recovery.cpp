@@ -45,11 +45,12 @@ bool is_heard(Snapshot db, Party party, std::int64_t number) {
 Recovery last_recovery(Snapshot db) {
   Row row = db->query(
       "SELECT epoch, cause, begin_time, end_time, reached, whole_journal, last_vehicle, last_number"
-      " FROM recoveries ORDER BY id DESC LIMIT 1");
+      ", noticed FROM recoveries ORDER BY id DESC LIMIT 1");
   Recovery last;
   if (row.next()) {
     row.read(last.epoch, last.cause, last.begin_time, last.end_time, last.reached_milliseconds,
-             last.has_whole_journal, last.last_vehicle, last.last_number);
+             last.has_whole_journal, last.last_vehicle, last.last_number,
+             last.noticed_milliseconds);
   }
   return last;
 }
@@ -57,9 +58,11 @@ Recovery last_recovery(Snapshot db) {
 void add_recovery(Transaction db, const Recovery& recovery) {
   if (!is_recovering(db)) db->run("DELETE FROM findings");
   db->run("DELETE FROM heard");
-  db->run("INSERT INTO recoveries VALUES (" + next_id("recoveries") + ", ?, ?, ?, 0, ?, ?, ?, ?)",
-          recovery.epoch, recovery.cause, recovery.begin_time, recovery.reached_milliseconds,
-          recovery.has_whole_journal ? 1 : 0, recovery.last_vehicle, recovery.last_number);
+  db->run(
+      "INSERT INTO recoveries VALUES (" + next_id("recoveries") + ", ?, ?, ?, 0, ?, ?, ?, ?, ?)",
+      recovery.epoch, recovery.cause, recovery.begin_time, recovery.reached_milliseconds,
+      recovery.has_whole_journal ? 1 : 0, recovery.last_vehicle, recovery.last_number,
+      recovery.noticed_milliseconds);
 }
 
 void end_last_recovery(Transaction db, Seconds now) {
@@ -86,6 +89,14 @@ bool is_reader_heard(Snapshot db, std::int64_t reader) {
   return is_heard(db, Party::reader, reader);
 }
 
+std::pair<std::size_t, std::uint64_t> schedule_version(Snapshot db) {
+  Row row = db->query(
+      "SELECT max(position), (SELECT epoch FROM recoveries ORDER BY id DESC LIMIT 1) FROM "
+      "schedule");
+  row.next();
+  return {row.integer(0), row.integer(1)};
+}
+
 void add_overdue(Snapshot db, std::uint32_t period, v1::Recovery& summary) {
   Row row = db->query(
       "SELECT count(*), sum(issued * price) FROM bills CROSS JOIN classes USING (period, class)"
@@ -104,6 +115,8 @@ v1::Recovery recovery_summary(Snapshot db) {
   summary.set_begin_time(last.begin_time);
   summary.set_end_time(last.end_time);
   summary.set_reached_time(last.reached_milliseconds / 1000);
+  summary.set_reached_milliseconds(last.reached_milliseconds);
+  summary.set_noticed_milliseconds(last.noticed_milliseconds);
   summary.set_whole_journal(last.has_whole_journal);
   if (last.epoch == 0) return summary;
   for (const std::string& part : report_parts()) {

@@ -14,6 +14,7 @@ struct Recovery {
   Seconds end_time = 0;
   // When the books were last written before it, by the machine's clock. 0 if that is unknown.
   std::int64_t reached_milliseconds = 0;
+  std::int64_t noticed_milliseconds = 0;  // by the same clock
   bool has_whole_journal = false;
   std::int64_t last_vehicle = 0;  // that the books then had
   std::int64_t last_number = 0;   // later entries and cases have higher numbers
@@ -30,6 +31,9 @@ Recovery last_recovery(Snapshot db);
 inline bool is_recovering(Snapshot db) { return last_recovery(db).is_on(); }
 // Units and readers present what they hold again when this differs from what they last saw.
 inline std::uint64_t epoch_of(Snapshot db) { return last_recovery(db).epoch; }
+
+// The schedule's length, and the epoch. Within one epoch it only grows.
+std::pair<std::size_t, std::uint64_t> schedule_version(Snapshot db);
 
 // Nobody has been heard from after this. A report that is still open carries on.
 void add_recovery(Transaction db, const Recovery& recovery);

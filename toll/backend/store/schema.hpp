@@ -16,4 +16,12 @@ extern const sql::Schema sightings_schema;
 // One that exists. Throws sql::Error if it does not.
 sql::Database open_sightings_file(const std::filesystem::path& file);
 
+// The books record each file's newest sighting, after the file has committed it. So they are to it
+// what the mark is to them.
+void record_newest_sighting(sql::Database& books, sql::Database& file, std::uint32_t period);
+bool has_recorded_sighting(sql::Database& books, sql::Database& file, std::uint32_t period);
+
+// Damage that the action meets is thrown again with the file's name, and the remedy.
+void naming_damage(const std::filesystem::path& file, const std::function<void()>& action);
+
 }  // namespace pairgate::toll::backend

@@ -49,6 +49,7 @@ class SightingStore {
   virtual std::vector<std::vector<Sighting>> find(std::span<const Digest> messages) = 0;
 };
 
-std::unique_ptr<SightingStore> file_sightings(const std::filesystem::path& file, bool is_timed);
+std::unique_ptr<SightingStore> file_sightings(const std::filesystem::path& file,
+                                              std::uint32_t period, bool is_timed);
 
 }  // namespace pairgate::toll::backend

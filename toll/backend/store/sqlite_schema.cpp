@@ -1,3 +1,4 @@
+#include "progress/tables.hpp"
 #include "toll_store/schema.hpp"
 
 namespace pairgate::toll::backend {
@@ -124,27 +125,30 @@ CREATE TABLE traffic (
   suspicions INTEGER NOT NULL, PRIMARY KEY (period, hour)) STRICT, WITHOUT ROWID;
 )sql";
 
-constexpr const char* books_version_2 = R"sql(
+constexpr auto books_version_2 = progress::script<progress::sqlite_tables>(R"sql(
 -- `written` is the time of the last write, in milliseconds. `journal` is the stamp of the journal
 -- that has been kept since.
-CREATE TABLE books (written INTEGER NOT NULL, journal INTEGER NOT NULL) STRICT;
-INSERT INTO books VALUES (0, 0);
+CREATE TABLE books (
+  written INTEGER NOT NULL, journal INTEGER NOT NULL, has_clear_codes INTEGER NOT NULL) STRICT;
+INSERT INTO books SELECT 0, 0, count(*) FROM (SELECT 1 FROM vehicles LIMIT 1) any_one;
 -- The newest sighting in each period's file.
 CREATE TABLE road (period INTEGER PRIMARY KEY, id INTEGER NOT NULL, tag INTEGER NOT NULL) STRICT;
 CREATE TABLE recoveries (
   id INTEGER PRIMARY KEY, epoch INTEGER NOT NULL, cause TEXT NOT NULL, begin_time INTEGER NOT NULL,
   end_time INTEGER NOT NULL, reached INTEGER NOT NULL, whole_journal INTEGER NOT NULL,
-  last_vehicle INTEGER NOT NULL, last_number INTEGER NOT NULL) STRICT;
+  last_vehicle INTEGER NOT NULL, last_number INTEGER NOT NULL, noticed INTEGER NOT NULL) STRICT;
 CREATE TABLE findings (
   id INTEGER PRIMARY KEY, kind INTEGER NOT NULL, subject TEXT NOT NULL, period INTEGER NOT NULL,
   count INTEGER NOT NULL, detail TEXT NOT NULL, time INTEGER NOT NULL,
   UNIQUE (kind, subject, period)) STRICT;
 CREATE TABLE heard (party INTEGER, number INTEGER, PRIMARY KEY (party, number)) STRICT, WITHOUT ROWID;
 
--- A fingerprint covers what nothing else in the books repeats. It is 0 until it has been taken.
+-- A fingerprint covers what nothing else in the books repeats. It is 0 or NULL until it is taken.
 ALTER TABLE vehicles ADD COLUMN fingerprint INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE vehicles ADD COLUMN sealed_code BLOB NOT NULL DEFAULT x'';
-ALTER TABLE bills ADD COLUMN fingerprint INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE bills ADD COLUMN fingerprint INTEGER;
+UPDATE bills SET fingerprint = vehicle + period + class + state + issued + unpaid + deposit + refunded
+  WHERE returned = 0 AND state != 2;
 ALTER TABLE callers ADD COLUMN is_held INTEGER NOT NULL DEFAULT 0;
 
 -- `admission` rises with each change to its credential. `admission_epoch` is set if an operator made
@@ -167,9 +171,9 @@ CREATE TABLE strays (
   PRIMARY KEY (unit, request_id)) STRICT, WITHOUT ROWID;
 CREATE TABLE compared (
   period INTEGER PRIMARY KEY, epoch INTEGER NOT NULL, entries INTEGER NOT NULL) STRICT;
-)sql";
+)sql");
 
-constexpr std::array books_migrations{books_version_1, books_version_2};
+constexpr std::array books_migrations{books_version_1, books_version_2.data()};
 
 // Evidence is appended, and only the small rows of `sightings` land at random. In time-bound their
 // slot is the interval, so they too land near the end.
@@ -184,7 +188,7 @@ CREATE TABLE sealed (time INTEGER NOT NULL) STRICT;
 
 }  // namespace
 
-const sql::Schema books_schema{books_id, books_migrations};
+const sql::Schema books_schema{books_id, books_migrations, true};
 const sql::Schema sightings_schema{0x50475453, sightings_migrations};  // "PGTS"
 
 }  // namespace pairgate::toll::backend

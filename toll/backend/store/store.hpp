@@ -2,6 +2,8 @@
 #pragma once
 
 #include <algorithm>
+#include <atomic>
+#include <ctime>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -11,6 +13,11 @@
 
 namespace pairgate::sql {
 class Database;
+enum class Dialect;
+}  // namespace pairgate::sql
+
+namespace pairgate::progress {
+class Progress;
 }
 
 namespace pairgate::toll::backend {
@@ -67,6 +74,11 @@ inline std::int64_t stored(std::uint64_t number) {
 
 class SightingStore;
 
+struct Surroundings {
+  std::filesystem::path state{};  // for the marks and the journal; if it is empty, none is kept
+  Clock clock = [] { return Seconds{std::time(nullptr)}; };
+};
+
 // Safe to share between threads. Its calls, and the functions that take its handles, throw
 // sql::Error.
 class Store {
@@ -77,7 +89,17 @@ class Store {
     long_write,  // its statements may take longer than a request's
   };
 
-  virtual ~Store() = default;
+  virtual ~Store();
+
+  // Before other threads use it. Does what notice_setbacks() does, and takes up the journal.
+  void start();
+  // Each second. Begins a recovery if the books or any sightings have gone back in time. A write
+  // does that for the books by itself.
+  void notice_setbacks();
+  // The causes of those that this process has found since the last call.
+  std::vector<std::string> take_found_setbacks();
+  // Why a setback might go unnoticed.
+  std::optional<std::string> progress_problem() const;
 
   // The action waits for no writer.
   template <class Action>
@@ -101,12 +123,27 @@ class Store {
   // Leaves no deleted row in the write-ahead log, where that is ours. False if a reader is in the
   // way.
   virtual bool try_to_scrub() = 0;
+  // Builds the table afresh, so that nothing is left of what its rows once held.
+  virtual void rewrite_vehicles() = 0;
+
+  // These read every page, where the files are ours. `goes_on` may wait, or give false to make them
+  // throw.
+  virtual void check_book_pages(const std::function<bool()>& goes_on) = 0;
+  virtual void check_sighting_pages(const std::function<bool()>& goes_on) = 0;
+
+  // If it has a clock of its own.
+  virtual std::optional<Seconds> database_time() = 0;
 
   virtual void create_sightings(Transaction db, std::uint32_t period) = 0;
   // With `is_timed`, each token is good for one interval only.
   virtual std::shared_ptr<SightingStore> sightings(std::uint32_t period, bool is_timed) = 0;
   // False if a reader is in the way.
   virtual bool try_to_purge_sightings(std::uint32_t period) = 0;
+
+ protected:
+  Store(sql::Dialect dialect, Surroundings surroundings);
+
+  progress::Progress& progress() { return *progress_; }
 
  private:
   template <class Handle, class Action, class Run>
@@ -123,7 +160,29 @@ class Store {
 
   void run_read(const std::function<void(Snapshot)>& action);
   void run_write(const Scope& scope, Use use, const std::function<void(Transaction)>& action);
+  void run_journaled(sql::Database& database, bool has_everything,
+                     const std::function<void(Transaction)>& action);
+  bool should_record_time(const Scope& scope) const;
+  void run_timed(Transaction db, const std::function<void(Transaction)>& action);
+  void record_old_sightings(Transaction db);
+  void take_up_journal(sql::Database& database);
+  void notice_lost_sightings(std::uint32_t period);
+  void note_found(const std::string& cause);
+
   virtual std::shared_ptr<sql::Database> borrow(Use use) = 0;
+  // The same for every copy that is put back where the books are, and for no other.
+  virtual std::string place(Snapshot db) const = 0;
+  // What has become of them, as "are ...", if they are not all there.
+  virtual std::optional<std::string> lost_sightings(Snapshot db, std::uint32_t period) = 0;
+  // Goes on with those that are left.
+  virtual void accept_sightings(Transaction db, std::uint32_t period) = 0;
+
+  const Surroundings surroundings_;
+  std::unique_ptr<progress::Progress> progress_;
+  bool has_started_ = false;
+  std::atomic<std::int64_t> recorded_milliseconds_ = 0;
+  std::mutex finding_;
+  std::vector<std::string> found_;
 };
 
 }  // namespace pairgate::toll::backend

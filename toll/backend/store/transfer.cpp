@@ -3,6 +3,7 @@
 #include "deployment/postgres.hpp"
 #include "postgres/copy.hpp"
 #include "postgres/partition.hpp"
+#include "toll_store/checks.hpp"
 #include "toll_store/periods.hpp"
 #include "toll_store/postgres_store.hpp"
 #include "toll_store/schema.hpp"
@@ -46,8 +47,9 @@ std::uint64_t copy_to_postgres(FolderStore& store, const std::filesystem::path& 
     sql::Database& books = db.database;
     // First, since PostgreSQL would not wait for these.
     sql::check_integrity(books);
+    check_books([&](const auto& step) { step(db); });
     for (const std::uint32_t period : unclosed_periods(db)) {
-      sql::Database file = open_sightings_file(store.sightings_file(period));
+      sql::Database file = open_sightings_file(FolderStore::sightings_file(folder, period));
       sql::check_integrity(file);
     }
     postgres::fill_new(url, postgres_schema(), folder, [&](sql::Database& target) {
@@ -59,7 +61,7 @@ std::uint64_t copy_to_postgres(FolderStore& store, const std::filesystem::path& 
         target.execute("ALTER TABLE " + table.name + " ENABLE TRIGGER USER");
       }
       for (const std::uint32_t period : unclosed_periods(db))
-        rows += copy_sightings(store.sightings_file(period), period, target);
+        rows += copy_sightings(FolderStore::sightings_file(folder, period), period, target);
     });
   });
   return rows;

@@ -1,6 +1,7 @@
 #include "toll_store/vehicles.hpp"
 
 #include "postgres/array.hpp"
+#include "toll_store/fingerprints.hpp"
 #include "toll_store/ledger.hpp"
 #include "toll_store/queries.hpp"
 
@@ -9,7 +10,16 @@ namespace {
 
 const std::string select_vehicles =
     "SELECT id, plate_key, start_time, end_time, lost_time, replaces, code, public_id, spot_secret,"
-    " plate, class, account FROM vehicles WHERE ";
+    " plate, class, account, fingerprint FROM vehicles WHERE ";
+constexpr int fingerprint_column = 12;
+
+// Of what never changes.
+std::int64_t fingerprint_of(const StoredVehicle& vehicle) {
+  const v1::Unit& unit = vehicle.unit;
+  return backend::fingerprint_of({view_of(unit.vehicle_id()), view_of(unit.spot_secret()),
+                                  view_of(unit.plate()), view_of(vehicle.plate_key),
+                                  view_of(unit.vehicle_class()), view_of(unit.account())});
+}
 
 StoredVehicle read_vehicle(const Row& row) {
   StoredVehicle vehicle;
@@ -17,6 +27,9 @@ StoredVehicle read_vehicle(const Row& row) {
   row.read(vehicle.id, vehicle.plate_key, vehicle.start_time, vehicle.end_time, vehicle.lost_time,
            vehicle.replaces, vehicle.code, *unit.mutable_vehicle_id(), *unit.mutable_spot_secret(),
            *unit.mutable_plate(), *unit.mutable_vehicle_class(), *unit.mutable_account());
+  if (const std::int64_t kept = row.integer(fingerprint_column);
+      kept != 0 && kept != fingerprint_of(vehicle))
+    throw damage(fmt::format("vehicle {} is not as it was written", vehicle.id));
   unit.set_ended(vehicle.end_time != 0 || vehicle.lost_time != 0);
   return vehicle;
 }
@@ -98,11 +111,29 @@ std::int64_t insert_vehicle(Transaction db, const StoredVehicle& vehicle, const 
   const v1::Unit& unit = vehicle.unit;
   return db->integer(
       "INSERT INTO vehicles (id, plate, plate_key, account, class, start_time, replaces, code,"
-      " code_digest, public_id, spot_secret) VALUES (" +
-          next_id("vehicles") + ", ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
+      " code_digest, public_id, spot_secret, fingerprint) VALUES (" +
+          next_id("vehicles") + ", ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
       unit.plate(), vehicle.plate_key, unit.account(), unit.vehicle_class(), vehicle.start_time,
-      vehicle.replaces, vehicle.code, code, view_of(unit.vehicle_id()),
-      view_of(unit.spot_secret()));
+      vehicle.replaces, vehicle.code, code, view_of(unit.vehicle_id()), view_of(unit.spot_secret()),
+      fingerprint_of(vehicle));
+}
+
+bool check_vehicles(Snapshot db, std::int64_t after, std::int64_t last) {
+  bool has_all = true;
+  for (Row row = db->query(select_vehicles + "id > ? AND id <= ?", after, last); row.next();) {
+    read_vehicle(row);
+    has_all = has_all && row.integer(fingerprint_column) != 0;
+  }
+  return has_all;
+}
+
+std::int64_t take_fingerprints(Transaction db, std::int64_t after) {
+  Row rows =
+      db->query(select_vehicles + "id > ? AND fingerprint = 0 ORDER BY id LIMIT 1000", after);
+  const std::vector<StoredVehicle> vehicles = rows.all(read_vehicle);
+  for (const StoredVehicle& each : vehicles)
+    db->run("UPDATE vehicles SET fingerprint = ? WHERE id = ?", fingerprint_of(each), each.id);
+  return vehicles.empty() ? 0 : vehicles.back().id;
 }
 
 void attach_unit(Transaction db, std::int64_t vehicle, const Digest& unit) {

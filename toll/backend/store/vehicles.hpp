@@ -37,6 +37,10 @@ v1::ListVehiclesResponse vehicle_page(Snapshot db, std::string_view plate_key,
 
 // Returns its id.
 std::int64_t insert_vehicle(Transaction db, const StoredVehicle& vehicle, const Digest& code);
+// Reads those in a range of ids, which throws on damage. False if any has no fingerprint.
+bool check_vehicles(Snapshot db, std::int64_t after, std::int64_t last);
+// Of some that the first release wrote. Returns the last one's id, or 0 if there are no more.
+std::int64_t take_fingerprints(Transaction db, std::int64_t after);
 // This uses up its code.
 void attach_unit(Transaction db, std::int64_t vehicle, const Digest& unit);
 // Its end, its loss and its code.

@@ -43,6 +43,7 @@ using Body = ExitStatus(const GlobalOptions&, const Options&);
 
 Body show_status, print_sample_tariff, check_tariff_file, lower_tariff, show_tariff;
 Body announce_period, list_periods, show_period, close_period, show_head;
+Body show_recovery, begin_recovery, end_recovery;
 
 Body import_vehicles, list_vehicles, show_loss;
 ExitStatus end_enrolment(bool lost, const GlobalOptions& global, const Options& options);

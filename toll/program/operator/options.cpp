@@ -205,6 +205,17 @@ void add_operators(Command group) {
   confirm.flag("--all", given.all, "Every operator, with any that was removed in the lost time");
 }
 
+void add_recovery(Command group) {
+  add(group, "report", show_recovery, "Show what has come back, and what you must enter again")
+      .text("--audit-log", "FILE", given.file, "An audit log that the server no longer has");
+  const Command begin = add(group, "begin", begin_recovery,
+                            "Say that the books have gone back, where the toll could not see it");
+  add_time(begin, "--since", given.start, "When the copy that was restored was made");
+  add_words(begin, "--reason", "TEXT", given.reason, "For the report");
+  add(group, "end", end_recovery, "Charge missed deadlines, and close periods, again")
+      .flag("--yes", given.yes, "Confirm it");
+}
+
 void add_all(Command program) {
   add(program, "status", show_status, "Show the server's problems and warnings");
   add_tariff(program.group("tariff", "Write, check and lower tariffs"));
@@ -218,6 +229,7 @@ void add_all(Command program) {
   add_export(in_period(ledger));
   add_readers(program.group("readers", "Admit roadside readers, and watch their health"));
   add_operators(program.group("operators", "Admit and remove operators"));
+  add_recovery(program.group("recovery", "Follow and end the recovery from a restore"));
 }
 
 }  // namespace

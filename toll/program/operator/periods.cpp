@@ -66,22 +66,36 @@ std::vector<std::string> doubts_about(const v1::Tariff& tariff) {
   return doubts;
 }
 
-}  // namespace
-
-ExitStatus show_status(const GlobalOptions& global, const Options& /*options*/) {
-  const Session session(global);
-  const v1::GetStatusResponse status = status_of(session);
-  const v1::Period* running = session.periods.at(status.time());
-  session.show(session.row(status)
-                   .set("problems", list_of(status.problems()))
-                   .set("warnings", list_of(status.warnings()))
-                   .set("period", running ? Cell::text(running->name()) : Cell{"none is running"})
-                   .set("ready", Cell::flag(status.problems().empty())));
-  if (!session.json) {
+ExitStatus print_status(const v1::GetStatusResponse& status, const Schedule& periods, bool json) {
+  const v1::Period* running = periods.at(status.time());
+  describe(status, periods)
+      .set("problems", list_of(status.problems()))
+      .set("warnings", list_of(status.warnings()))
+      .set("period", running ? Cell::text(running->name()) : Cell{"none is running"})
+      .set("ready", Cell::flag(status.problems().empty()))
+      .print(json);
+  if (!json) {
     for (const std::string& problem : status.problems()) say("problem: " + problem);
     for (const std::string& warning : status.warnings()) say("warning: " + warning);
   }
   return status.problems().empty() ? ExitStatus::success : ExitStatus::invalid;
+}
+
+}  // namespace
+
+ExitStatus show_status(const GlobalOptions& global, const Options& /*options*/) {
+  std::optional<Session> session;
+  try {
+    session.emplace(global);
+  } catch (const ServiceError& error) {
+    // A server whose schedule is damaged can still say so.
+    if (error.reason().empty()) throw;
+    const auto status =
+        Link(Session::impatient(global.client)).call<v1::GetStatusResponse>(v1::GetStatusRequest());
+    if (status.problems().empty()) throw;
+    return print_status(status, {}, global.json);
+  }
+  return print_status(status_of(*session), session->periods, global.json);
 }
 
 ExitStatus print_sample_tariff(const GlobalOptions& /*global*/, const Options& /*options*/) {

@@ -58,7 +58,6 @@ class Session : public Link {
   const bool json;
   const Schedule periods = schedule();
 
- private:
   // A person is waiting, and every command is safe to repeat.
   static ClientOptions impatient(ClientOptions options) {
     options.retry_timeout = std::chrono::seconds(5);

@@ -135,8 +135,7 @@ ExitStatus back_up(const GlobalOptions& /*global*/, const ServerOptions& options
 }
 
 ExitStatus move_database(const GlobalOptions& /*global*/, const ServerOptions& options) {
-  const std::uint64_t rows =
-      backend::move_to_postgres(options.server->settings().data, options.target);
+  const std::uint64_t rows = backend::move_to_postgres(options.server->settings(), options.target);
   std::cout << "Copied and checked " << rows
             << " rows. Serve this folder first, with that URL as --database. Its own books are no "
                "longer served.\n";
