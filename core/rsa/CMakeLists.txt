@@ -1,1 +1,1 @@
-pairgate_part(rsa SOURCES rsa.cpp EXPORTS ALL USES pairgate_openssl pairgate_suites)
+pairgate_part(rsa SOURCES derive.cpp rsa.cpp EXPORTS ALL USES pairgate_openssl pairgate_suites)

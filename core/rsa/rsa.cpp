@@ -131,10 +131,14 @@ Verdict verify(const VerifyItem& item) try {
   return {false, error.reason(), error.what()};
 }
 
+KeyPair pair_of(const Key& key) {
+  return {encoded<SecretBytes>(key.get(), i2d_PrivateKey), encoded<Bytes>(key.get(), i2d_PUBKEY)};
+}
+
 KeyPair generate() {
   const Key key(EVP_PKEY_Q_keygen(nullptr, nullptr, "RSA", generated_bits));
   require(key != nullptr);
-  return {encoded<SecretBytes>(key.get(), i2d_PrivateKey), encoded<Bytes>(key.get(), i2d_PUBKEY)};
+  return pair_of(key);
 }
 
 }  // namespace pairgate::rsa

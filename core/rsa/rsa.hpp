@@ -54,6 +54,7 @@ struct KeyPair {
   Bytes public_key;
 };
 
+KeyPair pair_of(const Key& key);
 KeyPair generate();
 
 }  // namespace pairgate::rsa

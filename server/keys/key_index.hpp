@@ -18,7 +18,7 @@ struct KeyIndex {
   // One key that holds or held each secret. The others have the same purpose, suite and dst.
   std::map<Bytes, std::string> holders;
   std::set<std::string> faulty;
-  // The last version in the store, for each key that has more: those that load() found to be lost.
+  // The last version in the store, for each key that has more: those that only the list has.
   std::map<std::string, std::uint32_t, std::less<>> last_saved;
   // Null if it is corrupt.
   std::shared_ptr<const token_list::KeyList> list;

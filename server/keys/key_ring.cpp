@@ -1,4 +1,4 @@
-// Loading the keys, finding them and using them. ring_changes.cpp has the rest of KeyRing.
+// Loading the keys, finding them and using them. ring_*.cpp have the rest of KeyRing.
 #include "keys/key_ring.hpp"
 
 #include <fmt/format.h>
@@ -47,7 +47,7 @@ KeyRing::Entry KeyRing::get_for(KeyPurpose wanted, std::string_view name,
 }
 
 void KeyRing::load_all() {
-  is_current_ = false;
+  is_current_ = has_saved_seeds_ = false;
   Contents contents = store_.load_keys();
   sealer_ = sealers_->open(contents.seal);
   KeyIndex loaded;

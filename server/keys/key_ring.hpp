@@ -1,8 +1,10 @@
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <span>
@@ -10,6 +12,7 @@
 #include <string_view>
 #include <vector>
 
+#include "keys/ledger.hpp"
 #include "keys/listing.hpp"
 #include "keys/token_terms.hpp"
 
@@ -81,6 +84,17 @@ class KeyRing {
   KeyPtr enable(std::string_view name, std::uint32_t version);
   KeyPtr destroy(std::string_view name, std::uint32_t version);
 
+  // Adds a token key's next version, from its seed, and returns its number.
+  std::uint32_t renew(std::string_view name, std::chrono::sys_seconds now);
+  // Each second, so that it knows since when each version has been suspended.
+  void note_standings(const Standings& standings, std::chrono::sys_seconds now);
+  // Makes again, each as it was made on time, the renewals that fell due before a key's newest
+  // version was suspended. They are suspended too. Returns how many there are.
+  std::size_t renew_missed(const Standings& standings, std::chrono::sys_seconds now);
+  // Gives a seed to each token key that needs one. After the first time, it does nothing until the
+  // next load().
+  void save_seeds();
+
   // Adds the entries of this server's signed list that a restore has lost, and returns how many.
   std::size_t take_back(const ListRecords& copy);
 
@@ -107,9 +121,14 @@ class KeyRing {
   Entry get(std::string_view name) const;
   Entry get_for(KeyPurpose wanted, std::string_view name, std::uint32_t number) const;
   template <class Action>
-  auto change(Action action);
+  auto change(Action action) {
+    const std::lock_guard lock(changing_);
+    require_current();
+    return with_stack_wiped(action);
+  }
 
   // These are for the holder of `changing_`.
+  void require_current() const;
   void load_all();
   // False if it takes a whole load, as lost versions do.
   bool load_changes();
@@ -119,6 +138,9 @@ class KeyRing {
   KeyPtr add_random_version(const StoredKey& key, std::string_view request_id,
                             const Occasion& occasion);
   KeyPtr set_state(const Entry& entry, const Numbers& numbers, KeyState state);
+  void put_back(const ListRecords& missing);
+  // Those that lack a seed, or have versions that only the list has.
+  void save_token_keys();
   void refuse_other_use(const Bytes& print, const KeySpec& spec);
 
   KeyStore& store_;
@@ -128,6 +150,8 @@ class KeyRing {
   std::mutex changing_;
   StoredKey::SealerPtr sealer_;
   bool is_current_ = false;  // the last load succeeded
+  bool has_saved_seeds_ = false;
+  std::map<std::size_t, std::chrono::sys_seconds> suspended_since_;  // by position
 
   mutable std::mutex reading_;
   KeyIndex index_;

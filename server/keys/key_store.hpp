@@ -43,6 +43,9 @@ struct KeyRecord {
   std::string dst{};
   std::int64_t version_count = 0;  // shows that a version's record is missing
   std::vector<VersionRecord> versions{};
+  // A token key's: see renewal.hpp. It has the number 0, and the public key of the version that it
+  // follows.
+  std::optional<VersionRecord> seed{};
 };
 
 // Consecutive entries of the list of token keys, and the signature on the list that they end.
@@ -77,8 +80,8 @@ class KeyStore {
     return std::nullopt;
   }
 
-  // Adds or replaces the key's own fields, and `key.versions[n - 1]` for each of these numbers.
-  // Appends `listed` to the list.
+  // Adds or replaces the key's own fields and its seed, and `key.versions[n - 1]` for each of these
+  // numbers. Appends `listed` to the list.
   virtual void put_key(const KeyRecord& key, std::span<const std::uint32_t> numbers,
                        const ListRecords& listed) = 0;
   // Appends entries that a restore had lost. Their spent sets are lost too, so they are suspended.
@@ -89,6 +92,9 @@ class KeyStore {
   virtual void reseal(const Contents& contents, const Sealer& from, const Sealer& to) = 0;
   // Removes every copy that the store still has of a `sealed` value that was replaced.
   virtual void erase_traces() = 0;
+  // Removes the secrets of this record's versions, which are destroyed, from the other databases
+  // that the server keeps: those that a restore or a move has left.
+  virtual void erase_from_copies(const KeyRecord& destroyed) = 0;
 };
 
 }  // namespace pairgate::keys

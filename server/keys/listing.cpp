@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <ctime>
+#include <optional>
 
 #include "blind/blind.hpp"
 #include "refusal/refusal.hpp"
@@ -23,8 +24,8 @@ Refusal mismatch(const std::string& cause) {
   return {Code::failed_precondition, "LIST_MISMATCH", cause};
 }
 
-void add_lost_versions(KeyIndex& index, std::span<const token_list::EntryPtr> entries,
-                       const StoredKey::SealerPtr& sealer) {
+void add_versions_of(KeyIndex& index, std::span<const token_list::EntryPtr> entries,
+                     const StoredKey::SealerPtr& sealer) {
   const TokenKey& newest = entries.back()->key;
   const std::optional<KeySpec> spec = spec_of(newest);
   const KeyIndex::Entry held = index.find(newest.key_name);
@@ -33,9 +34,13 @@ void add_lost_versions(KeyIndex& index, std::span<const token_list::EntryPtr> en
   if (held && (held->key().spec != *spec || !has_sound_spec(held->key()))) return;
 
   StoredKey key = held ? *held : StoredKey(*spec, sealer);
+  bool may_derive = held != nullptr;
   for (const token_list::EntryPtr& entry : entries) {
     while (key.key().versions.size() < entry->key.key_version) {
-      key.add_version({{}, entry->key.public_key}, {},
+      std::optional<KeyPair> pair;
+      if (may_derive && entry->key.key_version == key.version(0).number + 1) pair = key.renewal();
+      may_derive = pair && pair->public_key == entry->key.public_key;
+      key.add_version(may_derive ? *pair : KeyPair{{}, entry->key.public_key}, {},
                       entry->key.announce_time.time_since_epoch().count());
     }
   }
@@ -106,6 +111,10 @@ void check_names_are_free(const KeyIndex& index, const Listing& listing) {
   }
 }
 
+void add_listed_versions(KeyIndex& index, const StoredKey::SealerPtr& sealer) {
+  for (const auto& [name, entries] : index.list->names()) add_versions_of(index, entries, sealer);
+}
+
 void load_list(KeyIndex& index, const ListRecords& records, const StoredKey::SealerPtr& sealer) {
   // A store from before tokens gets its list key with its first token key.
   const KeyIndex::Entry signer = index.find(list_key_name);
@@ -115,7 +124,7 @@ void load_list(KeyIndex& index, const ListRecords& records, const StoredKey::Sea
   } catch (const Refusal&) {
     return;
   }
-  for (const auto& [name, entries] : index.list->names()) add_lost_versions(index, entries, sealer);
+  add_listed_versions(index, sealer);
 }
 
 }  // namespace pairgate::keys

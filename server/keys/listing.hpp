@@ -19,10 +19,13 @@ Listing list_version(const KeyIndex& index, TokenKey planned, const KeyPair& pai
 
 // `list`, with what it lacks of a copy. The copy must agree with it, and be signed.
 Listing extend(const token_list::KeyList& list, const ListRecords& copy);
-// Each appended entry must be able to become a lost version.
+// Each appended entry must be able to become a version.
 void check_names_are_free(const KeyIndex& index, const Listing& listing);
 
-// Sets the index's list, and adds a lost version for each entry that is newer than its key.
+// Adds a version for each entry of the index's list that is newer than its key. It is lost, unless
+// the key's seed gives it.
+void add_listed_versions(KeyIndex& index, const StoredKey::SealerPtr& sealer);
+// Sets the index's list, and does that.
 void load_list(KeyIndex& index, const ListRecords& records, const StoredKey::SealerPtr& sealer);
 
 }  // namespace pairgate::keys

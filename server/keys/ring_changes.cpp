@@ -24,14 +24,11 @@ KeyPair read_secret(Suite suite, ByteView secret) {
 
 }  // namespace
 
-template <class Action>
-auto KeyRing::change(Action action) {
-  const std::lock_guard lock(changing_);
+void KeyRing::require_current() const {
   if (!is_current_) {
     throw Refusal(Code::unavailable, "STORAGE_FAILED",
                   "the stored keys are not loaded, so nothing was changed: repeat it later");
   }
-  return with_stack_wiped(action);
 }
 
 KeyRing::KeyPtr KeyRing::save(StoredKey key, Numbers changed, const Listing& listing) {
@@ -181,8 +178,15 @@ KeyRing::KeyPtr KeyRing::destroy(std::string_view name, std::uint32_t version) {
                            KeyState::destroyed);
     // On a repeat too, since this may be the step that failed.
     store_.erase_traces();
+    store_.erase_from_copies(get(name)->record_of(in_state(key->versions, KeyState::destroyed)));
     return key;
   });
+}
+
+void KeyRing::put_back(const ListRecords& missing) {
+  store_.put_back(missing);
+  load_all();
+  save_token_keys();
 }
 
 std::size_t KeyRing::take_back(const ListRecords& copy) {
@@ -190,9 +194,7 @@ std::size_t KeyRing::take_back(const ListRecords& copy) {
     const Listing whole = extend(*sound(index_.list), copy);
     const ListRecords& missing = whole.appended;
     check_names_are_free(index_, whole);
-    if (missing.entries.empty()) return std::size_t{0};
-    store_.put_back(missing);
-    load_all();
+    if (!missing.entries.empty()) put_back(missing);
     return missing.entries.size();
   });
 }

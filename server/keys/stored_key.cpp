@@ -7,6 +7,7 @@
 
 #include "base/text.hpp"
 #include "bls/signing.hpp"
+#include "keys/renewal.hpp"
 #include "refusal/refusal.hpp"
 #include "rsa/rsa.hpp"
 #include "token_list/key_list.hpp"
@@ -48,6 +49,10 @@ Version version_of(const VersionRecord& record) {
   auto state = static_cast<KeyState>(record.state);
   if (state == KeyState::enabled && Sealer::secret_size(record) == 0) state = KeyState::lost;
   return {static_cast<std::uint32_t>(record.number), state, record.public_key, record.create_time};
+}
+
+std::size_t most_versions(const Bytes& public_key) {
+  return std::min(max_versions, max_public_key_bytes / std::max<std::size_t>(public_key.size(), 1));
 }
 
 }  // namespace
@@ -137,7 +142,7 @@ std::uint32_t StoredKey::add_version(const KeyPair& pair, std::string_view reque
                   "no sound version vouches for the purpose and suite of key \"" + record_.name +
                       "\": restore a backup, or create another key");
   }
-  const std::size_t most = std::min(max_versions, max_public_key_bytes / pair.public_key.size());
+  const std::size_t most = most_versions(pair.public_key);
   if (key_.versions.size() >= most) {
     throw Refusal(Code::failed_precondition, "TOO_MANY_VERSIONS",
                   fmt::format("key \"{}\" has {} versions already: create another key",
@@ -152,7 +157,60 @@ std::uint32_t StoredKey::add_version(const KeyPair& pair, std::string_view reque
   sealer_->lock(record_, version, pair.secret);
   key_.versions.push_back(version_of(version));
   record_.versions.push_back(std::move(version));
+  if (key_.spec.purpose == KeyPurpose::token)
+    set_seed(pair.seed.empty() ? random_seed() : pair.seed);
   return key_.versions.back().number;
+}
+
+bool StoredKey::has_secret(std::uint32_t number) const {
+  return version(number).state != KeyState::destroyed &&
+         Sealer::secret_size(record_.versions[number - 1]) != 0;
+}
+
+KeyRecord StoredKey::record_of(const Numbers& numbers) const {
+  KeyRecord part{record_.name, record_.purpose, record_.suite, record_.dst, record_.version_count};
+  for (const std::uint32_t number : numbers) part.versions.push_back(record_.versions[number - 1]);
+  return part;
+}
+
+bool StoredKey::is_full() const {
+  return key_.versions.size() >= most_versions(version(0).public_key);
+}
+
+bool StoredKey::open_seed(const Version& follows, Secret& seed) const {
+  return record_.seed && !follows.public_key.empty() &&
+         record_.seed->public_key == follows.public_key &&
+         sealer_->unlock(record_, *record_.seed, seed);
+}
+
+bool StoredKey::has_seed() const {
+  Secret seed;
+  return open_seed(version(0), seed);
+}
+
+std::optional<KeyPair> StoredKey::renewal() const {
+  Secret seed;
+  if (!open_seed(version(0), seed)) return std::nullopt;
+  return derive_renewal(key_.spec.suite, seed);
+}
+
+void StoredKey::set_seed(ByteView seed) {
+  record_.seed = VersionRecord{.public_key = version(0).public_key};
+  sealer_->lock(record_, *record_.seed, seed);
+}
+
+void StoredKey::adopt(const StoredKey& other, std::uint32_t number) {
+  Secret secret;
+  other.open(other.version(number), secret);
+  VersionRecord& stored = record_.versions.at(number - 1);
+  stored = other.record_.versions[number - 1];
+  sealer_->lock(record_, stored, secret);
+  key_.versions[number - 1] = version_of(stored);
+}
+
+void StoredKey::adopt_seed(const StoredKey* other) {
+  record_.seed.reset();
+  if (Secret seed; other != nullptr && other->open_seed(version(0), seed)) set_seed(seed);
 }
 
 void StoredKey::set_state(std::uint32_t number, KeyState state) {
@@ -177,6 +235,11 @@ KeyRecord StoredKey::resealed(const Sealer& sealer) const {
     Secret secret;
     open(version, secret);
     sealer.lock(result, result.versions[version.number - 1], secret);
+  }
+  if (Secret seed; result.seed && sealer_->unlock(record_, *result.seed, seed)) {
+    sealer.lock(result, *result.seed, seed);
+  } else {
+    result.seed.reset();
   }
   return result;
 }

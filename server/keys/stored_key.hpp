@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -15,6 +16,7 @@ namespace pairgate::keys {
 struct KeyPair {
   Secret secret;  // empty for a version that is lost
   Bytes public_key;
+  Secret seed{};  // of a token key's next version; if it is empty, one is drawn
 
   static KeyPair of(const bls::SecretKey& key);
   static KeyPair generate(Suite suite);
@@ -47,6 +49,23 @@ class StoredKey {
   // Throws the reason why a version that is not enabled cannot be used.
   [[noreturn]] void refuse(const Version& version) const;
 
+  // For a version that is not corrupt.
+  bool has_secret(std::uint32_t number) const;
+  // The record, with only these versions.
+  KeyRecord record_of(const Numbers& numbers) const;
+  bool is_full() const;
+
+  // Whether it has a sound seed that follows its newest version.
+  bool has_seed() const;
+  // The version that this seed gives, if so.
+  std::optional<KeyPair> renewal() const;
+  void set_seed(ByteView seed);
+
+  // These take from another database's copy of this key: a version that is not corrupt there; and
+  // its seed, if that follows the newest version here, or else no seed.
+  void adopt(const StoredKey& other, std::uint32_t number);
+  void adopt_seed(const StoredKey* other);
+
   // Returns the new version's number.
   std::uint32_t add_version(const KeyPair& pair, std::string_view request_id, std::int64_t now);
   // A destroyed version holds zeros in place of its secret, so its record is still checked.
@@ -61,6 +80,7 @@ class StoredKey {
 
  private:
   void open(const Version& version, Secret& secret) const;
+  bool open_seed(const Version& follows, Secret& seed) const;
 
   SealerPtr sealer_;
   KeyRecord record_;

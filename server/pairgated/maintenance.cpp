@@ -8,12 +8,17 @@
 #include "commands.hpp"
 #include "daemon/secret_commands.hpp"
 #include "data_folder.hpp"
+#include "deployment/postgres.hpp"
 #include "postgres/url.hpp"
+#include "refusal/refusal.hpp"
+#include "restore_report.hpp"
 #include "server_key.hpp"
 #include "service/system.hpp"
 #include "store/backup.hpp"
+#include "store/restore.hpp"
 #include "store/schema.hpp"
 #include "store/store.hpp"
+#include "telemetry/audit_log.hpp"
 
 namespace pairgate::server {
 namespace {
@@ -21,16 +26,68 @@ namespace {
 namespace fs = std::filesystem;
 using keys::WrappingKey;
 
-std::string described(const store::Tally& tally) {
-  return counted(tally.keys, "key") + " and " + counted(tally.callers, "caller");
+// A backup needs none, but can check more with it.
+std::optional<WrappingKey> key_if_at_hand(secrets::Vault& vault) {
+  try {
+    if (const auto& given = vault.given()) return given;
+    if (auto usual = vault.usual()) return usual;
+    return vault.last_given();
+  } catch (const std::invalid_argument&) {
+    return std::nullopt;
+  }
 }
 
-void advise_on_suspension(std::size_t count) {
-  if (count == 0) return;
-  std::cout << "Redemption is suspended under " << counted(count, "token key version")
-            << ", since tokens spent after the backup could be spent again. If a holder has a "
-               "newer list of token keys, give it to `pairgate token take-back` before you add "
-               "any. Then accept the risk with `pairgate token resume`.\n";
+// The file of the SQLite database, or the one that the folder would have.
+fs::path place_of(const Settings& settings) {
+  return is_shared(settings) ? store::database_file("", settings.data) : database_of(settings);
+}
+
+store::Restored merge_backup(store::Backup& backup, const Settings& settings,
+                             const WrappingKey& key, bool is_served) {
+  store::MergeTarget target{.key = key, .state = settings.state, .is_served = is_served};
+  try {
+    if (is_shared(settings))
+      return backup.restore_to_postgres(settings.database, settings.data, target);
+    target.is_successor = fs::exists(postgres::database_mark(settings.data));
+    return backup.restore_to_sqlite(target);
+  } catch (const keys::Conflict& conflict) {
+    throw std::invalid_argument(
+        std::string("nothing was restored, since the backup and the database cannot be merged: ") +
+        conflict.what() +
+        ". To serve both, restore into a new data folder or database. To give up the database's "
+        "keys and spends, stop the server and move the database away first");
+  }
+}
+
+// As a change over the network is: on disk before it is tried.
+template <class Action>
+store::Restored audited(const Invocation& invocation, const Action& action) {
+  telemetry::AuditLog log(invocation.settings.audit_file);
+  const auto record = [&](const char* outcome, const std::string& detail) {
+    const telemetry::AuditEvent event{
+        .method = "Restore",
+        .outcome = outcome,
+        .detail = fs::absolute(invocation.backup_file).string() + detail};
+    log.record({&event, 1}, telemetry::AuditLog::Durability::synced);
+  };
+  // The outcome stands, whether or not it can be recorded.
+  const auto record_end = [&](const char* outcome, const std::string& detail) {
+    try {
+      record(outcome, ": " + detail);
+    } catch (const Refusal& refusal) {
+      std::cerr << "pairgated: the outcome is not in the audit log: " << refusal.what() << '\n';
+    }
+  };
+  record("started", "");
+  try {
+    store::Restored restored = action();
+    const store::Merged& merged = restored.merged;
+    record_end("ok", merged.setback ? *merged.setback + "; " + gains_of(merged) : "it was whole");
+    return restored;
+  } catch (const std::exception& error) {
+    record_end("RESTORE_FAILED", error.what());
+    throw;
+  }
 }
 
 }  // namespace
@@ -52,48 +109,43 @@ void require_database(const Settings& settings) {
 
 void backup(const Invocation& invocation) {
   const Settings& settings = invocation.settings;
-  const std::string what_else = service::vault_of(settings).what_else_to_keep();
-  const store::Tally tally =
-      is_shared(settings) ? store::back_up_postgres(settings.database, invocation.backup_file)
-                          : store::back_up(database_of(settings), invocation.backup_file);
-  std::cout << "Backed up " << described(tally) << " to " << quoted(invocation.backup_file)
+  secrets::Vault vault = service::vault_of(settings);
+  const std::string what_else = vault.what_else_to_keep();
+  const std::optional<WrappingKey> key = key_if_at_hand(vault);
+  const store::BackedUp made =
+      is_shared(settings) ? store::back_up_postgres(settings.database, invocation.backup_file, key)
+                          : store::back_up(database_of(settings), invocation.backup_file, key);
+  std::cout << "Backed up " << described(made.tally) << " to " << quoted(invocation.backup_file)
             << ". It opens only with the wrapping key, which is not in it.\n"
             << what_else << " Keep " << quoted(settings.data / "tls")
             << " too, so that callers' profiles go on working.\n";
+  if (!made.opened_keys) {
+    std::cout << "No wrapping key at hand opens it, so its secrets were not tried. For that check, "
+                 "give this command the server's.\n";
+  }
 }
 
 void restore(const Invocation& invocation) {
   const Settings& settings = invocation.settings;
-  const fs::path database = is_shared(settings) ? fs::path() : database_of(settings);
-  store::Backup backup(invocation.backup_file);
+  service::prepare_data_folder(settings.data);
+  store::Backup backup(invocation.backup_file, place_of(settings));
   secrets::Vault vault = service::vault_of(settings);
   const WrappingKey its_key = backups_key(invocation, vault, backup.seal());
-  std::size_t corrupt = 0;
   try {
-    corrupt = backup.unlock(its_key);
+    backup.unlock(its_key);
   } catch (const std::invalid_argument& error) {
     throw std::invalid_argument("cannot restore " + quoted(invocation.backup_file) + ": " +
                                 error.what());
   }
 
-  service::prepare_data_folder(settings.data);
   // Without the lock, a server runs, and will reload.
   const std::optional<FileLock> lock = try_lock_data(settings);
   const WrappingKey key = key_after_restore(settings, vault, its_key);
-  if (!key.is_same_as(its_key)) backup.reseal(key);
-  fs::path kept;
-  if (is_shared(settings)) {
-    backup.restore_to_postgres(settings.database, settings.data);
-  } else {
-    kept = lock ? backup.restore_offline(database) : backup.restore_online(database, key);
-  }
-
-  std::cout << "Restored " << described(backup.tally()) << " from "
-            << quoted(invocation.backup_file) << ", sealed under " << key.source() << '.';
-  if (corrupt != 0) std::cout << " It holds " << counted(corrupt, "corrupt version") << '.';
-  if (!kept.empty()) std::cout << " What it replaced is kept as " << quoted(kept) << '.';
-  std::cout << " If admin.toml is newer than the backup, run reset-admin.\n";
-  advise_on_suspension(backup.tally().suspended);
+  const store::Restored restored =
+      audited(invocation, [&] { return merge_backup(backup, settings, key, !lock); });
+  std::cout << "Restored " << quoted(invocation.backup_file) << ": the database has "
+            << described(restored.merged.tally) << ", sealed under " << key.source() << ".\n"
+            << report_on(restored);
 }
 
 void suspend(const Invocation& invocation) {
@@ -101,7 +153,7 @@ void suspend(const Invocation& invocation) {
   require_database(settings);
   const std::size_t count = open_store_of(settings)->suspend();
   if (count == 0) std::cout << "No token key was open for redemption.\n";
-  advise_on_suspension(count);
+  std::cout << advice_on_suspension(count);
 }
 
 void move_database(const Invocation& invocation) {

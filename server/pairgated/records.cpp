@@ -21,6 +21,10 @@ void Records::load_keys() {
   const std::scoped_lock lock(storage_mutex_);
   keys_.load();
   log_faults();
+  try {
+    keys_.save_seeds();       // now, so that the first backup has them
+  } catch (const Refusal&) {  // NOLINT(bugprone-empty-catch): the upkeep tries again
+  }
 }
 
 void Records::log_faults() const {

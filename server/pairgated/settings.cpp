@@ -54,7 +54,7 @@ void add_commands(CLI::App& app, Invocation& invocation) {
   auto& backup = add("backup", Command::backup, "Copy the database, even while a server uses it");
   add_text(backup, "FILE", "", invocation.backup_file, "The backup to write")->required();
 
-  auto& restore = add("restore", Command::restore, "Take the database from a backup");
+  auto& restore = add("restore", Command::restore, "Merge a backup into the database");
   add_text(restore, "FILE", "", invocation.backup_file, "The backup to read")->required();
   add_wrapping(restore, "--from-key-file", "--from-passphrase-file", invocation.other_wrapping,
                "the backup's wrapping key, if that is not the current one");

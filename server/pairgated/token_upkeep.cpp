@@ -1,5 +1,6 @@
 #include "token_upkeep.hpp"
 
+#include "keys/renewal.hpp"
 #include "refusal/refusal.hpp"
 #include "telemetry/log.hpp"
 
@@ -25,8 +26,12 @@ void TokenUpkeep::run() {
       if (!list) return;
       const keys::Standings standings = resources_.ledger.standings();
       const Time time = clock_.read();
-      if (!time.has_jumped) renew_one(*list, standings, time);
+      if (!time.has_jumped) {
+        resources_.keys.note_standings(standings, time.now);
+        renew_one(*list, standings, time);
+      }
       purge_some(*list, standings, time.passed);
+      resources_.keys.save_seeds();
     });
   } catch (const std::exception& error) {
     // A failing database is reported as a problem of its own.
@@ -37,8 +42,7 @@ void TokenUpkeep::run() {
 bool TokenUpkeep::is_due(const token_list::Entry& newest, const keys::Standings& standings,
                          const Time& time) const {
   const TokenKey& key = newest.key;
-  if (!key.renew || time.passed < key.start_time + (key.end_time - key.start_time) / 2)
-    return false;
+  if (!key.renew || time.passed < keys::renewal_time(key)) return false;
   // The next window would start by this clock, and no earlier one could ever follow it.
   if (time.now + token_list::least_notice > key.end_time && !time.is_trusted()) return false;
   // After a restore, a holder may have a newer list that the server is yet to take back.
@@ -53,21 +57,26 @@ bool TokenUpkeep::is_due(const token_list::Entry& newest, const keys::Standings&
 
 void TokenUpkeep::renew_one(const token_list::KeyList& list, const keys::Standings& standings,
                             const Time& time) {
+  // In the order in which they fell due, so that it is the same if they are made again.
+  const TokenKey* first = nullptr;
   for (const auto& [name, entries] : list.names()) {
-    if (!is_due(*entries.back(), standings, time)) continue;
-    try {
-      const std::uint32_t version = resources_.keys.rotate(name, {}, {{}, time.now}).version;
-      resources_.audit.record_later(
-          {.method = "RenewTokenKey", .outcome = "ok", .key = name, .key_version = version});
-      log(Level::info, "announced a token key's next version",
-          {{"key", name}, {"version", version}});
-    } catch (const Refusal& refusal) {
-      // The database is away for a moment, or another replica may just have done this.
-      if (refusal.retry_after().count() > 0) throw;
-      next_try_[name] = steady_clock::now() + retry_delay;
-      log(Level::error, "a token key was not renewed", {{"key", name}, {"cause", refusal.what()}});
-    }
-    return;
+    const TokenKey& key = entries.back()->key;
+    if (is_due(*entries.back(), standings, time) &&
+        (first == nullptr || keys::renewal_time(key) < keys::renewal_time(*first)))
+      first = &key;
+  }
+  if (first == nullptr) return;
+  const std::string& name = first->key_name;
+  try {
+    const std::uint32_t version = resources_.keys.renew(name, time.now);
+    resources_.audit.record_later(
+        {.method = "RenewTokenKey", .outcome = "ok", .key = name, .key_version = version});
+    log(Level::info, "announced a token key's next version", {{"key", name}, {"version", version}});
+  } catch (const Refusal& refusal) {
+    // The database is away for a moment, or another replica may just have done this.
+    if (refusal.retry_after().count() > 0) throw;
+    next_try_[name] = steady_clock::now() + retry_delay;
+    log(Level::error, "a token key was not renewed", {{"key", name}, {"cause", refusal.what()}});
   }
 }
 

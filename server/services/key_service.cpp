@@ -1,3 +1,6 @@
+#include <algorithm>
+#include <string>
+
 #include "base/wipe.hpp"
 #include "pairgate/v1/keys.pb.h"
 #include "service/simple_job.hpp"
@@ -104,6 +107,27 @@ v1::ListKeysResponse page_of(const KeyRing& ring, const callers::Caller& caller,
   return page;
 }
 
+// After a setback, the next number may be that of a version which was lost. A token key is exempt:
+// its holders' lists would show that.
+void refuse_rotation_in_doubt(const Resources& resources, const std::string& name) {
+  const auto key = resources.keys.find(name);
+  if (!key || key->spec.purpose == KeyPurpose::token) return;
+  const keys::Standings standings = resources.ledger.standings();
+  const bool is_suspended = std::any_of(standings.begin(), standings.end(), [](const auto& each) {
+    return each.second == keys::Standing::suspended;
+  });
+  const bool is_held =
+      resources.certificates != nullptr && resources.callers.held_credentials() != 0;
+  if (!is_suspended && !is_held) return;
+  throw Refusal(Refusal::Code::failed_precondition, "ROTATION_HELD",
+                "the database has gone back in time, so version " +
+                    std::to_string(key->versions.size() + 1) + " of " + keys::about(name) +
+                    " may have been made already, with another key: restore any newer backup, and "
+                    "then run `pairgate " +
+                    (is_suspended ? "token resume --all --yes" : "caller confirm --all") +
+                    "`; or create a key with a new name");
+}
+
 }  // namespace
 
 JobPtr create_key(const Request& request, const Resources& resources) {
@@ -141,6 +165,7 @@ JobPtr import_key(const Request& request, const Resources& resources) {
 JobPtr rotate_key(const Request& request, const Resources& resources) {
   const auto fields = admin_request<v1::RotateKeyRequest>(request);
   const auto rotate = [&resources, fields](AuditEvent& event) {
+    refuse_rotation_in_doubt(resources, fields->name());
     const auto [key, version] = resources.keys.rotate(
         fields->name(), fields->request_id(), occasion_of(resources, fields->token_terms()));
     event.key_version = version;

@@ -49,6 +49,19 @@ v1::ListTokenUsageResponse usage_page(keys::Ledger& ledger, const token_list::Ke
   return page;
 }
 
+// Before a resumed key renews in the usual way, which would fork a list that holders may have.
+void renew_what_was_missed(const Resources& resources) {
+  const std::size_t added = resources.keys.renew_missed(
+      resources.ledger.standings(), resources.passed_if_in_doubt().value_or(resources.now()));
+  const auto list = keys::sound(resources.keys.token_keys());
+  for (const token_list::EntryPtr& entry : std::span(list->entries()).last(added)) {
+    resources.audit.record_later({.method = "RenewTokenKey",
+                                  .outcome = "ok",
+                                  .key = entry->key.key_name,
+                                  .key_version = entry->key.key_version});
+  }
+}
+
 }  // namespace
 
 std::string list_token_keys(const Request& request, const Resources& resources) {
@@ -132,6 +145,7 @@ JobPtr resume_redemption(const Request& request, const Resources& resources) {
     list_with(request, resources, event.key);
   }
   return change_job(request, resources, event, [&resources](AuditEvent& outcome) {
+    renew_what_was_missed(resources);
     const auto list = keys::sound(resources.keys.token_keys());
     outcome.items = resources.ledger.resume(outcome.key == every_key ? std::span(list->entries())
                                                                      : list->versions(outcome.key));

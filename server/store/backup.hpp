@@ -3,10 +3,10 @@
 
 #include <cstddef>
 #include <filesystem>
-#include <memory>
 #include <optional>
+#include <string>
 
-#include "keys/sealer.hpp"
+#include "keys/wrapping_key.hpp"
 #include "sql/database.hpp"
 
 namespace pairgate::store {
@@ -14,51 +14,31 @@ namespace pairgate::store {
 struct Tally {
   std::size_t keys = 0;
   std::size_t callers = 0;
-  std::size_t suspended = 0;  // versions of token keys
 };
 
-// Safe while a server runs. It needs no wrapping key: the secrets stay sealed. In the copy,
-// redemption is suspended, however it is put back.
-Tally back_up(const std::filesystem::path& database, const std::filesystem::path& backup);
+Tally tally_of(sql::Database& database);
+
+// A file that exists and has our schema, in any version. Throws sql::WrongSchema.
+sql::Database open_existing(const std::filesystem::path& file);
+
+struct BackedUp {
+  Tally tally;
+  bool opened_keys = false;  // and so has checked their secrets
+};
+
+// Safe while a server runs. It checks the database and the copy whole; if it finds damage, it makes
+// no file, and tells the server. The secrets stay sealed, so the wrapping key is only for checking
+// them. The copy is flagged, so that serving it is a setback.
+BackedUp back_up(const std::filesystem::path& database, const std::filesystem::path& backup,
+                 const std::optional<keys::WrappingKey>& key = {});
 
 // The same from PostgreSQL, into the same kind of file.
-Tally back_up_postgres(const std::string& url, const std::filesystem::path& backup);
+BackedUp back_up_postgres(const std::string& url, const std::filesystem::path& backup,
+                          const std::optional<keys::WrappingKey>& key = {});
 
 // Fills a new PostgreSQL database, and keeps the SQLite one from being served again. No server may
 // run on it. Returns how many rows were copied and checked.
 std::uint64_t move_to_postgres(const std::filesystem::path& database, const std::string& url,
                                const std::filesystem::path& data_folder);
-
-// A backup, in memory. Its file is never written.
-class Backup {
- public:
-  // Checks its integrity and its schema.
-  explicit Backup(const std::filesystem::path& file);
-
-  Tally tally();
-  std::optional<keys::Seal> seal();
-  // Returns how many versions are corrupt. Throws keys::WrongWrappingKey.
-  std::size_t unlock(const keys::WrappingKey& key);
-  // After unlock().
-  void reseal(const keys::WrappingKey& key);
-
-  // These replace a database, and return the file that keeps what it held, if it held anything.
-  // Redemption is suspended. Newer entries of that database's list of token keys are kept.
-  //
-  // While a server runs: in one transaction, and only if `key` is the server's wrapping key.
-  std::filesystem::path restore_online(const std::filesystem::path& database,
-                                       const keys::WrappingKey& key);
-  // While none does: also where the database is missing or damaged.
-  std::filesystem::path restore_offline(const std::filesystem::path& database);
-
-  // Into a PostgreSQL database that has no schema of ours yet.
-  void restore_to_postgres(const std::string& url, const std::filesystem::path& data_folder);
-
- private:
-  void keep_list_of(sql::Database& replaced);
-
-  sql::Database contents_;
-  std::shared_ptr<const keys::Sealer> sealer_;
-};
 
 }  // namespace pairgate::store

@@ -26,6 +26,7 @@ class KeyWriter {
 
   void put(const keys::KeyRecord& key) {
     key_.run(key.name, key.purpose, key.suite, bytes_of(key.dst), key.version_count);
+    if (key.seed) put(key.name, *key.seed);
   }
 
   void put(const std::string& name, const keys::VersionRecord& version) {
@@ -63,10 +64,11 @@ std::vector<keys::KeyRecord> read_keys_where(Database& database, const std::stri
                     " sealed FROM versions LEFT JOIN secrets USING (name, version)" +
                         clause + " ORDER BY name, version");
   for (version.bind(values...); version.next();) {
-    key_named(version.text(0))
-        .versions.push_back({version.integer(1), version.integer(2), version.integer(3),
-                             version.text(4), version.bytes(5), version.bytes(6),
-                             version.bytes(7)});
+    keys::KeyRecord& owner = key_named(version.text(0));
+    (version.integer(1) == 0 ? owner.seed.emplace() : owner.versions.emplace_back()) =
+        keys::VersionRecord{version.integer(1), version.integer(2), version.integer(3),
+                            version.text(4),    version.bytes(5),   version.bytes(6),
+                            version.bytes(7)};
   }
   return records;
 }

@@ -7,6 +7,7 @@
 #include "store/caller_keeper.hpp"
 #include "store/caller_tables.hpp"
 #include "store/change_log.hpp"
+#include "store/copies.hpp"
 #include "store/failures.hpp"
 #include "store/store.hpp"
 
@@ -31,7 +32,8 @@ class PostgresStore final : public SharedStore {
   PostgresStore(const std::string& url, const std::filesystem::path& data_folder,
                 const std::filesystem::path& state)
       : url_(url),
-        start_(std::in_place, url, postgres_schema(), data_folder, database_file("", data_folder)),
+        moved_file_(database_file("", data_folder)),
+        start_(std::in_place, url, postgres_schema(), data_folder, moved_file_),
         requests_(url, postgres_schema(), Purpose::requests, request_connections),
         checks_(url, postgres_schema(), Purpose::checks, check_connections),
         scrubs_(url, postgres_schema(), Purpose::requests, 1),
@@ -154,6 +156,9 @@ class PostgresStore final : public SharedStore {
   // No client can reach PostgreSQL's dead rows, its log or its standbys. See
   // docs/guides/replicas.md.
   void erase_traces() override {}
+  void erase_from_copies(const keys::KeyRecord& destroyed) override {
+    erase_from_moved(moved_file_, destroyed);
+  }
 
   void preview(keys::Charge& charge) override {
     charge.result =
@@ -321,6 +326,7 @@ class PostgresStore final : public SharedStore {
   }
 
   const std::string url_;
+  const std::filesystem::path moved_file_;  // if there is one
   std::optional<postgres::Start> start_;
   postgres::Pool requests_;
   postgres::Pool checks_;

@@ -3,6 +3,7 @@
 #include "deployment/postgres.hpp"
 #include "store/caller_keeper.hpp"
 #include "store/caller_tables.hpp"
+#include "store/copies.hpp"
 #include "store/failures.hpp"
 #include "store/schema.hpp"
 #include "store/sqlite_file.hpp"
@@ -20,7 +21,8 @@ constexpr std::chrono::seconds clearance_patience{1};
 class SqliteStore final : public Store {
  public:
   SqliteStore(const fs::path& file, const fs::path& data_folder, const fs::path& state)
-      : file_(file, state),
+      : name_(file),
+        file_(file, state),
         reported_(file_.generation()),
         keys_loaded_(reported_),
         callers_loaded_(reported_),
@@ -117,6 +119,9 @@ class SqliteStore final : public Store {
   }
 
   void erase_traces() override { file_.erase_traces(); }
+  void erase_from_copies(const keys::KeyRecord& destroyed) override {
+    erase_beside(name_, destroyed);
+  }
 
   bool take_outside_change() override {
     bool has_changed = false;
@@ -194,6 +199,7 @@ class SqliteStore final : public Store {
     return result;
   }
 
+  const fs::path name_;
   SqliteFile file_;
   // The rest is used only in file_.use().
   sql::Database& database_ = file_.database();

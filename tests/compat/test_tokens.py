@@ -56,3 +56,9 @@ class Tokens(TokenChecks, Workshop):
             self.pairgate("token", "resume", name, "--yes")
             self.assertEqual(self.redeem(name, unspent), [("accepted", False)])
             self.assertEqual(self.redeem(name, spent, status=1), [("already_spent", False)])
+
+    def test_the_backup_undoes_nothing_in_the_database_that_came_after_it(self):
+        said = self.run_program("pairgated", "restore", "backup.db", "--data", "keys").stdout
+        self.assertIn(b"nothing is suspended or held", said)
+        self.start_signer()
+        self.assert_same_views(self.pairgate)

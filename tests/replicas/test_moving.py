@@ -59,11 +59,11 @@ class KeysTest(ClusterCase):
         before = self.fill(first)
         backup = self.folder / "backup"
         self.succeed("pairgated", *self.settings("a"), "backup", backup)
-        self.refuse("in use already", "pairgated", *self.settings("a"), "restore", backup)
         first.kill()
         for url in postgres().new_database(), "":
             self.succeed("pairgated", *self.settings("a", url), "restore", backup)
             restored = self.replica("a", url)
+            self.ask(restored, "caller", "confirm", "--all")
             self.assertEqual(self.contents(restored), before)
             self.redeem(restored, self.spent, "already_spent")
             self.redeem(restored, self.unspent, "suspended")

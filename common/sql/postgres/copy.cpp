@@ -27,14 +27,6 @@ std::string names_of(const Table& table) {
   return list;
 }
 
-Value value_in(const Statement& row, int index, Type type) {
-  if (row.is_null(index)) return {};
-  if (type == Type::integer) return row.integer(index);
-  const auto bytes = row.view(index);
-  if (type == Type::bytes) return bytes;
-  return std::string_view(reinterpret_cast<const char*>(bytes.data()), bytes.size());
-}
-
 // Of a set of rows, in whatever order: the sum of their hashes.
 class Summary {
  public:
@@ -142,6 +134,14 @@ class Inserter {
 };
 
 }  // namespace
+
+Value value_in(const Statement& row, int index, Type type) {
+  if (row.is_null(index)) return {};
+  if (type == Type::integer) return row.integer(index);
+  const auto bytes = row.view(index);
+  if (type == Type::bytes) return bytes;
+  return std::string_view(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+}
 
 std::vector<Table> tables_of(Database& sqlite) {
   Statement row(sqlite,

@@ -19,6 +19,9 @@ struct Table {
   std::vector<Column> columns;
 };
 
+// Valid until the statement moves on.
+sql::Value value_in(const sql::Statement& row, int index, Type type);
+
 // All of an SQLite database's, in the order of their making, which their references follow.
 std::vector<Table> tables_of(sql::Database& sqlite);
 

@@ -26,6 +26,10 @@ std::optional<std::int64_t> bad_page(Database& database);
 // tables.
 void check_pages(Database& database);
 
+// As open_sqlite(), but it also reads a file that is cut short, and passes over what it cannot
+// parse of the schema.
+Database open_for_salvage(const std::filesystem::path& file, BadPage on_bad_page);
+
 // For pacing a scrub. The function is asked before each read from the file, and must not throw. If
 // it says false, the statement fails: the caller must not take that for damage.
 void before_each_read(Database& database, std::function<bool()> goes_on);

@@ -117,7 +117,7 @@ class SqliteCursor final : public Cursor {
 
 class SqliteDriver final : public Driver {
  public:
-  SqliteDriver(const char* name, BadPage on_bad_page) {
+  SqliteDriver(const char* name, BadPage on_bad_page, const char* first_script = "") {
     sqlite3* opened = nullptr;
     errno = 0;
     const int result =
@@ -132,6 +132,7 @@ class SqliteDriver final : public Driver {
     if (const char* file = sqlite3_db_filename(opened, "main"); file && *file != '\0') {
       keep_log_on_close(opened, fs::exists(sqlite3_filename_wal(file)));
     }
+    execute(first_script);
     execute(
         "PRAGMA trusted_schema = OFF; PRAGMA cell_size_check = ON; PRAGMA secure_delete = ON;"
         "PRAGMA temp_store = MEMORY; PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL");
@@ -177,6 +178,11 @@ sqlite3* handle_of(Database& database) {
 // An absolute path is never taken for a URI, or for ":memory:".
 Database open_sqlite(const fs::path& file, BadPage on_bad_page) {
   return Database(std::make_shared<SqliteDriver>(fs::absolute(file).c_str(), on_bad_page));
+}
+
+Database open_for_salvage(const fs::path& file, BadPage on_bad_page) {
+  return Database(std::make_shared<SqliteDriver>(fs::absolute(file).c_str(), on_bad_page,
+                                                 "PRAGMA writable_schema = ON"));
 }
 
 Database sqlite_in_memory() {

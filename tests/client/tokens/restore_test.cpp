@@ -34,8 +34,10 @@ TEST_CASE("a restore suspends redemption until the operator accepts the revived 
   town.maintain("backup", "backup");
   CHECK(town.spend(tokens[1]) == accepted);
 
-  SECTION("while the server runs") {
+  SECTION("by the command") {
+    lose_database(town);
     CHECK_HAS(town.maintain("restore", "backup"), "Redemption is suspended");
+    town.start();
   }
   SECTION("by copying the backup into place") {
     lose_database(town);
@@ -97,6 +99,26 @@ TEST_CASE("a restored server takes back its newest list, and redeems under the k
   CHECK(town.client.get_key("t").versions.at(1).state == KeyState::lost);
   town.set_time(Town::dawn + days(2));
   CHECK(town.tokens("t", 1).size() == 1);
+}
+
+TEST_CASE("a wallet carries on under a renewal that the restored backup lacks", "[sqlite]") {
+  Town town;
+  town.create("t", {.window = days(2)});
+  town.maintain("backup", "backup");
+  town.set_time(Town::dawn + days(1) + 5min);
+  REQUIRE(eventually([&] { return town.client.get_key("t").versions.size() == 2; }));
+  town.set_time(Town::dawn + days(2) + 1h);
+  const Token token = town.tokens("t", 1).at(0);
+
+  lose_database(town);
+  town.maintain("restore", "backup");
+  town.start();
+  if (GENERATE(true, false))
+    CHECK(town.client.restore_token_keys(town.wallet().token_keys().encoding) == 1);
+  CHECK(town.client.resume_redemption("t") == 2);
+  CHECK(town.client.token_keys().head == town.wallet().token_keys().head);
+  CHECK(town.spend(token) == accepted);
+  CHECK(town.tokens("t", 1).at(0).key_version == 2);
 }
 
 TEST_CASE("a restore keeps the newer token keys of the database that it replaces", "[sqlite]") {

@@ -220,10 +220,14 @@ TEST_CASE_METHOD(Deployment, "a running server is backed up, and takes up a rest
   CHECK(contains(said, "1 key and 1 caller"));
   CHECK(run({"backup", backup}) == 2);
 
-  client->disable_key("kept");
-  client->destroy_key("kept", 1);
+  const auto is_in = [&](KeyState state) {
+    return eventually([&] { return client->get_key("kept").versions[0].state == state; });
+  };
+  sql::open_sqlite(database).execute("UPDATE secrets SET sealed = x'' WHERE name = 'kept'");
+  REQUIRE(is_in(KeyState::corrupt));
   REQUIRE(run({"restore", backup}) == 0);
-  CHECK(eventually([&] { return client->get_key("kept").versions[0].state == KeyState::enabled; }));
+  CHECK(contains(said, "mended 1 key version"));
+  CHECK(is_in(KeyState::enabled));
   rotate("kept");
   check_acknowledged();
 }

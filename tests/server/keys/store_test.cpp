@@ -1,8 +1,8 @@
 #include <atomic>
 #include <future>
 
-#include "folder.hpp"
 #include "openssl/hkdf.hpp"
+#include "restoring.hpp"
 #include "store/backup.hpp"
 #include "store/schema.hpp"
 #include "support/catch.hpp"
@@ -14,7 +14,7 @@ namespace fs = std::filesystem;
 using callers::Caller;
 
 // A folder with the key "old" in a backup, and the key "new" made since.
-struct BackedUp : Folder {
+struct BackedUp : Archived {
   BackedUp() {
     ring->create({"old"}, "");
     signature = sign("old");
@@ -141,10 +141,9 @@ TEST_CASE_METHOD(Folder, "32 writers lose nothing, and each backup among them is
   const ScratchFolder backups;
   for (const char* name : {"1", "2", "3"}) {
     const std::size_t before = acknowledged;
-    store::back_up(database, backups.path() / name);
-    store::Backup backup(backups.path() / name);
-    CHECK(backup.unlock(wrapping_key()) == 0);
-    CHECK(backup.tally().keys >= before);
+    const store::BackedUp made = store::back_up(database, backups.path() / name, wrapping_key());
+    CHECK((made.opened_keys && made.tally.keys >= before));
+    CHECK_NOTHROW(store::Backup(backups.path() / name, database));
     CHECK_FALSE(store->problem());
   }
   backups_done = true;
@@ -155,25 +154,7 @@ TEST_CASE_METHOD(Folder, "32 writers lose nothing, and each backup among them is
   CHECK(sealed_secrets(database).size() == 2 * acknowledged);
 }
 
-TEST_CASE_METHOD(BackedUp, "an online restore is taken up, and keeps what it replaces") {
-  store::Backup backup(file);
-  CHECK(backup.unlock(wrapping_key()) == 0);
-  CHECK(contains(
-      complaint<std::invalid_argument>([&] { backup.restore_online(database, wrapping_key('2')); }),
-      "another wrapping key"));
-  CHECK_FALSE(refresh());
-
-  if (GENERATE(false, true)) backup.reseal(wrapping_key());  // another seal, of the same key
-  const fs::path kept = backup.restore_online(database, wrapping_key());
-  CHECK(refresh());
-  check_restored();
-  ring->rotate("old", "");
-  reopen();
-  CHECK(ring->faults().empty());
-  CHECK(store::Backup(kept).tally().keys == 2);
-}
-
-TEST_CASE_METHOD(BackedUp, "an offline restore replaces a missing or damaged database") {
+TEST_CASE_METHOD(BackedUp, "an offline restore replaces a missing or unreadable database") {
   const fs::path log = database.string() + "-wal";
   const std::string stale_log = read_file(log);
   close();
@@ -183,31 +164,12 @@ TEST_CASE_METHOD(BackedUp, "an offline restore replaces a missing or damaged dat
     std::ofstream(log) << stale_log;
     keeps = stale_log;
   }
-  SECTION("damaged") {
-    std::fstream(database).seekp(GENERATE(0, 200, 8192)) << std::string(3000, 'x');
+  SECTION("unreadable") {
+    std::fstream(database).seekp(GENERATE(0, 100)) << std::string(3000, 'x');
     keeps = read_file(database);
   }
-  const fs::path kept = store::Backup(file).restore_offline(database);
-  CHECK((read_file(kept) == keeps));
-  reopen();
+  CHECK((read_file(restore(file).kept) == keeps));
   check_restored();
-}
-
-TEST_CASE_METHOD(BackedUp, "a backup that is not sound is refused, naming the cause") {
-  const auto complaint = [&] {
-    return test::complaint<std::invalid_argument>([&] { store::Backup{file}; });
-  };
-  CHECK_THROWS_AS(store::Backup(file).unlock(wrapping_key('2')), keys::WrongWrappingKey);
-  sql::open_sqlite(file).execute("UPDATE secrets SET sealed = x'' WHERE name = 'old'");
-  CHECK(store::Backup(file).unlock(wrapping_key()) == 1);
-  sql::open_sqlite(file).execute("PRAGMA user_version = 99");
-  CHECK(contains(complaint(), "newer release"));
-  fs::resize_file(file, fs::file_size(file) / 2);
-  CHECK(contains(complaint(), "damaged"));
-  fs::resize_file(file, 0);
-  CHECK(contains(complaint(), "empty"));
-  fs::remove(file);
-  CHECK(contains(complaint(), "no such file"));
 }
 
 }  // namespace
