@@ -20,12 +20,15 @@ RUN --mount=from=package,source=/package,target=/package \
     && useradd --no-log-init --uid 10001 --gid pairgate --home-dir /var/lib/pairgate \
         --shell /usr/sbin/nologin pairgate \
     && install -d -m 700 -o pairgate -g pairgate /var/lib/pairgate /var/lib/pairgate-toll \
+        /var/lib/pairgate-state \
     && apt-get update \
     && apt-get install --yes --no-install-recommends ca-certificates /package/*.deb \
     && rm -rf /var/lib/apt/lists/*
 COPY --from=probe /go/bin/grpc-health-probe /usr/local/bin/
 
 USER 10001:10001
+# The state folder, /var/lib/pairgate-state, is not declared: a nameless volume would be lost with
+# its container, and the wrapping key with it. Without a volume there, the server makes no key.
 VOLUME /var/lib/pairgate
 EXPOSE 50051 9464
 HEALTHCHECK --interval=5s --timeout=5s --start-period=60s \

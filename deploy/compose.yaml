@@ -2,7 +2,8 @@
 x-replica: &replica
   image: pairgate:0.1.0
   command:
-    - --database=postgresql://pairgate@postgres/pairgate
+    # The network is private to these containers.
+    - --database=postgresql://pairgate@postgres/pairgate?sslmode=disable
     - --wrapping-key-file=/run/secrets/wrapping-key
   environment:
     PGPASSWORD: ${DATABASE_PASSWORD:?set it in .env}
@@ -33,17 +34,17 @@ services:
   replica-1:
     <<: *replica
     build: {context: .., dockerfile: deploy/Dockerfile}
-    volumes: ["replica-1:/var/lib/pairgate"]
+    volumes: ["replica-1:/var/lib/pairgate", "state-1:/var/lib/pairgate-state"]
     depends_on: {postgres: {condition: service_healthy}}
 
   replica-2:
     <<: *replica
-    volumes: ["replica-2:/var/lib/pairgate"]
+    volumes: ["replica-2:/var/lib/pairgate", "state-2:/var/lib/pairgate-state"]
     depends_on: {replica-1: {condition: service_healthy}}
 
   replica-3:
     <<: *replica
-    volumes: ["replica-3:/var/lib/pairgate"]
+    volumes: ["replica-3:/var/lib/pairgate", "state-3:/var/lib/pairgate-state"]
     depends_on: {replica-1: {condition: service_healthy}}
 
   haproxy:
@@ -76,3 +77,6 @@ volumes:
   replica-1:
   replica-2:
   replica-3:
+  state-1:
+  state-2:
+  state-3:

@@ -15,7 +15,8 @@ data:
     # Every name that callers dial.
     names = ["pairgate", "pairgate.default.svc", "pairgate-replicas", "pairgate-replicas.default.svc"]
 ---
-# A StatefulSet, so that each replica keeps its audit log, and admin.toml is written in pairgated-0.
+# A StatefulSet, so that each replica keeps its audit log and its state folder, and admin.toml is
+# written in pairgated-0.
 apiVersion: apps/v1
 kind: StatefulSet
 metadata:
@@ -89,6 +90,7 @@ spec:
             capabilities: {drop: [ALL]}
           volumeMounts:
             - {name: data, mountPath: /var/lib/pairgate}
+            - {name: state, mountPath: /var/lib/pairgate-state}
             - {name: settings, mountPath: /etc/pairgate, readOnly: true}
             - {name: secrets, mountPath: /run/secrets/pairgate, readOnly: true}
       volumes:
@@ -106,6 +108,12 @@ spec:
       spec:
         accessModes: [ReadWriteOnce]
         resources: {requests: {storage: 5Gi}}
+    # Apart, so that a snapshot of the data has neither the administrator's credential nor the marks
+    # by which a database that has gone back is noticed.
+    - metadata: {name: state}
+      spec:
+        accessModes: [ReadWriteOnce]
+        resources: {requests: {storage: 1Gi}}
 ---
 # One address, which spreads connections.
 apiVersion: v1

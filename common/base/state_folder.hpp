@@ -5,8 +5,9 @@
 
 namespace pairgate {
 
-// $XDG_STATE_HOME/pairgate, or ~/.local/state/pairgate. It is not made. Throws
-// std::invalid_argument if neither is known.
+// $XDG_STATE_HOME/pairgate, or ~/.local/state/pairgate; but for a service whose home is
+// /var/lib/NAME, /var/lib/NAME-state if that exists. It is not made. Throws std::invalid_argument
+// if no home is known.
 std::filesystem::path default_state_folder();
 
 // Makes the folder and its missing parents, durably and for their owner alone. Throws

@@ -28,7 +28,53 @@ groups:
         for: 15m
         labels: {severity: critical}
         annotations:
-          summary: "{{ $labels.instance }} redeems no tokens since a restore. See token resume."
+          summary: "{{ $labels.instance }} redeems no tokens since a setback. See token resume."
+
+      - alert: PairgateDatabaseDamaged
+        expr: pairgate_database_damaged > 0
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.instance }} has a damaged database, and redeems no tokens. See pairgated restore."
+
+      - alert: PairgateCredentialsHeld
+        expr: pairgate_held_credentials > 0
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.instance }} refuses credentials since a setback. Its /readyz has the command."
+
+      - alert: PairgateCorruptCaller
+        expr: pairgate_corrupt_callers > 0
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.instance }} has a caller whose record was changed or damaged. See its log."
+
+      - alert: PairgateTollRecovering
+        expr: pairgate_toll_recovering > 0
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} is recovering, and closes no period. See recovery report."
+
+      - alert: PairgateTollDamaged
+        expr: pairgate_toll_damaged > 0
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.instance }} has damaged books. Serve a copy of a backup."
+
+      - alert: PairgateTollKeysMissing
+        expr: pairgate_toll_periods_without_keys > 0
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.instance }} has a period whose keys pairgated lacks. See pairgate-toll status."
+
+      - alert: PairgateScrubOverdue
+        expr: time() - pairgate_ledger_checked_timestamp_seconds > 86400
+        for: 1h
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} has not checked its spent tokens for a day. See its log."
 
       - alert: PairgateCertificateExpiring
         expr: pairgate_certificate_expiry_timestamp_seconds - time() < 14 * 86400

@@ -21,6 +21,65 @@ tests:
           - exp_labels: {severity: critical, instance: a}
             exp_annotations: {summary: a is not ready. Its /readyz says why.}
 
+  - name: setbacks and damage
+    interval: 1m
+    input_series:
+      - {series: 'pairgate_database_damaged{instance="a"}', values: 1x20}
+      - {series: 'pairgate_database_damaged{instance="b"}', values: 1x10 0x10}
+      - {series: 'pairgate_held_credentials{instance="a"}', values: 1x20}
+      - {series: 'pairgate_held_credentials{instance="b"}', values: 1x10 0x10}
+      - {series: 'pairgate_corrupt_callers{instance="a"}', values: 1x20}
+      - {series: 'pairgate_corrupt_callers{instance="b"}', values: 1x10 0x10}
+      - {series: 'pairgate_toll_recovering{instance="a"}', values: 1x20}
+      - {series: 'pairgate_toll_recovering{instance="b"}', values: 1x10 0x10}
+      - {series: 'pairgate_toll_damaged{instance="a"}', values: 1x20}
+      - {series: 'pairgate_toll_damaged{instance="b"}', values: 1x10 0x10}
+      - {series: 'pairgate_toll_periods_without_keys{instance="a"}', values: 1x20}
+      - {series: 'pairgate_toll_periods_without_keys{instance="b"}', values: 1x10 0x10}
+    alert_rule_test:
+      - alertname: PairgateDatabaseDamaged
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: {severity: critical, instance: a}
+            exp_annotations: {summary: "a has a damaged database, and redeems no tokens. See pairgated restore."}
+      - alertname: PairgateCredentialsHeld
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: {severity: critical, instance: a}
+            exp_annotations: {summary: "a refuses credentials since a setback. Its /readyz has the command."}
+      - alertname: PairgateCorruptCaller
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: {severity: critical, instance: a}
+            exp_annotations: {summary: "a has a caller whose record was changed or damaged. See its log."}
+      - alertname: PairgateTollRecovering
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: {severity: warning, instance: a}
+            exp_annotations: {summary: "a is recovering, and closes no period. See recovery report."}
+      - alertname: PairgateTollDamaged
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: {severity: critical, instance: a}
+            exp_annotations: {summary: "a has damaged books. Serve a copy of a backup."}
+      - alertname: PairgateTollKeysMissing
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: {severity: critical, instance: a}
+            exp_annotations: {summary: "a has a period whose keys pairgated lacks. See pairgate-toll status."}
+
+  - name: a scrub that is overdue
+    interval: 1m
+    input_series:
+      - {series: 'pairgate_ledger_checked_timestamp_seconds{instance="a"}', values: 60x1560}
+      - {series: 'pairgate_ledger_checked_timestamp_seconds{instance="b"}', values: 0+60x1560}
+    alert_rule_test:
+      - alertname: PairgateScrubOverdue
+        eval_time: 26h
+        exp_alerts:
+          - exp_labels: {severity: warning, instance: a}
+            exp_annotations: {summary: a has not checked its spent tokens for a day. See its log.}
+
   - name: gauges
     interval: 1m
     input_series:
@@ -42,7 +101,7 @@ tests:
         eval_time: 20m
         exp_alerts:
           - exp_labels: {severity: critical, instance: a}
-            exp_annotations: {summary: a redeems no tokens since a restore. See token resume.}
+            exp_annotations: {summary: a redeems no tokens since a setback. See token resume.}
       - alertname: PairgateCertificateExpiring
         eval_time: 20m
         exp_alerts:

@@ -5,6 +5,7 @@ folder and to loopback. manifests.sh runs this.
 """
 
 import json
+import os
 import re
 import secrets
 import subprocess
@@ -44,6 +45,7 @@ class Manifests(unittest.TestCase):
         folder = tempfile.TemporaryDirectory()
         self.addCleanup(folder.cleanup)
         self.root, self.database = Path(folder.name), self.postgres.new_database()
+        os.environ["XDG_STATE_HOME"] = f"{self.root}/state"
 
     def moved(self, text):
         text = re.sub(r'(?<=[="])/(?=etc|run|var)', f"{self.root}/", text)
@@ -141,6 +143,29 @@ class Manifests(unittest.TestCase):
                 for value in values.split("|"):
                     known = rf"rpc {value}\(" if label == "method" else rf"\b{value}\b"
                     self.assertTrue(re.search(known, api), f"{label} is never {value}")
+
+    def test_each_replica_has_a_lasting_state_folder_apart_from_its_data(self):
+        state = "/var/lib/pairgate-state"
+        self.assertIn("--home-dir /var/lib/pairgate ", DOCKERFILE)
+        self.assertRegex(DOCKERFILE, rf"install -d [^&]*{state}")
+        self.assertNotRegex(DOCKERFILE, rf"(?m)^VOLUME.*{state}")
+        mounts = [m for each in COMPOSE["services"].values() for m in each.get("volumes", [])]
+        volumes = {mount.split(":")[0] for mount in mounts if mount.endswith(f":{state}")}
+        self.assertEqual(len(volumes & set(COMPOSE["volumes"])), 3)
+        mounts = POD["containers"][0]["volumeMounts"]
+        (name,) = (each["name"] for each in mounts if each["mountPath"] == state)
+        claims = KUBERNETES["StatefulSet"]["spec"]["volumeClaimTemplates"]
+        self.assertIn(name, [each["metadata"]["name"] for each in claims])
+
+    def test_the_steps_make_a_profile_that_needs_no_state_folder(self):
+        self.serve_compose()
+        (self.root / "var/lib/pairgate-state").mkdir()
+        (script,) = set(re.findall(r"sh -ec '(.*?)'", (DEPLOY / "README.md").read_text(), re.S))
+        argv = ["sh", "-ec", script.replace("/var/", f"{self.root}/var/")]
+        profile = self.root / "remote.toml"
+        profile.write_bytes(subprocess.check_output(argv, timeout=PATIENCE))
+        self.assertNotIn(f"{self.root}/", profile.read_text())
+        subprocess.check_output(["pairgate", "--profile", profile, "info"], timeout=PATIENCE)
 
     def test_every_alert_is_seen_to_fire(self):
         tests = yaml.safe_load((DEPLOY / "prometheus/alerts_test.yaml").read_text())["tests"]

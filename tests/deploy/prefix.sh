@@ -10,6 +10,7 @@ server=
 # A stopping server still writes to its folder.
 trap '[[ -z $server ]] || { kill "$server" && wait "$server"; } || true; rm -rf "$work"' EXIT
 cd "$work"
+export XDG_STATE_HOME=$work/state
 
 exec 3< <(exec "$prefix/bin/pairgated" --data data --listen 127.0.0.1:0 2>server.log)
 server=$!

@@ -60,12 +60,16 @@ expect 1 '*Permission denied' as_toll cat /etc/pairgate/wrapping.key
 expect 1 '*Permission denied' as_toll cat $PAIRGATE_PROFILE
 expect 1 '*Permission denied' as_server cat $PAIRGATE_TOLL_PROFILE
 [[ ! -e /var/lib/pairgate/wrapping.key ]] || fail "the wrapping key is in the data folder"
+expect 0 '*"/var/lib/pairgate-state/servers/*' cat $PAIRGATE_PROFILE
+expect 0 '/var/lib/pairgate-toll-state/servers/*' readlink /var/lib/pairgate-toll/console.password
+expect 2 '*Permission denied' as_toll ls /var/lib/pairgate-state
 
 say "Backing up, and changing the wrapping key"
 install -d -m 700 -o pairgate /var/backups/pairgate
 install -d -m 700 -o pairgate-toll /var/backups/pairgate-toll
 quietly as_toll pairgate-toll backup /var/backups/pairgate-toll/monday --data /var/lib/pairgate-toll
 maintain backup /var/backups/pairgate/monday.db
+expect 1 '' grep -rl 'PRIVATE KEY' /var/lib/pairgate /var/lib/pairgate-toll /var/backups/pairgate*
 systemctl stop pairgated
 expect 0 success systemctl show --value --property=Result pairgated
 (umask 027 && printf '%064x' 7 >/etc/pairgate/new.key) && chgrp pairgate /etc/pairgate/new.key
@@ -100,14 +104,17 @@ mv wrapping.key /etc/pairgate/
 
 say "Restoring, as on a new machine"
 mv /var/lib/pairgate /var/lib/pairgate.old
+find /var/lib/pairgate-state -mindepth 1 -delete
 install -d -m 700 -o pairgate -g pairgate /var/lib/pairgate
 cp -a /var/lib/pairgate.old/tls /var/lib/pairgate/
 maintain restore /var/backups/pairgate/monday.db --from-key-file '/etc/pairgate/wrapping.key.~1~'
 maintain reset-admin
+expect 0 '*"/var/lib/pairgate-state/servers/*' cat $PAIRGATE_PROFILE
 mv /var/lib/pairgate-toll /var/lib/pairgate-toll.old
 cp -a /var/backups/pairgate-toll/monday /var/lib/pairgate-toll
 systemctl start "${units[@]}"
 eventually pairgate info
+quietly pairgate caller confirm --all
 quietly pairgate token resume tickets --yes
 expect_nothing_lost
 touch passed

@@ -3,6 +3,7 @@
 #include "keystore/document.hpp"
 #include "keystore/path.hpp"
 #include "pairgate/keystore.hpp"
+#include "secrets/box.hpp"
 #include "support/keystore_writer.hpp"
 
 namespace pairgate::fuzz {
@@ -65,6 +66,17 @@ bool check_path(ByteView input) {
   return true;
 }
 
+const secrets::Box& fixed_box() {
+  static const secrets::Box box(secrets::WrappingKey::from_hex(std::string(64, '1'), "the fuzzer"));
+  return box;
+}
+
+bool check_box(ByteView input) {
+  const auto plain = fixed_box().open(input, "label");
+  require(!plain || text_in(*plain) == "secret", "a changed box never gives another value");
+  return plain.has_value();
+}
+
 }  // namespace
 
 Target keystores() {
@@ -76,6 +88,7 @@ Target keystores() {
            check_keystore,
            {to_bytes(test::write_keystore().dump()), to_bytes("\ufeff" + full.dump(1))}},
           {"password", check_password, {to_bytes("\x01\x73\ufb01 e\u0301\u0323\U0001f511\r\n")}},
+          {"box", check_box, {fixed_box().seal(to_bytes("secret"), "label")}},
           {"path", check_path, {to_bytes("m/12381/3600/0/0/4294967295")}}};
 }
 

@@ -111,6 +111,17 @@ class Places(MachineCase):
             self.assertIn("inside the data folder", self.refusal("--state", state))
         self.assertEqual([*self.keys.rglob("*.key")], [])
 
+    def test_a_key_that_a_setting_names_in_the_data_folder_is_warned_of(self):
+        self.keys.mkdir()
+        key = self.keys / "own.key"
+        key.touch(0o600)
+        key.write_text("1" * 64)
+        server = self.serve_keys("--wrapping-key-file", key)
+        self.logged(server, "the wrapping key is in the data folder")
+        server.kill()
+        said = self.maintain("move-secrets", "--wrapping-key-file", key, status=2)
+        self.assertIn("move that file elsewhere", said)
+
     def test_no_key_is_made_in_memory_for_data_that_would_outlast_it(self):
         memory = tempfile.TemporaryDirectory(dir="/dev/shm")
         self.addCleanup(memory.cleanup)
@@ -122,6 +133,34 @@ class Places(MachineCase):
         toll = [*self.toll_words(), "--listen", "127.0.0.1:0", *state]
         self.assertIn("mount a volume", self.run_program("pairgate-toll", *toll, status=2))
         self.serve_keys(*state, data=f"{memory.name}/data")
+
+
+class Mounts(MachineCase):
+    def serve_after(self, script, *words):
+        """With an empty /run and /var/lib, which only that process sees."""
+        alone = ["unshare", "--map-root-user", "--mount", "sh", "-ec"]
+        mounts = "mount -t tmpfs none /run; mount -t tmpfs none /var/lib"
+        if subprocess.run([*alone, mounts], capture_output=True).returncode != 0:
+            self.skipTest("this user cannot have mounts of its own")
+        before = [*alone, f'{mounts}; {script}; exec "$0" "$@"']
+        self.serve_keys(*words, before=before).kill()
+
+    def test_a_container_may_read_a_key_that_its_engine_has_opened_to_all(self):
+        key = "/run/secrets/key"
+        script = f"mkdir /run/secrets; printf %064d 1 >{key}; chmod "
+        given = "--wrapping-key-file", key
+        self.serve_after(f"{script} 644 {key}", *given)
+        self.assertRaisesRegex(
+            RuntimeError, "chmod o=", self.serve_after, f"{script} 666 {key}", *given
+        )
+
+    def test_a_service_finds_the_state_folder_beside_its_home(self):
+        key = self.folder / "own.key"
+        key.touch(0o600)
+        key.write_text("1" * 64)
+        script = "unset XDG_STATE_HOME; export HOME=/var/lib/pairgate; mkdir $HOME $HOME-state"
+        self.serve_after(script, "--wrapping-key-file", key)
+        self.assertIn('"/var/lib/pairgate-state/servers/', (self.keys / "admin.toml").read_text())
 
 
 class OldFolder(MachineCase):

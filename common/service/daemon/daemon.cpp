@@ -97,6 +97,12 @@ void Daemon::tend_secrets() const {
   } catch (const std::exception& error) {
     log(Level::warning, "cannot seal the CA's key again", {{"cause", error.what()}});
   }
+  if (const auto own = key_given_inside(vault_)) {
+    log(Level::warning,
+        "the wrapping key is in the data folder, so a copy of that folder opens all that it "
+        "seals: move the file elsewhere, and change the setting",
+        {{"file", own->string()}});
+  }
   if (const std::string exposed = secrets::exposed_in(settings_.data); !exposed.empty()) {
     log(Level::warning,
         "a copy of the data folder gives away secrets: stop the server, and run move-secrets",

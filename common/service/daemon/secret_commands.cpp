@@ -28,10 +28,17 @@ void reset_admin(const Settings& settings, secrets::Vault& vault,
   admin::reset_admin_profile(vault, certificates, callers);
 }
 
-void check_for_moving(secrets::Vault& vault) {
+std::optional<std::filesystem::path> key_given_inside(secrets::Vault& vault) {
   const auto& given = vault.given();
-  if (!given || given->file().empty() || !secrets::is_inside(given->file(), vault.data())) return;
-  throw std::invalid_argument("a setting names " + given->source() +
+  if (!given || given->file().empty() || !secrets::is_inside(given->file(), vault.data()))
+    return std::nullopt;
+  return given->file();
+}
+
+void check_for_moving(secrets::Vault& vault) {
+  const auto file = key_given_inside(vault);
+  if (!file) return;
+  throw std::invalid_argument("a setting names " + quoted(*file) +
                               ", which is inside the data folder: move that file elsewhere, change "
                               "the setting, and run this again");
 }

@@ -1,7 +1,9 @@
 // What both servers' commands do with their secrets.
 #pragma once
 
+#include <filesystem>
 #include <functional>
+#include <optional>
 #include <string>
 
 #include "callers/caller.hpp"
@@ -16,6 +18,9 @@ secrets::Vault vault_of(const Settings& settings);
 // only if a server has run with TLS in the folder. It opens the store, and a sealed CA's vault.
 void reset_admin(const Settings& settings, secrets::Vault& vault,
                  const std::function<callers::CallerStore&()>& open);
+
+// The file that a setting names as the key, if that is in the data folder.
+std::optional<std::filesystem::path> key_given_inside(secrets::Vault& vault);
 
 // Before anything is moved. Throws std::invalid_argument if a setting names a key in the folder.
 void check_for_moving(secrets::Vault& vault);

@@ -124,13 +124,15 @@ ExitStatus serve(const GlobalOptions& global, const ServerOptions& options) {
 
 ExitStatus back_up(const GlobalOptions& /*global*/, const ServerOptions& options) {
   const backend::Settings& settings = options.server->settings();
-  const std::string what_else = service::vault_of(settings).what_else_to_keep();
+  const secrets::Vault vault = service::vault_of(settings);
   backend::back_up(settings.data, options.target);
   if (const std::string exposed = secrets::exposed_in(options.target); !exposed.empty()) {
     std::cout << "This backup holds secrets in the clear, as the data folder does: " << exposed
               << ". Guard it, and run `pairgate-toll move-secrets` so that later ones hold none.\n";
   }
-  std::cout << what_else << " Without that key the books still open, but need a new CA.\n";
+  if (vault.has_record())
+    std::cout << vault.what_else_to_keep()
+              << " Without that key the books still open, but need a new CA.\n";
   return ExitStatus::success;
 }
 
