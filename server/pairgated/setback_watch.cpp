@@ -46,6 +46,10 @@ void SetbackWatch::check(service::Problems& problems) {
             "token resume --all --yes`",
         condition.cause());
   }
+  if (condition.is_replaced) {
+    problems.add("the database's file was deleted or replaced: restart the server",
+                 "until then nothing is written");
+  }
   if (condition.untracked) {
     problems.add("the database's progress cannot be kept safe: the server's log says what to do",
                  *condition.untracked);

@@ -85,7 +85,8 @@ void TokenUpkeep::purge_some(const token_list::KeyList& list, const keys::Standi
   const auto deadline = steady_clock::now() + purge_time;
   for (const auto& [position, standing] : standings) {
     const token_list::Entry& entry = *list.entries().at(position);
-    if (standing != Standing::closed && passed < entry.key.expire_time + purge_delay) continue;
+    // Not by its standing, which damage could have changed.
+    if (passed < entry.key.expire_time + purge_delay) continue;
     do {
       if (steady_clock::now() > deadline) return;
     } while (!resources_.ledger.purge(entry));

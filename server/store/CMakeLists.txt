@@ -8,5 +8,6 @@ pairgate_part(store
           copies.cpp merge.cpp merge_ledger.cpp restore.cpp salvage.cpp
   EXPORTS backup.hpp caller_tables.hpp merge.hpp merge_ledger.hpp restore.hpp salvage.hpp
           failures.hpp scan.hpp schema.hpp scrub.hpp setbacks.hpp soundness.hpp store.hpp
+          spent_sums.hpp
   USES pairgate_callers pairgate_deployment pairgate_keys pairgate_openssl pairgate_progress)
 target_link_libraries(pairgate_store PRIVATE pairgate_telemetry)

@@ -21,6 +21,10 @@ void sort_again(Database& database, const char* table, const char* condition) {
 }
 
 void agree(Database& database) {
+  // A key that was really closed has no sums.
+  database.execute(
+      "UPDATE token_keys SET standing = 1 WHERE standing NOT IN (0, 1, 2, 3)"
+      " OR position IN (SELECT key FROM spent_sums)");
   rebuild_sums(database);
   check_whole(database);
   forget_damage(database);

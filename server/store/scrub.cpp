@@ -171,9 +171,11 @@ void Scrub::add_checksums(Database& database) {
     try {
       step([&] { sql::rewrite_with_checksums(database); });
     } catch (const sql::Error& error) {
-      if (error.kind() != sql::Error::Kind::full) throw;
+      if (error.kind() == sql::Error::Kind::corrupt || error.kind() == sql::Error::Kind::busy)
+        throw;
       log(telemetry::Level::warning,
-          "the database has no checksums yet: free twice its size on its disk, and restart");
+          "the database has no checksums yet: free twice its size on its disk, and restart",
+          {{"cause", error.what()}});
     }
     subject_.after_rewrite();
     begin_pass();
@@ -220,9 +222,7 @@ void Scrub::check_keys(Database& database) {
     }
   }
   // No meter bears on whether a token was spent.
-  const bool was_granted = clearance_.is_granted;
   grant();
-  if (!was_granted) log(telemetry::Level::debug, "the spent tokens match their sums");
   for (const std::int64_t key : keys) {
     read(database, [&] {
       if (is_unclosed(database, key)) check_meters(database, key, pulse);

@@ -32,6 +32,7 @@ struct Condition {
   std::size_t suspended = 0;  // versions of token keys
   // Why a setback might go unnoticed, if it might. It is for the log.
   std::optional<std::string> untracked{};
+  bool is_replaced = false;  // an SQLite file, while it was open
 
   // The damage that is not mended, or null.
   const Setback* damage() const;

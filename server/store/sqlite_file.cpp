@@ -217,6 +217,7 @@ Condition SqliteFile::condition() {
   }
   const std::scoped_lock lock(mutex_);
   if (damage_) found.add_unrecorded_damage(*damage_);
+  found.is_replaced = watch_.is_replaced();
   found.untracked = progress_.problem();
   return found;
 }

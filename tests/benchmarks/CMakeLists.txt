@@ -6,6 +6,7 @@ target_link_libraries(bench PRIVATE pairgate_blind pairgate_load pairgate_peers 
                                     pairgate_store pairgate_vitals pairgate_wire pairgate_toll_store
                                     pairgate_reader pairgate_site pairgate_vehicle
                                     pairgate_core_support)
-target_compile_definitions(bench PRIVATE PAIRGATE_PROGRAM="$<TARGET_FILE:pairgate>")
+target_compile_definitions(bench PRIVATE PAIRGATE_PROGRAM="$<TARGET_FILE:pairgate>"
+  PAIRGATE_FIRST_SAMPLE="${PROJECT_SOURCE_DIR}/tests/compat/samples/tokens/1")
 add_dependencies(bench pairgate)
 set_target_properties(bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)

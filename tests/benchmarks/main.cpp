@@ -26,6 +26,7 @@ constexpr std::size_t default_rounds = 7;
 constexpr std::size_t default_token_rounds = 5;
 constexpr std::size_t default_seconds = 60;
 constexpr std::size_t default_keys = 100'000;
+constexpr std::size_t default_millions_spent = 10;
 constexpr std::size_t default_vehicles = 1800;
 constexpr std::size_t default_millions = 35;
 constexpr std::size_t default_postgres_vehicles = 100;
@@ -37,7 +38,7 @@ std::size_t number(std::span<const std::string> words, std::size_t usual, std::s
   if (value >= 1 && value <= most && words.size() == 1) return value;
   throw std::invalid_argument(
       "usage: bench [ROUNDS] | rows [ROUNDS] | scaling [ROUNDS] | stages | curves [ROUNDS] | "
-      "tokens [ROUNDS] | "
+      "tokens [ROUNDS] | redeem [ROUNDS] | spent [MILLIONS] | "
       "start [KEYS] | overload [SECONDS] | toll [VEHICLES] | sightings [MILLIONS] | postgres "
       "[VEHICLES], with a number from 1 to " +
       std::to_string(most));
@@ -68,12 +69,16 @@ void run_scaling(std::size_t rounds) {
   print_rates("Scaling, one key in G1", "first", "second", scaling, run(scaling, rounds));
 }
 
+void run_redemption(std::size_t rounds) {
+  const std::vector<Race> redemption = redemption_races();
+  print_redemption(redemption, run(redemption, rounds));
+}
+
 void run_tokens(std::size_t rounds) {
   print_token_setting(rounds, scratch_disk());
   const std::vector<Race> issuance = issuance_races();
   print_issuance(issuance, run(issuance, rounds));
-  const std::vector<Race> redemption = redemption_races();
-  print_redemption(redemption, run(redemption, rounds));
+  run_redemption(rounds);
   const ThesisTable table = thesis_table();
   print_thesis_table(table, run(table.races, rounds));
 }
@@ -97,6 +102,10 @@ void run_parts(std::span<const std::string> words) {
     run_curves(number(words.subspan(1), default_rounds, 100));
   } else if (part == "tokens") {
     run_tokens(number(words.subspan(1), default_token_rounds, 100));
+  } else if (part == "redeem") {
+    run_redemption(number(words.subspan(1), default_token_rounds, 100));
+  } else if (part == "spent") {
+    run_startup_with_spent(number(words.subspan(1), default_millions_spent, 100));
   } else if (part == "start") {
     run_startup(number(words.subspan(1), default_keys, 1'000'000));
   } else if (part == "overload") {
@@ -114,6 +123,7 @@ void run_parts(std::span<const std::string> words) {
     run_curves(default_rounds);
     run_tokens(default_token_rounds);
     run_startup(default_keys);
+    run_startup_with_spent(default_millions_spent);
     run_overload(std::chrono::seconds(default_seconds));
     run_toll_month(default_vehicles);
     run_toll_store(default_millions);

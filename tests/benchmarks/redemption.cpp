@@ -8,6 +8,7 @@
 #include "pairgate/client.hpp"
 #include "server_process/server_process.hpp"
 #include "server_process/test_database.hpp"
+#include "spent_tokens.hpp"
 #include "store/schema.hpp"
 #include "workload.hpp"
 
@@ -15,7 +16,6 @@ namespace pairgate::bench {
 namespace {
 
 constexpr const char* key_name = "bench";
-constexpr std::int64_t million = 1'000'000;
 // With a million spent, this many fill the store's log. So each round pays for a checkpoint, which
 // a median of single batches would hide.
 constexpr std::size_t batches_in_a_round = 16;
@@ -26,25 +26,14 @@ Spend spend_of(const VerifyItem& item) {
           SpendContext::random()};
 }
 
-// Marks `count` tokens spent under the one key: that of `message`, and random ones. They go in
-// unsorted, which leaves the pages as full as real spends would.
+// Marks `count` tokens spent under the one key: that of `message`, and random ones. The server
+// makes their sums before its first spend.
 void fill(sql::Database database, std::int64_t count, const Bytes& message) {
-  const bool is_sqlite = database.dialect() == sql::Dialect::sqlite;
-  if (is_sqlite) database.execute("PRAGMA cache_size = -131072");
-  const std::string random = database.either("randomblob(16)", "uuid_send(gen_random_uuid())");
   const auto digest = openssl::Sha256().add(message).finish();
-  database.run(("INSERT INTO spent VALUES (0, ?, " + random + ')').c_str(),
+  database.run("INSERT INTO spent VALUES (0, ?, " + random_digest(database) + ')',
                ByteView(digest).first(16));
-  database.run(("WITH RECURSIVE n(i) AS (SELECT 2 UNION ALL SELECT i + 1 FROM n WHERE i < ?)"
-                " INSERT INTO spent SELECT 0, " +
-                random + ", " + random + " FROM n")
-                   .c_str(),
-               count);
-  if (is_sqlite) {
-    sql::empty_log(database);
-  } else {
-    database.execute("VACUUM ANALYZE spent");
-  }
+  database.execute("INSERT INTO unsummed VALUES (0, 0)");
+  add_spent_tokens(database, count - 1);
 }
 
 // A server with one token key.
@@ -142,8 +131,8 @@ std::vector<Race> redemption_races() {
   const auto empty = [] { return round_on(std::make_shared<const Redeemer>(0)); };
   const auto full = [one = std::make_shared<const Redeemer>(million)] { return round_on(one); };
   const std::string kernel(kernel_name());
-  return {{"from an empty spent set", kernel, empty, {0.5, "ifma"}},
-          {"with a million already spent", kernel, full, {0.5, "ifma"}}};
+  return {{"from an empty spent set", kernel, empty, {0.6, "ifma"}},
+          {"with a million already spent", kernel, full, {0.6, "ifma"}}};
 }
 
 std::vector<Race> postgres_races() {

@@ -6,4 +6,5 @@ target_compile_options(server_test PRIVATE -O0)
 
 add_subdirectory(keys)
 add_subdirectory(ops)
+add_subdirectory(setbacks)
 add_subdirectory(store)

@@ -30,11 +30,12 @@ struct FunctionJob final : service::Job {
 };
 
 Submitted submit(WorkerPool& pool, Queue queue, std::size_t slices,
-                 std::function<void(std::size_t)> run, service::Job::Merger merger = nullptr) {
+                 std::function<void(std::size_t)> run, service::Job::Merger merger = nullptr,
+                 const std::atomic<bool>* gate = nullptr) {
   const auto promise = std::make_shared<std::promise<void>>();
   const auto task = std::make_shared<service::Task>();
   task->job = std::make_unique<FunctionJob>(std::move(run));
-  task->plan = {.queue = queue, .slices = slices, .merger = merger};
+  task->plan = {.queue = queue, .slices = slices, .merger = merger, .gate = gate};
   task->done = [promise](const service::Outcome& outcome) {
     outcome.error ? promise->set_exception(outcome.error) : promise->set_value();
   };
@@ -64,6 +65,23 @@ TEST_CASE("every slice runs once") {
   }
   for (Submitted& task : tasks) task.result.get();
   CHECK(std::count(runs.begin(), runs.end(), 1) == 2000);
+}
+
+TEST_CASE("a task at a gate holds no worker, can be cancelled, and runs once the gate opens") {
+  std::atomic<bool> is_open = false;
+  std::atomic<int> runs = 0;
+  WorkerPool pool(1);
+  const auto count = [&](auto) { ++runs; };
+  Submitted kept = submit(pool, Queue::quick, 1, count, nullptr, &is_open);
+  Submitted dropped = submit(pool, Queue::quick, 1, count, nullptr, &is_open);
+  CHECK(finishes(submit(pool, Queue::quick, 1, [](auto) {})));
+  pool.cancel(dropped.ticket);
+  CHECK(has_finished(dropped));
+  CHECK(runs == 0);
+  is_open = true;
+  kept.result.get();
+  CHECK_THROWS(dropped.result.get());
+  CHECK(runs == 1);
 }
 
 TEST_CASE("one queue fills every thread, and still leaves the other a worker") {

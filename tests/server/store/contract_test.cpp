@@ -3,6 +3,8 @@
 #include <random>
 
 #include "fixture.hpp"
+#include "store/schema.hpp"
+#include "store/spent_sums.hpp"
 #include "support/seeded.hpp"
 
 namespace pairgate::test {
@@ -161,6 +163,7 @@ TEST_CASE("servers that race accept each token once, and never pass a quota") {
   }
   CHECK(total == std::pair(15 * 200, 99));
   CHECK(pair.first.store->meters(0, {}, 9).at(0).issued == 99);
+  CHECK_NOTHROW(pair.check_whole());
 }
 
 TEST_CASE("a suspended key spends nothing, and a purged one is gone for good") {
@@ -187,6 +190,41 @@ TEST_CASE("a suspended key spends nothing, and a purged one is gone for good") {
   CHECK(pair.second.spend(lasting, 1, 2).outcome == already_spent);
   CHECK(pair.raw().integer("SELECT count(*) FROM spent") == 1);
   CHECK(pair.raw().integer("SELECT count(*) FROM issuances") == 0);
+  CHECK_NOTHROW(pair.check_whole());
+}
+
+TEST_CASE("sums that are made in steps, with spends between them, are true") {
+  Pair pair(GENERATE(false, true));
+  const auto key = pair.first.token_key("t");
+  sql::Database raw = pair.raw();
+  raw.execute(
+      std::string("WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 80000)"
+                  " INSERT INTO spent SELECT 0, ") +
+      raw.either("randomblob(16), randomblob(16)", "decode(md5(i::text), 'hex'), int4send(i)") +
+      " FROM n");
+  CHECK(failure_of([&] { pair.check_whole(); }) == sql::Error::Kind::corrupt);
+  raw.execute("INSERT INTO unsummed VALUES (0, 0)");
+  std::uint8_t steps = 0;
+  while (sql::transact(raw, sql::Access::write, [](auto& same) { return store::sum_some(same); })) {
+    ++steps;
+    CHECK(pair.first.spend(key, steps).outcome == accepted);
+    CHECK(pair.second.spend(key, 255 - steps).outcome == accepted);
+    CHECK_NOTHROW(pair.check_whole());
+  }
+  CHECK(steps > 1);
+  CHECK(raw.integer("SELECT CAST(sum(count) AS BIGINT) FROM spent_sums") == 80'000 + 2 * steps);
+}
+
+TEST_CASE("a spend does not wait for another replica's open transaction") {
+  Pair pair(true);
+  const auto key = pair.first.token_key("t");
+  sql::Database raw = pair.raw();
+  sql::Transaction open(raw, sql::Access::shared_write);
+  Mark same_bucket{key.get(), {1, 1}, {1}};
+  store::write_marks(raw, std::array{&same_bucket});
+  CHECK(pair.second.spend(key, 1).outcome == accepted);
+  open.commit();
+  CHECK_NOTHROW(pair.check_whole());
 }
 
 }  // namespace

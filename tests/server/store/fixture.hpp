@@ -4,6 +4,7 @@
 #include "refusal/refusal.hpp"
 #include "server_process/child_process.hpp"
 #include "server_process/test_database.hpp"
+#include "store/soundness.hpp"
 #include "store/store.hpp"
 #include "support/catch.hpp"
 #include "support/thrown.hpp"
@@ -56,6 +57,10 @@ struct Pair {
   explicit Pair(bool is_postgres) : database(is_postgres) {}
 
   sql::Database raw() const { return database.open(folder.path() / "pairgate.db"); }
+  void check_whole() const {
+    sql::Database connection = raw();
+    sql::transact(connection, sql::Access::read, store::check_whole);
+  }
 
   TestDatabase database;
   ScratchFolder folder;

@@ -1,0 +1,4 @@
+add_test(NAME setbacks_test COMMAND ${PAIRGATE_PYTHON} -B -m unittest discover
+  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+set_tests_properties(setbacks_test PROPERTIES TIMEOUT 900 ENVIRONMENT
+  "PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/support;PAIRGATE_PROGRAMS=${PROJECT_BINARY_DIR}/bin")
