@@ -168,11 +168,6 @@ bool has_same_record(const RollEntry* stored, const RollEntry& entry) {
 // Makes the database hold `roll`, where it now holds `before`, and adds what `other` remembers.
 void write_callers(Sealed into, const CallerSide& before, const CallerSide& other, Roll roll) {
   sql::Database& database = into.database;
-  for (const auto& [name, entry] : before.roll.entries) {
-    if (roll.entries.contains(name)) continue;
-    erase_caller(database, name);
-    database.run("DELETE FROM caller_states WHERE name = ?", name);
-  }
   Statement superseded(database, "INSERT INTO caller_history VALUES (?, ?) ON CONFLICT DO NOTHING");
   for (auto& [name, entry] : roll.entries) {
     entry.is_unsaved = true;
@@ -210,15 +205,6 @@ bool lacks_caller_changes(Sealed live, Sealed backup) {
     return entry.revision > 0 || is_later(entry.caller) ||
            std::ranges::any_of(entry.caller.credentials, is_later);
   });
-}
-
-void copy_callers(Sealed into, Sealed from) {
-  const CallerSide source(from);
-  into.database.execute("DELETE FROM caller_history; DELETE FROM revoked_credentials");
-  const CallerSide before(into);
-  Roll roll = source.roll;
-  roll.revision = std::max(roll.revision, before.roll.revision);
-  write_callers(into, before, source, std::move(roll));
 }
 
 std::vector<std::string> merge_callers(Sealed into, Sealed other) {

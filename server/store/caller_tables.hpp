@@ -26,8 +26,6 @@ bool callers_are_sound(Sealed which);
 // Whether `backup` has a change to a caller that `live` has never had.
 bool lacks_caller_changes(Sealed live, Sealed backup);
 
-// Replaces the callers of `into`, with their history and their holds.
-void copy_callers(Sealed into, Sealed from);
 // Keeps, for each caller, the record that has followed the other. Where neither has, it keeps every
 // deletion, revocation and narrowing, and returns the caller's name if one of the two records is
 // wider than the result. Every credential is then held.

@@ -6,6 +6,7 @@
 #include "raw_client.hpp"
 #include "secure_server.hpp"
 #include "support/catch.hpp"
+#include "support/eventually.hpp"
 
 namespace pairgate::test {
 namespace {
@@ -154,6 +155,34 @@ TEST_CASE_METHOD(SecureServer, "a revocation stops an open stream at its next re
   stream->Write(request);
   CHECK_FALSE(stream->Read(&response));
   CHECK(Reply{stream->Finish(), ""}.refused(grpc::UNAUTHENTICATED, "UNKNOWN_CALLER"));
+}
+
+TEST_CASE_METHOD(SecureServer,
+                 "a hold stops every call and an open stream, until it is confirmed") {
+  const ClientOptions its_options = enrol("c", {{{"*"}, {"*"}}});
+  const RawClient caller(server, wire::read_profile(its_options.profile));
+  const auto items = signed_items(Suite::g1_basic, 1);
+  const auto request = as_buffer(batch_request(items).SerializeAsString());
+  grpc::ClientContext context;
+  const auto stream = caller.stream("VerifyStream", context);
+  grpc::ByteBuffer response;
+  REQUIRE((stream->Write(request) && stream->Read(&response)));
+
+  REQUIRE(ChildProcess({server_program(), "suspend", "--data", data.path()}).wait() == 0);
+  REQUIRE(eventually([&] { return admin.get_caller("c").credentials.at(0).held; }));
+  stream->Write(request);
+  CHECK_FALSE(stream->Read(&response));
+  CHECK(Reply{stream->Finish(), ""}.refused(grpc::PERMISSION_DENIED, "CREDENTIAL_HELD"));
+  for (const std::string& method : methods_of(caller)) {
+    if (open_methods.contains(method)) continue;
+    CAPTURE(method);
+    CHECK(caller.call(method, "").refused(grpc::PERMISSION_DENIED, "CREDENTIAL_HELD"));
+  }
+  CHECK(refusal_of<ServiceError>([&] { Client(its_options).verify_batch(items); }) ==
+        "CREDENTIAL_HELD");
+
+  CHECK(admin.confirm_callers({"c"}) == 1);
+  CHECK(faults_in(Client(its_options).verify_batch(items)).empty());
 }
 
 TEST_CASE_METHOD(SecureServer, "a rate limit holds one caller, whose SDK waits it out") {

@@ -7,6 +7,7 @@
 #include "fixture.hpp"
 #include "keys/reseal.hpp"
 #include "openssl/hkdf.hpp"
+#include "postgres/copy.hpp"
 #include "store/caller_tables.hpp"
 #include "store/schema.hpp"
 
@@ -111,8 +112,16 @@ struct Site {
       action(store::Sealed{own, own_sealer}, store::Sealed{theirs, their_sealer});
     });
   }
+  // For a new one on SQLite.
   void copy(const Site& other) {
-    with(other, store::copy_callers);
+    with(other, [](store::Sealed into, store::Sealed from) {
+      for (const postgres::Table& table : postgres::tables_of(into.database)) {
+        if (table.name.starts_with("caller") || table.name.ends_with("credentials") ||
+            table.name == "grants")
+          postgres::copy_rows(from.database, table.name, into.database, table);
+      }
+      store::reseal_callers(into.database, from.sealer, into.sealer);
+    });
     reload();
   }
   Names merge(const Site& other) {

@@ -1,6 +1,10 @@
 #include "toll_store/caller_table.hpp"
 
+#include <algorithm>
+
+#include "callers/registry.hpp"
 #include "toll_store/queries.hpp"
+#include "toll_store/recovery.hpp"
 
 namespace pairgate::toll::backend {
 namespace {
@@ -92,9 +96,14 @@ std::optional<std::int64_t> release_operator(Transaction db, const std::string& 
 
 std::vector<callers::Caller> CallerTable::load_callers() {
   std::vector<callers::Caller> all = store_.read([](Snapshot db) {
-    return db->query(select_callers).all([](const Row& row) {
-      return with_grant(read_caller(row));
-    });
+    auto stored =
+        db->query(select_callers).all([](const Row& row) { return with_grant(read_caller(row)); });
+    // The journal has withdrawn the administrator's credential, and the registry has the newer one.
+    const std::string name(callers::administrator_name);
+    if (!stored.empty() && std::ranges::count(stored, name, &callers::Caller::name) == 0 &&
+        epoch_of(db) != 0)
+      stored.push_back({.name = name, .grants_in_doubt = true});
+    return stored;
   });
   const std::scoped_lock lock(mutex_);
   if (console_) all.push_back(with_grant(*console_));
