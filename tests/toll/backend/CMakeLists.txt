@@ -1,5 +1,5 @@
 pairgate_test(toll_test POSTGRES too SOURCES billing_test.cpp protocol_test.cpp road_test.cpp
-                                           store_test.cpp
+                                           receipts_test.cpp store_test.cpp
               USES pairgate_toll_api pairgate_site pairgate_sqlite pairgate_toll_rules
                    pairgate_toll_store)
 # The work is done in the servers.

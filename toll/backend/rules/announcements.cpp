@@ -117,6 +117,8 @@ Announcement with_new_keys(const Client& signer, const v1::Period& draft,
 std::optional<Announcement> lost_announcement(Context& context, const Schedule& schedule,
                                               const v1::AnnouncePeriodRequest& request) {
   const std::string list = context.store.read(schedule_key).name;
+  // Keys for that position may then be of an attempt that failed.
+  if (was_lowering(context.signer, list, schedule.size() + 1)) return std::nullopt;
   const std::vector<TokenKey> keys = context.signer.token_keys().keys;
   // Earlier attempts failed, or there would have been no later one.
   for (auto last = keys.rbegin(); last != keys.rend(); ++last) {

@@ -40,16 +40,6 @@ OwnMarks own_marks(Context& context) {
   return context.store.read([](Snapshot db) { return OwnMarks(db); });
 }
 
-// The toll may sign with its keys, but not list them.
-bool signer_has_key(const Client& signer, const std::string& name) try {
-  signer.sign(name, {}, 1);
-  return true;
-} catch (const ServiceError& error) {
-  if (error.reason() == "KEY_NOT_FOUND") return false;
-  if (error.reason() == "KEY_DISABLED" || error.reason() == "KEY_DESTROYED") return true;
-  throw;
-}
-
 // An earlier release's key says nothing of its toll, so any that is newer than the schedule counts.
 bool has_newer_unmarked_key(const Schedule& schedule, std::span<const TokenKey> keys) {
   std::set<Bytes> listed;
@@ -145,6 +135,16 @@ Refusal schedule_changed() {
           std::chrono::milliseconds(100)};
 }
 
+// The toll may sign with its keys, but not list them.
+bool was_lowering(const Client& signer, const std::string& schedule_key, std::size_t position) try {
+  signer.sign(lowering_key_name(schedule_key, position), {}, 1);
+  return true;
+} catch (const ServiceError& error) {
+  if (error.reason() == "KEY_NOT_FOUND") return false;
+  if (error.reason() == "KEY_DISABLED" || error.reason() == "KEY_DESTROYED") return true;
+  throw;
+}
+
 std::size_t schedule_size_shown_by(Context& context, std::span<const TokenKey> keys) {
   const auto schedule = context.schedule();
   const OwnMarks marks = own_marks(context);
@@ -152,9 +152,7 @@ std::size_t schedule_size_shown_by(Context& context, std::span<const TokenKey> k
   for (const TokenKey& key : keys) {
     if (const auto mark = marks.in(key)) size = std::max(size, mark->position);
   }
-  while (!marks.list().empty() &&
-         signer_has_key(context.signer, lowering_key_name(marks.list(), size + 1)))
-    ++size;
+  while (!marks.list().empty() && was_lowering(context.signer, marks.list(), size + 1)) ++size;
   return size;
 }
 
