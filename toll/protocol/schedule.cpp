@@ -115,7 +115,8 @@ bool Schedule::extend(const v1::GetScheduleResponse& page) {
 }
 
 void Schedule::take_back(const v1::RestoreScheduleRequest& held) {
-  if (held.start() > size() || held.start() + std::size_t(held.entries_size()) <= size())
+  if (held.start() > size() ||
+      held.start() + static_cast<std::size_t>(held.entries_size()) <= size())
     throw KeyListError("the entries do not continue the schedule");
   const auto first = held.entries().begin() + static_cast<std::ptrdiff_t>(size() - held.start());
   Hashes whole(*this);

@@ -26,6 +26,23 @@ std::uint64_t random_index() {
   return number_in(bytes) % (index_limit / 2);
 }
 
+// Of a request that the toll has charged: it as foreign or pending, unless the file has dealt with
+// it.
+std::optional<Request> news_in(const Request& charged, std::span<const Request> known) {
+  const auto own = std::ranges::find_if(known, [&](const Request& each) {
+    return each.first_index == charged.first_index && each.count == charged.count;
+  });
+  if (own != known.end())
+    return own->state == RequestState::pending ? std::optional(*own) : std::nullopt;
+  const auto shares_tokens = [&](const Request& each) {
+    return each.state != RequestState::pending && each.first_index < charged.end_index() &&
+           charged.first_index < each.end_index();
+  };
+  if (charged.state == RequestState::pending && std::ranges::any_of(known, shares_tokens))
+    return std::nullopt;
+  return charged;
+}
+
 }  // namespace
 
 std::vector<Request> Session::charged_requests(std::uint32_t period) const {
@@ -60,20 +77,8 @@ void Session::reconcile() {
     if (!is_in_use) continue;
     const std::vector<Request> known = file_.requests(number);
     for (const Request& charged : charged_requests(number)) {
-      const auto own = std::find_if(known.begin(), known.end(), [&](const Request& each) {
-        return each.first_index == charged.first_index && each.count == charged.count;
-      });
-      const auto shares_tokens = [&](const Request& each) {
-        return each.state != RequestState::pending && each.first_index < charged.end_index() &&
-               charged.first_index < each.end_index();
-      };
-      if (own == known.end() && charged.state == RequestState::foreign) {
-        foreign.push_back(charged);
-      } else if (own == known.end()) {
-        if (std::ranges::none_of(known, shares_tokens)) unfinished.push_back(charged);
-      } else if (own->state == RequestState::pending) {
-        unfinished.push_back(*own);
-      }
+      if (const auto news = news_in(charged, known))
+        (news->state == RequestState::foreign ? foreign : unfinished).push_back(*news);
     }
   }
 

@@ -57,7 +57,8 @@ std::vector<v1::PresentReceiptsRequest> presentations_of(File& file, const Sched
   Presentations presentations(blank);
   for (const auto& [number, tally] : file.tallies()) {
     const v1::Period* period = schedule.find(number);
-    if (!period || period->keys(0).expire_time() <= std::min(now, schedule.newest()->start_time()))
+    if (period == nullptr ||
+        period->keys(0).expire_time() <= std::min(now, schedule.newest()->start_time()))
       continue;
     const auto receipts = file.receipts(number);
     for (const auto& [slot, receipt] : receipts) presentations.add(receipt);

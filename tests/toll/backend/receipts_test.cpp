@@ -31,7 +31,8 @@ void sign_behind_the_books(Street& street, const Driver& driver, std::int64_t fi
                                      enrolment.enrolled().enrol_time(),
                                      tagged_hash("unit", {view_of(driver.key)})};
   const TokenKey key = signer.token_keys().keys.front();
-  signer.sign_blinded(key.key_name, 1, issuance_id(requester, first, {std::uint8_t(count)}),
+  signer.sign_blinded(key.key_name, 1,
+                      issuance_id(requester, first, {static_cast<std::uint8_t>(count)}),
                       std::vector(count, key.unblinding_key));
 }
 

@@ -208,7 +208,8 @@ v1::RestoreScheduleResponse restore_schedule(Context& context,
   const Bytes list_key = bytes_of(request.list_key());
   if (before->size() > 0 && list_key != before->list_key())
     throw schedule_mismatch("they are another toll's");
-  if (request.start() + std::size_t(request.entries_size()) <= before->size()) return {};
+  if (request.start() + static_cast<std::size_t>(request.entries_size()) <= before->size())
+    return {};
 
   const std::string key_name = before->size() == 0 ? name_of_list_key(context, list_key)
                                                    : context.store.read(schedule_key).name;

@@ -161,31 +161,6 @@ void commit_returns(Transaction db, const StoredVehicle& vehicle, StoredBill bil
   }
 }
 
-// Tells pairgated of a settlement, as a request for one token of a key that has no other use. So it
-// outlives a restore of the books even if the unit has no receipt, or keeps it back.
-void record_settlement(Context& context, const Schedule& schedule, const v1::ReceiptBody& body,
-                       const std::string& key_name, const Requester& requester) {
-  const Bytes id = settlement_id(requester, body.period(), counts_in(body.settled()));
-  const std::array any_point{schedule.signature()};
-  const auto fails_with = [](const auto& call) -> std::string {
-    try {
-      call();
-      return {};
-    } catch (const ServiceError& error) {
-      return error.reason();
-    }
-  };
-  const auto record = [&] { context.signer.sign_blinded(key_name, 1, id, any_point); };
-  // Any other failure leaves the receipt to do the work: the bill is settled already.
-  if (fails_with(record) != "KEY_NOT_FOUND") return;
-  fails_with([&] {
-    context.signer.create_key(
-        key_name, KeyPurpose::token, Suite::g1_basic, {},
-        {.window = std::chrono::days(400), .grace = std::chrono::hours(1), .renew = false});
-  });
-  fails_with(record);
-}
-
 }  // namespace
 
 v1::ReturnTokensResponse return_tokens(Context& context, const v1::ReturnTokensRequest& request) {
@@ -262,7 +237,7 @@ v1::SettleResponse settle(Context& context, const v1::SettleRequest& request) {
     return nothing;
   });
   if (!body) return response;
-  record_settlement(context, *schedule, *body, key_name, requester);
+  record_settlement(context.signer, *schedule, *body, key_name, requester);
   if (const auto key = context.receipts.key())
     *response.mutable_receipt() = signed_receipt(*key, requester.unit, *body);
   return response;

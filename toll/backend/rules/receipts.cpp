@@ -110,4 +110,27 @@ Requester requester_of(Snapshot db, const StoredVehicle& vehicle) {
   return {bytes_of(vehicle.unit.vehicle_id()), attachment.time, attachment.unit.value_or(Digest{})};
 }
 
+void record_settlement(const Client& signer, const Schedule& schedule, const v1::ReceiptBody& body,
+                       const std::string& key_name, const Requester& requester) {
+  const Bytes id = settlement_id(requester, body.period(), counts_in(body.settled()));
+  const std::array any_point{schedule.signature()};
+  const auto fails_with = [](const auto& call) -> std::string {
+    try {
+      call();
+      return {};
+    } catch (const ServiceError& error) {
+      return error.reason();
+    }
+  };
+  const auto record = [&] { signer.sign_blinded(key_name, 1, id, any_point); };
+  // Any other failure leaves the receipt to do the work: the bill is settled already.
+  if (fails_with(record) != "KEY_NOT_FOUND") return;
+  fails_with([&] {
+    signer.create_key(
+        key_name, KeyPurpose::token, Suite::g1_basic, {},
+        {.window = std::chrono::days(400), .grace = std::chrono::hours(1), .renew = false});
+  });
+  fails_with(record);
+}
+
 }  // namespace pairgate::toll::backend

@@ -23,4 +23,9 @@ SettledCounts counts_in(const v1::Settled& settled);
 // Of a vehicle that has a unit.
 Requester requester_of(Snapshot db, const StoredVehicle& vehicle);
 
+// Tells pairgated of a settlement, as a request for one token of a key that has no other use. So it
+// outlives a restore of the books even if the unit has no receipt, or keeps it back.
+void record_settlement(const Client& signer, const Schedule& schedule, const v1::ReceiptBody& body,
+                       const std::string& key_name, const Requester& requester);
+
 }  // namespace pairgate::toll::backend
