@@ -7,6 +7,6 @@ function(toll_script_test name)
     ENVIRONMENT "PYTHONPATH=${helpers};PAIRGATE_PROGRAMS=${PROJECT_BINARY_DIR}/bin")
 endfunction()
 
-foreach(suite site api backend vehicle reader operator console setbacks system)
+foreach(suite site api backend vehicle receipts reader operator console setbacks system)
   add_subdirectory(${suite})
 endforeach()

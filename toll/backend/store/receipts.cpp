@@ -1,5 +1,6 @@
 #include "toll_store/receipts.hpp"
 
+#include "progress/position.hpp"
 #include "toll_store/journal.hpp"
 #include "toll_store/queries.hpp"
 #include "toll_store/recovery.hpp"
@@ -17,7 +18,7 @@ std::vector<StoredVehicle> vehicles_numbered(Snapshot db, const std::vector<std:
 
 }  // namespace
 
-Bytes identity_of(Snapshot /*db*/) { return {}; }
+Bytes identity_of(Snapshot db) { return progress::position_of(db.database).id; }
 
 Attachment attachment_of(Snapshot db, const StoredVehicle& vehicle) {
   Row row = db->query(

@@ -1,0 +1,121 @@
+"""A toll and its pairgated that can be backed up and restored, under units that drive on."""
+
+import os
+import shutil
+import subprocess
+import sys
+import unittest
+from pathlib import Path
+
+sys.path.append(str(Path(__file__).resolve().parents[1] / "vehicle"))
+
+import postgres  # noqa: E402
+from garage import PRICE, RING, SETTLEMENT, GarageCase  # noqa: E402
+from toll_site import DAY, SAMPLE_TARIFF  # noqa: E402
+
+DEADLINE = SETTLEMENT + 7 * DAY
+ON_POSTGRES = "PAIRGATE_TEST_POSTGRES" in os.environ
+SCHEMAS = {"toll": "pairgate_toll", "keys": "pairgate"}
+
+sqlite_only = unittest.skipIf(ON_POSTGRES, "it needs a data folder")
+
+
+class RestoreCase(GarageCase):
+    def open_site(self):
+        self.backups = 0
+        self.state = self.folder / "state"
+        super().open_site()
+
+    def serve(self, *words):
+        return super().serve("--state", self.state, *words)
+
+    def back_up(self):
+        self.backups += 1
+        backup = self.folder / f"backup-{self.backups}"
+        backup.mkdir()
+        if ON_POSTGRES:
+            for name, schema in SCHEMAS.items():
+                argv = [postgres.program("pg_dump"), "-n", schema, "-f", backup / name]
+                subprocess.run([*argv, self.mode[-1]], check=True)
+            return backup
+        self.cli("backup", backup / "toll", "--data", self.data, via=[])
+        self.copy_folder(self.signer, "keys", backup / "keys")
+        return backup
+
+    def copy_folder(self, daemon, name, target):
+        daemon.kill()
+        shutil.copytree(self.folder / name, target)
+        daemon.start()
+
+    def put_back(self, backup, name):
+        """`pairgated restore` would keep what the live database knows, so nothing is left of it."""
+        if ON_POSTGRES:
+            drop = f"DROP SCHEMA {SCHEMAS[name]} CASCADE;"
+            postgres.sql(self.mode[-1], drop + (backup / name).read_text())
+        else:
+            shutil.rmtree(self.folder / name)
+            shutil.copytree(backup / name, self.folder / name)
+
+    def restore(self, backup, toll=True, keys=False, new_machine=False):
+        self.server.kill()
+        if keys:
+            self.signer.kill()
+            self.put_back(backup, "keys")
+            self.signer.start()
+        if toll:
+            self.put_back(backup, "toll")
+        if new_machine:
+            shutil.rmtree(self.state)
+        self.server.start()
+        if toll and new_machine and ON_POSTGRES:
+            self.cli("recovery", "begin")
+
+    def settle(self, **options):
+        """Late enough after any restore that the toll waits for no reader."""
+        self.set_time(max(SETTLEMENT, int(self.clock.read_text()) + 2 * 3600))
+        (row,) = self.vehicle("settle", **options)
+        return row
+
+    def end_recovery(self):
+        self.cli("recovery", "end", "--yes")
+
+    def findings(self, kind):
+        rows = self.rows("recovery", "report")
+        return [row for row in rows if row.get("kind") == kind]
+
+    def import_plate(self, plate, account, **columns):
+        columns = {"plate": plate, "account": account, "class": "car", **columns}
+        if "prepaid" not in columns:
+            columns.setdefault("credit_limit", self.credit_limit)
+        sheet = ",".join(columns) + "\n" + ",".join(columns.values()) + "\n"
+        (row,) = self.rows("vehicles", "import", self.file("vehicles.csv", sheet))
+        return row["code"].encode()
+
+    def enrolled(self, code, name, **options):
+        unit = self.folder / name
+        self.vehicle("enrol", "--code-file", "-", stdin=code, unit=unit, **options)
+        return unit
+
+    def spend(self, tokens, start=0, unit=None):
+        self.drive(*[(60 * (start + minute), RING) for minute in range(tokens)], unit=unit)
+
+    def withhold_receipts(self, unit=None):
+        """As a cheat would, and as a unit of the first release has none."""
+        self.sql("DELETE FROM receipts", unit)
+
+    def statement(self, account="fleet-1"):
+        return self.rows("account", "statement", account)
+
+    def balance(self, account="fleet-1"):
+        return self.statement(account)[0]["balance"]
+
+    def assert_owes(self, tokens, account="fleet-1"):
+        self.assertEqual(self.balance(account), tokens * PRICE)
+        self.assertEqual(self.rows("case", "list"), [])
+
+    def cheaper_tariff(self, price):
+        text = SAMPLE_TARIFF.read_text().replace('car = "0.04"', f'car = "{price}"')
+        return self.file("cheaper.toml", text)
+
+    def head(self):
+        return self.rows("period", "head")[0]["head"]
