@@ -106,6 +106,8 @@ class Server {
     if (shared_) shared_->finish_start();
     records_.load_keys();
     store_.scrub().start();
+    // So that a small database that is damaged is never called ready.
+    store_.scrub().await_clearance(std::chrono::milliseconds(250));
     return "";
   }
 

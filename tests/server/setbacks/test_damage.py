@@ -142,6 +142,19 @@ class OnSqlite(Ledger, Case):
         self.assert_sound()
         self.assertEqual(self.redeem(tokens), {"already_spent": 200})
 
+    def test_a_restore_ends_the_state_of_a_server_that_keeps_running(self):
+        tokens = self.spent_tokens(10)
+        self.maintain("backup", self.folder / "backup")
+        self.stop()
+        self.flip_a_token(15, 0)
+        self.start()
+        self.await_problem(*DAMAGED)
+        self.maintain("restore", self.folder / "backup")
+        self.until(lambda: self.gauge("database_damaged") == 0)
+        self.resume()
+        self.assert_sound()
+        self.assertEqual(self.redeem(tokens), {"already_spent": 10})
+
     def test_a_damaged_key_leaves_the_others_working(self):
         for name in "spoiled", "sound":
             self.cli("key", "create", name, "--purpose", "sign")
@@ -223,9 +236,9 @@ class Upgrade(Case):
         return self.redeem((SAMPLE / f"bls-{which}.token").read_text().split(), "bls")
 
     def test_it_gets_its_sums_and_checksums_however_often_it_is_killed(self):
-        for _ in range(8):
+        for attempt in range(10):
             self.start(*self.flags)
-            time.sleep(self.random.uniform(0, 0.15))
+            time.sleep(0.05 * (attempt + self.random.random()))
             self.stop(signal.SIGKILL)
         self.start(*self.flags)
         self.assertEqual(self.redeem_sample("spent"), {"already_spent": 1})
