@@ -56,8 +56,7 @@ void CallerKeeper::upgrade(sql::Database& database) {
 
 void CallerKeeper::remember_upgrade() const try {
   write_private(upgrade_note_, "", Existing::replace);
-} catch (
-    const std::exception&) {  // NOLINT(bugprone-empty-catch): a full disk must not stop a start
+} catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the next start tries again
 }
 
 std::vector<callers::Caller> CallerKeeper::load(sql::Database& database) {

@@ -162,7 +162,7 @@ class CallerMerge {
 };
 
 bool has_same_record(const RollEntry* stored, const RollEntry& entry) {
-  return stored && stored->caller.is_sound() && stored->revision == entry.revision;
+  return stored != nullptr && stored->caller.is_sound() && stored->revision == entry.revision;
 }
 
 // Makes the database hold `roll`, where it now holds `before`, and adds what `other` remembers.

@@ -132,7 +132,7 @@ Registry::CallerPtr Registry::reinstated(const Index& index) const {
   if (!own_) return nullptr;
   const auto found = index.by_name.find(administrator_name);
   const Caller* const stored = found == index.by_name.end() ? nullptr : found->second.get();
-  const bool is_untagged = stored && stored->record == Caller::Record::untagged;
+  const bool is_untagged = stored != nullptr && stored->record == Caller::Record::untagged;
   const auto is_doubted = [](const auto& entry) { return entry.second->is_in_doubt(); };
   if (stored ? !is_untagged && !stored->is_in_doubt()
              : std::ranges::none_of(index.by_name, is_doubted))

@@ -1,6 +1,8 @@
 // Callers' records: their tags, their holds, and merging two databases' for a restore.
+#include <fmt/format.h>
+
 #include <functional>
-#include <optional>
+#include <memory>
 
 #include "callers/grants.hpp"
 #include "callers/registry.hpp"
@@ -14,7 +16,6 @@
 namespace pairgate::test::of_callers {
 namespace {
 
-using callers::Caller;
 using Names = std::vector<std::string>;
 using Action = std::function<void(sql::Database&)>;
 
@@ -30,11 +31,12 @@ struct Site {
     registry.reset();
     ring.reset();
     store = Replica::open(database.url(), folder.path());
-    ring.emplace(*store, key_of(key_digit));
-    registry.emplace(*store, Names{"sign", "verify", "callers.manage"});
+    ring = std::make_unique<keys::KeyRing>(*store, key_of(key_digit));
+    registry =
+        std::make_unique<callers::Registry>(*store, Names{"sign", "verify", "callers.manage"});
     reload();
   }
-  void reload() {
+  void reload() const {
     store->take_outside_change();
     ring->load();
     registry->load();
@@ -49,16 +51,16 @@ struct Site {
   void edit(const std::string& script) const {
     write([&](sql::Database& opened) { opened.execute(script); });
   }
-  void hold() {
+  void hold() const {
     write(store::hold_credentials);
     reload();
   }
 
-  void add(const std::string& name, std::uint8_t credential, const Names& keys = {"*"}) {
+  void add(const std::string& name, std::uint8_t credential, const Names& keys = {"*"}) const {
     registry->create(name, {{{"sign"}, keys}}, 0);
     registry->add_credential(name, {.digest = {credential}});
   }
-  void narrow(const std::string& name, const Names& keys) {
+  void narrow(const std::string& name, const Names& keys) const {
     registry->update(name, std::vector<callers::Grant>{{{"sign"}, keys}}, {});
   }
   // For each credential: whom it is served as, or why not.
@@ -78,9 +80,9 @@ struct Site {
   }
 
   // As someone who keeps rows to put back later.
-  void keep(const Names& tables) {
+  void keep(const Names& tables) const {
     for (const std::string& table : tables)
-      edit("CREATE TABLE kept_" + table + " AS SELECT * FROM " + table);
+      edit(fmt::format("CREATE TABLE kept_{0} AS SELECT * FROM {0}", table));
     reload();
   }
   void put_back(const std::string& table, const std::string& where = "true") const {
@@ -90,7 +92,7 @@ struct Site {
 
   // As the first release left it.
   void remove_tags() const {
-    keys::Seal seal = store->load_seal().value();
+    keys::Seal seal = sealer().seal();
     const auto key = key_of('1');
     openssl::hkdf_sha256(seal.check, key.bytes(), seal.salt, view_of("pairgate seal check 1"));
     write([&](sql::Database& opened) {
@@ -103,7 +105,7 @@ struct Site {
 
   // Runs `action` on this one's database and the other's.
   template <class Both>
-  void with(const Site& other, const Both& action) {
+  void with(const Site& other, const Both& action) const {
     sql::Database theirs = other.raw();
     const keys::Sealer own_sealer = sealer();
     const keys::Sealer their_sealer = other.sealer();
@@ -113,7 +115,7 @@ struct Site {
     });
   }
   // For a new one on SQLite.
-  void copy(const Site& other) {
+  void copy(const Site& other) const {
     with(other, [](store::Sealed into, store::Sealed from) {
       for (const postgres::Table& table : postgres::tables_of(into.database)) {
         if (table.name.starts_with("caller") || table.name.ends_with("credentials") ||
@@ -124,13 +126,13 @@ struct Site {
     });
     reload();
   }
-  Names merge(const Site& other) {
+  Names merge(const Site& other) const {
     Names cut;
     with(other, [&](auto into, auto from) { cut = store::merge_callers(into, from); });
     reload();
     return cut;
   }
-  bool lacks(const Site& other) {
+  bool lacks(const Site& other) const {
     bool found = false;
     with(other, [&](auto own, auto theirs) { found = store::lacks_caller_changes(own, theirs); });
     return found;
@@ -139,8 +141,8 @@ struct Site {
   TestDatabase database;
   ScratchFolder folder;
   std::unique_ptr<store::Store> store;
-  std::optional<keys::KeyRing> ring;
-  std::optional<callers::Registry> registry;
+  std::unique_ptr<keys::KeyRing> ring;
+  std::unique_ptr<callers::Registry> registry;
 };
 
 struct Staffed : Site {
@@ -281,7 +283,7 @@ TEST_CASE_METHOD(Staffed, "records with no tags are trusted at the first start, 
   if (is_held) write(store::hold_credentials);
   start();
   CHECK(served({1, 2}) == (is_held ? Names{held, held} : Names{"ann", "bob"}));
-  CHECK(store->load_seal()->format == 2);
+  CHECK(sealer().seal().format == 2);
   registry->confirm_all();
 
   edit("UPDATE grants SET value = '*'; DELETE FROM caller_states; DELETE FROM caller_root");
