@@ -11,6 +11,7 @@ from cluster import wait_until
 from run import run, storm
 
 SEED = int(os.environ.get("PAIRGATE_TEST_SEED", 1))
+WRITERS_LOCK = f"SELECT pg_advisory_xact_lock({int.from_bytes(b'PGsd', 'big')}, 0)"
 
 
 def outcome_of(disturb):
@@ -134,11 +135,22 @@ class PlantedRun(unittest.TestCase):
 
                 wait_until(is_there, what)
 
+            # The servers would find any fault that left their records at odds with one another.
+            def edit(statements):
+                work.cluster.sql(
+                    f"SET search_path = pairgate; BEGIN; {WRITERS_LOCK}; {statements}; COMMIT"
+                )
+
             wait_for("the first key has issued", event="issued", key="key-1")
-            work.cluster.sql("UPDATE pairgate.meters SET issued = 0")
+            its_position = "(SELECT position FROM token_keys WHERE position('key-1' IN entry) > 0)"
+            edit(
+                f"DELETE FROM issuances WHERE key IN {its_position};"
+                f"DELETE FROM meters WHERE key IN {its_position};"
+                f"UPDATE token_keys SET issued = 0 WHERE position IN {its_position}"
+            )
             wait_for("a token is spent", outcome="accepted")
-            work.cluster.sql("DELETE FROM pairgate.spent")
-            work.cluster.sql("INSERT INTO pairgate_toll.postings VALUES (1, 'fines', 1)")
+            edit("DELETE FROM spent; DELETE FROM spent_sums")
+            work.toll("payment", "prepaid", "1.00", "--reference", "planted")
             wait_for("the first key is used up", event="key", key="key-2")
 
         found = checker.violations(*outcome_of(plant))
