@@ -9,6 +9,7 @@
 #include "cmdline/input/secret_file.hpp"
 #include "harness.hpp"
 #include "program/operator/cells.hpp"
+#include "program/reader/admission_line.hpp"
 #include "protocol/names.hpp"
 #include "protocol/tariff.hpp"
 
@@ -140,6 +141,13 @@ std::vector<Bytes> each_after(std::uint8_t first, std::initializer_list<std::str
   return seeds;
 }
 
+bool check_admission_line(ByteView input) {
+  const std::string admission = toll::admission_in_profile(saved(input));
+  toll::add_admission_to_profile(saved({}), admission);
+  require(toll::admission_in_profile(scratch_file()) == admission, "a receipt survives a profile");
+  return !admission.empty();
+}
+
 }  // namespace
 
 Target input_files() {
@@ -160,6 +168,7 @@ Target input_files() {
           {"secret_file",
            check_secret_file,
            {to_bytes("\"0x01 aB\"\r\n"), {0xfe, 0xff, 0, 'a', 0, 'b'}}},
+          {"admission_line", check_admission_line, {to_bytes("version = 1\n# admission: 0a01\n")}},
           {"cell", check_cell,
            each_after(2, {"-1.234,50 \u20ac", "(12,-)", "31/01/2030 0:00",
                           "2030-01-31T12:00:00.5+01:00", "b-ab 12\u00e9", "90m"})}};

@@ -85,7 +85,13 @@ std::string PlateKeys::adopt(const std::filesystem::path& file) {
 
 void PlateKeys::destroy(const std::string& name) {
   secrets_.erase(name);
-  shred_key(folder_ / std::filesystem::path(name).filename());
+  try {
+    shred_key(folder_ / std::filesystem::path(name).filename());
+  } catch (const std::filesystem::filesystem_error& error) {
+    // The next sweep tries again, and the reader must not stop for it.
+    if (std::exchange(can_write_, false) && note_)
+      note_(std::string("a key of plates cannot be erased: ") + error.what());
+  }
 }
 
 void PlateKeys::sweep(Seconds time) {

@@ -2,12 +2,14 @@
 
 #include <fmt/format.h>
 
-#include "base/packing.hpp"
+#include <utility>
+
 #include "base/state_folder.hpp"
-#include "openssl/random.hpp"
 #include "reader/kept.hpp"
+#include "reader/plates.hpp"
 #include "reader/queue_file.hpp"
-#include "sqlite/durable.hpp"
+#include "reader/runs.hpp"
+#include "sqlite/sqlite.hpp"
 
 namespace pairgate::toll::reader {
 namespace {
@@ -18,10 +20,6 @@ using sql::Transaction;
 
 // Half of what gRPC takes in one message.
 constexpr std::size_t max_request_bytes = 2 << 20;
-// Plates share a key if they expire within this share of their life, so that there are few keys.
-constexpr Seconds keys_in_a_life = 64;
-// A key that has this much more than its life left was made before the clock was set back.
-constexpr Seconds least_step_back = 5 * minute;
 
 FileLock lock_folder(const fs::path& folder, const fs::path& keys) try {
   make_private_folders(folder);
@@ -67,15 +65,7 @@ Queue::Queue(const fs::path& folder, QueueOptions options)
       keys_(options_.keys, options_.clock, options_.note) {
   std::int64_t lost = 0;
   try {
-    mending([&](sql::Database& db) {
-      lost = 0;
-      for (Statement row(db,
-                         "SELECT plate_key, count(*) FROM records WHERE plate_key <> ''"
-                         " GROUP BY plate_key");
-           row.next();) {
-        if (!keys_.has(row.text(0))) lost += row.integer(1);
-      }
-    });
+    lost = mending([&](sql::Database& db) { return count_lost_plates(db, keys_); });
   } catch (const std::exception& error) {
     throw std::invalid_argument("cannot use " + quoted(folder / "queue.db") + ": " + error.what());
   }
@@ -93,9 +83,9 @@ void Queue::open() try {
     if (!earlier_junk_) earlier_junk_ = row.integer(1);
   }
   size_ = db.integer("SELECT count(*) FROM records");
-  adopt_old_keys();
-  start_run();
-  destroy_unused_keys();  // what a crash kept from being forgotten
+  adopt_old_keys(db, keys_, folder_);
+  run_ = next_run(db);
+  destroy_unused_keys(db, keys_);  // what a crash kept from being forgotten
   sql::try_empty_log(db);
 } catch (...) {
   database_.reset();
@@ -113,57 +103,8 @@ void Queue::salvage(const std::string& cause) {
       quoted(file), cause, saved));
 }
 
-// The first release kept them beside the plates.
-void Queue::adopt_old_keys() {
-  const fs::path old = folder_ / "plate-keys";
-  if (!fs::is_directory(old)) return;
-  for (const fs::path& file : fs::directory_iterator(old)) {
-    const std::string old_name = file.filename();
-    if (database_->query("SELECT 1 FROM records WHERE plate_key = ?", old_name).next()) {
-      const std::string name = keys_.adopt(file);
-      Transaction transaction(*database_, Transaction::Kind::write);
-      database_->run("UPDATE records SET plate_key = ? WHERE plate_key = ?", name, old_name);
-      // No plate can have a longer life than a period and its upload allowance.
-      database_->run("INSERT INTO plate_keys VALUES (?, ?, ?)", name, PlateKeys::expiry_of(name),
-                     426 * day);
-      transaction.commit();
-    }
-    shred_key(file);
-  }
-  std::error_code if_not_empty;
-  fs::remove(old, if_not_empty);
-}
-
-// No copy of the folder can have this id, so none can have its records taken for repeats of ours.
-void Queue::start_run() {
-  const std::int64_t last = database_->integer(
-      "SELECT max(number) FROM (SELECT seq AS number FROM sqlite_sequence"
-      " UNION ALL SELECT max(sequence) FROM kept UNION ALL SELECT max(first_sequence) - 1 FROM runs"
-      " UNION ALL SELECT others_sequence FROM server)");
-  std::array<std::uint8_t, 8> random{};
-  openssl::fill_random(random);
-  run_.set_id(number_in(random) | 1);
-  run_.set_first_sequence(last + 1);
-}
-
-// With its first record, so that a reader on a full disk can start, and upload.
-void Queue::save_run() {
-  sql::Database& db = *database_;
-  const auto id = static_cast<std::int64_t>(run_.id());
-  const std::uint64_t first = run_.first_sequence();
-  if (db.query("SELECT 1 FROM runs WHERE first_sequence = ? AND id = ?", first, id).next()) return;
-  db.run("DELETE FROM sqlite_sequence");
-  db.run("INSERT INTO sqlite_sequence VALUES ('records', ?)", first - 1);
-  db.run("INSERT OR REPLACE INTO runs VALUES (?, ?)", first, id);
-  db.run(
-      "DELETE FROM runs WHERE first_sequence < (SELECT max(first_sequence) FROM runs"
-      " WHERE first_sequence <= coalesce((SELECT min(sequence) FROM kept),"
-      " (SELECT min(sequence) FROM records), ?))",
-      first);
-}
-
 void Queue::begin_run() {
-  mending([&](sql::Database& /*db*/) { start_run(); });
+  mending([&](sql::Database& db) { run_ = next_run(db); });
 }
 
 std::string Queue::schedule() {
@@ -191,20 +132,10 @@ void Queue::append(std::span<const Entry> entries) {
   if (entries.empty()) return;
   mending([&](sql::Database& db) {
     Transaction transaction(db, Transaction::Kind::write);
-    save_run();
+    save_run(db, run_);
     Statement insert(db, "INSERT INTO records VALUES (NULL, ?, ?, ?, ?)");
-    std::string listed;
     for (const Entry& entry : entries) {
-      PlateKeys::Sealed plate;
-      if (!entry.plate.empty()) {
-        const Seconds expiry = entry.record.time() + entry.plate_life;
-        const Seconds slack = entry.plate_life / keys_in_a_life;
-        plate = keys_.seal(entry.plate, expiry - slack, expiry);
-        if (std::exchange(listed, plate.key) != plate.key) {
-          db.run("INSERT OR IGNORE INTO plate_keys VALUES (?, ?, ?)", plate.key,
-                 PlateKeys::expiry_of(plate.key), entry.plate_life);
-        }
-      }
+      const PlateKeys::Sealed plate = seal_plate(db, keys_, entry);
       insert.run(entry.sends_plate ? 1 : 0, plate.key, plate.bytes,
                  view_of(entry.record.SerializeAsString()));
     }
@@ -219,31 +150,8 @@ void Queue::expire(Seconds passed, bool is_now) {
       swept_ = passed;
       keys_.sweep(passed);
     }
-    // The key goes first, as that needs no room on the disk.
-    for (const std::string& key : db.query("SELECT name FROM plate_keys WHERE expiry <= ?", passed)
-                                      .all(sql::first_column<std::string>)) {
-      keys_.destroy(key);
-      db.run("UPDATE records SET plate_key = '', plate = x'' WHERE plate_key = ?", key);
-      db.run("DELETE FROM plate_keys WHERE name = ?", key);
-    }
-    const std::string too_late = " WHERE expiry > ?1 + life + " + std::to_string(least_step_back);
-    if (is_now && db.query("SELECT 1 FROM plate_keys" + too_late, passed).next())
-      db.run("UPDATE plate_keys SET expiry = ?1 + life" + too_late, passed);
+    expire_plates(db, keys_, passed, is_now);
   });
-}
-
-// Returns the first number of the next run.
-std::int64_t Queue::describe_run(std::int64_t sequence, v1::UploadRequest& request) {
-  Statement row = database_->query(
-      "SELECT first_sequence, id, (SELECT min(first_sequence) FROM runs WHERE first_sequence > ?1)"
-      " FROM runs WHERE first_sequence <= ?1 ORDER BY first_sequence DESC LIMIT 1",
-      sequence);
-  if (!row.next()) throw sql::Error(sql::Error::Kind::corrupt, "a record belongs to no run");
-  if (row.integer(1) != 0) {
-    request.mutable_run()->set_first_sequence(row.integer(0));
-    request.mutable_run()->set_id(row.integer(1));
-  }
-  return row.is_null(2) ? INT64_MAX : row.integer(2);
 }
 
 // A passage whose plate is gone accuses nobody.
@@ -275,13 +183,13 @@ v1::UploadRequest Queue::front(std::size_t most_items, std::uint64_t junk) {
              : db.query(
                    "SELECT sequence, record, sends_plate, plate_key, plate FROM records"
                    " ORDER BY 1");
-    std::int64_t next_run = 0;
+    std::int64_t run_end = 0;
     std::int64_t last = taken;
     std::size_t broadcasts = 0;
     std::size_t bytes = 0;
     while (request.records_size() < static_cast<int>(most_items) && row.next()) {
-      if (next_run == 0) next_run = describe_run(row.integer(0), request);
-      if (row.integer(0) >= next_run) break;
+      if (run_end == 0) run_end = describe_run(db, row.integer(0), request);
+      if (row.integer(0) >= run_end) break;
       v1::Record record;
       // The server refuses one that has only a number, and it is then dropped.
       if (!record.ParseFromString(row.text(1))) record.Clear();
@@ -309,7 +217,7 @@ bool Queue::identify(const v1::Record& passage) {
       database_->query("SELECT plate_key FROM records WHERE sequence = ?", passage.sequence())
           .first(sql::first_column<std::string>);
   if (!key || key->empty() || !keys_.has(*key)) return false;
-  save_run();
+  save_run(*database_, run_);
   v1::Record record = passage;
   record.set_kind(v1::RECORD_KIND_IDENTIFICATION);
   record.clear_sequence();
@@ -373,7 +281,8 @@ void Queue::acknowledge(const Schedule& schedule, const v1::UploadRequest& reque
     transaction.commit();
     size_ = size - removed;
   });
-  if (!request.records().empty()) mending([&](sql::Database& /*db*/) { destroy_unused_keys(); });
+  if (!request.records().empty())
+    mending([&](sql::Database& db) { destroy_unused_keys(db, keys_); });
 }
 
 void Queue::drop(const v1::UploadRequest& request) {
@@ -381,20 +290,8 @@ void Queue::drop(const v1::UploadRequest& request) {
     for (const v1::Record& record : request.records())
       db.run("DELETE FROM kept WHERE sequence = ?", record.sequence());
     size_ -= remove_sent(request);
-    destroy_unused_keys();
+    destroy_unused_keys(db, keys_);
   });
-}
-
-void Queue::destroy_unused_keys() {
-  sql::Database& db = *database_;
-  keys_.retire();
-  const std::string unused =
-      " FROM plate_keys WHERE NOT EXISTS (SELECT 1 FROM records WHERE plate_key = name)";
-  const auto names = db.query("SELECT name" + unused).all(sql::first_column<std::string>);
-  for (const std::string& name : names) keys_.destroy(name);
-  if (!names.empty()) db.run("DELETE" + unused);
-  // The log still has the plates that were removed, and a key that lives on would open them.
-  if (db.query("SELECT 1 FROM plate_keys").next()) sql::try_empty_log(db);
 }
 
 }  // namespace pairgate::toll::reader

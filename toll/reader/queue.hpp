@@ -58,16 +58,11 @@ class Queue {
   auto mending(const Action& action);
   void open();
   void salvage(const std::string& cause);
-  void adopt_old_keys();
-  void start_run();
-  void save_run();
 
-  std::int64_t describe_run(std::int64_t sequence, v1::UploadRequest& request);
   void restore(const sql::Statement& row, v1::Record& record);
   bool identify(const v1::Record& passage);
   void note_server(const v1::UploadRequest& request, const v1::UploadResponse& response);
   std::uint64_t remove_sent(const v1::UploadRequest& request);
-  void destroy_unused_keys();
 
   const std::filesystem::path folder_;
   const QueueOptions options_;

@@ -60,6 +60,13 @@ struct Roadside {
     }
   }
 
+  void flip(std::size_t bit) const {
+    std::fstream file(home / "queue.db", std::ios::in | std::ios::out | std::ios::binary);
+    const auto place = static_cast<std::streamoff>(bit / 8);
+    const int byte = file.seekg(place).get();
+    file.seekp(place).put(static_cast<char>(byte ^ (1 << bit % 8)));
+  }
+
   bool has_plate() { return !queue->front(1, 0).records(0).plate().empty(); }
 
   test::ScratchFolder scratch;
@@ -85,12 +92,7 @@ TEST_CASE("a bad bit in any page stops no queue, changes no record, and loses fe
     CAPTURE(i);
     Roadside damaged;
     fs::copy(whole.home, damaged.home);
-    {
-      std::fstream file(damaged.home / "queue.db", std::ios::in | std::ios::out | std::ios::binary);
-      const auto place = static_cast<std::streamoff>(i * page + 100 + random.below(page - 108));
-      const int byte = file.seekg(place).get();
-      file.seekp(place).put(static_cast<char>(byte ^ 1));
-    }
+    damaged.flip(8 * (i * page + 100) + random.below(8 * (page - 108)));
     damaged.start();
     damaged.queue->expire(morning, true);
     damaged.add(120, 121);
@@ -102,6 +104,26 @@ TEST_CASE("a bad bit in any page stops no queue, changes no record, and loses fe
   }
   CHECK(noticed >= pages - 2);       // nothing here reads the schedule
   CHECK(nearly_whole >= pages - 5);  // but for the schema, the ids, and the roots of two tables
+}
+
+TEST_CASE("nor does a bad bit in the file's header") {
+  test::Seeded random;
+  Roadside whole;
+  whole.start();
+  whole.add(0, 1);
+  whole.queue.reset();
+  for (std::size_t byte = 0; byte < 100; ++byte) {
+    const std::size_t bit = 8 * byte + random.below(8);
+    CAPTURE(bit);
+    Roadside damaged;
+    fs::copy(whole.home, damaged.home);
+    damaged.flip(bit);
+    CHECK_NOTHROW([&] {
+      damaged.start();
+      damaged.add(1, 2);
+      CHECK(damaged.upload(0).back() == 1);
+    }());
+  }
 }
 
 TEST_CASE("a queue whose file is cut, or is not a database, starts again") {
