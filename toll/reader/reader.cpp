@@ -150,6 +150,7 @@ struct Reader::State {
       throw link.bad_response("did not answer for each record");
     queue.acknowledge(*current_schedule(), request, response);
     has_admission = has_admission || response.has_admission();
+    server_schedule_size = response.schedule_size();
     has_newest_schedule =
         !response.send_again() && response.schedule_size() == current_schedule()->size();
     if (response.send_again() && request.keeping().acknowledged() > 0)
@@ -166,9 +167,19 @@ struct Reader::State {
     return response.send_again() || request.keeping().has_more();
   }
 
+  // The server would call a lost period's broadcasts invalid, and they would be gone.
+  void require_whole_schedule() {
+    if (server_schedule_size >= current_schedule()->size()) return;
+    v1::UploadRequest heartbeat = next_request(0);
+    send(heartbeat);
+    if (server_schedule_size < current_schedule()->size())
+      throw link.bad_response("has lost entries of the schedule, and has not taken them back");
+  }
+
   // Halving the request finds a record that the server refuses, and suits it to a slow link.
   // False if there is no more to send.
   bool send_front() {
+    require_whole_schedule();
     v1::UploadRequest request = next_request(most_items);
     try {
       const bool owes = send(request);
@@ -209,7 +220,8 @@ struct Reader::State {
 
   std::mutex uploading;
   bool has_newest_schedule = false;
-  bool has_admission = false;  // for this process's key
+  std::size_t server_schedule_size = 0;  // as it last said
+  bool has_admission = false;            // for this process's key
   std::size_t most_items = max_request_items;
 };
 

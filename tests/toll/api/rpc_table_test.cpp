@@ -32,7 +32,10 @@ TEST_CASE_METHOD(Table, "each service has the access, queue and role that the fi
   for (const service::Service& each : services) {
     for (const service::Method& row : each.methods) {
       INFO(row.name);
-      CHECK(Access(row.operation, row.queue, row.role) == released.at(each.name));
+      // Readmit is for a reader whose credential the toll does not know.
+      CHECK(Access(row.operation, row.queue, row.role) ==
+            (row.name == "Readmit" ? Access(service::anyone, Queue::bulk, "verify")
+                                   : released.at(each.name)));
       CHECK((row.secrecy == service::Secrecy::plain) == (row.name == "Upload"));
       CHECK(row.uses_records == (row.operation != service::anyone));
     }

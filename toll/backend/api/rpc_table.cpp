@@ -79,6 +79,14 @@ void authorize(const Call& call, const v1::UploadRequest& request) {
                 "this credential uploads only as the reader \"" + reader->name + '"');
 }
 
+// A receipt is of no use without the key that it admits.
+void authorize(const Call& call, const v1::ReadmitRequest& request) {
+  const auto& proof = call.claim.proof;
+  if (proof && std::ranges::equal(proof->digest, view_of(request.admission().api_key_digest())))
+    return;
+  throw Refusal(Code::permission_denied, "NOT_ADMITTED", "the receipt is for another API key");
+}
+
 void describe(const Message& request, AuditEvent& event) {
   event.detail = request.Utf8DebugString();
   std::ranges::replace(event.detail, '\n', ' ');
@@ -218,7 +226,8 @@ service::RpcTable rpc_table(Context& context, telemetry::AuditLog& audit) {
       {"RestoreSchedule", anyone,    bulk,  unaudited,   wiped, on(restore_schedule)}}},
     // Readers have a queue of their own, so that no crowd of drivers delays a verdict.
     {"pairgate.toll.v1.VerifyService", {
-      {"Upload",          upload_as, quick, unaudited,   plain, on(upload), "verify"}}}}};
+      {"Upload",          upload_as, quick, unaudited,   plain, on(upload), "verify"},
+      {"Readmit",         anyone,    bulk,  unaudited,   wiped, on(readmit), "verify"}}}}};
   // clang-format on
 
   // The only records that the toll holds in memory are its callers.

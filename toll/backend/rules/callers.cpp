@@ -1,4 +1,5 @@
 // The operator's calls on readers and other operators.
+#include "toll_rules/admission.hpp"
 #include "toll_rules/cases.hpp"
 #include "toll_rules/handlers.hpp"
 #include "toll_store/caller_table.hpp"
@@ -39,13 +40,20 @@ v1::PutCallerResponse put_caller(Context& context, const v1::PutCallerRequest& r
     }
     save_caller(db, caller);
     if (caller.role == v1::ROLE_READER) add_reader(db, caller.name);
+    note_admission_change(db, caller.name);
   });
   context.hooks.reload_callers();
-  return {};
+  v1::PutCallerResponse response;
+  if (const auto admission = admission_of(context, caller.name))
+    response.set_admission(admission->SerializeAsString());
+  return response;
 }
 
 v1::DeleteCallerResponse delete_caller(Context& context, const v1::DeleteCallerRequest& request) {
   check_changeable(request.name());
+  // First, so that no receipt can bring it back in between.
+  context.store.write(all_callers,
+                      [&](Transaction db) { note_admission_change(db, request.name()); });
   CallerTable(context.store).delete_caller(request.name());
   context.hooks.reload_callers();
   return {};

@@ -67,5 +67,6 @@ v1::GetScheduleResponse get_schedule(Context& context, const v1::GetScheduleRequ
 
 // VerifyService
 v1::UploadResponse upload(Context& context, const v1::UploadRequest& request);
+v1::ReadmitResponse readmit(Context& context, const v1::ReadmitRequest& request);
 
 }  // namespace pairgate::toll::backend

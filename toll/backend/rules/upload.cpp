@@ -1,5 +1,6 @@
 // VerifyService: taking a reader's records, each once.
 #include "telemetry/log.hpp"
+#include "toll_rules/admission.hpp"
 #include "toll_rules/cases.hpp"
 #include "toll_rules/catching_up.hpp"
 #include "toll_rules/handlers.hpp"
@@ -220,6 +221,10 @@ v1::UploadResponse upload(Context& context, const v1::UploadRequest& request) {
   }
   response.set_schedule_size(static_cast<std::uint32_t>(schedule->size()));
   if (is_now_sure) response.set_time(now);
+  if (request.wants_admission()) {
+    if (const auto admission = admission_of(context, request.reader()))
+      *response.mutable_admission() = *admission;
+  }
   return response;
 }
 

@@ -9,6 +9,7 @@
 #include "connection/endpoint.hpp"
 #include "openssl/sha256.hpp"
 #include "program/operator/session.hpp"
+#include "program/reader/admission_line.hpp"
 
 namespace pairgate::toll::operating {
 namespace {
@@ -215,14 +216,16 @@ ExitStatus add_caller(v1::Role role, const GlobalOptions& global, const Options&
   request.set_replace(options.replace);
   // The file comes first, so that the server never takes a key that is then lost.
   write_private(options.out_file, {}, Existing::refuse);
+  v1::PutCallerResponse response;
   try {
     wire::write_profile(options.out_file, profile);
-    session.call<v1::PutCallerResponse>(request);
+    response = session.call<v1::PutCallerResponse>(request);
   } catch (const std::exception&) {
     std::error_code ignored;
     std::filesystem::remove(options.out_file, ignored);
     throw;
   }
+  add_admission_to_profile(options.out_file, response.admission());
   return session.report(
       Row().set("name", options.name).set("role", name_of(role)).set("profile", options.out_file),
       "the profile of " + name_of(role) + ' ' + options.name + " is in " + options.out_file);
