@@ -55,7 +55,7 @@ WrappingKey next_key(const Invocation& invocation, const secrets::Vault& vault) 
     vault.require_fit_for_key(next.key_file, beside);
     WrappingKey::random("a new key").save(next.key_file);
   }
-  return WrappingKey::from_file(next);
+  return WrappingKey::from_file(next, vault.data());
 }
 
 struct Rewrapped {
@@ -71,7 +71,7 @@ Rewrapped change_wrapping(store::Store& store, secrets::Vault& vault,
   const std::optional<WrappingKey> old = vault.given() ? vault.given() : kept_key_for(vault, seal);
   if (!is_new && !(old && opens(*old, seal))) {
     // A run that was cut short may have got this far.
-    if (const WrappingKey key = WrappingKey::from_file(next); opens(key, seal))
+    if (const WrappingKey key = WrappingKey::from_file(next, vault.data()); opens(key, seal))
       return {key, "The keys were already sealed under " + key.source()};
   }
   if (!old) throw std::invalid_argument(vault.missing("the keys", key_id_in(seal)));
@@ -79,11 +79,11 @@ Rewrapped change_wrapping(store::Store& store, secrets::Vault& vault,
   const keys::Sealer sealer(*old, seal);
   with_vault_open(vault, store, *old, [&] { try_to_mend_authority(vault); });
 
-  std::optional<WrappingKey> key;
+  WrappingKey key = *old;
   const std::size_t count =
-      keys::rewrap(store, *old, [&] { return key.emplace(next_key(invocation, vault)); });
-  return {key.value(), "Sealed " + counted(count, "key") + " under " +
-                           (is_new ? "a new wrapping key in " : "") + key.value().source()};
+      keys::rewrap(store, *old, [&] { return key = next_key(invocation, vault); });
+  return {key, "Sealed " + counted(count, "key") + " under " +
+                   (is_new ? "a new wrapping key in " : "") + key.source()};
 }
 
 std::string advice_after_rewrap(const Invocation& invocation) {

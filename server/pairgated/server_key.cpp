@@ -47,7 +47,7 @@ WrappingKey servers_key(const Settings& settings, secrets::Vault& vault, keys::K
 WrappingKey backups_key(const Invocation& invocation, secrets::Vault& vault,
                         const std::optional<keys::Seal>& seal) {
   if (!invocation.other_wrapping.either().empty())
-    return WrappingKey::from_file(invocation.other_wrapping);
+    return WrappingKey::from_file(invocation.other_wrapping, vault.data());
   const auto& given = vault.given();
   if (given && opens(*given, seal)) return *given;
   if (auto kept = kept_key_for(vault, seal)) return *kept;

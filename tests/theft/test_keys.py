@@ -98,9 +98,23 @@ class NewFolder(MachineCase):
         self.assertEqual(self.sign(), self.signed)
         self.assertEqual((self.keys / "tls/ca.pem").read_text(), root)
 
-    def test_a_kept_key_that_is_open_to_others_is_refused(self):
-        self.key.chmod(0o644)
-        self.assertIn("chmod o=", self.refusal())
+    def test_a_key_that_others_can_write_is_refused_and_one_that_they_can_read_is_closed(self):
+        for words in (), ("--wrapping-key-file", self.key):
+            self.key.chmod(0o666)
+            self.assertIn("chmod o=", self.refusal(*words))
+            self.key.chmod(0o644)
+            server = self.serve_keys(*words)
+            self.logged(server, "other users could read")
+            server.kill()
+            self.assertEqual(self.key.stat().st_mode & 0o777, 0o640)
+
+    def test_a_file_that_is_named_by_mistake_keeps_its_mode(self):
+        notes = self.folder / "notes"
+        notes.write_text("one\ntwo\n")
+        notes.chmod(0o644)
+        for flag in "--wrapping-key-file", "--passphrase-file":
+            self.refusal(flag, notes)
+            self.assertEqual(notes.stat().st_mode & 0o777, 0o644)
 
 
 class Places(MachineCase):

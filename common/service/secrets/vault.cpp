@@ -37,7 +37,11 @@ Bytes random_id(std::size_t size) {
 
 std::string new_server_id() { return to_hex(random_id(Box::Salt().size())); }
 
-WrappingKey key_in(const fs::path& file) { return WrappingKey::from_file({file, {}}); }
+const char* kind_of(const WrappingKey& key, const fs::path& state) {
+  if (key.file().empty()) return from_variable;
+  if (key.is_passphrase()) return from_passphrase_file;
+  return key.file().parent_path() == state / "keys" ? from_state : from_key_file;
+}
 
 bool is_there(const fs::path& file) {
   std::error_code unreachable;
@@ -103,6 +107,10 @@ void Vault::store(const Record& record) {
   has_record_ = true;
 }
 
+WrappingKey Vault::key_in(const fs::path& file) const {
+  return WrappingKey::from_file({file, {}}, data_);
+}
+
 fs::path Vault::key_file(ByteView id) const { return state_ / "keys" / (to_hex(id) + ".key"); }
 
 // The state folder may be elsewhere now.
@@ -112,7 +120,7 @@ fs::path Vault::recorded_key_file() const {
 }
 
 const std::optional<WrappingKey>& Vault::given() {
-  if (!std::exchange(has_taken_given_, true)) given_ = take_given_key(files_);
+  if (!std::exchange(has_taken_given_, true)) given_ = take_given_key(files_, data_);
   return given_;
 }
 
@@ -121,7 +129,7 @@ std::optional<WrappingKey> Vault::last_given() const {
   std::error_code unreachable;
   if (record_.key_kind == from_variable || !fs::is_regular_file(file, unreachable))
     return std::nullopt;
-  return record_.key_kind == from_passphrase_file ? WrappingKey::from_file({{}, file})
+  return record_.key_kind == from_passphrase_file ? WrappingKey::from_file({{}, file}, data_)
                                                   : key_in(file);
 }
 
@@ -223,10 +231,7 @@ std::optional<WrappingKey> Vault::move_key_out(const fs::path& beside, ByteView 
 void Vault::use(const WrappingKey& key) {
   Record record = record_;
   record.key_place = key.file().empty() ? key.source() : key.file().string();
-  record.key_kind = key.file().empty()                            ? from_variable
-                    : key.is_passphrase()                         ? from_passphrase_file
-                    : key.file().parent_path() == state_ / "keys" ? from_state
-                                                                  : from_key_file;
+  record.key_kind = kind_of(key, state_);
   has_new_key_ = has_new_key_ || record.key_place != record_.key_place;
   store(record);
   open_with(key);

@@ -84,6 +84,7 @@ class Vault {
 
   void read_record();
   void store(const Record& record);
+  WrappingKey key_in(const std::filesystem::path& file) const;
   std::filesystem::path key_file(ByteView id) const;
   std::filesystem::path recorded_key_file() const;
 

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 #include <openssl/crypto.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -9,13 +11,16 @@
 #include <cstring>
 #include <optional>
 #include <stdexcept>
+#include <system_error>
 
 #include "base/branchless.hpp"
 #include "base/files.hpp"
 #include "base/hex.hpp"
 #include "base/password.hpp"
+#include "base/text.hpp"
 #include "openssl/random.hpp"
 #include "secrets/places.hpp"
+#include "telemetry/log.hpp"
 
 namespace pairgate::secrets {
 namespace {
@@ -47,11 +52,31 @@ std::optional<SecretText> take_variable(const char* name) {
 // Container engines choose the mode of what they mount there, and show it to that container alone.
 bool is_mounted_secret(const fs::path& file) { return is_inside(file, "/run/secrets"); }
 
-void refuse_if_open_to_others(const fs::path& file) {
+bool is_this_users(const fs::path& place) {
+  struct stat status{};
+  return stat(place.c_str(), &status) == 0 && status.st_uid == geteuid();
+}
+
+// The usual umask leaves a new file readable by all.
+bool try_to_close(const fs::path& file) {
+  std::error_code failure;
+  fs::permissions(file, fs::perms::others_all, fs::perm_options::remove, failure);
+  if (failure || (fs::status(file).permissions() & fs::perms::others_all) != fs::perms::none)
+    return false;
+  telemetry::log(telemetry::Level::warning,
+                 "other users could read the wrapping key, so \"chmod o=\" was run on its file: if "
+                 "any may have, change the key (pairgated rewrap)",
+                 {{"file", file.string()}});
+  return true;
+}
+
+void keep_from_others(const fs::path& file, bool may_close) {
   const fs::file_status status = fs::status(file);
-  const fs::perms barred = fs::perms::others_write |
-                           (is_mounted_secret(file) ? fs::perms::none : fs::perms::others_read);
-  if (!fs::is_regular_file(status) || (status.permissions() & barred) == fs::perms::none) return;
+  const auto has = [&](fs::perms right) { return (status.permissions() & right) == right; };
+  if (!fs::is_regular_file(status)) return;
+  if (!has(fs::perms::others_write) && (!has(fs::perms::others_read) || is_mounted_secret(file) ||
+                                        (may_close && try_to_close(file))))
+    return;
   throw std::invalid_argument(quoted(file) +
                               " holds a secret, but is open to other users: run \"chmod o=\" on "
                               "it, and give it to the server's user or group");
@@ -100,15 +125,19 @@ WrappingKey WrappingKey::random(std::string source) {
   return from_secret(bytes.value, std::move(source));
 }
 
-WrappingKey WrappingKey::from_file(const WrappingFiles& files) {
+WrappingKey WrappingKey::from_file(const WrappingFiles& files, const fs::path& data) {
   const fs::path& file = files.either();
   const SecretText content = read_private(file, max_file_bytes);
   const std::string_view text = view(content);
-  const bool is_raw = text.size() == key_size && !is_text(text);
-  WrappingKey key = files.key_file.empty() ? from_passphrase(text, quoted(file))
-                    : is_raw               ? from_secret(view_of(text), quoted(file))
-                                           : from_hex(text, quoted(file));
-  refuse_if_open_to_others(file);
+  WrappingKey key = [&] {
+    if (files.key_file.empty()) return from_passphrase(text, quoted(file));
+    if (text.size() == key_size && !is_text(text)) return from_secret(view_of(text), quoted(file));
+    return from_hex(text, quoted(file));
+  }();
+  // Any text passes for a passphrase, and a file that was named by mistake must keep its mode.
+  const bool is_plausible =
+      !key.is_passphrase() || trimmed(text).find('\n') == std::string_view::npos;
+  keep_from_others(file, is_plausible && is_this_users(file) && is_this_users(data));
   // Keys may be about to depend on it.
   sync_if_possible(file);
   key.file_ = fs::absolute(file).lexically_normal();
@@ -136,7 +165,7 @@ std::string key_sources(const WrappingFiles& files) {
                      files.variable_prefix);
 }
 
-std::optional<WrappingKey> take_given_key(const WrappingFiles& files) {
+std::optional<WrappingKey> take_given_key(const WrappingFiles& files, const fs::path& data) {
   const std::string key_variable = fmt::format("{}_WRAPPING_KEY", files.variable_prefix);
   const std::string passphrase_variable = fmt::format("{}_PASSPHRASE", files.variable_prefix);
   const auto key_text = take_variable(key_variable.c_str());
@@ -149,7 +178,7 @@ std::optional<WrappingKey> take_given_key(const WrappingFiles& files) {
   if (key_text) return WrappingKey::from_hex(view(*key_text), key_variable);
   if (passphrase_text)
     return WrappingKey::from_passphrase(view(*passphrase_text), passphrase_variable);
-  return WrappingKey::from_file(files);
+  return WrappingKey::from_file(files, data);
 }
 
 }  // namespace pairgate::secrets

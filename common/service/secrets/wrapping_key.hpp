@@ -37,8 +37,10 @@ class WrappingKey {
   // From a secret that is as hard to guess as a key.
   static WrappingKey from_secret(ByteView secret, std::string source);
   static WrappingKey random(std::string source);
-  // A key file may also hold 32 raw bytes. A file that is open to other users is refused.
-  static WrappingKey from_file(const WrappingFiles& files);
+  // A key file may also hold 32 raw bytes. A file that is open to other users is refused. But if
+  // they can only read it, and both it and the folder `data` are this user's, it is closed to them,
+  // with a warning.
+  static WrappingKey from_file(const WrappingFiles& files, const std::filesystem::path& data = {});
 
   bool is_passphrase() const { return is_passphrase_; }
   const std::string& source() const { return source_; }
@@ -66,6 +68,7 @@ std::string key_sources(const WrappingFiles& files);
 
 // From the one of those that is set, if any is. It wipes those variables from the
 // environment, so call it once, before there are other threads.
-std::optional<WrappingKey> take_given_key(const WrappingFiles& files);
+std::optional<WrappingKey> take_given_key(const WrappingFiles& files,
+                                          const std::filesystem::path& data = {});
 
 }  // namespace pairgate::secrets

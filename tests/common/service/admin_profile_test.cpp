@@ -3,6 +3,7 @@
 
 #include "service_support/support.hpp"
 #include "support/catch.hpp"
+#include "support/present.hpp"
 #include "tls/pem.hpp"
 #include "tls/sealed_key.hpp"
 #include "wire/profile.hpp"
@@ -106,9 +107,9 @@ TEST_CASE_METHOD(Starts, "a certificate that was dated wrongly is replaced, unle
   start();
   CHECK(profile().certificate == dated);
 
-  store.stored.at(0).credentials.at(0).digest = tls::fingerprint(dated).value();
+  store.stored.at(0).credentials.at(0).digest = present(tls::fingerprint(dated));
   start();
-  CHECK(admin::is_in_date(admin::own_certificate(vault).value()));
+  CHECK(admin::is_in_date(present(admin::own_certificate(vault))));
   CHECK(accepts(profile()));
 }
 

@@ -8,6 +8,7 @@
 #include "secrets/vault.hpp"
 #include "service_support/support.hpp"
 #include "support/catch.hpp"
+#include "support/present.hpp"
 
 namespace pairgate::test {
 namespace {
@@ -24,14 +25,14 @@ TEST_CASE("a box opens what Python's cryptography package sealed") {
                                                 "08090a0b70cb9f487ab5f33d8e82cebcfea961e84eca1a"
                                               : "01070707070707070707070707070707070001020304050607"
                                                 "08090a0b9b0f8adeb820d04995fe6b59425cefeccf1794");
-  CHECK(to_hex(box.open(sealed, "label").value()) == "c0ffee");
+  CHECK(to_hex(present(box.open(sealed, "label"))) == "c0ffee");
 }
 
 TEST_CASE("a sealed value opens only whole, and under its own key and label") {
   const WrappingKey key = WrappingKey::random("the test");
   const Bytes sealed = Box(key, {1}).seal(from_hex("c0ffee"), "label");
   const Box box(key, {2});
-  CHECK(to_hex(box.open(sealed, "label").value()) == "c0ffee");
+  CHECK(to_hex(present(box.open(sealed, "label"))) == "c0ffee");
   CHECK_FALSE(box.open(sealed, "other"));
   for (std::size_t i = 0; i < sealed.size(); ++i) {
     Bytes changed = sealed;
@@ -67,12 +68,12 @@ TEST_CASE("a folder finds its key after a move of either folder, or says where i
   const fs::path data = root.path() / "da\"ta\\ \xc3\xa9";
   const fs::path state = root.path() / "st\"ate\\ \xc3\xa9";
   fs::create_directory(data);
-  const WrappingKey key = open_vault(data, state).usual().value();
+  const WrappingKey key = present(open_vault(data, state).usual());
   CHECK(mode_of(key.file()) == 0600);
   CHECK(mode_of(state) == 0700);
 
   fs::rename(state, root.path() / "moved");
-  CHECK(Vault(data, root.path() / "moved").usual().value().is_same_as(key));
+  CHECK(present(Vault(data, root.path() / "moved").usual()).is_same_as(key));
   const Vault bereft(data, root.path() / "new");
   CHECK_FALSE(bereft.find([](const WrappingKey&) { return true; }));
   CHECK_HAS(bereft.missing("it"), "It was in " + key.source());

@@ -3,6 +3,7 @@
 
 #include "service_support/support.hpp"
 #include "support/catch.hpp"
+#include "support/present.hpp"
 #include "tls/pem.hpp"
 #include "tls/sealed_key.hpp"
 #include "tls/sealing.hpp"
@@ -152,7 +153,7 @@ TEST_CASE_METHOD(Folders, "the CA opens by either box, and then no longer by an 
   for (const char* name : {"ca-key.pem", "server.pem"})
     CHECK(count_of("PRIVATE KEY", text_of(local / name)) == 0);
 
-  const secrets::Box earlier(vault.usual().value());
+  const secrets::Box earlier(present(vault.usual()));
   vault.use(vault.make_key(scratch.path()));
   CHECK(opens_authority(local, earlier));
   mend_seals(local, vault);

@@ -5,6 +5,7 @@
 #include "keys/reseal.hpp"
 #include "support/catch.hpp"
 #include "support/hex.hpp"
+#include "support/present.hpp"
 
 namespace pairgate::test {
 namespace {
@@ -19,7 +20,7 @@ struct Sources {
   }
 
   WrappingKey find(const fs::path& key_file, const fs::path& passphrase_file = {}) const {
-    return secrets::take_given_key({key_file, passphrase_file}).value();
+    return present(secrets::take_given_key({key_file, passphrase_file}));
   }
 
   ScratchFolder elsewhere;
