@@ -221,7 +221,7 @@ class KeyMerger {
     if (a != nullptr && a->state == KeyState::destroyed) return false;
     // What a corrupt record claims is enough to disable a version, but never to destroy one.
     const bool is_off = (is_stored && is_switched_off(mine->record().versions[number - 1].state)) ||
-                        (b->state == KeyState::disabled && !(is_later_ && a != nullptr));
+                        (b->state == KeyState::disabled && (!is_later_ || a == nullptr));
     if (b->state == KeyState::destroyed) {
       if (a == nullptr) key.adopt(*other, number);
       key.set_state(number, KeyState::destroyed);

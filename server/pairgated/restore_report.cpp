@@ -83,12 +83,10 @@ std::string advice_on_suspension(std::size_t count) {
 
 std::string report_on(const store::Restored& restored) {
   const store::Merged& merged = restored.merged;
-  std::string text =
-      merged.setback
-          ? "The database was not whole (" + *merged.setback + "). The merge " + gains_of(merged) +
-                ".\n"
-          : "The database was whole, and had all that the backup has, so nothing is suspended or "
-            "held.\n";
+  std::string text = merged.setback ? "The database was not whole (" + *merged.setback +
+                                          "). The merge " + gains_of(merged) + ".\n"
+                                    : "The database was whole, and had all that the backup has, so "
+                                      "this suspends and holds nothing.\n";
   if (!restored.kept.empty())
     text += "What it replaced is kept as " + quoted(restored.kept) + ".\n";
   if (merged.was_locked) {

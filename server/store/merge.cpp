@@ -80,6 +80,15 @@ std::optional<std::string> flaw_in_position(const progress::Position& ours,
   return std::nullopt;
 }
 
+std::optional<std::string> flaw_in_records(Sealed live, Sealed backup, const Unsealing& seals) {
+  if (const auto cause = pending_setback(live.database))
+    return "it was in doubt already: " + *cause;
+  if (!seals.is_usual) return "its keys were not sealed under this wrapping key";
+  if (!callers_are_sound(live)) return "its callers were damaged";
+  if (lacks_caller_changes(live, backup)) return lacks_something;
+  return std::nullopt;
+}
+
 // A restore elsewhere, such as a drill, gets an id of its own. Else it would raise the mark of a
 // server that has lost nothing.
 void move_on(Database& database, const MergeTarget& target, progress::Position ours,
@@ -119,11 +128,7 @@ Merged merge_into(Database& database, const MergeTarget& target, const MergeSour
 
   std::optional<std::string> flaw = target.flaw;
   if (!flaw) flaw = flaw_in_position(ours, theirs, target.state);
-  if (const auto cause = flaw ? std::nullopt : pending_setback(database))
-    flaw = "it was in doubt already: " + *cause;
-  if (!flaw && !seals.is_usual) flaw = "its keys were not sealed under this wrapping key";
-  if (!flaw && !callers_are_sound(live)) flaw = "its callers were damaged";
-  if (!flaw && lacks_caller_changes(live, backed_up)) flaw = lacks_something;
+  if (!flaw) flaw = flaw_in_records(live, backed_up, seals);
 
   const bool is_later =
       !flaw && !ours.id.empty() && ours.id == theirs.id && ours.lifted_to <= theirs.count;

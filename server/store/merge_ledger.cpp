@@ -109,7 +109,7 @@ AllStandings credible_standings(Database& database) {
   while (row.next()) {
     const std::int64_t number = row.integer(1);
     const bool is_credible = number >= 0 && number <= static_cast<int>(Standing::purged) &&
-                             !(has_ended(static_cast<Standing>(number)) && row.integer(2) != 0);
+                             (!has_ended(static_cast<Standing>(number)) || row.integer(2) == 0);
     all[row.integer(0)] = is_credible ? static_cast<Standing>(number) : Standing::suspended;
   }
   return all;

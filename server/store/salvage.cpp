@@ -164,7 +164,8 @@ void DraftDatabase::discard() const {
 Database& DraftDatabase::open(std::size_t version) {
   const sql::Schema wanted{schema().application_id, schema().migrations.first(version)};
   if (!database_) {
-    database_ = sql::open_database(name_, wanted, sql::Journal::rollback);
+    database_ =
+        std::make_unique<Database>(sql::open_database(name_, wanted, sql::Journal::rollback));
     database_->execute(
         "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA foreign_keys = OFF");
   }
@@ -210,7 +211,9 @@ bool salvage(const fs::path& file, DraftDatabase& draft) {
   sql::Transaction filling(copy, sql::Access::write);
   for (const postgres::Table& table : postgres::tables_of(copy)) {
     copy.execute("DELETE FROM " + table.name);
-    if (strict && TableSalvage(*strict, copy, table, /*is_doubted=*/false).run()) continue;
+    // A wrong spend does no harm, so the largest table is read only once.
+    const bool needs_care = strict && table.name != "spent";
+    if (needs_care && TableSalvage(*strict, copy, table, /*is_doubted=*/false).run()) continue;
     if (is_worth_doubting(table.name))
       TableSalvage(*lenient, copy, table, /*is_doubted=*/true).run();
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <string>
 
@@ -32,7 +33,7 @@ class DraftDatabase {
   void discard() const;
 
   std::filesystem::path name_;
-  std::optional<sql::Database> database_;
+  std::unique_ptr<sql::Database> database_;  // null unless it is open
 };
 
 // What is wrong with the pages of a file that exists, or with the trees that they form.

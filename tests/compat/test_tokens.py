@@ -59,6 +59,6 @@ class Tokens(TokenChecks, Workshop):
 
     def test_the_backup_undoes_nothing_in_the_database_that_came_after_it(self):
         said = self.run_program("pairgated", "restore", "backup.db", "--data", "keys").stdout
-        self.assertIn(b"nothing is suspended or held", said)
+        self.assertIn(b"suspends and holds nothing", said)
         self.start_signer()
         self.assert_same_views(self.pairgate)

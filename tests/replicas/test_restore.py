@@ -63,7 +63,7 @@ class RestoreChecks:
         self.admin("key", "create", "mail", "--purpose", "ibe")
         views = ["key list", "caller list", "token keys", "token usage t"]
         before = [self.admin(*view.split()) for view in views]
-        self.assertIn("nothing is suspended", self.maintain("restore", self.backup))
+        self.assertIn("holds nothing", self.maintain("restore", self.backup))
         self.server.kill()
         self.server.start()
         self.assertEqual([self.admin(*view.split()) for view in views], before)
@@ -107,6 +107,23 @@ class RestoreChecks:
             self.redeem(self.server, token, "already_spent")
         self.assertEqual(sum(row["issued"] for row in self.admin("token", "usage", "t")), 9)
         until(lambda: not self.problems())
+
+    def test_a_key_that_the_backup_has_purged_is_closed_and_keeps_its_meter(self):
+        self.tokens(self.server, 2)
+        self.server.kill()
+        clock = self.folder / "clock"
+        clock.write_text(str(int(time.time()) + 100 * 86400))
+        later = ["--insecure", "--clock-file", clock]
+        self.server = self.daemon("pairgated", *self.settings("a"), *later)
+        until(lambda: "deleted an expired token key" in self.server.log.read_text())
+        self.maintain("backup", self.folder / "newer")
+        self.start_from_backup()
+        self.assertIn("closed 1 token key version", self.maintain("restore", self.folder / "newer"))
+        self.admin("token", "resume", "t", "--yes")
+        (row,) = self.admin("token", "redeem", "t", "-", stdin=self.late, status=1)
+        self.assertEqual(row["outcome"], "expired_key")
+        usage = self.admin("token", "usage", "t")
+        self.assertEqual([row["issued"] for row in usage], [5])
 
     def test_a_backup_tells_the_server_of_damage_and_a_restore_mends_it(self):
         self.maintain("backup", self.folder / "newer")
@@ -155,6 +172,22 @@ class PostgresTest(RestoreChecks, ClusterCase):
 
     def damage_a_spend(self):
         sql(self.url, "DELETE FROM pairgate.spent")
+
+    def test_destroy_reaches_the_file_that_was_moved(self):
+        self.server.kill()
+        self.maintain("backup", self.folder / "newer")
+        self.succeed("pairgated", *self.settings("a", ""), "restore", self.folder / "newer")
+        self.lose_database()
+        self.succeed("pairgated", *self.settings("a", ""), "move", "--to", self.url)
+        with closing(sqlite3.connect(self.backup)) as backup:
+            ((public,),) = backup.execute("SELECT public_key FROM versions WHERE name = 'k'")
+        file = self.folder / "a/pairgate.db"
+        with closing(sqlite3.connect(file)) as moved:
+            ((sealed,),) = moved.execute("SELECT sealed FROM secrets WHERE name = 'k'")
+        self.server = self.replica("a")
+        self.destroy("k")
+        self.assertIn(public, file.read_bytes())
+        self.assertNotIn(sealed, file.read_bytes())
 
 
 class SqliteTest(RestoreChecks, ClusterCase):

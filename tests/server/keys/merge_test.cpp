@@ -65,7 +65,7 @@ TEST_CASE_METHOD(Merging, "a restore over a whole database changes nothing") {
   ring->enable("old", 1);
   if (GENERATE(true, false)) close();
   const store::Restored restored = restore(saved("disabled"));
-  CHECK(restored.merged.setback.value_or("") == "");
+  CHECK_FALSE(restored.merged.setback);
   CHECK((restored.kept.empty() && restored.merged.suspended == 0));
   check_sound();
   CHECK(sign("new") == new_signature);

@@ -89,7 +89,7 @@ TEST_CASE_METHOD(Renewing, "a rotation by hand is beyond an older backup, as is 
 TEST_CASE_METHOD(Renewing, "no seed that gives a destroyed version is left, even after a restore") {
   create("t", days(2));
   back_up();
-  const Bytes sealed = store->load_keys().keys.at(1).seed.value().sealed;
+  const Bytes sealed = store->load_keys().keys.at(1).seed.value_or(keys::VersionRecord()).sealed;
   std::filesystem::copy_file(saved("backup"), database.string() + ".replaced-1");
   ring->renew("t", dawn + days(1));
   const Bytes second = secret_of("t", 2);
