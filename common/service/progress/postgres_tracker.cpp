@@ -24,6 +24,8 @@ using Clock = std::chrono::steady_clock;
 
 // A replica checks each second, and gives up on a server that has gone after three.
 constexpr std::chrono::seconds check_in_time{5};
+// A caller is told to come again, well before its own patience ends.
+constexpr std::chrono::seconds reading_patience{1};
 // For the transactions of record(), which run alone.
 constexpr std::size_t recording_lane = 0;
 
@@ -164,7 +166,14 @@ class PostgresTracker final : public Tracker {
   }
 
   void await(Database& database, Need need) {
-    while (settle(database, need)) std::this_thread::sleep_for(std::chrono::milliseconds(25));
+    for (const Clock::time_point began = Clock::now(); settle(database, need);) {
+      if (need == Need::reading && Clock::now() - began >= reading_patience) {
+        throw sql::Error(sql::Error::Kind::unreachable,
+                         "PostgreSQL has restarted, and other replicas have yet to check that it "
+                         "has their commits");
+      }
+      std::this_thread::sleep_for(std::chrono::milliseconds(25));
+    }
   }
 
   // A standby that is named but absent would hold up the commit, and readers have no need of it.
@@ -242,7 +251,8 @@ class PostgresTracker final : public Tracker {
     }
 
     if (standing.has_new_life()) await_running_replicas(database);
-    if (has_waited_enough(host)) stop_awaiting(database);
+    // Once there is a setback, the others could tell of nothing worse.
+    if (found || has_waited_enough(host)) stop_awaiting(database, /*have_gone=*/!found);
     check_in(database, own, position.count);
     for (const Neighbour& other : others) {
       if (other.lock) check_out(database, other.mark.replica);

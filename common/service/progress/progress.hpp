@@ -49,8 +49,9 @@ class Tracker;
 // must not be in a transaction. No hook may call it. Failures are sql::Error, or what a hook
 // throws.
 //
-// After PostgreSQL has restarted, been promoted or been given a dump, a write or checked_row()
-// waits until every replica that was running has looked for its own commits, or for five seconds.
+// After PostgreSQL has restarted, been promoted or been given a dump, a write waits until every
+// replica that was running has looked for its own commits, or for five seconds. So does
+// checked_row(), but that throws after one.
 class Progress {
  public:
   // With an empty path, the marks are only kept in memory. It touches nothing yet.

@@ -99,8 +99,8 @@ void await_running_replicas(Database& database) {
   database.run("UPDATE progress_lanes SET presence = 2 WHERE presence = 1");
 }
 
-void stop_awaiting(Database& database) {
-  database.run("UPDATE progress_lanes SET presence = 0 WHERE presence = 2");
+void stop_awaiting(Database& database, bool have_gone) {
+  database.run("UPDATE progress_lanes SET presence = ? WHERE presence = 2", have_gone ? 0 : 1);
 }
 
 void check_in(Database& database, const ReplicaMark& mark, std::int64_t era) {

@@ -42,7 +42,7 @@ Commits compare(sql::Database& database, const Position& position, const Replica
 
 // These are for an exclusive transaction.
 void await_running_replicas(sql::Database& database);
-void stop_awaiting(sql::Database& database);
+void stop_awaiting(sql::Database& database, bool have_gone);
 // Raises the replica's rows to its mark, and shows that it runs.
 void check_in(sql::Database& database, const ReplicaMark& mark, std::int64_t era);
 void check_out(sql::Database& database, const std::string& replica);

@@ -136,9 +136,21 @@ TEST_CASE_METHOD(Cluster, "a replica that was killed is awaited once, and one th
   CHECK_FALSE(is_waiting_after_a_restart());
   replica("c").write();
   CHECK(is_waiting_after_a_restart());
+  CHECK_THROWS_WITH(watcher.reads_a_setback(), Catch::Contains("other replicas"));
   watcher.write();
   CHECK_FALSE(is_waiting_after_a_restart());
   CHECK(watcher.handled() == 0);
+}
+
+TEST_CASE_METHOD(Cluster, "nobody is awaited once there is a setback") {
+  Watcher watcher = replica("a");
+  replica("b").write();
+  watcher.write();
+  dump();
+  watcher.write();
+  restore();
+  CHECK(watcher.reads_a_setback());
+  CHECK(raw.integer("SELECT min(presence) FROM progress_lanes") == 1);
 }
 
 TEST_CASE_METHOD(Cluster, "nothing is judged while a dump is half restored") {
