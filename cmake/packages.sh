@@ -14,7 +14,7 @@ aarch64_packages=(libssl-dev libssl3 libgmp-dev libgmp10 libgmpxx4ldbl catch2 nl
 need_core() { need_packages "${core_packages[@]}"; }
 need_build() { need_packages "${core_packages[@]}" "${service_packages[@]}"; }
 need_browser() { need_program chromium chromium fonts-dejavu-core; }
-need_postgres() { need_packages postgresql; }
+need_postgres() { need_packages postgresql eatmydata; }
 need_cargo() { need_program cargo "cargo-web | cargo" ca-certificates; }
 need_go() { need_program go golang-go ca-certificates; }
 

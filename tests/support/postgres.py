@@ -50,7 +50,7 @@ def new_database(server_url):
 class Postgres:
     sql = staticmethod(sql)
 
-    def __init__(self, *settings, standby_of=None):
+    def __init__(self, *settings, standby_of=None, is_durable=False):
         """Each setting is NAME=VALUE. A standby follows that other server, as "standby"."""
         self.folder = Path(tempfile.mkdtemp(prefix="pairgate-postgres-"))
         self.settings, self.process = settings, None
@@ -60,6 +60,9 @@ class Postgres:
             user = pwd.getpwnam("nobody")
             os.chown(self.folder, user.pw_uid, user.pw_gid)
             self.launcher += [f"--reuid={user.pw_uid}", f"--regid={user.pw_gid}", "--clear-groups"]
+        # Replicas refuse fsync=off. But only the machine's own crash would need the syncs, no test
+        # causes one, and recovery would sync every file of every test's database.
+        self.unsynced = [] if is_durable or not shutil.which("eatmydata") else ["eatmydata"]
         with socket.create_server(("127.0.0.1", 0)) as probe:
             self.port = probe.getsockname()[1]
         self.url = f"postgresql://postgres@127.0.0.1:{self.port}/postgres"
@@ -98,7 +101,8 @@ class Postgres:
     def start(self):
         settings = [f"port={self.port}", "listen_addresses=127.0.0.1", "unix_socket_directories="]
         settings += ["max_connections=300", *self.settings]
-        argv = [*self.launcher, program("postgres"), "-Ddata", *(f"--{s}" for s in settings)]
+        argv = [*self.launcher, *self.unsynced, program("postgres"), "-Ddata"]
+        argv += [f"--{setting}" for setting in settings]
         log = self.folder / "log"
         with log.open("ab") as output:
             self.process = subprocess.Popen(argv, cwd=self.folder, stdout=output, stderr=output)
@@ -121,7 +125,7 @@ class Postgres:
 
 if __name__ == "__main__":
     is_durable = sys.argv[1] == "--durable"
-    server = Postgres(*(DURABLE if is_durable else []))
+    server = Postgres(*(DURABLE if is_durable else []), is_durable=is_durable)
     try:
         environment = os.environ | {"PAIRGATE_TEST_POSTGRES": server.url}
         sys.exit(subprocess.run(sys.argv[1 + is_durable :], env=environment).returncode)
