@@ -77,7 +77,8 @@ Queue::Queue(const fs::path& folder, QueueOptions options)
 }
 
 void Queue::open() try {
-  sql::Database& db = database_.emplace(open_queue_file(folder_ / "queue.db"));
+  database_ = std::make_unique<sql::Database>(open_queue_file(folder_ / "queue.db"));
+  sql::Database& db = *database_;
   if (Statement row(db, "SELECT queue_id, junk FROM reader"); row.next()) {
     id_ = row.text(0);
     if (!earlier_junk_) earlier_junk_ = row.integer(1);
@@ -154,14 +155,35 @@ void Queue::expire(Seconds passed, bool is_now) {
   });
 }
 
-// A passage whose plate is gone accuses nobody.
-void Queue::restore(const Statement& row, v1::Record& record) {
+v1::Record Queue::record_in(const Statement& row) {
+  v1::Record record;
+  // The server refuses one that has only a number, and it is then dropped.
+  if (!record.ParseFromString(row.text(1))) record.Clear();
+  record.set_sequence(row.integer(0));
+  if (row.integer(2) == 0) return record;
   if (const auto plate = keys_.open({row.text(3), row.bytes(4)})) {
     record.set_plate(*plate);
-  } else if (record.kind() == v1::RECORD_KIND_PASSAGE) {
+  } else if (record.kind() == v1::RECORD_KIND_PASSAGE) {  // it then accuses nobody
     record.set_kind(v1::RECORD_KIND_BROADCASTS);
     record.clear_seen_class();
     record.clear_suspicion();
+  }
+  return record;
+}
+
+// With the records of one run.
+void Queue::fill(v1::UploadRequest& request, Statement& row, std::size_t most_items) {
+  std::int64_t run_end = 0;
+  std::size_t broadcasts = 0;
+  std::size_t bytes = 0;
+  while (request.records_size() < static_cast<int>(most_items) && row.next()) {
+    if (run_end == 0) run_end = describe_run(*database_, row.integer(0), request);
+    if (row.integer(0) >= run_end) break;
+    v1::Record record = record_in(row);
+    broadcasts += record.broadcasts_size();
+    bytes += record.ByteSizeLong();
+    if (request.records_size() > 0 && (broadcasts > most_items || bytes > max_request_bytes)) break;
+    *request.add_records() = std::move(record);
   }
 }
 
@@ -183,25 +205,11 @@ v1::UploadRequest Queue::front(std::size_t most_items, std::uint64_t junk) {
              : db.query(
                    "SELECT sequence, record, sends_plate, plate_key, plate FROM records"
                    " ORDER BY 1");
-    std::int64_t run_end = 0;
-    std::int64_t last = taken;
-    std::size_t broadcasts = 0;
-    std::size_t bytes = 0;
-    while (request.records_size() < static_cast<int>(most_items) && row.next()) {
-      if (run_end == 0) run_end = describe_run(db, row.integer(0), request);
-      if (row.integer(0) >= run_end) break;
-      v1::Record record;
-      // The server refuses one that has only a number, and it is then dropped.
-      if (!record.ParseFromString(row.text(1))) record.Clear();
-      record.set_sequence(row.integer(0));
-      if (row.integer(2) != 0) restore(row, record);
-      broadcasts += record.broadcasts_size();
-      bytes += record.ByteSizeLong();
-      if (request.records_size() > 0 && (broadcasts > most_items || bytes > max_request_bytes))
-        break;
-      last = row.integer(0);
-      *request.add_records() = std::move(record);
-    }
+    fill(request, row, most_items);
+    const std::int64_t last =
+        request.records().empty()
+            ? taken
+            : static_cast<std::int64_t>(request.records().rbegin()->sequence());
     if (request.records().empty()) *request.mutable_run() = run_;
     keeping.set_again(owes && !request.records().empty());
     keeping.set_has_more(owes && last < last_kept);
@@ -265,7 +273,10 @@ void Queue::acknowledge(const Schedule& schedule, const v1::UploadRequest& reque
   mending([&](sql::Database& db) {
     Transaction transaction(db, Transaction::Kind::write);
     note_server(request, response);
-    if (response.send_again()) return transaction.commit();
+    if (response.send_again()) {
+      transaction.commit();
+      return;
+    }
     std::uint64_t size = size_;
     for (int i = 0; i < response.results_size(); ++i) {
       if (response.results(i).wants_plate() && identify(request.records(i))) ++size;

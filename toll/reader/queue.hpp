@@ -3,6 +3,7 @@
 #pragma once
 
 #include <atomic>
+#include <memory>
 #include <mutex>
 
 #include "base/lock.hpp"
@@ -59,7 +60,8 @@ class Queue {
   void open();
   void salvage(const std::string& cause);
 
-  void restore(const sql::Statement& row, v1::Record& record);
+  v1::Record record_in(const sql::Statement& row);
+  void fill(v1::UploadRequest& request, sql::Statement& row, std::size_t most_items);
   bool identify(const v1::Record& passage);
   void note_server(const v1::UploadRequest& request, const v1::UploadResponse& response);
   std::uint64_t remove_sent(const v1::UploadRequest& request);
@@ -68,7 +70,7 @@ class Queue {
   const QueueOptions options_;
   FileLock lock_;
   std::mutex mutex_;
-  std::optional<sql::Database> database_;  // empty after a failure to open or to mend it
+  std::unique_ptr<sql::Database> database_;  // null after a failure to open or to mend it
   PlateKeys keys_;
   std::string id_;
   std::optional<std::uint64_t> earlier_junk_;

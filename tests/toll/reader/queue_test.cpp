@@ -1,6 +1,7 @@
 #include "reader/queue.hpp"
 
 #include <fstream>
+#include <memory>
 #include <set>
 
 #include "server_process/child_process.hpp"
@@ -27,19 +28,19 @@ Entry entry_numbered(Seconds number, const std::string& plate = {}) {
 struct Roadside {
   void start(std::int64_t most_bytes = QueueOptions().most_bytes) {
     queue.reset();
-    queue.emplace(home,
-                  QueueOptions{scratch.path() / "keys", "",
-                               [this](const std::string& text) { notes += text; }, most_bytes});
+    queue = std::make_unique<Queue>(
+        home, QueueOptions{scratch.path() / "keys", "",
+                           [this](const std::string& text) { notes += text; }, most_bytes});
   }
 
-  void add(Seconds first, Seconds end) {
+  void add(Seconds first, Seconds end) const {
     std::vector<Entry> entries;
     for (Seconds i = first; i < end; ++i) entries.push_back(entry_numbered(i));
     queue->append(entries);
   }
 
   // Returns the records' numbers, from their times.
-  std::vector<Seconds> upload(std::uint64_t epoch) {
+  std::vector<Seconds> upload(std::uint64_t epoch) const {
     std::vector<Seconds> numbers;
     for (;;) {
       const v1::UploadRequest request = queue->front(100, 0);
@@ -67,12 +68,12 @@ struct Roadside {
     file.seekp(place).put(static_cast<char>(byte ^ (1 << bit % 8)));
   }
 
-  bool has_plate() { return !queue->front(1, 0).records(0).plate().empty(); }
+  bool has_plate() const { return !queue->front(1, 0).records(0).plate().empty(); }
 
   test::ScratchFolder scratch;
   fs::path home = scratch.path() / "reader";
   std::string notes;
-  std::optional<Queue> queue;
+  std::unique_ptr<Queue> queue;
 };
 
 TEST_CASE("a bad bit in any page stops no queue, changes no record, and loses few") {
