@@ -29,6 +29,10 @@ class SetbackCase(ClusterCase):
         self.ask(self.first, "key", "create", "t", "--purpose", "token")
         self.token, self.spare = self.tokens(self.first, 2)
 
+    def dump(self, *flags):
+        argv = [program("pg_dump"), *flags, self.url]
+        return subprocess.run(argv, capture_output=True, text=True, check=True).stdout
+
     def info(self, replica):
         flags = ["--profile", self.profile, "--server", replica.address]
         return run("pairgate", *flags, "info").stdout.decode()
@@ -122,10 +126,6 @@ class CopyTest(SetbackCase):
         super().setUp()
         self.begin()
 
-    def dump(self):
-        argv = [program("pg_dump"), "--clean", "--if-exists", self.url]
-        return subprocess.run(argv, capture_output=True, text=True, check=True).stdout
-
     def move(self, dump):
         self.first.kill()
         self.url = self.own_postgres().new_database()
@@ -213,3 +213,30 @@ class SettingsTest(SetbackCase):
         self.begin()
         self.redeem(self.first, self.token, "accepted")
         self.assert_no_setback(self.first)
+
+
+class TollDumpTest(SetbackCase):
+    def toll(self):
+        words = ["--data", self.folder / "x", "--pairgated-profile", self.profile]
+        return self.daemon("pairgate-toll", "serve", *words, "--database", self.url)
+
+    def test_a_complete_dump_raises_no_alarm_and_an_old_one_begins_a_recovery(self):
+        def operate(*words):
+            flags = ["--profile", self.folder / "x/admin.toml", "--server", toll.address]
+            return run("pairgate-toll", *flags, *words).stdout.decode()
+
+        def restore():
+            toll.kill()
+            self.primary.sql(self.url, "DROP SCHEMA pairgate_toll CASCADE")
+            self.primary.sql(self.url, dump)
+            toll.start()
+
+        self.replica("a")
+        toll = self.toll()
+        dump = self.dump("--schema=pairgate_toll")
+        time.sleep(1.5)  # a toll that is idle commits nothing
+        restore()
+        self.assertRegex(operate("status"), "ready: +yes")
+        operate("operators", "add", "desk", "--out", self.folder / "desk.toml")
+        restore()
+        until(lambda: "recovering" in operate("status"))
