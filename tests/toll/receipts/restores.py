@@ -9,9 +9,9 @@ from pathlib import Path
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "vehicle"))
 
-import postgres  # noqa: E402
-from garage import PRICE, RING, SETTLEMENT, GarageCase  # noqa: E402
-from toll_site import DAY, SAMPLE_TARIFF  # noqa: E402
+import postgres
+from garage import PRICE, RING, SETTLEMENT, GarageCase
+from toll_site import DAY, SAMPLE_TARIFF
 
 DEADLINE = SETTLEMENT + 7 * DAY
 ON_POSTGRES = "PAIRGATE_TEST_POSTGRES" in os.environ
