@@ -157,6 +157,34 @@ class Issuances(RestoreCase):
         self.assert_has(self.settle(), issued=14, billed=0)
 
 
+class TimeBound(RestoreCase):
+    terms = ("--scheme", "time-bound")
+
+    def test_the_same_indices_are_not_charged_again(self):
+        late = 23 * 3600
+        backup = self.back_up()
+        self.set_time(DAWN + late)
+        self.vehicle("register")
+        self.drive((late, RING), (late + 300, RING))
+        for keys in (False, True):
+            self.restore(backup, keys=keys)
+            self.vehicle("register")
+            self.assert_has(self.bills()[0], issued=36)
+        self.assert_has(self.settle(), billed=2 * PRICE)
+
+
+class SpotRecord(RestoreCase):
+    terms = ("--scheme", "spot-record", "--suite", "rsa")
+
+    def test_a_vehicle_comes_back_with_the_secret_that_its_tokens_are_bound_to(self):
+        backup = self.back_up()
+        self.unit = self.enrolled(self.import_plate("B-PG 2", "fleet-1"), "new.db")
+        self.vehicle("register", "--count", 5)
+        self.spend(2)
+        self.restore(backup, keys=True)
+        self.assert_has(self.settle(), billed=2 * PRICE)
+
+
 class Enrolments(RestoreCase):
     def setUp(self):
         super().setUp()

@@ -8,6 +8,7 @@
 namespace pairgate::toll::backend {
 
 void Bookkeeper::run() {
+  context_.receipts.follow(context_.schedule()->list_key());
   context_.comparison.tend();
   apply_deadlines(context_);
   const auto schedule = context_.schedule();

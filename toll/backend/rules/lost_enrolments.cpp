@@ -187,7 +187,7 @@ void restore_strays(Transaction db, const Schedule& schedule, const StoredVehicl
   for (const Stray& stray : take_strays(db, unit)) {
     const v1::Period* period = schedule.find(stray.period);
     const auto named = request_named(stray.request_id);
-    if (!period || !named ||
+    if (period == nullptr || !named ||
         !vehicle.unit.vehicle_id().starts_with(text_of(named->requester.vehicle)))
       continue;
     LostBill(vehicle, *period, "pairgated's record").restore_recorded(db, stray, now);

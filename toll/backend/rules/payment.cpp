@@ -152,6 +152,7 @@ void commit_returns(Transaction db, const StoredVehicle& vehicle, StoredBill bil
   bill.cursor.clear();  // a token's message must not stay beside its vehicle
   save_returns(db, bill);
   charge(db, bill, v1::BILL_STATE_SETTLED, std::min(good, stored(bill.shown.issued())), now);
+  mark_unit_heard(db, vehicle.id);  // even one of the first release, which presents nothing
   if (const Recovery last = last_recovery(db); last.begin_time >= settlement_start(period)) {
     report(db,
            {v1::FINDING_KIND_SECOND_TRY, vehicle.unit.plate(), period.number(), 1,

@@ -65,7 +65,13 @@ std::shared_ptr<const ReceiptKey> Receipts::required_key() {
                        "its key \"" + listed.name + "\" is not the one that signed the schedule");
   }
   const std::scoped_lock lock(mutex_);
+  list_key_ = listed.public_key;
   return key_ = std::move(derived);
+}
+
+void Receipts::follow(const Bytes& list_key) {
+  const std::scoped_lock lock(mutex_);
+  if (list_key != list_key_) key_.reset();
 }
 
 }  // namespace pairgate::toll::backend

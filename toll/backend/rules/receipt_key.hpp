@@ -42,12 +42,15 @@ class Receipts {
   std::shared_ptr<const ReceiptKey> key();
   // Null before the first period is announced. Throws ServiceError if pairgated cannot give it.
   std::shared_ptr<const ReceiptKey> required_key();
+  // For the upkeep. Books that went back to before their first announcement may begin a new list.
+  void follow(const Bytes& list_key);
 
  private:
   Store& store_;
   const Client& signer_;
   std::mutex mutex_;
   std::shared_ptr<const ReceiptKey> key_;
+  Bytes list_key_;  // that it follows from
   std::chrono::steady_clock::time_point next_try_;
 };
 
