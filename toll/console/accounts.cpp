@@ -58,7 +58,7 @@ Markup vehicles_card(const PageRequest& request, const std::string& account) {
   Table table({{"Plate"}, {"Class"}, {"Unit"}, {"Since"}, {"Until"}});
   for (const v1::Vehicle& each : page.vehicles()) {
     Markup unit =
-        each.code().empty() ? badge(Tone::good, "Enrolled") : badge(Tone::busy, "Not yet enrolled");
+        each.waiting() ? badge(Tone::busy, "Not yet enrolled") : badge(Tone::good, "Enrolled");
     if (each.end_time() != 0) unit = badge(Tone::plain, "Ended");
     if (each.lost_time() != 0) unit = badge(Tone::warning, "Lost");
     table.add({plate(each.plate()), each.vehicle_class(), unit, moment(each.start_time()),

@@ -7,6 +7,7 @@
 #include "secrets/exposure.hpp"
 #include "service/clock_guard.hpp"
 #include "toll_api/secrets.hpp"
+#include "toll_rules/codes.hpp"
 #include "toll_store/backup.hpp"
 #include "toll_store/caller_table.hpp"
 #include "toll_store/transfer.hpp"
@@ -114,6 +115,11 @@ std::string move_secrets(const Settings& settings) {
   vault.move_key_out(settings.data);
   move_console_password_out(vault);
   service::move_tls_secrets(vault);
+  if (!is_replica) {
+    FolderStore store(settings.data, surroundings_of(settings));
+    start_store(store);
+    seal_codes(store, own.codes());
+  }
   return service::report_on_moving(
       vault, exposed,
       "run `pairgate-toll reset-admin`, delete console.password, replace each enrolment code that "

@@ -28,6 +28,7 @@ class Server {
  public:
   explicit Server(const Settings& settings) : settings_(settings) {
     context_.has_simulated_clock = !settings.clock_file.empty();
+    context_.codes = &secrets_.codes();
     deployment_.store().time_write = metrics_.histogram("pairgate_toll_write_seconds",
                                                         "How long each write kept all others out.",
                                                         {0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3});

@@ -45,9 +45,20 @@ Upkeep::Upkeep(const Settings& settings, service::Daemon& daemon, Context& conte
 
 void Upkeep::start() {
   read_database_clock();
+  try {
+    // Before the scrubber reads, which would keep the old pages in the log.
+    if (settings_.database.empty()) seal_old_codes();
+  } catch (const std::runtime_error& error) {
+    context_.scrubber.consider(error);  // check() tries again, and says why it fails
+  }
   if (!context_.scrubber.finds_sound() && context_.scrubber.damage()) return;
   context_.schedule();
   follow_recovery();
+}
+
+void Upkeep::seal_old_codes() {
+  if (!has_sealed_codes_) seal_codes(context_.store, *context_.codes);
+  has_sealed_codes_ = true;
 }
 
 void Upkeep::read_database_clock() {
@@ -158,6 +169,8 @@ bool Upkeep::check(service::Problems& problems) {
                      "`pairgate-toll recovery end`",
                  "until then it charges no deadline, closes no period and announces nothing");
   }
+  if (is_usable)
+    problems.check("older enrolment codes cannot yet be sealed", [&] { seal_old_codes(); });
   check_signer(problems, is_usable);
   return is_reachable;
 }

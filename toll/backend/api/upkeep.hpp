@@ -29,6 +29,7 @@ class Upkeep {
   void read_database_clock();
   // How far ours is ahead of the database's, if they disagree.
   Seconds clock_lead() const;
+  void seal_old_codes();
   void check_keys();
   void check_signer(service::Problems& problems, bool has_books);
 
@@ -39,6 +40,7 @@ class Upkeep {
   Bookkeeper bookkeeper_{context_};
   std::string recovery_cause_;
   std::int64_t known_epoch_ = 0;
+  bool has_sealed_codes_ = false;
   std::optional<std::chrono::steady_clock::time_point> keys_checked_;
   std::atomic<bool> is_recovering_ = false;
   std::atomic<std::int64_t> quarantined_ = 0;

@@ -4,10 +4,11 @@ pairgate_part(toll_rules
   SOURCES accounts.cpp announcements.cpp billing.cpp bookkeeper.cpp callers.cpp cases.cpp
           context.cpp fields.cpp fleet.cpp payment.cpp periods.cpp reader_health.cpp
           recovery.cpp registration.cpp screening.cpp upload.cpp
-          comparison.cpp lost_bills.cpp lost_enrolments.cpp lost_entries.cpp presenting.cpp
+          codes.cpp comparison.cpp lost_bills.cpp lost_enrolments.cpp lost_entries.cpp presenting.cpp
           receipt_key.cpp receipts.cpp scrubber.cpp signer_keys.cpp signer_names.cpp
-  EXPORTS bookkeeper.hpp comparison.hpp context.hpp fields.hpp handlers.hpp receipt_key.hpp
+  EXPORTS bookkeeper.hpp codes.hpp comparison.hpp context.hpp fields.hpp handlers.hpp receipt_key.hpp
           epoch_watch.hpp scrubber.hpp signer_keys.hpp signer_names.hpp
   USES pairgate_protocol pairgate_refusal pairgate_toll_store)
 target_sources(pairgate_toll_rules PRIVATE admission.cpp catching_up.cpp sighting_log.cpp)
-target_link_libraries(pairgate_toll_rules PRIVATE pairgate_openssl pairgate_telemetry absl::time)
+target_link_libraries(pairgate_toll_rules PRIVATE pairgate_openssl pairgate_secrets pairgate_telemetry
+                      absl::time)

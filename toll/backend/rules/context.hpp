@@ -8,6 +8,7 @@
 #include "base/time.hpp"
 #include "pairgate/client.hpp"
 #include "protocol/schedule.hpp"
+#include "toll_rules/codes.hpp"
 #include "toll_rules/comparison.hpp"
 #include "toll_rules/epoch_watch.hpp"
 #include "toll_rules/fields.hpp"
@@ -64,7 +65,8 @@ class Context {
   const Client signer;
   const Clock clock;
   const Hooks hooks;
-  bool has_simulated_clock = false;  // set it before other threads call
+  bool has_simulated_clock = false;     // set it before other threads call
+  const secrets::Box* codes = nullptr;  // likewise
   EpochWatch epoch_watch;
   Receipts receipts{store, signer};
   Comparison comparison{*this};

@@ -1,8 +1,10 @@
 // The operator's calls on vehicles.
 #include "base/wipe.hpp"
 #include "openssl/random.hpp"
+#include "secrets/box.hpp"
 #include "toll_rules/billing.hpp"
 #include "toll_rules/cases.hpp"
+#include "toll_rules/codes.hpp"
 #include "toll_rules/handlers.hpp"
 #include "toll_rules/registration.hpp"
 #include "toll_store/periods.hpp"
@@ -17,34 +19,35 @@ StoredVehicle vehicle_numbered(Snapshot db, std::uint64_t id) {
   throw Refusal(Code::not_found, "VEHICLE_NOT_FOUND", "there is no such vehicle");
 }
 
-// 100 random bits, in four groups of five.
-std::string new_code() {
-  constexpr std::string_view digits = "0123456789ABCDEFGHJKMNPQRSTVWXYZ";
-  Wiped<std::array<std::uint8_t, 20>> random;
-  openssl::fill_random(random.value);
-  std::string code;
-  for (const std::uint8_t byte : random.value) {
-    if (code.size() % 6 == 5) code += '-';
-    code += digits[byte % digits.size()];
+// One whose code cannot be opened gets a new one, or it could never be enrolled.
+v1::Vehicle with_its_code(Transaction db, const secrets::Box& box, const StoredVehicle& vehicle) {
+  v1::Vehicle shown = vehicle.shown();
+  shown.set_code(opened_code(box, vehicle.code));
+  if (shown.waiting() && shown.code().empty()) {
+    shown.set_code(new_code());
+    replace_code(db, vehicle.id, sealed_code(box, shown.code()), code_digest(shown.code()));
   }
-  return code;
+  return shown;
 }
 
-v1::Vehicle add_vehicle(Transaction db, const v1::Unit& unit, Seconds start,
-                        std::int64_t replaces = 0) {
+v1::Vehicle add_vehicle(Transaction db, const secrets::Box& box, const v1::Unit& unit,
+                        Seconds start, std::int64_t replaces = 0) {
   std::array<std::uint8_t, 16> public_id{};
   Wiped<Digest> spot_secret;
   openssl::fill_random(public_id);
   openssl::fill_random(spot_secret.value);
+  const std::string code = new_code();
   StoredVehicle vehicle{.plate_key = required_plate(unit.plate()),
                         .start_time = start,
                         .replaces = replaces,
-                        .code = new_code(),
+                        .code = sealed_code(box, code),
                         .unit = unit};
   vehicle.unit.set_vehicle_id(public_id.data(), public_id.size());
   vehicle.unit.set_spot_secret(spot_secret.value.data(), spot_secret.value.size());
-  vehicle.id = insert_vehicle(db, vehicle, code_digest(vehicle.code));
-  return vehicle.shown();
+  vehicle.id = insert_vehicle(db, vehicle, code_digest(code));
+  v1::Vehicle shown = vehicle.shown();
+  shown.set_code(code);
+  return shown;
 }
 
 std::string class_of(const v1::VehicleRow& row, const v1::Tariff& tariff) {
@@ -80,8 +83,8 @@ std::string account_of(Transaction db, const v1::VehicleRow& row) {
   return account->name();
 }
 
-void import_row(Transaction db, const v1::VehicleRow& row, const v1::Tariff& tariff, Seconds now,
-                v1::ImportResult& result) {
+void import_row(Transaction db, const secrets::Box& box, const v1::VehicleRow& row,
+                const v1::Tariff& tariff, Seconds now, v1::ImportResult& result) {
   const std::string key = required_plate(row.plate());
   check_text("the plate", row.plate(), 1, 128);
   check_time("the start", row.start_time());
@@ -97,7 +100,7 @@ void import_row(Transaction db, const v1::VehicleRow& row, const v1::Tariff& tar
     require(has_same_owner && last->unit.vehicle_class() == unit.vehicle_class(),
             "the plate is enrolled already, as a " + last->unit.vehicle_class() + " of \"" +
                 last->unit.account() + "\": end that first");
-    *result.mutable_vehicle() = last->shown();
+    *result.mutable_vehicle() = with_its_code(db, box, *last);
     return;
   }
   // Else an old file, imported again, would give a sold car back to its seller.
@@ -105,16 +108,16 @@ void import_row(Transaction db, const v1::VehicleRow& row, const v1::Tariff& tar
     throw Refusal::invalid_field("the plate's enrolment ended at " + utc_time(last->end_time) +
                                  ": to enrol it again, give a start from then on");
   }
-  *result.mutable_vehicle() = add_vehicle(db, unit, start);
+  *result.mutable_vehicle() = add_vehicle(db, box, unit, start);
   result.set_added(true);
   if (start < now) reassign_cases(db, key, now);
 }
 
-v1::Vehicle replacement_for(Transaction db, const StoredVehicle& ended) {
+v1::Vehicle replacement_for(Transaction db, const secrets::Box& box, const StoredVehicle& ended) {
   const auto next = next_enrolment(db, ended);
-  if (!next) return add_vehicle(db, ended.unit, ended.end_time, ended.id);
+  if (!next) return add_vehicle(db, box, ended.unit, ended.end_time, ended.id);
   require(next->replaces == ended.id, "the plate has been enrolled again since");
-  return next->shown();
+  return with_its_code(db, box, *next);
 }
 
 std::uint64_t count_unseen(SightingStore& store, const Voids& voids,
@@ -139,6 +142,7 @@ v1::ImportVehiclesResponse import_vehicles(Context& context,
                   "announce a period first, since its tariff names the classes");
   }
   const Seconds now = context.now();
+  context.codes->prepare();
   v1::ImportVehiclesResponse response;
   const auto import_all = [&](Transaction db) {
     const std::int64_t last_id = last_vehicle_id(db);
@@ -146,7 +150,7 @@ v1::ImportVehiclesResponse import_vehicles(Context& context,
       v1::ImportResult& result = *response.add_results();
       db.attempt([&] {
         try {
-          import_row(db, row, schedule->newest()->tariff(), now, result);
+          import_row(db, *context.codes, row, schedule->newest()->tariff(), now, result);
         } catch (const Refusal& fault) {
           result.set_error(fault.what());
         }
@@ -154,8 +158,9 @@ v1::ImportVehiclesResponse import_vehicles(Context& context,
       });
       if (request.dry_run() && stored(result.vehicle().id()) > last_id) {
         result.mutable_vehicle()->clear_id();
-        result.mutable_vehicle()->clear_code();
       }
+      // A dry run may have made one that it does not keep.
+      if (request.dry_run() && result.has_vehicle()) result.mutable_vehicle()->clear_code();
     }
     return !request.dry_run();
   };
@@ -166,14 +171,25 @@ v1::ImportVehiclesResponse import_vehicles(Context& context,
 
 v1::ListVehiclesResponse list_vehicles(Context& context, const v1::ListVehiclesRequest& request) {
   const std::string plate = request.plate().empty() ? "" : required_plate(request.plate());
-  return context.store.read(
+  v1::ListVehiclesResponse page = context.store.read(
       [&](Snapshot db) { return vehicle_page(db, plate, request.account(), page_of(request)); });
+  bool has_key = true;
+  for (v1::Vehicle& each : *page.mutable_vehicles()) {
+    const std::string kept = std::exchange(*each.mutable_code(), "");
+    try {
+      if (has_key) each.set_code(opened_code(*context.codes, kept));
+    } catch (const ServiceError&) {
+      has_key = false;  // the list is of use without them
+    }
+  }
+  return page;
 }
 
 v1::EndVehicleResponse end_vehicle(Context& context, const v1::EndVehicleRequest& request) {
   const Seconds now = context.now();
   const Seconds time = request.time() != 0 ? request.time() : now;
   require(time > 0 && time <= now, "the time must not be in the future");
+  if (request.replace()) context.codes->prepare();
   return context.store.write(everything, [&](Transaction db) {
     StoredVehicle vehicle = vehicle_numbered(db, request.vehicle());
     require(request.time() == 0 || time >= vehicle.start_time,
@@ -189,7 +205,8 @@ v1::EndVehicleResponse end_vehicle(Context& context, const v1::EndVehicleRequest
     save_ending(db, vehicle);
     v1::EndVehicleResponse response;
     *response.mutable_vehicle() = vehicle.shown();
-    if (request.replace()) *response.mutable_replacement() = replacement_for(db, vehicle);
+    if (request.replace())
+      *response.mutable_replacement() = replacement_for(db, *context.codes, vehicle);
     reassign_cases(db, vehicle.plate_key, now);
     return response;
   });

@@ -9,6 +9,7 @@
 #include "toll_store/periods.hpp"
 #include "toll_store/schema.hpp"
 #include "toll_store/setback.hpp"
+#include "toll_store/vehicles.hpp"
 
 namespace pairgate::toll::backend {
 namespace {
@@ -35,10 +36,11 @@ void prepare_books(sql::Database& copy, std::int64_t moment) {
   // A backup of a backup that was never served is as old as that one.
   if (!progress::position_of(copy).is_backup) copy.run("UPDATE books SET written = ?", moment);
   progress::flag_as_backup(copy);
-  if (copy.integer("SELECT has_clear_codes FROM books") == 0) return;
-  // The first release's. Their digests still enrol.
-  copy.execute(
-      "UPDATE vehicles SET code = '' WHERE code != ''; UPDATE books SET has_clear_codes = 0");
+  if (old_codes({copy}) != OldCodes::clear) return;
+  // There is no key yet to seal them with. Their digests still enrol.
+  copy.run("UPDATE vehicles SET code = ?1 WHERE code != '' AND code NOT LIKE ?1 || '%'",
+           sealed_code_mark);
+  copy.run("UPDATE books SET old_codes = ?", OldCodes::none);
   sql::rewrite_with_checksums(copy);
 }
 

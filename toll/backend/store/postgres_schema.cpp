@@ -161,8 +161,8 @@ CREATE TABLE sealed (period BIGINT PRIMARY KEY, time BIGINT NOT NULL);
 
 constexpr auto postgres_version_2 = progress::script<progress::postgres_tables>(R"sql(
 CREATE TABLE books (
-  written BIGINT NOT NULL, journal BIGINT NOT NULL, has_clear_codes BIGINT NOT NULL);
-INSERT INTO books SELECT 0, 0, count(*) FROM (SELECT 1 FROM vehicles LIMIT 1) any_one;
+  written BIGINT NOT NULL, journal BIGINT NOT NULL, old_codes BIGINT NOT NULL);
+INSERT INTO books SELECT 0, 0, 2 * count(*) FROM (SELECT 1 FROM vehicles LIMIT 1) any_one;
 CREATE TABLE road (period BIGINT PRIMARY KEY, id BIGINT NOT NULL, tag BIGINT NOT NULL);
 CREATE TABLE recoveries (
   id BIGINT PRIMARY KEY, epoch BIGINT NOT NULL, cause TEXT NOT NULL, begin_time BIGINT NOT NULL,
@@ -175,7 +175,6 @@ CREATE TABLE findings (
 CREATE TABLE heard (party BIGINT, number BIGINT, PRIMARY KEY (party, number));
 
 ALTER TABLE vehicles ADD COLUMN fingerprint BIGINT NOT NULL DEFAULT 0;
-ALTER TABLE vehicles ADD COLUMN sealed_code BYTEA NOT NULL DEFAULT '';
 ALTER TABLE bills ADD COLUMN fingerprint BIGINT;
 UPDATE bills SET fingerprint = vehicle + period + class + state + issued + unpaid + deposit + refunded
   WHERE returned = 0 AND state != 2;

@@ -127,10 +127,10 @@ CREATE TABLE traffic (
 
 constexpr auto books_version_2 = progress::script<progress::sqlite_tables>(R"sql(
 -- `written` is the time of the last write, in milliseconds. `journal` is the stamp of the journal
--- that has been kept since.
+-- that has been kept since. `old_codes` is an OldCodes.
 CREATE TABLE books (
-  written INTEGER NOT NULL, journal INTEGER NOT NULL, has_clear_codes INTEGER NOT NULL) STRICT;
-INSERT INTO books SELECT 0, 0, count(*) FROM (SELECT 1 FROM vehicles LIMIT 1) any_one;
+  written INTEGER NOT NULL, journal INTEGER NOT NULL, old_codes INTEGER NOT NULL) STRICT;
+INSERT INTO books SELECT 0, 0, 2 * count(*) FROM (SELECT 1 FROM vehicles LIMIT 1) any_one;
 -- The newest sighting in each period's file.
 CREATE TABLE road (period INTEGER PRIMARY KEY, id INTEGER NOT NULL, tag INTEGER NOT NULL) STRICT;
 CREATE TABLE recoveries (
@@ -145,7 +145,6 @@ CREATE TABLE heard (party INTEGER, number INTEGER, PRIMARY KEY (party, number)) 
 
 -- A fingerprint covers what nothing else in the books repeats. It is 0 or NULL until it is taken.
 ALTER TABLE vehicles ADD COLUMN fingerprint INTEGER NOT NULL DEFAULT 0;
-ALTER TABLE vehicles ADD COLUMN sealed_code BLOB NOT NULL DEFAULT x'';
 ALTER TABLE bills ADD COLUMN fingerprint INTEGER;
 UPDATE bills SET fingerprint = vehicle + period + class + state + issued + unpaid + deposit + refunded
   WHERE returned = 0 AND state != 2;

@@ -7,6 +7,7 @@
 #include "toll_store/periods.hpp"
 #include "toll_store/postgres_store.hpp"
 #include "toll_store/schema.hpp"
+#include "toll_store/vehicles.hpp"
 
 namespace pairgate::toll::backend {
 namespace {
@@ -60,6 +61,7 @@ std::uint64_t copy_to_postgres(FolderStore& store, const std::filesystem::path& 
         rows += postgres::copy_rows(books, table.name, target, table);
         target.execute("ALTER TABLE " + table.name + " ENABLE TRIGGER USER");
       }
+      target.run("UPDATE books SET old_codes = greatest(old_codes, ?)", OldCodes::sealed);
       for (const std::uint32_t period : unclosed_periods(db))
         rows += copy_sightings(FolderStore::sightings_file(folder, period), period, target);
     });

@@ -64,6 +64,7 @@ v1::Vehicle StoredVehicle::shown() const {
   out.set_end_time(end_time);
   out.set_lost_time(lost_time);
   out.set_code(code);
+  out.set_waiting(!code.empty());
   return out;
 }
 
@@ -135,6 +136,25 @@ std::int64_t take_fingerprints(Transaction db, std::int64_t after) {
     db->run("UPDATE vehicles SET fingerprint = ? WHERE id = ?", fingerprint_of(each), each.id);
   return vehicles.empty() ? 0 : vehicles.back().id;
 }
+
+std::vector<StoredVehicle> vehicles_with_codes(Snapshot db, std::int64_t after) {
+  return db->query(select_vehicles + "id > ? AND code != '' ORDER BY id LIMIT 1000", after)
+      .all(read_vehicle);
+}
+
+void save_code(Transaction db, std::int64_t vehicle, std::string_view kept) {
+  db->run("UPDATE vehicles SET code = ? WHERE id = ?", kept, vehicle);
+}
+
+void replace_code(Transaction db, std::int64_t vehicle, std::string_view kept, const Digest& code) {
+  db->run("UPDATE vehicles SET code = ?, code_digest = ? WHERE id = ?", kept, code, vehicle);
+}
+
+OldCodes old_codes(Snapshot db) {
+  return static_cast<OldCodes>(db->integer("SELECT old_codes FROM books"));
+}
+
+void set_old_codes(Transaction db, OldCodes old) { db->run("UPDATE books SET old_codes = ?", old); }
 
 void attach_unit(Transaction db, std::int64_t vehicle, const Digest& unit) {
   Row row =

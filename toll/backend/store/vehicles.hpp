@@ -9,6 +9,12 @@
 
 namespace pairgate::toll::backend {
 
+// A sealed code is kept as this, and then hex. With no hex, it is lost.
+inline constexpr std::string_view sealed_code_mark = "#";
+
+// What seal_codes() has yet to do.
+enum class OldCodes { none = 0, sealed = 1, clear = 2 };
+
 // One owner's time with a plate and a unit.
 struct StoredVehicle {
   std::int64_t id = 0;
@@ -17,9 +23,10 @@ struct StoredVehicle {
   Seconds end_time = 0;
   Seconds lost_time = 0;
   std::int64_t replaces = 0;
-  std::string code{};
+  std::string code{};  // sealed, or empty once it is used or withdrawn
   v1::Unit unit{};
 
+  // Its code is still sealed.
   v1::Vehicle shown() const;
 };
 
@@ -41,6 +48,13 @@ std::int64_t insert_vehicle(Transaction db, const StoredVehicle& vehicle, const 
 bool check_vehicles(Snapshot db, std::int64_t after, std::int64_t last);
 // Of some that the first release wrote. Returns the last one's id, or 0 if there are no more.
 std::int64_t take_fingerprints(Transaction db, std::int64_t after);
+// The next thousand whose codes are unused.
+std::vector<StoredVehicle> vehicles_with_codes(Snapshot db, std::int64_t after);
+// The same code in another form, or with its digest a new one.
+void save_code(Transaction db, std::int64_t vehicle, std::string_view kept);
+void replace_code(Transaction db, std::int64_t vehicle, std::string_view kept, const Digest& code);
+OldCodes old_codes(Snapshot db);
+void set_old_codes(Transaction db, OldCodes old);
 // This uses up its code.
 void attach_unit(Transaction db, std::int64_t vehicle, const Digest& unit);
 // Its end, its loss and its code.

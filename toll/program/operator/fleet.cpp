@@ -15,10 +15,10 @@ namespace pairgate::toll::operating {
 namespace {
 
 Row vehicle_row(const Session& session, const v1::Vehicle& vehicle) {
-  std::string_view state = vehicle.code().empty() ? "enrolled" : "waiting";
+  std::string_view state = vehicle.waiting() ? "waiting" : "enrolled";
   if (vehicle.end_time() != 0) state = "ended";
   if (vehicle.lost_time() != 0) state = "lost";
-  return session.row(vehicle).remove("code").set("state", state);
+  return session.row(vehicle).remove("code").remove("waiting").set("state", state);
 }
 
 // Oldest first, and never none.
@@ -181,7 +181,7 @@ ExitStatus end_enrolment(bool lost, const GlobalOptions& global, const Options& 
   const Session session(global);
   std::vector<v1::Vehicle> history = history_of(session, options.plate);
   // A repeat means the unit that was lost, and not a replacement that nobody has enrolled yet.
-  if (lost && history.size() > 1 && !history.back().code().empty()) {
+  if (lost && history.size() > 1 && history.back().waiting()) {
     const v1::Vehicle& before = history[history.size() - 2];
     if (before.lost_time() != 0 && before.account() == history.back().account()) history.pop_back();
   }
