@@ -59,6 +59,18 @@ class NoticingTest(BadDayCase):
         self.assertFalse(self.report()[0]["whole_journal"])
 
     @sqlite_only
+    def test_trying_a_backup_beside_the_live_toll_is_no_setback_for_that(self):
+        live, self.data = self.data, self.back_up()
+        trial = ["--server", self.serve().address, "--insecure"]
+        self.data = live
+        self.cli("vehicles", "lost", "B 1", via=trial)
+        self.pay("bank-1")
+        self.assertFalse(self.report()[0]["recovering"])
+        self.assertTrue(self.rows("recovery", "report", via=trial)[0]["recovering"])
+        self.put_back(self.back_up())
+        self.assertEqual(self.subjects("withdrawal"), [])
+
+    @sqlite_only
     def test_a_snapshot_is_noticed(self):
         copy = self.snapshot()
         self.pay("bank-1")
@@ -114,6 +126,40 @@ class NoticingTest(BadDayCase):
         self.load_dump(copy)
         self.wait_for_problem(RECOVERING)
         self.assertEqual([row["name"] for row in self.rows("period", "list")], ["may"])
+
+
+@postgres_only
+class FailoverTest(BadDayCase):
+    def open_site(self):
+        self.primary = self.own_postgres()
+        self.standby = self.own_postgres(standby_of=self.primary)
+        self.signer = self.daemon("pairgated", "--data", self.folder / "keys", *self.mode)
+        first = f"127.0.0.1:{self.primary.port}"
+        url = self.primary.new_database().replace(first, f"{first},127.0.0.1:{self.standby.port}")
+        self.mode += ["--database", url + "?target_session_attrs=read-write"]
+        self.data = self.folder / "toll"
+        self.server = self.serve()
+        self.flags = ["--server", self.server.address, "--insecure"]
+
+    def own_postgres(self, **options):
+        server = postgres.Postgres(**options)
+        self.addCleanup(server.close)
+        return server
+
+    def test_a_standby_that_lagged_begins_a_recovery(self):
+        self.announce()
+        self.code_for("B 1")
+        ((position,),) = postgres.sql(self.primary.url, "SELECT pg_current_wal_flush_lsn()")
+        has_it = f"SELECT pg_last_wal_replay_lsn() >= '{position}'"
+        self.until(lambda: postgres.sql(self.standby.url, has_it) == [["t"]])
+        self.standby.stop()
+        self.pay("lost")
+        self.primary.stop("immediate")
+        self.standby.start()
+        self.standby.promote()
+        self.wait_for_problem(RECOVERING)
+        self.assertEqual(self.balance(), 0)
+        self.assertIn('"lost"', self.report()[1][-1]["detail"])
 
 
 @sqlite_only

@@ -55,9 +55,11 @@ Deployment::Deployment(const Settings& settings)
         "SQLite, remove " +
         quoted(mark));
   }
-  store_ = std::make_unique<FolderStore>(settings.data, surroundings_of(settings));
+  auto own = std::make_unique<FolderStore>(settings.data, surroundings_of(settings));
   presence_.emplace(FileLock::wait_for_folder(settings.data / "road", FileLock::Mode::shared));
-  start_store(*store_);
+  start_store(*own);
+  if (auto lock = own->note_presence()) presence_in_state_.emplace(std::move(*lock));
+  store_ = std::move(own);
 }
 
 void Deployment::share_authority(const secrets::Vault& vault) {

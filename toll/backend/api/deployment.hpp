@@ -30,6 +30,7 @@ class Deployment {
   std::optional<postgres::Start> start_;
   std::unique_ptr<Store> store_;
   std::optional<FileLock> presence_;  // shared by all that use the SQLite files
+  std::optional<FileLock> presence_in_state_;
 };
 
 }  // namespace pairgate::toll::backend

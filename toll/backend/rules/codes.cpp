@@ -13,13 +13,7 @@ constexpr std::string_view code_label = "enrolment code";
 
 bool is_sealed_code(std::string_view kept) { return kept.starts_with(sealed_code_mark); }
 
-Bytes sealed_part(std::string_view kept) {
-  try {
-    return from_hex(kept.substr(sealed_code_mark.size()));
-  } catch (const std::invalid_argument&) {
-    return {};
-  }
-}
+Bytes sealed_part(std::string_view kept) { return from_hex(kept.substr(sealed_code_mark.size())); }
 
 }  // namespace
 

@@ -1,7 +1,7 @@
 find_package(absl CONFIG REQUIRED)
 
 pairgate_part(toll_store
-  SOURCES backup.cpp checks.cpp setback.cpp
+  SOURCES backup.cpp checks.cpp copies.cpp setback.cpp
           bills.cpp caller_table.cpp cases.cpp file_sightings.cpp folder_store.cpp ledger.cpp
           journal.cpp recovery.cpp
           partition_sightings.cpp periods.cpp postgres_schema.cpp postgres_store.cpp readers.cpp receipts.cpp

@@ -6,6 +6,7 @@
 #include "base/state_folder.hpp"
 #include "progress/position.hpp"
 #include "sqlite/checksums.hpp"
+#include "toll_store/copies.hpp"
 #include "toll_store/periods.hpp"
 #include "toll_store/schema.hpp"
 #include "toll_store/sightings.hpp"
@@ -26,7 +27,7 @@ void flag_if_copy(const fs::path& file) {
   progress::flag_as_backup(books);
 }
 
-sql::Database open_books(const fs::path& folder) {
+sql::Database open_books(const fs::path& folder, const fs::path& state) {
   const fs::path file = FolderStore::books_file(folder);
   if (sql::is_blank(file) && fs::exists(folder / "road"))
     throw std::invalid_argument(quoted(file) + " is missing or empty: put it back from a backup");
@@ -34,6 +35,7 @@ sql::Database open_books(const fs::path& folder) {
     flag_if_copy(file);
     sql::Database books = sql::open_database(file, books_schema);
     make_private_folders(folder / "road");
+    if (!state.empty()) part_from_original(books, folder, state);
     return books;
   } catch (const sql::WrongSchema& fault) {
     throw std::invalid_argument("cannot use " + quoted(file) + ": " + fault.what());
@@ -78,7 +80,11 @@ void naming_damage(const fs::path& file, const std::function<void()>& action) {
 FolderStore::FolderStore(fs::path folder, Surroundings surroundings)
     : Store(sql::Dialect::sqlite, std::move(surroundings)),
       folder_(std::move(folder)),
-      writer_(open_books(folder_)) {}
+      writer_(open_books(folder_, state_folder())) {}
+
+std::optional<FileLock> FolderStore::note_presence() {
+  return backend::note_presence(*borrow(Use::read), folder_, state_folder());
+}
 
 std::string FolderStore::place(Snapshot /*db*/) const { return fs::canonical(folder_).string(); }
 

@@ -3,6 +3,7 @@
 #include <map>
 #include <mutex>
 
+#include "base/lock.hpp"
 #include "sqlite/durable.hpp"
 #include "toll_store/store.hpp"
 
@@ -20,6 +21,9 @@ class FolderStore final : public Store {
                                               std::uint32_t period) {
     return folder / "road" / (std::to_string(period) + ".db");
   }
+
+  // After start(). While it is held, a copy that is served on this machine goes its own way.
+  std::optional<FileLock> note_presence();
 
   bool try_to_scrub() override;
   void rewrite_vehicles() override;

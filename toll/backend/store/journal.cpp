@@ -1,6 +1,7 @@
 #include "toll_store/journal.hpp"
 
 #include "base/files.hpp"
+#include "base/hex.hpp"
 #include "sqlite/durable.hpp"
 #include "telemetry/log.hpp"
 
@@ -51,12 +52,24 @@ Journal::Journal(const std::filesystem::path& file)
 
 Journal::~Journal() = default;
 
-bool Journal::is_whole_since(std::int64_t stamp) {
-  const auto own = find(JournalEntry::Kind::stamp);
-  return own && own->number == stamp && std::filesystem::exists(proof_);
+std::filesystem::path Journal::file_in(const std::filesystem::path& state, ByteView id) {
+  return state / "journals" / (to_hex(id) + ".db");
 }
 
-void Journal::begin_again(std::int64_t stamp) {
+void Journal::branch(const std::filesystem::path& file) {
+  const std::scoped_lock lock(mutex_);
+  sql::back_up(*database_, file);
+  std::filesystem::remove(proof_);
+}
+
+bool Journal::is_whole_since(std::int64_t stamp) try {
+  const auto own = find(JournalEntry::Kind::stamp);
+  return own && own->number == stamp && std::filesystem::exists(proof_);
+} catch (const std::runtime_error&) {
+  return false;
+}
+
+bool Journal::begin_again(std::int64_t stamp) try {
   const std::scoped_lock lock(mutex_);
   sql::Transaction transaction(*database_, sql::Access::write);
   // Such a reader may have been removed while the books were elsewhere.
@@ -65,6 +78,9 @@ void Journal::begin_again(std::int64_t stamp) {
   insert_noted(*database_, {JournalEntry::Kind::stamp, {}, {}, stamp});
   transaction.commit();
   write_private(proof_, "", Existing::replace);
+  return true;
+} catch (const std::runtime_error&) {
+  return false;
 }
 
 void Journal::add(std::span<const JournalEntry> entries) try {

@@ -40,10 +40,16 @@ class Journal {
   explicit Journal(const std::filesystem::path& file);
   ~Journal();
 
+  // Of the books with this id.
+  static std::filesystem::path file_in(const std::filesystem::path& state, ByteView id);
+  // Makes a copy, for books that go their own way. Neither is whole after that, since an older
+  // backup may be restored in the place of either.
+  void branch(const std::filesystem::path& file);
+
   // Whether it has had everything since begin_again() was given this stamp.
   bool is_whole_since(std::int64_t stamp);
-  // It keeps its withdrawals.
-  void begin_again(std::int64_t stamp);
+  // It keeps its withdrawals. False if it cannot be written.
+  bool begin_again(std::int64_t stamp);
 
   // They are on disk when this returns. If that fails, it is no longer whole, and nothing is
   // thrown: a revocation must not wait for a disk that the books are not on.

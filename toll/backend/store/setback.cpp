@@ -137,8 +137,7 @@ void adopt_journal(Transaction db) {
   if (!db.journal || db->dialect() != sql::Dialect::sqlite || has_whole_journal(db, db.journal))
     return;
   const std::int64_t stamp = random_stamp();
-  db.journal->begin_again(stamp);
-  db->run("UPDATE books SET journal = ?", stamp);
+  if (db.journal->begin_again(stamp)) db->run("UPDATE books SET journal = ?", stamp);
 }
 
 void apply_journal(Transaction db, Seconds now) {

@@ -4,7 +4,6 @@
 
 #include <chrono>
 
-#include "base/hex.hpp"
 #include "base/state_folder.hpp"
 #include "progress/position.hpp"
 #include "progress/progress.hpp"
@@ -57,11 +56,10 @@ Store::~Store() = default;
 // It is named by the books' id, which they have only once their progress has been looked at.
 void Store::take_up_journal(sql::Database& database) {
   if (has_started_ || journal || surroundings_.state.empty()) return;
-  const std::filesystem::path folder = surroundings_.state / "journals";
-  const std::string name = to_hex(progress::position_of(database).id) + ".db";
+  const auto file = Journal::file_in(surroundings_.state, progress::position_of(database).id);
   try {
-    make_private_folders(folder);
-    journal = std::make_unique<Journal>(folder / name);
+    make_private_folders(file.parent_path());
+    journal = std::make_unique<Journal>(file);
   } catch (const std::exception& error) {
     log(telemetry::Level::error, "the journal cannot be kept", {{"cause", error.what()}});
   }
@@ -71,6 +69,11 @@ void Store::start() {
   notice_setbacks();
   take_up_journal(*borrow(Use::read));
   has_started_ = true;
+  keep_journal_whole();
+}
+
+// From now on, if it is not so far.
+void Store::keep_journal_whole() {
   const auto needs_stamp = [&](Snapshot db) {
     return db->dialect() == sql::Dialect::sqlite && !has_whole_journal(db, journal.get());
   };
@@ -100,6 +103,7 @@ void Store::notice_setbacks() {
     if (read([&](Snapshot db) { return lost_sightings(db, period); }))
       notice_lost_sightings(period);
   }
+  if (has_started_ && journal) keep_journal_whole();
 }
 
 // It looks again as a writer, since another process may have closed the period, or have seen to it.

@@ -143,6 +143,7 @@ class Store {
  protected:
   Store(sql::Dialect dialect, Surroundings surroundings);
 
+  const std::filesystem::path& state_folder() const { return surroundings_.state; }
   progress::Progress& progress() { return *progress_; }
 
  private:
@@ -164,6 +165,7 @@ class Store {
                      const std::function<void(Transaction)>& action);
   bool should_record_time(const Scope& scope) const;
   void run_timed(Transaction db, const std::function<void(Transaction)>& action);
+  void keep_journal_whole();
   void record_old_sightings(Transaction db);
   void take_up_journal(sql::Database& database);
   void notice_lost_sightings(std::uint32_t period);
