@@ -1,9 +1,11 @@
 """The toll's folder and backup are of no use to a thief, and its books outlast its key."""
 
+import json
 import shutil
+import time
 
 from machine import MachineCase, secrets_in
-from toll_site import make_clear_ca
+from toll_site import DAY, SAMPLE_TARIFF, make_clear_ca
 
 
 class TollCase(MachineCase):
@@ -17,6 +19,13 @@ class TollCase(MachineCase):
         return self.run_program(
             "pairgate-toll", "backup", target or self.backup, "--data", self.toll
         )
+
+    def unused_code(self):
+        end = time.strftime("%Y-%m-%d", time.gmtime(time.time() + 3 * DAY))
+        self.operate("period", "announce", "first", "--tariff", SAMPLE_TARIFF, "--end", end)
+        sheet = "plate,account,class,credit_limit\nB 1,fleet-1,car,500\n"
+        said = self.operate("--json", "vehicles", "import", "-", stdin=sheet)
+        return json.loads(said.splitlines()[0])["code"].encode()
 
     def restart(self):
         self.server.kill()
@@ -35,9 +44,10 @@ class NewFolder(TollCase):
     def test_a_copy_opens_nothing_and_a_backup_is_restored_by_serving_it(self):
         key, password = self.key_of(self.toll), self.password.read_text()
         self.assertNotEqual(key, self.key_of(self.keys))
+        code = self.unused_code()
         self.assertIn(str(key), self.back_up())
         self.assertIn(str(key), self.logged(self.server, "Keep a copy"))
-        self.assert_worthless(self.toll, self.backup)
+        self.assert_worthless(self.toll, self.backup, more=[code, code.replace(b"-", b"")])
         self.assertFalse([file for file in self.backup.rglob("*") if file.is_symlink()])
 
         self.server.kill()

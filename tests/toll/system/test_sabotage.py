@@ -30,7 +30,7 @@ class Sabotage(SimulationCase, SiteCase):
     def test_one_token_too_many_on_a_bill(self):
         report = self.run_with(
             "AFTER UPDATE OF good ON bills WHEN new.vehicle = 2"
-            " BEGIN UPDATE bills SET good = good - 1 WHERE id = new.id"
+            " BEGIN UPDATE bills SET good = good - 1, fingerprint = NULL WHERE id = new.id"
         )
         self.assertEqual(report["honest_bills_wrong"], 1)
         self.assertRegex(report["disagreements"][0], r"SIM-00002 \(honest\): the bill is \d+, and")
@@ -49,8 +49,9 @@ class Sabotage(SimulationCase, SiteCase):
         self.assertEqual((report["honest_accused"], report["honest_flagged"]), (1, 1))
 
     def test_an_entry_with_one_side(self):
+        """Any sooner, and the server's own check of its books would stop the run."""
         report = self.run_with(
-            "BEFORE INSERT ON postings WHEN new.book = 'fines' BEGIN SELECT raise(IGNORE)"
+            "AFTER INSERT ON closed BEGIN INSERT INTO postings VALUES (1, 'unenrolled', 1)"
         )
         self.assertEqual(report["honest_bills_wrong"], 0)
         self.assertGreater(report["ledger_imbalance"], 0)

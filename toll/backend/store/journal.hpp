@@ -27,7 +27,7 @@ struct JournalEntry {
     stamp = 7,       // with no key: what the books know this journal by
   };
 
-  Kind kind{};
+  Kind kind = Kind::credential;
   Bytes key{};
   Bytes value{};
   std::int64_t number = 0;
