@@ -76,13 +76,16 @@ class SqliteTracker final : public Tracker {
 
   void record(sql::Database& database) {
     sql::Transaction alone(database, sql::Access::write);
-    if (is_in_order(position_of(database))) return;  // another has seen to it
+    const Position before = position_of(database);
+    if (is_in_order(before)) return;  // another has seen to it
     Position position = identified(database);
     const std::optional<Setback> found = judge(position);
     advance(database, position, found);
     alone.commit();
     note(position.id, position.count);
     announce(found);
+    // Else a young database is all in its log, and without that would pass for a new one.
+    if (before.id.empty()) database.execute("PRAGMA wal_checkpoint(FULL)");
   }
 };
 

@@ -79,9 +79,7 @@ class NoticingTest(BadDayCase):
         self.assertTrue(self.report()[0]["whole_journal"])
 
     @sqlite_only
-    def test_a_lost_log_is_noticed(self):
-        self.stop()
-        self.server.start()
+    def test_a_lost_log_is_noticed_even_if_the_toll_has_never_stopped(self):
         self.pay("bank-1")
         self.server.kill()
         (self.data / "books.db-wal").unlink()
