@@ -35,7 +35,7 @@ class FilledStore {
   FilledStore(toll::v1::Scheme scheme, std::size_t millions)
       : fleet_(scheme),
         is_timed_(scheme == toll::v1::SCHEME_TIME_BOUND),
-        sightings_(toll::backend::file_sightings(file(), is_timed_)) {
+        sightings_(toll::backend::file_sightings(file(), 1, is_timed_)) {
     for (std::size_t i = 0; i < millions; ++i) add(million, !is_timed_);
     sync();
     for (std::size_t i = 0; i <= rounds; ++i) tokens_ = fleet_.enrol(i);
@@ -73,6 +73,7 @@ class FilledStore {
         .reader = 1,
         .datagram = toll::Broadcast{.b = Bytes(32), .token_signature = Bytes(48)}.encode()};
     sql::Database books = sql::sqlite_in_memory();
+    books.execute("CREATE TABLE road (period, id, tag)");  // where the newest is recorded
     const auto writer = sightings_->writer({{books}}, messages);
     for (const Digest& message : messages) {
       const auto intervals = static_cast<Seconds>(added_++ / sightings_in_an_interval);

@@ -54,9 +54,9 @@ const Bytes& known_wallet() {
     // Small pages leave less empty room to mutate.
     sql::open_sqlite(scratch_file()).execute("PRAGMA page_size = 512; VACUUM");
     // Pages with no checksum, so that a changed one reaches the code that reads it.
-    Bytes content = content_of(scratch_file());
-    for (auto end = content.begin(); end != content.end();) std::fill_n((end += 512) - 8, 8, 0);
-    return content;
+    Bytes pages = content_of(scratch_file());
+    for (auto end = pages.begin(); end != pages.end();) std::fill_n((end += 512) - 8, 8, 0);
+    return pages;
   }();
   return content;
 }
