@@ -23,7 +23,10 @@ void require_books(const fs::path& data) {
 }
 
 Surroundings surroundings_of(const Settings& settings) {
-  return {settings.state, clock_in(settings.clock_file)};
+  Surroundings surroundings;
+  surroundings.state = settings.state;
+  surroundings.clock = clock_in(settings.clock_file);
+  return surroundings;
 }
 
 void start_store(Store& store) {

@@ -158,7 +158,7 @@ void Store::run_timed(Transaction db, const std::function<void(Transaction)>& ac
 }
 
 void Store::run_journaled(sql::Database& database, bool has_everything,
-                          const std::function<void(Transaction)>& action) {
+                          const std::function<void(Transaction)>& action) const {
   std::vector<JournalEntry> noted;
   action({{database}, has_everything, journal.get(), &noted});
   if (journal && !noted.empty()) journal->add(noted);

@@ -162,7 +162,7 @@ class Store {
   void run_read(const std::function<void(Snapshot)>& action);
   void run_write(const Scope& scope, Use use, const std::function<void(Transaction)>& action);
   void run_journaled(sql::Database& database, bool has_everything,
-                     const std::function<void(Transaction)>& action);
+                     const std::function<void(Transaction)>& action) const;
   bool should_record_time(const Scope& scope) const;
   void run_timed(Transaction db, const std::function<void(Transaction)>& action);
   void keep_journal_whole();
