@@ -163,8 +163,8 @@ void move_database(const Invocation& invocation) {
   postgres::check_url(invocation.target_database);
   require_database(settings);
   const FileLock lock = lock_data(settings);
-  const std::uint64_t rows =
-      store::move_to_postgres(database_of(settings), invocation.target_database, settings.data);
+  const std::uint64_t rows = store::move_to_postgres(
+      database_of(settings), invocation.target_database, settings.data, settings.state);
   std::cout << "Copied and checked " << counted(rows, "row")
             << ". Start the server on this folder first, with that URL as its database. "
             << quoted(database_of(settings)) << " is no longer served.\n";

@@ -11,9 +11,11 @@
 #include "progress/position.hpp"
 #include "refusal/refusal.hpp"
 #include "sqlite/checksums.hpp"
+#include "store/anchors.hpp"
 #include "store/schema.hpp"
 #include "store/setbacks.hpp"
 #include "store/soundness.hpp"
+#include "store/sqlite_file.hpp"
 #include "store/transfer.hpp"
 
 namespace pairgate::store {
@@ -152,13 +154,17 @@ BackedUp back_up_postgres(const std::string& url, const fs::path& backup,
 }
 
 std::uint64_t move_to_postgres(const fs::path& database, const std::string& url,
-                               const fs::path& data_folder) {
+                               const fs::path& data_folder, const fs::path& state) {
   Database source = naming_file("read", database, [&] {
     Database opened = open_existing(database);
     sql::check_pages(opened);
     sql::check_integrity(opened);
     sql::migrate(opened, schema());
     transact(opened, sql::Access::read, check_whole);
+    // Setbacks that show only in this file, at this path, go on record before it leaves. The rest
+    // are left to the replica, as an earlier move may have raised the mark.
+    if (progress::position_of(opened).id.empty() || !anchors_agree(opened))
+      const SqliteFile checked(database, state);
     return opened;
   });
   std::uint64_t rows = 0;

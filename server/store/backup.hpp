@@ -39,6 +39,7 @@ BackedUp back_up_postgres(const std::string& url, const std::filesystem::path& b
 // Fills a new PostgreSQL database, and keeps the SQLite one from being served again. No server may
 // run on it. Returns how many rows were copied and checked.
 std::uint64_t move_to_postgres(const std::filesystem::path& database, const std::string& url,
-                               const std::filesystem::path& data_folder);
+                               const std::filesystem::path& data_folder,
+                               const std::filesystem::path& state);
 
 }  // namespace pairgate::store

@@ -18,6 +18,8 @@ import urllib.request
 from collections import Counter
 from pathlib import Path
 
+from postgres import Postgres
+
 PROGRAMS = Path(os.environ["PAIRGATE_PROGRAMS"]).resolve()
 PATIENCE = 120  # seconds; it only turns a hang into a failure
 SEED = int(os.environ.get("PAIRGATE_TEST_SEED", "1"))
@@ -162,6 +164,13 @@ class Case(unittest.TestCase):
     def put_back(self, snapshot):
         shutil.rmtree(self.data)
         shutil.copytree(snapshot, self.data)
+
+    def move_to_postgres(self):
+        postgres = Postgres()
+        self.addCleanup(postgres.close)
+        url = postgres.new_database()
+        self.maintain("move", "--to", url)
+        self.settings += ["--database", url]
 
     def rows(self, query):
         """From the file alone, which must hold every commit."""

@@ -269,3 +269,13 @@ class Upgrade(Case):
         self.put_back(before)
         self.start(*self.flags)
         self.assertEqual(self.redeem_sample("unspent"), {"suspended": 1})
+
+    def test_a_move_to_postgres_does_not_hide_such_a_copy(self):
+        before = self.snapshot()
+        self.start(*self.flags)
+        self.assertEqual(self.redeem_sample("unspent"), {"accepted": 1})
+        self.stop()
+        self.put_back(before)
+        self.move_to_postgres()
+        self.start(*self.flags)
+        self.assertEqual(self.redeem_sample("unspent"), {"suspended": 1})

@@ -59,13 +59,23 @@ class GoingBack(Case):
                 self.assert_setback(tokens)
                 self.stop(signal.SIGKILL)
 
-    def test_an_old_file_under_a_newer_log(self):
+    def put_an_old_file_under_a_newer_log(self):
         snapshot, tokens = self.spend_after_snapshot()
         self.stop()
         self.start()
         self.cli("key", "create", "k", "--purpose", "sign")
         self.stop(signal.SIGKILL)
         shutil.copy(snapshot / self.file.name, self.file)
+        return tokens
+
+    def test_an_old_file_under_a_newer_log(self):
+        tokens = self.put_an_old_file_under_a_newer_log()
+        self.start()
+        self.assert_setback(tokens, "older than its -wal file")
+
+    def test_a_move_to_postgres_does_not_hide_that(self):
+        tokens = self.put_an_old_file_under_a_newer_log()
+        self.move_to_postgres()
         self.start()
         self.assert_setback(tokens, "older than its -wal file")
 
