@@ -96,7 +96,12 @@ class Ledger {
   virtual Standings standings() = 0;
   // Records a setback on the operator's word, and returns how many keys were open until then.
   virtual std::size_t suspend() = 0;
-  // Returns how many of them were suspended. A damaged ledger is first made to agree with itself.
+  // Whether a setback is unanswered, a key is suspended, or damage is not mended.
+  virtual bool is_in_doubt() = 0;
+  // Records that the operator knows of the setbacks so far. It resumes no key.
+  virtual void answer_setbacks() = 0;
+  // Answers them too, and returns how many of the keys were suspended. A damaged ledger is first
+  // made to agree with itself.
   virtual std::size_t resume(std::span<const token_list::EntryPtr> keys) = 0;
   // Closes the key, and deletes a short run of its rows. Returns whether it is now purged.
   virtual bool purge(const token_list::Entry& key) = 0;

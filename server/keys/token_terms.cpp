@@ -53,7 +53,7 @@ sys_seconds start_of(const TokenKey* previous, const Occasion& occasion) {
 }  // namespace
 
 Refusal clock_in_doubt(const std::string& consequence) {
-  return {Refusal::Code::unavailable, "CLOCK_IN_DOUBT",
+  return {Refusal::Code::unavailable, "CLOCK_JUMPED",
           "the server's clock is in doubt, so " + consequence +
               ": the operator must set it right, or if it is right, run `pairgated trust-clock`"};
 }

@@ -43,7 +43,9 @@ std::string advice_after_setback(const store::Merged& merged) {
   return text + advice_on_suspension(merged.suspended) +
          "If there is a newer backup or copy, restore that too: they merge. A key or version that "
          "was made by hand and is in neither is gone, and a new one would take its name or number. "
-         "Disable or destroy again what you had since.\n";
+         "Disable or destroy again what you had since." +
+         (merged.suspended == 0 ? " Until `caller confirm` or `token resume`, no key is rotated.\n"
+                                : "\n");
 }
 
 }  // namespace

@@ -45,6 +45,11 @@ void SetbackWatch::check(service::Problems& problems) {
             "accept that tokens whose spends were lost could be spent again with `pairgate "
             "token resume --all --yes`",
         condition.cause());
+  } else if (condition.is_unanswered) {
+    problems.add("keys may have been lost, so none is rotated, since " + condition.cause() +
+                     ": restore any newer backup, and then accept that with `pairgate token "
+                     "resume --all --yes`",
+                 condition.cause());
   }
   if (condition.is_replaced) {
     problems.add("the database's file was deleted or replaced: restart the server",

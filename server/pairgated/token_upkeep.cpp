@@ -52,7 +52,10 @@ bool TokenUpkeep::is_due(const token_list::Entry& newest, const keys::Standings&
   if (retry != next_try_.end() && steady_clock::now() < retry->second) return false;
   const auto held = resources_.keys.find(key.key_name);
   const KeyState state = held ? held->versions.back().state : KeyState::corrupt;
-  return state == KeyState::enabled || state == KeyState::lost;
+  if (state != KeyState::enabled && state != KeyState::lost) return false;
+  // A closed key is never suspended, but its seed would still give a lost version's secret again.
+  const bool is_open = standing != standings.end() && standing->second == Standing::open;
+  return is_open || !resources_.ledger.is_in_doubt();
 }
 
 void TokenUpkeep::renew_one(const token_list::KeyList& list, const keys::Standings& standings,
@@ -85,6 +88,8 @@ void TokenUpkeep::purge_some(const token_list::KeyList& list, const keys::Standi
   const auto deadline = steady_clock::now() + purge_time;
   for (const auto& [position, standing] : standings) {
     const token_list::Entry& entry = *list.entries().at(position);
+    // Closing it would end the suspension, which also holds back its renewal.
+    if (standing == Standing::suspended) continue;
     // Not by its standing, which damage could have changed.
     if (passed < entry.key.expire_time + purge_delay) continue;
     do {

@@ -213,6 +213,7 @@ JobPtr confirm_callers(const Request& request, const Resources& resources) {
     const std::vector<std::string> names(fields->names().begin(), fields->names().end());
     const std::size_t count =
         fields->all() ? resources.callers.confirm_all() : resources.callers.confirm(names);
+    resources.ledger.answer_setbacks();
     outcome.detail = fmt::to_string(fmt::join(names, " "));
     outcome.items = count;
     v1::ConfirmCallersResponse response;

@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <string>
 
 #include "base/wipe.hpp"
@@ -112,20 +111,28 @@ v1::ListKeysResponse page_of(const KeyRing& ring, const callers::Caller& caller,
 void refuse_rotation_in_doubt(const Resources& resources, const std::string& name) {
   const auto key = resources.keys.find(name);
   if (!key || key->spec.purpose == KeyPurpose::token) return;
-  const keys::Standings standings = resources.ledger.standings();
-  const bool is_suspended = std::any_of(standings.begin(), standings.end(), [](const auto& each) {
-    return each.second == keys::Standing::suspended;
-  });
+  const bool is_in_doubt = resources.ledger.is_in_doubt();
   const bool is_held =
       resources.certificates != nullptr && resources.callers.held_credentials() != 0;
-  if (!is_suspended && !is_held) return;
+  if (!is_in_doubt && !is_held) return;
   throw Refusal(Refusal::Code::failed_precondition, "ROTATION_HELD",
                 "the database has gone back in time, so version " +
                     std::to_string(key->versions.size() + 1) + " of " + keys::about(name) +
                     " may have been made already, with another key: restore any newer backup, and "
                     "then run `pairgate " +
-                    (is_suspended ? "token resume --all --yes" : "caller confirm --all") +
+                    (is_in_doubt ? "token resume --all --yes" : "caller confirm --all") +
                     "`; or create a key with a new name");
+}
+
+// It may be one that was lost with its spends, and it would start with none.
+void refuse_import_in_doubt(const Resources& resources, const keys::KeySpec& spec) {
+  if (spec.purpose != KeyPurpose::token || resources.keys.find(spec.name) ||
+      !resources.ledger.is_in_doubt())
+    return;
+  throw Refusal(Refusal::Code::failed_precondition, "IMPORT_HELD",
+                "the database has gone back in time, so it may have lost this token key with its "
+                "spends: restore any newer backup, or accept that its tokens could be spent again "
+                "with `pairgate token resume --all --yes`");
 }
 
 }  // namespace
@@ -156,6 +163,7 @@ JobPtr import_key(const Request& request, const Resources& resources) {
   const keys::KeySpec spec = spec_of(*fields, required_suite(fields->suite()));
   event.detail = described(spec);
   return change_job(request, resources, event, [&resources, spec, fields](AuditEvent&) {
+    refuse_import_in_doubt(resources, spec);
     const auto key = resources.keys.import(spec, view_of(fields->secret()),
                                            occasion_of(resources, fields->token_terms()));
     return response_with<v1::ImportKeyResponse>(resources, *key);

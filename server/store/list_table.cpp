@@ -57,9 +57,6 @@ void append_to_list(Database& database, const keys::ListRecords& listed, Standin
 }
 
 std::size_t suspend_redemption(Database& database) {
-  if (database.dialect() == sql::Dialect::sqlite &&
-      database.integer("SELECT count(*) FROM sqlite_schema WHERE name = 'token_keys'") == 0)
-    return 0;
   database.run("UPDATE token_keys SET standing = ? WHERE standing = ?", stored(Standing::suspended),
                stored(Standing::open));
   return database.changes();

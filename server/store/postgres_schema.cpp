@@ -66,7 +66,7 @@ CREATE TABLE unsummed (key BIGINT PRIMARY KEY, bucket BIGINT NOT NULL);
 INSERT INTO unsummed SELECT position, 0 FROM token_keys WHERE standing IN (0, 1);
 CREATE TABLE setbacks (
   number BIGINT PRIMARY KEY, time BIGINT NOT NULL, cause TEXT NOT NULL, is_damage BIGINT NOT NULL,
-  is_audited BIGINT NOT NULL);
+  is_audited BIGINT NOT NULL, is_answered BIGINT NOT NULL);
 
 CREATE TABLE caller_states (
   name TEXT COLLATE "C" PRIMARY KEY, revision BIGINT NOT NULL, doubts BIGINT NOT NULL,
@@ -82,6 +82,11 @@ const postgres::Schema& postgres_schema() {
   static constexpr std::array migrations{postgres_version_1, postgres_version_2.data()};
   static const postgres::Schema whole{"pairgate", schema().application_id, migrations};
   return whole;
+}
+
+bool has_replicas(sql::Database& database) {
+  const std::string lock = postgres_schema().lock(postgres::Lock::presence);
+  return database.integer("SELECT pg_try_advisory_xact_lock(" + lock + ')') == 0;
 }
 
 }  // namespace pairgate::store

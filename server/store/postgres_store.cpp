@@ -61,12 +61,7 @@ class PostgresStore final : public SharedStore {
   }
   void finish_start() override { start_.reset(); }
 
-  bool has_replicas() override {
-    return run(Access::read, [](Database& database) {
-      const std::string lock = postgres_schema().lock(postgres::Lock::presence);
-      return database.integer("SELECT pg_try_advisory_xact_lock(" + lock + ')') == 0;
-    });
-  }
+  bool has_replicas() override { return run(Access::read, store::has_replicas); }
 
   std::int64_t revision() override { return check().stamp; }
 
@@ -191,10 +186,13 @@ class PostgresStore final : public SharedStore {
     return run(Access::write,
                [](Database& database) { return record_setback(database, suspended_by_operator); });
   }
+  bool is_in_doubt() override { return unrecorded_damage() || run(Access::read, pending_setback); }
+  void answer_setbacks() override { run(Access::write, store::answer_setbacks); }
   std::size_t resume(std::span<const token_list::EntryPtr> keys) override {
     guarded([&] { mend(); });
     return run(Access::write, [&](Database& database) {
       if (has_damage(database)) throw Stale();
+      store::answer_setbacks(database);
       return resume_redemption(database, keys);
     });
   }

@@ -218,10 +218,7 @@ Restored Backup::restore_to_postgres(const std::string& url, const fs::path& dat
     }
     // It migrates the schema, and keeps replicas from starting meanwhile.
     const postgres::Start start(url, ours, data_folder, place_);
-    target.is_served = transact(database, Access::read, [&](Database& live) {
-      const std::string lock = ours.lock(postgres::Lock::presence);
-      return live.integer("SELECT pg_try_advisory_xact_lock(" + lock + ')') == 0;
-    });
+    target.is_served = transact(database, Access::read, has_replicas);
     restored.merged = merge_in_place(database, target);
   });
   erase_destroyed(restored, [&](const keys::KeyRecord& key) { erase_from_moved(place_, key); });

@@ -154,7 +154,8 @@ CREATE TABLE setbacks (
   time INTEGER NOT NULL,
   cause TEXT NOT NULL,
   is_damage INTEGER NOT NULL,
-  is_audited INTEGER NOT NULL
+  is_audited INTEGER NOT NULL,
+  is_answered INTEGER NOT NULL
 ) STRICT;
 
 -- What authenticates the callers. A deleted one keeps its state.

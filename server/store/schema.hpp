@@ -15,6 +15,8 @@ namespace pairgate::store {
 
 const sql::Schema& schema();
 const postgres::Schema& postgres_schema();
+// On PostgreSQL, inside a transaction.
+bool has_replicas(sql::Database& database);
 
 // For a file that is open: another release may have migrated it. Throws sql::Error.
 void require_schema(sql::Database& sqlite);
@@ -51,7 +53,6 @@ void write_keys(sql::Database& database, const keys::Contents& contents);
 keys::ListRecords read_list(sql::Database& database, std::size_t start = 0);
 void append_to_list(sql::Database& database, const keys::ListRecords& listed,
                     keys::Standing standing);
-// Does nothing to a database from before tokens.
 std::size_t suspend_redemption(sql::Database& database);
 
 struct KeyRow {

@@ -16,8 +16,9 @@ using sql::Database;
 using sql::Statement;
 
 std::size_t suspend_for(Database& database, const std::string& cause, bool is_damage) {
-  database.run("INSERT INTO setbacks SELECT coalesce(max(number), 0) + 1, ?, ?, ?, 0 FROM setbacks",
-               std::time(nullptr), cause, is_damage ? 1 : 0);
+  database.run(
+      "INSERT INTO setbacks SELECT coalesce(max(number), 0) + 1, ?, ?, ?, 0, 0 FROM setbacks",
+      std::time(nullptr), cause, is_damage ? 1 : 0);
   return suspend_redemption(database);
 }
 
@@ -104,8 +105,14 @@ void mark_as_audited(Database& database, std::int64_t number) {
   database.run("UPDATE setbacks SET is_audited = 1 WHERE number = ?", number);
 }
 
+void answer_setbacks(Database& database) {
+  database.run("UPDATE setbacks SET is_answered = 1 WHERE is_answered = 0");
+}
+
 Condition read_condition(Database& database) {
   Condition found{read_setbacks(database)};
+  found.is_unanswered =
+      database.integer("SELECT count(*) FROM setbacks WHERE is_answered = 0") != 0;
   for (const auto& [key, standing] : read_standings(database))
     found.suspended += standing == keys::Standing::suspended ? 1 : 0;
   return found;
@@ -114,7 +121,7 @@ Condition read_condition(Database& database) {
 std::optional<std::string> pending_setback(Database& database) {
   const Condition found = read_condition(database);
   if (const Setback* damage = found.damage()) return damage->cause;
-  return found.suspended == 0 ? std::nullopt : std::optional(found.cause());
+  return found.suspended > 0 || found.is_unanswered ? std::optional(found.cause()) : std::nullopt;
 }
 
 }  // namespace pairgate::store

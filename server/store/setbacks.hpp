@@ -29,14 +29,15 @@ struct Setback {
 struct Condition {
   // The latest, and any that is unmended damage or is not audited. The oldest is first.
   std::vector<Setback> setbacks;
-  std::size_t suspended = 0;  // versions of token keys
+  std::size_t suspended = 0;   // versions of token keys
+  bool is_unanswered = false;  // the operator has neither resumed nor confirmed since a setback
   // Why a setback might go unnoticed, if it might. It is for the log.
   std::optional<std::string> untracked{};
   bool is_replaced = false;  // an SQLite file, while it was open
 
   // The damage that is not mended, or null.
   const Setback* damage() const;
-  // Why keys are suspended, if any is.
+  // Of the latest setback.
   std::string cause() const;
   void add_unrecorded_damage(const std::string& cause);
 };
@@ -64,7 +65,8 @@ inline std::string bad_page_cause(std::int64_t page) {
 std::vector<Setback> read_setbacks(sql::Database& database);
 Condition read_condition(sql::Database& database);
 void mark_as_audited(sql::Database& database, std::int64_t number);
-// The cause, while redemption is suspended or damage is not mended.
+void answer_setbacks(sql::Database& database);
+// The cause, while it is unanswered, redemption is suspended, or damage is not mended.
 std::optional<std::string> pending_setback(sql::Database& database);
 
 // A note beside an SQLite file, for damage that may not be recorded in it. A server that runs on

@@ -103,11 +103,18 @@ class SqliteStore final : public Store {
     write_ledger([&] { suspended = record_setback(database_, suspended_by_operator); });
     return suspended;
   }
+  bool is_in_doubt() override {
+    return look([&] { return file_.is_damaged() || pending_setback(database_); });
+  }
+  void answer_setbacks() override {
+    write_ledger([&] { store::answer_setbacks(database_); });
+  }
   std::size_t resume(std::span<const token_list::EntryPtr> keys) override {
     file_.mend();
     std::size_t resumed = 0;
     write(keys_loaded_, [&] {
       if (file_.is_damaged()) throw Stale();
+      store::answer_setbacks(database_);
       resumed = resume_redemption(database_, keys);
     });
     return resumed;

@@ -228,6 +228,8 @@ TEST_CASE_METHOD(Deployment, "a running server is backed up, and takes up a rest
   REQUIRE(run({"restore", backup}) == 0);
   CHECK(contains(said, "mended 1 key version"));
   CHECK(is_in(KeyState::enabled));
+  CHECK_THROWS_WITH(client->rotate_key("kept"), Catch::Contains("token resume"));
+  CHECK(client->resume_redemption("*") == 0);
   rotate("kept");
   check_acknowledged();
 }
