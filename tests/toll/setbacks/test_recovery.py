@@ -197,7 +197,7 @@ class RecoveringTest(BadDayCase):
 
     def test_nothing_irreversible_is_done_until_the_operator_ends_it(self):
         self.cli("recovery", "begin", "--reason", "a dump was restored")
-        self.wait_for_problem("a dump was restored")
+        self.assertIn("a dump was restored", self.problems())
         cheaper = self.folder / "cheaper.toml"
         cheaper.write_text(SAMPLE_TARIFF.read_text().replace("tokens = 3", "tokens = 2"))
         self.refused(RECOVERING, "tariff", "lower", "may", cheaper)
@@ -211,8 +211,8 @@ class RecoveringTest(BadDayCase):
         self.refused(warning, "recovery", "end", status=2)
         self.assertEqual(self.balance(), 0)
         self.cli("recovery", "end", "--yes")
+        self.assertEqual(self.problems(), "")
         self.assertEqual(self.balance(), 12 * PRICE)
-        self.wait_for_no_problem()
         self.assertIn("EndRecovery", (self.data / "audit.jsonl").read_text())
         self.cli("period", "close", "may", "--yes")
         self.cli("recovery", "end")

@@ -3,6 +3,7 @@
 #include <fstream>
 
 #include "toll_api/lost_changes.hpp"
+#include "toll_rules/handlers.hpp"
 #include "toll_store/setback.hpp"
 
 namespace pairgate::toll::backend {
@@ -164,9 +165,7 @@ bool Upkeep::check(service::Problems& problems) {
                  "it is " + std::to_string(clock_lead()) + " s ahead of the database's");
   }
   if (is_recovering_) {
-    problems.add("the toll is recovering, since " + recovery_cause_ +
-                     ": read `pairgate-toll recovery report`, and end it with "
-                     "`pairgate-toll recovery end`",
+    problems.add(recovery_problem(recovery_cause_),
                  "until then it charges no deadline, closes no period and announces nothing");
   }
   if (is_usable)

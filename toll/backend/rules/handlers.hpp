@@ -43,6 +43,9 @@ v1::GetRecoveryResponse get_recovery(Context& context, const v1::GetRecoveryRequ
 v1::BeginRecoveryResponse begin_recovery(Context& context, const v1::BeginRecoveryRequest& request);
 v1::EndRecoveryResponse end_recovery(Context& context, const v1::EndRecoveryRequest& request);
 
+// As `status` and /readyz give it.
+std::string recovery_problem(const std::string& cause);
+
 // PaymentService
 v1::ReturnTokensResponse return_tokens(Context& context, const v1::ReturnTokensRequest& request);
 v1::SettleResponse settle(Context& context, const v1::SettleRequest& request);

@@ -6,10 +6,12 @@
 #include "toll_rules/billing.hpp"
 #include "toll_rules/cases.hpp"
 #include "toll_rules/handlers.hpp"
+#include "toll_store/recovery.hpp"
 
 namespace pairgate::toll::backend {
 namespace {
 
+constexpr std::string_view recovering_since = "the toll is recovering, since ";
 constexpr int most_reader_warnings = 20;
 constexpr Seconds notice_of_a_gap = 7 * day;
 constexpr std::size_t full_page_bytes = 2 << 20;
@@ -146,6 +148,11 @@ v1::ClosePeriodResponse close_period(Context& context, const v1::ClosePeriodRequ
   return response;
 }
 
+std::string recovery_problem(const std::string& cause) {
+  return std::string(recovering_since) + cause +
+         ": read `pairgate-toll recovery report`, and end it with `pairgate-toll recovery end`";
+}
+
 v1::GetStatusResponse get_status(Context& context, const v1::GetStatusRequest& /*request*/) {
   v1::GetStatusResponse status;
   status.set_time(context.clock());
@@ -159,6 +166,14 @@ v1::GetStatusResponse get_status(Context& context, const v1::GetStatusRequest& /
   if (context.scrubber.damage()) return status;
   const auto schedule = context.schedule();
   context.store.read([&](Snapshot db) {
+    // The upkeep may be a second behind an operator who has just begun or ended it.
+    auto& problems = *status.mutable_problems();
+    const auto is_stale = [](const std::string& each) {
+      return each.starts_with(recovering_since);
+    };
+    problems.erase(std::remove_if(problems.begin(), problems.end(), is_stale), problems.end());
+    if (const Recovery last = last_recovery(db); last.is_on())
+      status.add_problems(recovery_problem(last.cause));
     warn_of_readers(db, *schedule, status);
     warn_of_periods(db, *schedule, status.time(), status);
   });
