@@ -57,7 +57,7 @@ TEST_CASE("a return does not go on across a setback") {
   CHECK(street.link().call<v1::SettleResponse>(commit).bill().refunded() == 4);
 }
 
-TEST_CASE("of recorded requests that share an index, the charged one counts, or else the largest") {
+TEST_CASE("recorded requests that share an index all count, unless one is known to be charged") {
   Street street;
   const Driver driver = street.driver("B1", 4);
   sign_behind_the_books(street, driver, 0, 9);
@@ -65,10 +65,21 @@ TEST_CASE("of recorded requests that share an index, the charged one counts, or 
   for (int round = 0; round < 2; ++round) {
     have_a_setback(street);
     present(street, presentation_by(driver));
-    CHECK(street.statement(driver).bills(0).issued() == 4 + 7);
+    CHECK(street.statement(driver).bills(0).issued() == 4 + 2 + 7 + 3);
   }
   // Nobody gets other tokens for them.
   CHECK(refusal([&] { driver.holder.issue(street.link(), 100, 7); }) == "INDEX_REUSED");
+}
+
+TEST_CASE("each of very many recorded requests for one index counts once") {
+  Street street;
+  const Driver driver = street.driver("B1", 0);
+  for (std::size_t count = 1; count <= 70; ++count) sign_behind_the_books(street, driver, 5, count);
+  for (int round = 0; round < 2; ++round) {
+    have_a_setback(street);
+    present(street, presentation_by(driver));
+    CHECK(street.statement(driver).bills(0).issued() == 70 * 71 / 2);
+  }
 }
 
 TEST_CASE("a unit's word adds to its bill only after a setback, and within its credit") {

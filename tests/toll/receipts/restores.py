@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 import unittest
+from contextlib import contextmanager
 from pathlib import Path
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "vehicle"))
@@ -98,6 +99,29 @@ class RestoreCase(GarageCase):
 
     def spend(self, tokens, start=0, unit=None):
         self.drive(*[(60 * (start + minute), RING) for minute in range(tokens)], unit=unit)
+
+    def fetch(self, unit, *ranges, status=0):
+        """Has the unit ask for exactly these indices, and show the toll nothing that it holds."""
+        for table in ("receipts", "tokens", "requests"):
+            self.sql(f"DELETE FROM {table}", unit)
+        self.sql("INSERT OR IGNORE INTO periods (number) VALUES (1)", unit)
+        for first, end in ranges:
+            self.sql(f"INSERT INTO requests VALUES (1, {first}, {end - first}, 0)", unit)
+        # With one that is spent, it wants no others.
+        self.sql("INSERT INTO tokens VALUES (1, -1, 1, x'', x'', x'', x'')", unit)
+        self.vehicle("register", "--count", 1, "--period", "first", unit=unit, status=status)
+        self.sql("DELETE FROM tokens WHERE number = -1", unit)
+        return self.sql("SELECT count(*) FROM tokens", unit)[0][0]
+
+    def twin(self, name):
+        return shutil.copy(self.unit, self.folder / name)
+
+    @contextmanager
+    def signed_only(self):
+        """What is asked for meanwhile is left in pairgated's record alone, as a lost race is."""
+        self.copy_folder(self.server, "toll", self.folder / "unseen/toll")
+        yield self.twin("racer.db")
+        self.restore(self.folder / "unseen", new_machine=True)
 
     def withhold_receipts(self, unit=None):
         """As a cheat would, and as a unit of the first release has none."""

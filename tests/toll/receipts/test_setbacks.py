@@ -172,6 +172,34 @@ class TimeBound(RestoreCase):
             self.assert_has(self.bills()[0], issued=36)
         self.assert_has(self.settle(), billed=2 * PRICE)
 
+    def be_refused_and_ask_later(self):
+        """The second request lacks the first's earliest interval."""
+        late = 23 * 3600
+        backup = self.back_up()
+        self.set_time(DAWN + late - 300)
+        with self.signed_only() as racer:
+            self.vehicle("register", unit=racer)
+        ((first, count),) = self.sql("SELECT first_index, count FROM requests", racer)
+        self.sql(f"INSERT INTO refusals VALUES (1, {first}, {count})")
+        self.set_time(DAWN + late)
+        self.vehicle("register")
+        self.restore(backup)
+        return late
+
+    @sqlite_only
+    def test_a_refused_request_for_the_same_intervals_costs_nothing(self):
+        late = self.be_refused_and_ask_later()
+        self.vehicle("register")
+        self.drive((late, RING))
+        self.assert_has(self.settle(), issued=36, doubtful=0, billed=PRICE)
+
+    @sqlite_only
+    def test_a_unit_with_only_its_seed_drives_on_after_such_a_refusal(self):
+        late = self.be_refused_and_ask_later()
+        unit = self.restored("--old-unit-destroyed")
+        self.assertTrue(self.drive((late + 900, RING), unit=unit))
+        self.assertIn("B-PG 1", [row["subject"] for row in self.findings("for_operator")])
+
 
 class SpotRecord(RestoreCase):
     terms = ("--scheme", "spot-record", "--suite", "rsa")
@@ -421,6 +449,60 @@ class Cheats(RestoreCase):
         self.settle(status=1)
         self.assert_has(self.bills()[0], issued=4, refunded=4, amount=0)
         self.assert_owes(0)
+
+    def race(self, charged, refused):
+        """Returns the backup from before, to which the toll has been restored."""
+        backup = self.back_up()
+        with self.signed_only() as racer:
+            self.fetch(racer, *refused)
+        self.assertEqual(self.fetch(self.unit, *charged), sum(b - a for a, b in charged))
+        self.restore(backup)
+        return backup
+
+    def issued(self, unit=None):
+        self.vehicle("head", unit=unit)
+        return self.bills()[0]["issued"]
+
+    @sqlite_only
+    def test_a_refused_request_does_not_stand_in_for_the_one_that_it_overlaps(self):
+        cheat = self.twin("cheat.db")
+        backup = self.race(charged=[(0, 9)], refused=[(1, 11)])
+        self.assertEqual(self.fetch(cheat, (1, 11)), 10)
+        self.assertEqual(self.issued(cheat), 19)
+        self.assertIn("B-PG 1", [row["subject"] for row in self.findings("for_operator")])
+        # Neither receipt drops the other request, even in books that never saw it fetched.
+        for units in ((self.unit, cheat), (cheat, self.unit), (self.unit, cheat)):
+            self.assertEqual([self.issued(unit) for unit in units], [19, 19])
+            self.restore(backup)
+
+    @sqlite_only
+    def test_a_chain_of_overlaps_hides_no_request(self):
+        cheat = self.twin("cheat.db")
+        self.race(charged=[(0, 10), (19, 31), (42, 56)], refused=[(9, 20), (30, 43)])
+        self.assertEqual(self.issued(cheat), 36 + 24)
+        self.assertEqual(self.issued(), 36)
+        self.assertEqual(self.fetch(cheat, (9, 20)), 0)
+        self.assertEqual(self.issued(), 36)
+
+    @sqlite_only
+    def test_a_refused_request_cannot_be_fetched_once_a_settlement_has_left_it_out(self):
+        cheat = self.twin("cheat.db")
+        backup = self.race(charged=[(0, 9), (20, 25)], refused=[(0, 10), (21, 26)])
+        self.spend(2)
+        self.assert_has(self.settle(), issued=14, billed=2 * PRICE)
+        self.restore(backup)
+        self.assertEqual(self.fetch(cheat, (0, 10), (21, 26), status=3), 0)
+        self.assertEqual(self.issued(cheat), 14)
+        self.assert_owes(2)
+
+    @sqlite_only
+    def test_a_request_that_was_refused_for_credit_is_charged_before_it_can_be_fetched(self):
+        cheat = self.twin("cheat.db")
+        backup = self.race(charged=[(0, 9)], refused=[(20, 25)])
+        self.assertEqual(self.issued(), 14)
+        self.assertEqual(self.fetch(cheat, (0, 9), (20, 25)), 14)
+        self.restore(backup)
+        self.assertEqual(self.issued(), 14)
 
     def get_caught(self):
         """Returns a backup, and a file that returns all but the token that was heard."""

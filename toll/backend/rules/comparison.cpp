@@ -11,14 +11,6 @@ namespace {
 
 constexpr std::chrono::seconds comparison_slice{1};
 
-Refusal still_comparing() {
-  return {Code::unavailable,
-          "COMPARING",
-          "the toll is comparing its books with pairgated's record; try again shortly",
-          {},
-          std::chrono::milliseconds(250)};
-}
-
 void enter_recorded(Transaction db, const v1::Period& period, const NamedRequest& named,
                     const Stray& request, Seconds now) {
   if (const auto vehicle = restore_unit(db, named.requester, now)) {
@@ -39,6 +31,14 @@ void report_unnamed(Transaction db, const v1::Period& period, std::int64_t recor
 }
 
 }  // namespace
+
+Refusal still_comparing() {
+  return {Code::unavailable,
+          "COMPARING",
+          "the toll is comparing its books with pairgated's record; try again shortly",
+          {},
+          std::chrono::milliseconds(250)};
+}
 
 void require_compared(Snapshot db) {
   if (!uncompared_periods(db).empty()) throw still_comparing();

@@ -8,6 +8,7 @@
 
 #include "pairgate/client.hpp"
 #include "protocol/schedule.hpp"
+#include "toll_rules/fields.hpp"
 #include "toll_store/store.hpp"
 
 namespace pairgate::toll::backend {
@@ -45,6 +46,7 @@ class Comparison {
   std::optional<Pass> pass_;
 };
 
+Refusal still_comparing();
 // Throws COMPARING. It is for a write that relies on the books having every issuance.
 void require_compared(Snapshot db);
 

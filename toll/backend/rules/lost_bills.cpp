@@ -1,8 +1,9 @@
 #include "toll_rules/lost_bills.hpp"
 
-#include <algorithm>
+#include <cstdlib>
 
 #include "toll_rules/billing.hpp"
+#include "toll_rules/rivals.hpp"
 #include "toll_store/periods.hpp"
 #include "toll_store/readers.hpp"
 #include "toll_store/recovery.hpp"
@@ -20,7 +21,7 @@ std::int64_t reader_called(Transaction db, const std::string& name) {
 void fit_issuances(Transaction db, const StoredBill& bill, std::int64_t settled) {
   std::int64_t issued = stored(bill.shown.issued());
   if (issued > settled) {
-    for (const Issuance& each : issuances_within(db, bill.id, 0, INT64_MAX)) {
+    for (const Issuance& each : issuances_starting(db, bill.id, INT64_MIN, INT64_MAX)) {
       if (each.is_confirmed()) continue;
       remove_issuance(db, bill.id, each);
       issued -= each.count;
@@ -43,37 +44,33 @@ void set_returns(Transaction db, StoredBill bill, const SettledCounts& counts) {
 
 }  // namespace
 
-// Of requests that share an index, the toll charged at most one. A receipt shows which. Without
-// one, the larger counts, so that nobody gains by a small one that was refused.
 bool LostBill::lacks(Snapshot db, const Issuance& issuance) const {
   if (!class_index(period_.tariff(), vehicle_.unit.vehicle_class())) return false;
   if (is_closed(db, period_.number())) return false;
   const auto bill = find_bill(db, vehicle_.id, period_.number());
   if (!bill) return true;
-  if (bill->shown.state() == v1::BILL_STATE_SETTLED) return false;
-  return std::ranges::all_of(
-      issuances_within(db, bill->id, issuance.first, issuance.end()), [&](const Issuance& rival) {
-        return !rival.is_confirmed() && (issuance.is_confirmed() || issuance.count > rival.count);
-      });
+  return bill->shown.state() != v1::BILL_STATE_SETTLED && Rivals(db, bill->id, issuance).is_news();
 }
 
 void LostBill::restore(Transaction db, const Issuance& issuance, Seconds now) const {
   if (!lacks(db, issuance)) return;
   const StoredBill before = bill_for(db, vehicle_, period_);
-  std::int64_t added = issuance.count;
-  for (const Issuance& rival : issuances_within(db, before.id, issuance.first, issuance.end())) {
-    if (rival.first == issuance.first && rival.count == issuance.count) {
-      confirm_issuance(db, before.id, issuance);
-      return;
-    }
-    remove_issuance(db, before.id, rival);
-    added -= rival.count;
-  }
-  if (before.shown.state() == v1::BILL_STATE_OPEN) {
-    charge_issuance(db, before, issuance, now);
+  const bool is_open = before.shown.state() == v1::BILL_STATE_OPEN;
+  Rivals rivals(db, before.id, issuance);
+  const std::int64_t added = (rivals.own() ? 0 : issuance.count) - rivals.drop_disproved(db);
+  if (rivals.own()) {
+    rivals.update_own(db, issuance);
+    if (added == 0) return;
+  } else if (is_open) {
+    charge_issuance(db, before, rivals.row_for(db, issuance), now);
   } else {
-    add_issuance(db, before.id, issuance, 0, 0);
-    post_change(db, before, fmt::format("{} more tokens were issued", added), now);
+    add_issuance(db, before.id, rivals.row_for(db, issuance), 0, 0);
+  }
+  if (!is_open) {
+    post_change(
+        db, before,
+        fmt::format("{} {} tokens were issued", std::abs(added), added < 0 ? "fewer" : "more"),
+        now);
   }
   report_as(db, v1::FINDING_KIND_ISSUANCE, added, fmt::format("restored from {}", source_), now);
 }

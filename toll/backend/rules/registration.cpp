@@ -6,6 +6,7 @@
 #include "toll_rules/billing.hpp"
 #include "toll_rules/handlers.hpp"
 #include "toll_rules/receipts.hpp"
+#include "toll_rules/rivals.hpp"
 #include "toll_store/periods.hpp"
 #include "toll_store/receipts.hpp"
 #include "toll_store/recovery.hpp"
@@ -37,16 +38,19 @@ class Order {
     const auto index = class_index(period.tariff(), vehicle_.unit.vehicle_class());
     if (!index) throw not_now("NOT_ISSUING", "the period lacks this vehicle's class");
     terms_ = class_terms(db, period.number(), *index);
-    earlier_ = earlier_charge(db);
+    issuance_.request_id = issuance_id(requester_of(db, vehicle_), issuance_.first, digest);
+    if (bill_) rivals_.emplace(db, bill_->id, issuance_);
+    earlier_ = earlier_charge();
     if (now >= (earlier_ ? period.keys(*index).expire_time() : period.end_time())) throw is_over();
     if (!earlier_) check_standing(db);
-    issuance_.request_id = earlier_
-                               ? earlier_->request_id
-                               : issuance_id(requester_of(db, vehicle_), issuance_.first, digest);
+    if (earlier_) issuance_.request_id = earlier_->request_id;
+    if (rivals_ && rivals_->any() && !(earlier_ && was_alone(*earlier_)))
+      issuance_.request_id = marked_id(issuance_.request_id, true);
   }
 
   Scope scope() const { return {on_account(vehicle_.unit.account())}; }
   bool is_repeat() const { return earlier_.has_value(); }
+  bool has_rivals() const { return is_contested(issuance_.request_id); }
 
   // The id keeps pairgated's meter from counting a request twice.
   std::vector<Bytes> sign(SignerKeys& keys, std::span<const Bytes> blinded) const {
@@ -55,6 +59,9 @@ class Order {
                                  view_of(std::to_string(issuance_.first)), issuance_.digest});
     const ByteView id = issuance_.request_id.empty() ? ByteView(unnamed) : issuance_.request_id;
     try {
+      // Only under the id that it had first does pairgated check that the messages are the same.
+      if (has_rivals())
+        keys.sign_blinded(terms_.key_name, marked_id(issuance_.request_id, false), blinded);
       return keys.sign_blinded(terms_.key_name, id, blinded);
     } catch (const ServiceError& error) {
       // A pairgated that was restored takes a late repeat for a new request.
@@ -69,8 +76,17 @@ class Order {
     const StoredBill bill = bill_ ? *bill_ : bill_for(db, vehicle_, period_);
     if (!earlier_) {
       charge_issuance(db, bill, issuance_, now_);
-    } else if (!earlier_->is_confirmed()) {
-      confirm_issuance(db, bill.id, issuance_);
+    } else if (rivals_ && !earlier_->is_confirmed()) {
+      rivals_->update_own(db, issuance_);
+    }
+    if (has_rivals() && !(earlier_ && earlier_->is_confirmed())) {
+      report(
+          db,
+          {v1::FINDING_KIND_FOR_OPERATOR, vehicle_.unit.plate(), period_.number(), issuance_.count,
+           "its unit fetched tokens whose indices another recorded request shares, and showed no "
+           "receipt for either, so both are charged: make a correction if you believe that it "
+           "never had the other's"},
+          now_);
     }
     return issuance_body(db, vehicle_, period_.number(), issuance_);
   }
@@ -80,15 +96,16 @@ class Order {
     return not_now("NOT_ISSUING", "the period is over, and issues no more tokens");
   }
 
-  std::optional<Issuance> earlier_charge(Snapshot db) const {
-    if (!bill_) return std::nullopt;
-    const auto found = issuances_within(db, bill_->id, issuance_.first, issuance_.end());
-    if (found.empty()) return std::nullopt;
-    const Issuance& one = found.front();
-    if (one.first == issuance_.first && one.count == issuance_.count &&
-        (one.is_confirmed() ? one.digest == issuance_.digest
-                            : is_id_for(one.request_id, issuance_.digest)))
-      return one;
+  std::optional<Issuance> earlier_charge() const {
+    if (!bill_ || !rivals_) return std::nullopt;
+    const Issuance* own = rivals_->own();
+    if (own && own->is_confirmed()) return *own;
+    if (own && !own->request_id.empty()) {
+      // The settlement may have counted another request in its place.
+      if (bill_->shown.state() == v1::BILL_STATE_SETTLED) throw is_over();
+      return *own;
+    }
+    if (!own && !rivals_->is_place_taken()) return std::nullopt;
     throw Refusal(Code::already_exists, "INDEX_REUSED",
                   "some of these indices were charged for other messages");
   }
@@ -112,6 +129,7 @@ class Order {
   Seconds now_;
   std::optional<StoredBill> bill_;
   ClassTerms terms_;
+  std::optional<Rivals> rivals_;
   std::optional<Issuance> earlier_;
 };
 
@@ -219,6 +237,8 @@ v1::IssueTokensResponse issue_tokens(Context& context, const v1::IssueTokensRequ
 
   const v1::ReceiptBody body = context.store.write(asked.scope(), [&](Transaction db) {
     const Order order = order_in(db);
+    // The record would not show what the books do.
+    if (order.has_rivals() != asked.has_rivals()) throw still_comparing();
     response.set_repeat(order.is_repeat());
     return order.charge(db);
   });

@@ -26,6 +26,9 @@ constexpr std::size_t enrol_time_bytes = 5;
 constexpr std::size_t blinded_digest_bytes = 11;
 // No index starts with this.
 constexpr std::uint8_t settlement_tag = 0xff;
+// No index has this bit in its first byte, which is here in an id.
+constexpr std::uint8_t contested_bit = 0x40;
+constexpr std::size_t index_offset = request_id_bytes - blinded_digest_bytes - 8;
 
 std::string random_digits(std::size_t digits) {
   Bytes random(digits / 2);
@@ -124,10 +127,18 @@ Bytes settlement_id(const Requester& requester, std::uint32_t period, const Sett
   return id;
 }
 
-bool is_id_for(ByteView request_id, const Digest& blinded) {
-  return request_id.size() == request_id_bytes &&
-         std::ranges::equal(request_id.last(blinded_digest_bytes),
-                            ByteView(blinded).first(blinded_digest_bytes));
+ByteView messages_named(ByteView request_id) {
+  return request_id.size() == request_id_bytes ? request_id.last(blinded_digest_bytes) : ByteView();
+}
+
+bool is_contested(ByteView request_id) {
+  return request_id.size() == request_id_bytes && (request_id[index_offset] & contested_bit) != 0;
+}
+
+Bytes marked_id(Bytes request_id, bool as_contested) {
+  if (request_id.size() == request_id_bytes && is_contested(request_id) != as_contested)
+    request_id[index_offset] ^= contested_bit;
+  return request_id;
 }
 
 std::optional<NamedRequest> request_named(ByteView request_id) {
@@ -146,8 +157,8 @@ std::optional<NamedRequest> request_named(ByteView request_id) {
     named.settled = SettledCounts{number(4), number(4), number(4), number(4)};
     return named;
   }
-  if (top >= 0x40) return std::nullopt;
-  named.first_index = top << 56 | number(7);
+  if (top >= 0x80) return std::nullopt;
+  named.first_index = (top & ~contested_bit) << 56 | number(7);
   return named;
 }
 

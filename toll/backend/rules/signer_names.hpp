@@ -57,8 +57,11 @@ struct SettledCounts {
 // pairgated lists ids in byte order: by vehicle, the earlier unit first, and settlements last.
 Bytes issuance_id(const Requester& requester, std::int64_t first_index, const Digest& blinded);
 Bytes settlement_id(const Requester& requester, std::uint32_t period, const SettledCounts& counts);
-// Whether an issuance's id was made for these blinded messages.
-bool is_id_for(ByteView request_id, const Digest& blinded);
+// The start of the digest of an issuance's blinded messages, or nothing.
+ByteView messages_named(ByteView request_id);
+// An issuance that is delivered in spite of a rival is recorded once more, under a marked id.
+bool is_contested(ByteView request_id);
+Bytes marked_id(Bytes request_id, bool as_contested);
 
 struct NamedRequest {
   Requester requester;

@@ -35,6 +35,10 @@ StoredBill read_bill(const Row& row) {
   return bill;
 }
 
+Issuance read_issuance(const Row& row) {
+  return {row.integer(0), row.integer(1), row.get<Digest>(2), row.bytes(3)};
+}
+
 }  // namespace
 
 std::optional<StoredBill> find_bill(Snapshot db, std::int64_t vehicle, std::uint32_t period) {
@@ -100,9 +104,16 @@ std::vector<Issuance> issuances_within(Snapshot db, std::int64_t bill, std::int6
       "SELECT first_index, count, digest, request_id FROM issuances WHERE bill = ?"
       " AND first_index > ? AND first_index < ? AND first_index + count > ?",
       bill, first - stored(max_request_items), end, first);
-  return rows.all([](const Row& row) {
-    return Issuance{row.integer(0), row.integer(1), row.get<Digest>(2), row.bytes(3)};
-  });
+  return rows.all(read_issuance);
+}
+
+std::vector<Issuance> issuances_starting(Snapshot db, std::int64_t bill, std::int64_t first,
+                                         std::int64_t end, std::int64_t most) {
+  Row rows = db->query(
+      "SELECT first_index, count, digest, request_id FROM issuances WHERE bill = ?"
+      " AND first_index >= ? AND first_index < ? ORDER BY first_index LIMIT ?",
+      bill, first, end, most);
+  return rows.all(read_issuance);
 }
 
 std::int64_t unnamed_tokens(Snapshot db, std::uint32_t period) {
@@ -112,9 +123,12 @@ std::int64_t unnamed_tokens(Snapshot db, std::uint32_t period) {
       period);
 }
 
-void confirm_issuance(Transaction db, std::int64_t bill, const Issuance& issuance) {
-  db->run("UPDATE issuances SET digest = ?, request_id = ? WHERE bill = ? AND first_index = ?",
-          issuance.digest, issuance.request_id, bill, issuance.first);
+void update_issuance(Transaction db, std::int64_t bill, std::int64_t first,
+                     const Issuance& issuance) {
+  db->run(
+      "UPDATE issuances SET first_index = ?, digest = ?, request_id = ?"
+      " WHERE bill = ? AND first_index = ?",
+      issuance.first, issuance.digest, issuance.request_id, bill, first);
 }
 
 void remove_issuance(Transaction db, std::int64_t bill, const Issuance& issuance) {

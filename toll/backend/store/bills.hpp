@@ -46,13 +46,18 @@ struct Issuance {
   bool is_confirmed() const { return digest != Digest{}; }
 };
 
-// Those that have an index in this range.
+// Those that have an index in this range. No unit's index is below 0: rows there hold rivals, and
+// what only a settlement has counted.
 std::vector<Issuance> issuances_within(Snapshot db, std::int64_t bill, std::int64_t first,
                                        std::int64_t end);
+// The first rows that start in this range, in order.
+std::vector<Issuance> issuances_starting(Snapshot db, std::int64_t bill, std::int64_t first,
+                                         std::int64_t end, std::int64_t most = INT64_MAX);
 // Of the period's issuances whose ids name no vehicle.
 std::int64_t unnamed_tokens(Snapshot db, std::uint32_t period);
-// Gives the one with its indices its digest and its id.
-void confirm_issuance(Transaction db, std::int64_t bill, const Issuance& issuance);
+// Rewrites the row that starts at `first`. Its count stays.
+void update_issuance(Transaction db, std::int64_t bill, std::int64_t first,
+                     const Issuance& issuance);
 // A deposit stays, until the bill is charged.
 void remove_issuance(Transaction db, std::int64_t bill, const Issuance& issuance);
 // `unpaid` counts the tokens that the deposit does not cover.
