@@ -1,5 +1,8 @@
 #include "service/clock_guard.hpp"
 
+#include <fcntl.h>
+#include <sys/stat.h>
+
 #include <algorithm>
 #include <ctime>
 #include <fstream>
@@ -26,6 +29,13 @@ constexpr int clock_memory_version = 1;
 
 bool are_near(seconds a, seconds b) { return chrono::abs(a - b) <= clock_tolerance; }
 
+// As the kernel has it: a library that shifts a process's clock shifts what stat() says too.
+seconds write_time(const std::filesystem::path& file) {
+  struct statx status{};
+  statx(AT_FDCWD, file.c_str(), AT_SYMLINK_NOFOLLOW, STATX_MTIME, &status);
+  return seconds(status.stx_mtime.tv_sec);
+}
+
 }  // namespace
 
 ClockGuard::Machine ClockGuard::this_machine() {
@@ -48,6 +58,14 @@ ClockGuard::ClockGuard(const std::filesystem::path& data, bool is_new, Machine m
 
 ClockGuard::ClockGuard(const std::filesystem::path& clock_file) {
   machine_.wall = [time = clock_in(clock_file)] { return sys_seconds(seconds(time())); };
+}
+
+void ClockGuard::take_over(const std::filesystem::path& data) {
+  if (std::filesystem::exists(data / memory_name)) return;
+  seconds newest = write_time(data);
+  for (const auto& entry : std::filesystem::directory_iterator(data))
+    newest = std::max(newest, write_time(entry));
+  if (are_near(newest, this_machine().wall().time_since_epoch())) ClockGuard(data, true).tend();
 }
 
 ClockGuard::Reading ClockGuard::read() {

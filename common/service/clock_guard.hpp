@@ -43,6 +43,10 @@ class ClockGuard {
   // trusted. Throws std::invalid_argument if the file holds no such number at first.
   explicit ClockGuard(const std::filesystem::path& clock_file);
 
+  // For a folder with no memory, before anything is written there. If a server has used it in the
+  // last five minutes, as at an upgrade, the clock has not moved since, and is trusted.
+  static void take_over(const std::filesystem::path& data);
+
   // A jump is logged.
   Reading read();
   // Each second: saves what it knows, and takes up what trust() has saved in another process.

@@ -143,7 +143,7 @@ class Server {
 void serve(const Invocation& invocation) {
   const Settings& settings = invocation.settings;
   check_kernel();
-  service::prepare_data_folder(settings.data);
+  service::prepare_to_serve(settings);
   const FileLock lock = lock_data(settings);
   const auto store = open_store_of(settings);
   secrets::Vault vault = service::vault_of(settings);

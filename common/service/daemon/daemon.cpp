@@ -186,6 +186,11 @@ void Daemon::check_certificate() {
                 "replace the file in tls.certificate or --tls-cert");
 }
 
+void prepare_to_serve(const Settings& settings) {
+  prepare_data_folder(settings.data);
+  if (settings.clock_file.empty()) ClockGuard::take_over(settings.data);
+}
+
 void trust_clock(const Settings& settings) {
   if (!std::filesystem::exists(settings.data / ClockGuard::memory_name))
     throw std::invalid_argument("no server has run on the real clock in " + quoted(settings.data));

@@ -83,6 +83,9 @@ class Daemon {
   std::chrono::steady_clock::time_point next_admin_renewal_;
 };
 
+// The first step of serving, before the data folder is otherwise touched.
+void prepare_to_serve(const Settings& settings);
+
 // The operator's word that the clock is right. A server may be running.
 void trust_clock(const Settings& settings);
 

@@ -43,6 +43,20 @@ class WrongClockTest(BadDayCase):
         self.assertEqual(self.balance(), 0)
         self.cli("vehicle", "top-up", "--unit", self.unit, "--count", 20)
 
+    def test_an_upgrade_trusts_a_clock_that_agrees_with_the_folder_and_no_other(self):
+        self.stop()
+        (self.data / "clock.json").unlink()
+        self.server.start()
+        self.cli(
+            "period", "announce", "next", "--tariff", SAMPLE_TARIFF, "--end", utc(days_from_now(40))
+        )
+        self.stop()
+        (self.data / "clock.json").unlink()
+        with sixty_days_ahead():
+            self.server.start()
+        self.assertIn(b"trust-clock", self.cli("status", status=int(bool(self.url))).stdout)
+        self.assert_unharmed()
+
     def test_one_start_60_days_ahead_does_no_harm_even_from_a_backup(self):
         if not self.url:
             self.put_back(self.back_up())
@@ -78,6 +92,8 @@ class UnknownClockTest(BadDayCase):
         self.stop()
         place = self.server.argv.index("--clock-file")
         del self.server.argv[place : place + 2]
+        for path in self.data, *self.data.iterdir():
+            os.utime(path, (LONG_AGO, LONG_AGO))
         self.server.start()
         self.assertEqual(self.problems(), "")
         self.assertIn(b"trust-clock", self.cli("status").stdout)

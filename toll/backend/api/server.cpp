@@ -121,7 +121,7 @@ class Server {
 }  // namespace
 
 void serve(const Settings& settings, const StartConsole& start_console) {
-  service::prepare_data_folder(settings.data);
+  service::prepare_to_serve(settings);
   Server(settings).run(start_console);
   telemetry::flush_log();
 }
