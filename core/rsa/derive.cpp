@@ -79,7 +79,16 @@ KeyPair derive(ByteView seed) {
     return result;
   };
   const Number n = product(p, q);
-  const Number d = inverse(e, product(less_one(p), less_one(q)));
+  // FIPS 186-5, A.1.1: the primes are far apart, and d is below lcm(p - 1, q - 1).
+  const Number gap = secret_number();
+  const Number common = secret_number();
+  const Number lcm = secret_number();
+  require(BN_sub(gap.get(), p.get(), q.get()) == 1 &&
+          BN_num_bits(gap.get()) > static_cast<int>(generated_bits) / 2 - 99);
+  require(BN_gcd(common.get(), less_one(p).get(), less_one(q).get(), context) == 1 &&
+          BN_div(lcm.get(), nullptr, product(less_one(p), less_one(q)).get(), common.get(),
+                 context) == 1);
+  const Number d = inverse(e, lcm);
   const Number d_p = inverse(e, less_one(p));
   const Number d_q = inverse(e, less_one(q));
   const Number q_inverse = inverse(q, p);

@@ -142,7 +142,7 @@ TEST_CASE("a seed gives the same keys in every release") {
 
   const rsa::KeyPair derived = rsa::derive(seed);
   CHECK(digest(derived.secret) ==
-        "fbed30c76abb6c25338560a2629bb09ee99a73e7fc74fe8d12e61bdcac288eb5");
+        "fbc983e4c6aa0e27e4927c9d41c3e57c8fa394111195972015ac51a565dd5386");
   const unsigned char* next = derived.secret.data();
   const rsa::Key key(d2i_PrivateKey(EVP_PKEY_RSA, nullptr, &next, std::ssize(derived.secret)));
   const rsa::KeyContext context(EVP_PKEY_CTX_new_from_pkey(nullptr, key.get(), nullptr));
