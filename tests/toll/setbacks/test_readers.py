@@ -286,8 +286,7 @@ class AdmissionTest(SetbackCase):
         return profile
 
     def restore_without_journal(self):
-        for journal in self.folder.glob("state/pairgate/journals/*"):
-            journal.unlink()
+        shutil.rmtree(self.folder / "state/pairgate/journals")
         self.restore()
 
     def run_as(self, profile):
