@@ -102,6 +102,7 @@ void Schedule::append(std::string entry) {
                        " of the schedule breaks a rule: " + rule.what());
   }
   for (const v1::ClassKey& key : period->keys()) public_keys_.insert(key.public_key());
+  if (!find(period->number())) announce_times_.push_back(period->announce_time());
   periods_.resize(std::max<std::size_t>(periods_.size(), period->number()));
   periods_[period->number() - 1] = period;
   chain(view_of(entry));

@@ -44,6 +44,8 @@ class Schedule : public token_list::SignedList {
   const v1::Period* named(std::string_view name) const;
   const v1::Period* at(Seconds time) const;
   const v1::Period* newest() const { return find(period_count()); }
+  // Of a period that it has. The period's own announce_time is that of its newest tariff.
+  Seconds first_announce_time(std::uint32_t number) const { return announce_times_.at(number - 1); }
 
   // Throws std::invalid_argument unless append() would take it, keys aside.
   void check_terms(const v1::Period& period) const;
@@ -53,6 +55,7 @@ class Schedule : public token_list::SignedList {
 
   std::vector<std::shared_ptr<const std::string>> entries_;
   std::vector<std::shared_ptr<const v1::Period>> periods_;
+  std::vector<Seconds> announce_times_;
   std::set<std::string> public_keys_;
 };
 

@@ -11,6 +11,7 @@ from pathlib import Path
 sys.path.append(str(Path(__file__).resolve().parents[1] / "vehicle"))
 
 import postgres
+from databases import editing
 from garage import PRICE, RING, SETTLEMENT, GarageCase
 from toll_site import DAY, SAMPLE_TARIFF
 
@@ -56,6 +57,17 @@ class RestoreCase(GarageCase):
         else:
             shutil.rmtree(self.folder / name)
             shutil.copytree(backup / name, self.folder / name)
+
+    def bar_more_entries(self, backup):
+        """Books that are restored from it fail to store a second entry of the schedule."""
+        if ON_POSTGRES:
+            with (backup / "toll").open("a") as dump:
+                dump.write("ALTER TABLE pairgate_toll.schedule ADD CHECK (position < 2);")
+            return
+        with editing(backup / "toll/books.db") as books:
+            books.execute(
+                "CREATE TRIGGER bar BEFORE INSERT ON schedule BEGIN SELECT raise(ABORT, 'no'); END"
+            )
 
     def restore(self, backup, toll=True, keys=False, new_machine=False):
         self.server.kill()

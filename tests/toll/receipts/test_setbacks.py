@@ -356,10 +356,8 @@ class Schedules(RestoreCase):
     def test_a_unit_carries_on_where_the_toll_takes_nothing_back(self):
         self.cli("tariff", "lower", "first", self.cheaper_tariff("0.01"))
         head = self.vehicle("head")[0]["head"]
+        self.bar_more_entries(self.backup)
         self.restore(self.backup)
-        self.set_time(DEADLINE)
-        self.end_recovery()
-        self.cli("period", "close", "first", "--yes")
         self.assertEqual(self.vehicle("head")[0]["head"], head)
         self.assertNotEqual(self.head(), head)
 

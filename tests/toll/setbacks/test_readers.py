@@ -5,8 +5,8 @@ import subprocess
 import time
 import unittest.mock
 
-from bad_day import END, ON_POSTGRES, SETTLEMENT, BadDayCase, sqlite_only, utc
-from toll_site import DAWN, DAY, PATIENCE
+from bad_day import DEADLINE, END, ON_POSTGRES, SETTLEMENT, BadDayCase, sqlite_only, utc
+from toll_site import DAWN, DAY, PATIENCE, SAMPLE_TARIFF
 
 
 class SetbackCase(BadDayCase):
@@ -113,6 +113,24 @@ class SpotRecordTest(NoRecordTest):
         self.assertEqual(self.false_returns(), ["LATE1"])
         self.assertEqual(self.rows("period", "show", "may")[0]["sightings"], 6)
 
+    def test_nor_after_a_lower_tariff_and_its_plate_leaves_the_report_at_the_close(self):
+        self.back_up()
+        late = self.vehicle("LATE1")
+        self.restore()
+        self.cli("recovery", "end", "--yes")
+        self.advance(60)
+        cheaper = self.folder / "cheaper.toml"
+        cheaper.write_text(SAMPLE_TARIFF.read_text().replace('car = "0.04"', 'car = "0.03"'))
+        self.cli("tariff", "lower", "may", cheaper)
+        for _ in range(3):
+            self.pass_by("LATE1", late)
+        self.assertEqual(self.cases(), [])
+        self.assertIn("passages of LATE1", self.subjects("for_operator"))
+
+        self.leap_to(DEADLINE)
+        self.cli("period", "close", "may", "--yes")
+        self.assertNotIn(b"LATE1", self.cli("recovery", "report").stdout)
+
 
 class ReaderTest(SetbackCase):
     def setUp(self):
@@ -200,6 +218,13 @@ class ReaderTest(SetbackCase):
             self.catch_up(resent=1)
             self.assertEqual(settling.wait(PATIENCE), 1)
         self.assertEqual((self.false_returns(), self.health()["discarded"]), (["CHEAT1"], 0))
+
+    def test_a_look_at_a_loss_waits_too_as_it_would_end_the_wait_for_everyone(self):
+        self.cli("vehicle", "surrender", "--unit", self.vehicle("LOST1"), "--yes")
+        self.lose_a_sighting_in_the_settlement_week()
+        self.refused("sending their records again", "vehicles", "loss", "LOST1")
+        self.advance(3600)
+        self.cli("vehicles", "loss", "LOST1")
 
     def test_settlement_waits_an_hour_at_most_and_later_records_still_count(self):
         honest = self.vehicle("HONEST1")

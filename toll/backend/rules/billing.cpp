@@ -78,8 +78,15 @@ void charge_issuance(Transaction db, const StoredBill& bill, const Issuance& iss
 void post_change(Transaction db, const StoredBill& before, const std::string& reason, Seconds now) {
   const auto after = find_bill(db, before.vehicle, before.shown.period());
   const Money more = after ? after->shown.amount() - before.shown.amount() : 0;
-  post(db, heading_for(before, more > 0 ? v1::ENTRY_KIND_TOLL : v1::ENTRY_KIND_REFUND, reason, now),
-       {{book::account, more}, {book::tolls, -more}});
+  Heading heading =
+      heading_for(before, more > 0 ? v1::ENTRY_KIND_TOLL : v1::ENTRY_KIND_REFUND, reason, now);
+  // A closed period's books are locked, so there the difference is a correction in no period.
+  const bool is_locked = is_closed(db, heading.period);
+  if (is_locked) {
+    heading.kind = v1::ENTRY_KIND_CORRECTION;
+    heading.period = 0;
+  }
+  post(db, heading, {{book::account, more}, {is_locked ? book::corrections : book::tolls, -more}});
 }
 
 void charge(Transaction db, const StoredBill& bill, v1::BillState state, std::int64_t refunded,

@@ -78,12 +78,12 @@ void wait_for_readers(Context& context, const v1::Period& period) {
                 {}, std::chrono::seconds(1));
 }
 
-bool hold_if_unmatched(Transaction db, const Recovery& recovery, const std::string& reader,
-                       const CheckedRecord& checked, Seconds now) {
+bool hold_if_unmatched(Transaction db, const Schedule& schedule, const Recovery& recovery,
+                       const std::string& reader, const CheckedRecord& checked, Seconds now) {
   const v1::Period& period = *checked.period;
   // A unit gets a later period's tokens only after it has shown its receipts.
   if (recovery.epoch == 0 || period.scheme() != v1::SCHEME_SPOT_RECORD || !checked.plate ||
-      period.announce_time() > recovery.begin_time)
+      schedule.first_announce_time(period.number()) > recovery.begin_time)
     return false;
   v1::Record record = *checked.record;
   record.clear_broadcasts();
@@ -99,10 +99,7 @@ bool hold_if_unmatched(Transaction db, const Recovery& recovery, const std::stri
       !may_have_lost_enrolment(db, recovery, *checked.plate, record.time()))
     return false;
   hold_passage(db, *checked.plate, period.number(), reader, record);
-  report(db,
-         {v1::FINDING_KIND_FOR_OPERATOR, *checked.plate, period.number(), 1,
-          "passages whose tokens matched no enrolment when they were heard; they accuse nobody"},
-         now);
+  report_held_passage(db, *checked.plate, period.number(), now);
   return true;
 }
 

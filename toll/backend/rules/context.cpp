@@ -1,5 +1,6 @@
 #include "toll_rules/context.hpp"
 
+#include "toll_rules/catching_up.hpp"
 #include "toll_store/checks.hpp"
 #include "toll_store/periods.hpp"
 #include "toll_store/recovery.hpp"
@@ -64,6 +65,7 @@ std::shared_ptr<const Schedule> Context::schedule() {
 
 std::shared_ptr<SightingStore> Context::sealed_sightings(const v1::Period& period) {
   require_fit_to_settle(period);
+  wait_for_readers(*this, period);
   auto found = sightings(period);
   if (found->seal(now())) return found;
   throw Refusal(Code::unavailable, "SEALING", "the period's sightings are being indexed", {},

@@ -56,7 +56,7 @@ class Context {
   std::shared_ptr<SightingStore> sightings(const v1::Period& period) {
     return store.sightings(period.number(), period.scheme() == v1::SCHEME_TIME_BOUND);
   }
-  // For settlement. Throws SEALING while another call is indexing it.
+  // For settlement. Throws SEALING while another call is indexing it, and READERS_CATCHING_UP.
   std::shared_ptr<SightingStore> sealed_sightings(const v1::Period& period);
   // A verdict on each token by itself. Throws ServiceError, and never takes a failure for one.
   std::vector<bool> verify(std::span<const VerifyItem> tokens) const;

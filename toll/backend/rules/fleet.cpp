@@ -116,7 +116,9 @@ void import_row(Transaction db, const secrets::Box& box, const v1::VehicleRow& r
 v1::Vehicle replacement_for(Transaction db, const secrets::Box& box, const StoredVehicle& ended) {
   const auto next = next_enrolment(db, ended);
   if (!next) return add_vehicle(db, box, ended.unit, ended.end_time, ended.id);
-  require(next->replaces == ended.id, "the plate has been enrolled again since");
+  const StoredVehicle last = last_enrolment(db, ended.plate_key).value_or(*next);
+  require(next->replaces == ended.id && (last.id == next->id || last.end_time != 0),
+          "the plate has been enrolled again since");
   return with_its_code(db, box, *next);
 }
 

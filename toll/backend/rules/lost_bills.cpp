@@ -114,7 +114,7 @@ void LostBill::restore(Transaction db, const SettledCounts& counts, Seconds now)
 }
 
 std::string LostBill::correction_reference() const {
-  return fmt::format("settlement {} of vehicle {}", period_.number(), vehicle_.id);
+  return settlement_reference(period_.number()) + std::to_string(vehicle_.id);
 }
 
 // A closed period's books are locked, so the difference is a correction in no period.

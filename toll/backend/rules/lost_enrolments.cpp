@@ -90,6 +90,8 @@ void fit_among_owners(Transaction db, StoredVehicle& vehicle, const v1::Enrolled
   for (StoredVehicle& other : enrolments_of(db, vehicle.plate_key)) {
     if (other.id == vehicle.id) continue;
     const bool is_replaced = other.unit.vehicle_id() == enrolled.replaces();
+    // Such as a duplicate that was voided, and that the journal has voided again.
+    if (!is_replaced && is_void(db, other)) continue;
     if (is_replaced || other.start_time < vehicle.start_time) {
       end_by(db, other, vehicle.start_time, is_replaced ? enrolled.replaced_lost_time() : 0);
     } else if (other.end_time == 0 && vehicle.end_time == 0 && vehicle.lost_time == 0 &&
@@ -198,8 +200,8 @@ void restore_strays(Transaction db, const Schedule& schedule, const StoredVehicl
 void report_stray(Transaction db, const Requester& requester, const Stray& stray,
                   const StoredVehicle* found, Seconds now) {
   report(db,
-         {v1::FINDING_KIND_UNACCOUNTED, "vehicle " + to_hex(requester.vehicle), stray.period,
-          found ? -stray.count : stray.count,
+         {v1::FINDING_KIND_UNACCOUNTED, std::string(stray_subject) + to_hex(requester.vehicle),
+          stray.period, found ? -stray.count : stray.count,
           found ? "it has come back as " + found->unit.plate() + ", whose bill now has its tokens"
                 : "the books lack its unit; they are charged when it presents its receipt"},
          now);

@@ -76,9 +76,27 @@ std::string name_of_list_key(Context& context, const Bytes& list_key) {
   throw schedule_mismatch("pairgated holds no such key for it");
 }
 
+// A settlement that came back after the close is in no bill, but in corrections at the old price.
+void lower_corrections(Transaction db, const v1::Period& period, Seconds now) {
+  for (const auto& [id, amount] : settlement_corrections(db, period.number())) {
+    const auto vehicle = find_vehicle(db, id);
+    if (!vehicle) continue;
+    const int index = class_index(period.tariff(), vehicle->unit.vehicle_class()).value_or(0);
+    const Money before = class_terms(db, period.number(), index).price;
+    const Money after = period.tariff().classes(index).price();
+    if (before == after) continue;
+    const Money more = amount / before * (after - before);
+    post(db,
+         {now, v1::ENTRY_KIND_CORRECTION, 0, vehicle->unit.account(), id, vehicle->unit.plate(),
+          fmt::format("{}{}, at {}", settlement_reference(period.number()), id, after),
+          "the tariff had been lowered"},
+         {{book::account, more}, {book::corrections, -more}});
+  }
+}
+
 // Bills that were made without the lower price get the difference back.
 void lower_again(Transaction db, const v1::Period& period, Seconds now) {
-  require_unclosed(db, period.number());
+  if (is_closed(db, period.number())) lower_corrections(db, period, now);
   const std::vector<StoredBill> made = charged_bills(db, period.number());
   apply_tariff(db, period);
   for (const StoredBill& bill : made) post_change(db, bill, "the tariff had been lowered", now);

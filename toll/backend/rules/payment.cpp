@@ -192,7 +192,6 @@ v1::ReturnTokensResponse return_tokens(Context& context, const v1::ReturnTokensR
                   "this vehicle has returned far more tokens than it was issued");
   }
 
-  wait_for_readers(context, period);
   match_held_passages(context, before.vehicle.plate_key);
   const auto sightings = context.sealed_sightings(period);
   chunk.valid =

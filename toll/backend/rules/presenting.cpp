@@ -128,6 +128,22 @@ class Presentation {
     return bodies;
   }
 
+  // Those that hold evidence which no longer stands, each with the body to take its place.
+  std::vector<Presented> outdated(Snapshot db) const {
+    std::vector<Presented> found;
+    for (const Presented& each : receipts_) {
+      if (each.body.settled().false_returns().empty()) continue;
+      const StoredVehicle vehicle = vehicle_of_unit(db, request_.unit_key());
+      if (each.body.vehicle_id() != vehicle.unit.vehicle_id() ||
+          bill_of(vehicle, each.body.period()).lacks_case(db))
+        continue;
+      const std::string standing = false_returns_of(db, vehicle, each.body.period());
+      if (standing != each.body.settled().false_returns())
+        found.emplace_back(each).body.mutable_settled()->set_false_returns(standing);
+    }
+    return found;
+  }
+
  private:
   LostBill bill_of(const StoredVehicle& vehicle, std::uint32_t period,
                    const char* source = "a receipt") const {
@@ -237,8 +253,13 @@ v1::PresentReceiptsResponse present_receipts(Context& context,
   });
   if (has_news)
     response.set_epoch(restore_presented(context, presentation).value_or(response.epoch()));
-  const auto bodies = context.store.read([&](Snapshot db) { return presentation.wanted(db); });
-  if (const auto key = bodies.empty() ? nullptr : context.receipts.key()) {
+  const auto [bodies, outdated] = context.store.read(
+      [&](Snapshot db) { return std::pair(presentation.wanted(db), presentation.outdated(db)); });
+  if (const auto key = bodies.empty() && outdated.empty() ? nullptr : context.receipts.key()) {
+    for (const Presented& each : outdated) {
+      if (is_genuine(*key, presentation.unit(), *each.receipt))
+        *response.add_receipts() = signed_receipt(*key, presentation.unit(), each.body);
+    }
     for (const v1::ReceiptBody& body : bodies)
       *response.add_receipts() = signed_receipt(*key, presentation.unit(), body);
   }

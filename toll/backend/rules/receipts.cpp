@@ -21,6 +21,8 @@ Digest receipt_digest(const Digest& unit, std::string_view body) {
   return tagged_hash("receipt", {unit, view_of(body)});
 }
 
+}  // namespace
+
 // No more than the driver is shown of the case, and the operator knew.
 std::string false_returns_of(Snapshot db, const StoredVehicle& vehicle, std::uint32_t period) {
   const auto found = false_return_case(db, vehicle, period);
@@ -32,8 +34,6 @@ std::string false_returns_of(Snapshot db, const StoredVehicle& vehicle, std::uin
   *kept.mutable_evidence() = with_evidence(db, *found).evidence();
   return kept.SerializeAsString();
 }
-
-}  // namespace
 
 v1::ReceiptBody enrolment_body(Snapshot db, const StoredVehicle& vehicle) {
   v1::ReceiptBody body = body_about(db, vehicle, 0);

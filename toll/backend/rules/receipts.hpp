@@ -11,6 +11,8 @@ namespace pairgate::toll::backend {
 v1::ReceiptBody enrolment_body(Snapshot db, const StoredVehicle& vehicle);
 v1::ReceiptBody issuance_body(Snapshot db, const StoredVehicle& vehicle, std::uint32_t period,
                               const Issuance& issuance);
+// What a settlement's receipt holds of its case: nothing, once that is dismissed, voided or purged.
+std::string false_returns_of(Snapshot db, const StoredVehicle& vehicle, std::uint32_t period);
 // Of a bill that is settled.
 v1::ReceiptBody settlement_body(Snapshot db, const StoredVehicle& vehicle, const v1::Bill& bill);
 

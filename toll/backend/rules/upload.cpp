@@ -23,7 +23,8 @@ class Intake {
   Intake(Context& context, const Schedule& schedule, Transaction db,
          const v1::UploadRequest& request, std::span<const CheckedRecord> records, Seconds now,
          bool is_now_sure)
-      : db_(db),
+      : schedule_(schedule),
+        db_(db),
         request_(request),
         now_(now),
         is_now_sure_(is_now_sure),
@@ -145,7 +146,7 @@ class Intake {
     const v1::Record& record = *checked.record;
     v1::Traffic& counts = traffic(*checked.period, record.time());
     counts.set_passages(counts.passages() + 1);
-    if (hold_if_unmatched(db_, recovery_, request_.reader(), checked, now_)) return;
+    if (hold_if_unmatched(db_, schedule_, recovery_, request_.reader(), checked, now_)) return;
     const bool is_suspicious = checked.judgement.suspicion != v1::CASE_KIND_UNSPECIFIED;
     if (is_suspicious) counts.set_suspicions(counts.suspicions() + 1);
     // With no plates, one silent vehicle would look like a reader that rejects them all.
@@ -165,6 +166,7 @@ class Intake {
     suspect(db_, *checked.period, *checked.plate, exhibit, now_);
   }
 
+  const Schedule& schedule_;
   Transaction db_;
   const v1::UploadRequest& request_;
   Seconds now_;

@@ -3,6 +3,7 @@
 #include "protocol/tariff.hpp"
 #include "toll_store/ledger.hpp"
 #include "toll_store/queries.hpp"
+#include "toll_store/recovery.hpp"
 
 namespace pairgate::toll::backend {
 namespace {
@@ -115,7 +116,7 @@ std::vector<std::uint32_t> unclosed_periods(Snapshot db) {
 void mark_closed(Transaction db, std::uint32_t period, Seconds now) {
   db->run("INSERT INTO closed VALUES (?, ?) ON CONFLICT DO NOTHING", period, now);
   db->run("DELETE FROM suspicions WHERE period = ?", period);
-  db->run("DELETE FROM held_passages WHERE period = ?", period);
+  forget_held_passages(db, period);
   db->run("DELETE FROM blocked WHERE period = ?", period);
   db->run("DELETE FROM strays WHERE period = ?", period);
   db->run("DELETE FROM hits WHERE (SELECT period FROM bills WHERE id = bill) = ?", period);
@@ -123,6 +124,20 @@ void mark_closed(Transaction db, std::uint32_t period, Seconds now) {
       "UPDATE bills SET cursor = ?1, fingerprint = NULL"
       " WHERE period = ?2 AND state = ?3 AND cursor != ?1",
       ByteView(), period, v1::BILL_STATE_DEFAULTED);
+}
+
+std::string settlement_reference(std::uint32_t period) {
+  return fmt::format("settlement {} of vehicle ", period);
+}
+
+std::vector<std::pair<std::int64_t, Money>> settlement_corrections(Snapshot db,
+                                                                   std::uint32_t period) {
+  Row rows = db->query(
+      "SELECT vehicle, sum(amount) FROM entries JOIN postings ON entry = id AND book = ?"
+      " WHERE kind = ? AND period = 0 AND reference != '' AND reference LIKE ?"
+      " GROUP BY vehicle ORDER BY vehicle",
+      book::account, v1::ENTRY_KIND_CORRECTION, settlement_reference(period) + '%');
+  return rows.all([](const Row& row) { return std::pair(row.integer(0), row.integer(1)); });
 }
 
 void add_traffic(Transaction db, std::uint32_t period, Seconds start, const v1::Traffic& traffic) {

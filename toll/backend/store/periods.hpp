@@ -42,6 +42,11 @@ std::vector<std::uint32_t> closed_periods(Snapshot db);
 std::vector<std::uint32_t> unclosed_periods(Snapshot db);
 // Locks its ledger, and deletes its suspicions and whatever names one of its tokens.
 void mark_closed(Transaction db, std::uint32_t period, Seconds now);
+// How the reference starts, of a correction for a settlement that came back after the close.
+std::string settlement_reference(std::uint32_t period);
+// What those have added to each vehicle's debt.
+std::vector<std::pair<std::int64_t, Money>> settlement_corrections(Snapshot db,
+                                                                   std::uint32_t period);
 
 // Of an hour.
 void add_traffic(Transaction db, std::uint32_t period, Seconds start, const v1::Traffic& traffic);

@@ -1,9 +1,13 @@
 #include "toll_store/recovery.hpp"
 
+#include <algorithm>
+
 #include "toll_store/queries.hpp"
 
 namespace pairgate::toll::backend {
 namespace {
+
+const std::string held_subject = "passages of ";
 
 enum class Party { unit = 1, reader = 2 };
 
@@ -56,7 +60,12 @@ Recovery last_recovery(Snapshot db) {
 }
 
 void add_recovery(Transaction db, const Recovery& recovery) {
-  if (!is_recovering(db)) db->run("DELETE FROM findings");
+  if (!is_recovering(db)) {
+    db->run(
+        "DELETE FROM findings WHERE NOT (kind = ? AND subject LIKE ? AND count > 0"
+        " AND period IN (SELECT period FROM strays))",
+        v1::FINDING_KIND_UNACCOUNTED, std::string(stray_subject) + '%');
+  }
   db->run("DELETE FROM heard");
   db->run(
       "INSERT INTO recoveries VALUES (" + next_id("recoveries") + ", ?, ?, ?, 0, ?, ?, ?, ?, ?)",
@@ -72,9 +81,25 @@ void end_last_recovery(Transaction db, Seconds now) {
 void report(Transaction db, const Finding& finding, Seconds now) {
   if (epoch_of(db) == 0) return;
   db->run("INSERT INTO findings VALUES (" + next_id("findings") +
-              ", ?1, ?2, ?3, ?4, ?5, ?6) ON CONFLICT (kind, subject, period) DO UPDATE"
-              " SET count = findings.count + ?4, detail = ?5, time = ?6",
-          finding.kind, finding.subject, finding.period, finding.count, finding.detail, now);
+              ", ?1, ?2, ?3, ?7, ?5, ?6) ON CONFLICT (kind, subject, period) DO UPDATE"
+              " SET count = " +
+              db->either("max", "greatest") + "(findings.count + ?4, 0), detail = ?5, time = ?6",
+          finding.kind, finding.subject, finding.period, finding.count, finding.detail, now,
+          std::max<std::int64_t>(finding.count, 0));
+}
+
+void report_held_passage(Transaction db, const std::string& plate, std::uint32_t period,
+                         Seconds now) {
+  report(db,
+         {v1::FINDING_KIND_FOR_OPERATOR, held_subject + plate, period, 1,
+          "their tokens matched no enrolment when they were heard; they accuse nobody"},
+         now);
+}
+
+void forget_held_passages(Transaction db, std::uint32_t period) {
+  db->run("DELETE FROM held_passages WHERE period = ?", period);
+  db->run("DELETE FROM findings WHERE kind = ? AND period = ? AND subject LIKE ?",
+          v1::FINDING_KIND_FOR_OPERATOR, period, held_subject + '%');
 }
 
 void mark_unit_heard(Transaction db, std::int64_t vehicle) { mark_heard(db, Party::unit, vehicle); }

@@ -35,7 +35,8 @@ inline std::uint64_t epoch_of(Snapshot db) { return last_recovery(db).epoch; }
 // The schedule's length, and the epoch. Within one epoch it only grows.
 std::pair<std::size_t, std::uint64_t> schedule_version(Snapshot db);
 
-// Nobody has been heard from after this. A report that is still open carries on.
+// Nobody has been heard from after this. A report that is still open carries on, and so do
+// the lines on strays that are still there.
 void add_recovery(Transaction db, const Recovery& recovery);
 void end_last_recovery(Transaction db, Seconds now);
 
@@ -49,8 +50,15 @@ struct Finding {
 };
 
 // Also after the recovery has ended. A line with the same kind, subject and period adds to the
-// count of the first, and replaces its detail. Books that have had no setback keep nothing.
+// count of the first, which stops at 0, and replaces its detail. Books that have had no setback
+// keep nothing.
 void report(Transaction db, const Finding& finding, Seconds now);
+// These lines say when a plate was seen, so they last no longer than the period's sightings.
+void report_held_passage(Transaction db, const std::string& plate, std::uint32_t period,
+                         Seconds now);
+void forget_held_passages(Transaction db, std::uint32_t period);
+// How the subject starts, of a line on the tokens of a unit that the books lack.
+inline constexpr std::string_view stray_subject = "vehicle ";
 
 // For when one has presented all that it holds, or has shown that it can present nothing.
 void mark_unit_heard(Transaction db, std::int64_t vehicle);

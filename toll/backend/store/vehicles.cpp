@@ -13,6 +13,11 @@ const std::string select_vehicles =
     " plate, class, account, fingerprint FROM vehicles WHERE ";
 constexpr int fingerprint_column = 12;
 
+constexpr std::string_view void_enrolment =
+    "(end_time != 0 AND end_time <= start_time AND unit_digest IS NULL)";
+// Of two that end together, one that covers no time is the later.
+constexpr std::string_view owners_order = "end_time = 0, end_time, start_time >= end_time, id";
+
 // Of what never changes.
 std::int64_t fingerprint_of(const StoredVehicle& vehicle) {
   const v1::Unit& unit = vehicle.unit;
@@ -35,7 +40,7 @@ StoredVehicle read_vehicle(const Row& row) {
 }
 
 template <class... Values>
-std::optional<StoredVehicle> vehicle_where(Snapshot db, const char* condition,
+std::optional<StoredVehicle> vehicle_where(Snapshot db, const std::string& condition,
                                            const Values&... values) {
   return db->query(select_vehicles + condition, values...).first(read_vehicle);
 }
@@ -88,13 +93,23 @@ std::optional<StoredVehicle> owner_of(Snapshot db, std::string_view plate_key, S
                        plate_key, time);
 }
 
+bool is_void(Snapshot db, const StoredVehicle& vehicle) {
+  return vehicle_where(db, fmt::format("id = ? AND {}", void_enrolment), vehicle.id).has_value();
+}
+
 std::optional<StoredVehicle> last_enrolment(Snapshot db, std::string_view plate_key) {
-  return vehicle_where(db, "plate_key = ? ORDER BY end_time = 0 DESC, end_time DESC, id DESC",
+  return vehicle_where(db,
+                       "plate_key = ? ORDER BY end_time = 0 DESC, end_time DESC, start_time >= "
+                       "end_time DESC, id DESC",
                        plate_key);
 }
 
 std::optional<StoredVehicle> next_enrolment(Snapshot db, const StoredVehicle& earlier) {
-  return vehicle_where(db, "plate_key = ? AND id > ? ORDER BY id", earlier.plate_key, earlier.id);
+  const std::string later = fmt::format(
+      "plate_key = ?1 AND ({0}) > (SELECT {0} FROM vehicles WHERE id = ?2)"
+      " AND (replaces = ?2 OR NOT {1}) ORDER BY {0}",
+      owners_order, void_enrolment);
+  return vehicle_where(db, later, earlier.plate_key, earlier.id);
 }
 
 std::int64_t last_vehicle_id(Snapshot db) { return db->integer("SELECT max(id) FROM vehicles"); }

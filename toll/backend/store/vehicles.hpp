@@ -35,6 +35,10 @@ std::optional<StoredVehicle> find_by_unit(Snapshot db, const Digest& unit);
 // The one with this code, if it has this unit or can still take one.
 std::optional<StoredVehicle> find_by_code(Snapshot db, const Digest& code, const Digest& unit);
 std::optional<StoredVehicle> owner_of(Snapshot db, std::string_view plate_key, Seconds time);
+// Whether it covers no time and never had a unit, so that it stands for no owner.
+bool is_void(Snapshot db, const StoredVehicle& vehicle);
+// These two go by time, as receipts bring enrolments back in any order. The second passes over
+// those that are void, unless they replace `earlier`.
 std::optional<StoredVehicle> last_enrolment(Snapshot db, std::string_view plate_key);
 std::optional<StoredVehicle> next_enrolment(Snapshot db, const StoredVehicle& earlier);
 std::int64_t last_vehicle_id(Snapshot db);

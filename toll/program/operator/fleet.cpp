@@ -1,7 +1,9 @@
 // `vehicles` apart from its import, `readers` and `operators`.
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
+#include <tuple>
 
 #include "base/files.hpp"
 #include "base/numbers.hpp"
@@ -21,7 +23,7 @@ Row vehicle_row(const Session& session, const v1::Vehicle& vehicle) {
   return session.row(vehicle).remove("code").remove("waiting").set("state", state);
 }
 
-// Oldest first, and never none.
+// Oldest first, and never none. Ids do not tell, as receipts bring enrolments back in any order.
 std::vector<v1::Vehicle> history_of(const Session& session, const std::string& plate) {
   v1::ListVehiclesRequest request;
   request.set_plate(plate);
@@ -30,6 +32,10 @@ std::vector<v1::Vehicle> history_of(const Session& session, const std::string& p
     history.insert(history.end(), page.vehicles().begin(), page.vehicles().end());
   });
   if (history.empty()) throw std::invalid_argument("no vehicle has the plate " + excerpt(plate));
+  std::ranges::sort(history, {}, [](const v1::Vehicle& each) {
+    return std::tuple(each.end_time() == 0, each.end_time(), each.start_time() >= each.end_time(),
+                      each.id());
+  });
   return history;
 }
 
@@ -179,14 +185,20 @@ ExitStatus void_results(const GlobalOptions& global, const Options& options) {
 
 ExitStatus end_enrolment(bool lost, const GlobalOptions& global, const Options& options) {
   const Session session(global);
-  std::vector<v1::Vehicle> history = history_of(session, options.plate);
+  const std::vector<v1::Vehicle> history = history_of(session, options.plate);
   // A repeat means the unit that was lost, and not a replacement that nobody has enrolled yet.
-  if (lost && history.size() > 1 && history.back().waiting()) {
-    const v1::Vehicle& before = history[history.size() - 2];
-    if (before.lost_time() != 0 && before.account() == history.back().account()) history.pop_back();
+  auto meant = history.rbegin();
+  if (lost && meant->waiting()) {
+    // A duplicate that a receipt has voided may lie between them.
+    const auto before = std::find_if(meant + 1, history.rend(), [](const v1::Vehicle& each) {
+      return each.lost_time() != 0 || each.end_time() > each.start_time();
+    });
+    if (before != history.rend() && before->lost_time() != 0 &&
+        before->account() == meant->account())
+      meant = before;
   }
   v1::EndVehicleRequest request;
-  request.set_vehicle(history.back().id());
+  request.set_vehicle(meant->id());
   request.set_time(options.end);
   request.set_lost(lost);
   request.set_replace(options.replace);
