@@ -23,9 +23,9 @@ def utc(seconds):
 
 
 class Reader:
-    def __init__(self, cluster, name):
+    def __init__(self, cluster, name, camera="-"):
         words = ["reader", "run", "--name", name, "--folder", cluster.folder / name]
-        words += ["--position", PLACE, "--camera", "-", "--radio", "127.0.0.1:0"]
+        words += ["--position", PLACE, "--camera", camera, "--radio", "127.0.0.1:0"]
         argv = [PROGRAMS / "pairgate-toll", *cluster.toll_flags(), *words]
         with (cluster.folder / "readers.log").open("ab") as log:
             self.process = subprocess.Popen(

@@ -1,0 +1,1 @@
+"""Restores, damage, failover and wrong clocks, one after another. See docs/internals/faults.md."""
