@@ -153,7 +153,10 @@ void suspend(const Invocation& invocation) {
   require_database(settings);
   const std::size_t count = open_store_of(settings)->suspend();
   if (count == 0) std::cout << "No token key was open for redemption.\n";
-  std::cout << advice_on_suspension(count);
+  std::cout
+      << advice_on_suspension(count)
+      << "Every credential but this machine's administrator's is held: repeat the revocations "
+         "that were lost, and then run `pairgate caller confirm`.\n";
 }
 
 void move_database(const Invocation& invocation) {

@@ -75,7 +75,8 @@ void add_commands(CLI::App& app, Invocation& invocation) {
   add_text(move, "--to", "URL", invocation.target_database, "A new postgresql:// database")
       ->required();
 
-  add("suspend", Command::suspend, "Suspend redemption, after a restore by other tools");
+  add("suspend", Command::suspend,
+      "Suspend redemption and hold credentials, after a restore by other tools");
   add("trust-clock", Command::trust_clock, "Say that this machine's clock is right");
 }
 

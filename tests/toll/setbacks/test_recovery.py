@@ -230,6 +230,7 @@ class RecoveringTest(BadDayCase):
         details = [each["detail"] for each in findings if each["kind"] == "for_operator"]
         (sure,) = [each for each in details if "may have it" not in each]
         self.assertIn('"lost"', sure)
+        self.assertIn("amount in minor units", sure)
         self.assertEqual(self.subjects("unheard_vehicle"), ["B 1"])
         self.assertIn(b"payments, corrections", self.cli("recovery", "report").stdout)
 

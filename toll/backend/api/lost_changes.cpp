@@ -19,6 +19,16 @@ std::string log_time(std::uint64_t milliseconds) {
       std::chrono::milliseconds(std::min(milliseconds, latest))));
 }
 
+// The commands take major units, so a bare number would be entered again a hundred times too large.
+std::string with_money_marked(std::string detail) {
+  for (const std::string_view field : {" amount", " credit_limit"}) {
+    if (const std::size_t place = detail.find(std::string(field) + ": ");
+        place != std::string::npos)
+      detail.insert(place + field.size(), " in minor units (such as cents)");
+  }
+  return detail;
+}
+
 struct Audited {
   explicit Audited(const std::string& line) {
     // A record is flat, and a deep one would overflow the stack when it is copied.
@@ -34,7 +44,7 @@ struct Audited {
     outcome = text("outcome");
     caller = text("caller");
     peer = text("peer");
-    detail = trimmed(text("detail", most_detail_bytes));
+    detail = with_money_marked(std::string(trimmed(text("detail", most_detail_bytes))));
     if (const auto found = record.find("items");
         found != record.end() && found->is_number_unsigned())
       detail += count_of_rows(found->get<std::uint64_t>());
