@@ -74,6 +74,17 @@ ClockGuard::Reading ClockGuard::read() {
     return {now, now};
   }
   const std::scoped_lock lock(mutex_);
+  return judge_with_any_news();
+}
+
+ClockGuard::Reading ClockGuard::judge_with_any_news() {
+  const Reading reading = judge();
+  if (reading.is_trusted()) return reading;
+  std::error_code missing;
+  const auto written = std::filesystem::last_write_time(file_, missing);
+  if (std::exchange(recalled_, written) == written) return reading;
+  if (const auto saved = recall(); saved && are_near(saved->least, memory_.latest))
+    memory_.least = memory_.most = saved->least;
   return judge();
 }
 
@@ -105,10 +116,8 @@ ClockGuard::Reading ClockGuard::judge() {
 void ClockGuard::tend() {
   if (file_.empty()) return;
   std::unique_lock lock(mutex_);
-  if (!judge().is_trusted()) {
-    if (const auto saved = recall(); saved && are_near(saved->least, memory_.latest))
-      memory_.least = memory_.most = saved->least;
-  }
+  recalled_ = {};  // two writes can have the same time
+  judge_with_any_news();
   if (saved_at_ && machine_.uptime() - *saved_at_ < clock_save_interval) return;
   saved_at_ = machine_.uptime();
   const Memory memory = memory_;

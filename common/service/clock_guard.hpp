@@ -47,9 +47,9 @@ class ClockGuard {
   // last five minutes, as at an upgrade, the clock has not moved since, and is trusted.
   static void take_over(const std::filesystem::path& data);
 
-  // A jump is logged.
+  // A jump is logged. It takes up what trust() has saved in another process.
   Reading read();
-  // Each second: saves what it knows, and takes up what trust() has saved in another process.
+  // Each second: saves what it knows.
   void tend();
   // The operator's word that the clock is right. Throws std::runtime_error if it cannot be saved.
   void trust();
@@ -66,6 +66,7 @@ class ClockGuard {
   };
 
   Reading judge();
+  Reading judge_with_any_news();
   std::optional<Memory> recall() const;
   void save(const Memory& memory) const;
 
@@ -74,6 +75,7 @@ class ClockGuard {
   std::mutex mutex_;
   Memory memory_{};
   bool had_jumped_ = false;
+  std::filesystem::file_time_type recalled_{};    // when the file that was last read was written
   std::optional<std::chrono::seconds> saved_at_;  // the uptime; none if there is news to save
 };
 

@@ -129,6 +129,7 @@ class Server {
       .threads = settings_.threads,
       .up_to_date = [this](const auto& action) { records_.up_to_date(action); },
       .problems = [this] { return daemon_.problems(); },
+      .check_problems_again = [this] { daemon_.check_problems_again(); },
       .now = [this] { return daemon_.clock().read().now; },
       .passed_if_in_doubt = [this] { return passed_if_in_doubt(); },
       .count_merged = metrics_.histogram("pairgate_merged_calls", "Calls in each merged batch.",

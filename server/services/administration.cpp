@@ -28,7 +28,9 @@ JobPtr change_job(const service::Request& request, const Resources& resources,
     return response;
   };
   return service::simple_job(request, [&resources, event = std::move(event), guarded] {
-    return service::audited_change(resources.audit, event, guarded);
+    std::string response = service::audited_change(resources.audit, event, guarded);
+    resources.check_problems_again();
+    return response;
   });
 }
 

@@ -28,6 +28,7 @@ struct Resources {
   // Runs an action on keys and callers that are up to date with the database.
   std::function<void(const std::function<void()>&)> up_to_date;
   std::function<std::vector<std::string>()> problems;
+  std::function<void()> check_problems_again = [] {};
   // The time that token keys go by.
   std::function<std::chrono::sys_seconds()> now;
   // The time that has surely come, if that clock is in doubt.

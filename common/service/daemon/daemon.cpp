@@ -1,5 +1,7 @@
 #include "daemon/daemon.hpp"
 
+#include <absl/cleanup/cleanup.h>
+
 #include <ctime>
 #include <iostream>
 
@@ -129,21 +131,38 @@ void Daemon::run(const Program& program) {
 
   const std::string more_lines = program.start(host.address());
   tend_secrets();
+  std::unique_lock upkeep(upkeep_mutex_);
+  check_ = [&] { keep_up(program, services, host); };
+  // Also if this throws, since the workers outlive the host.
+  absl::Cleanup end_checks = [&] {
+    if (!upkeep) upkeep.lock();
+    check_ = nullptr;
+    upkeep.unlock();
+  };
   dispatcher.open();
-  keep_up(program, services, host);
+  check_();
+  upkeep.unlock();
   // Standard output carries only these lines, for scripts.
   std::cout << "listening on " << host.address().text() << '\n' << more_lines << std::flush;
   while (!stop_.wait_for(upkeep_interval)) {
-    keep_up(program, services, host);
+    const std::scoped_lock round(upkeep_mutex_);
+    check_();
     renew_administrator();
     program.tend();
   }
 
+  std::move(end_checks).Invoke();
   log(Level::info, "stopping");
   program.stop();
   problems_.report_stopping();
   host.report_stopping();
   dispatcher.drain(settings_.limits.drain);
+}
+
+void Daemon::check_problems_again() {
+  if (problems().empty()) return;
+  const std::scoped_lock round(upkeep_mutex_);
+  if (check_) check_();
 }
 
 void Daemon::keep_up(const Program& program, const std::vector<Service>& services, Host& host) {

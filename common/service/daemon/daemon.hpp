@@ -25,7 +25,7 @@ class Daemon {
     std::function<void()> confirm{};
   };
 
-  // What a server adds. run() calls the functions from its own thread.
+  // What a server adds. No two of the functions are called at once.
   struct Program {
     RpcTable rpcs;
     std::set<std::string> roles{};
@@ -60,6 +60,9 @@ class Daemon {
   telemetry::Metrics& metrics() { return metrics_; }
   ClockGuard& clock() { return clock_; }
   std::vector<std::string> problems() const { return problems_.current(); }
+  // For a call that may have ended a problem, so that the very next one does not report it. The
+  // caller must hold no lock.
+  void check_problems_again();
 
  private:
   void keep_up(const Program& program, const std::vector<Service>& services, Host& host);
@@ -77,6 +80,8 @@ class Daemon {
   telemetry::AuditLog audit_;
   telemetry::Metrics metrics_;
   Problems problems_;
+  std::mutex upkeep_mutex_;
+  std::function<void()> check_;  // set while it serves
   // Set if this process keeps admin.toml.
   std::optional<wire::Address> admin_route_;
   std::optional<tls::ClientCertificate> admin_certificate_;

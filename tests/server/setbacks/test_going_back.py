@@ -139,6 +139,7 @@ class Credentials(Case):
         self.assertEqual(self.redeem(self.tokens(1)), {"suspended": 1})
         self.resume()
         self.cli("caller", "confirm", "--all")
+        self.assertEqual(self.problems(), "")
         self.assertTrue(self.clerk_signs())
         self.assert_sound()
 

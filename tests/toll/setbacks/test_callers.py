@@ -28,6 +28,7 @@ class CallersTest(BadDayCase):
         self.assertEqual(self.subjects("withdrawal"), ["removed"])
         self.refused("held", "period", "list", via=kept)
         self.cli("operators", "confirm", "--all")
+        self.assertNotIn("held", self.problems())
         self.cli("period", "list", via=kept)
         self.cli("period", "list", via=removed, status=3)
 

@@ -104,6 +104,7 @@ class UnknownClockTest(BadDayCase):
         self.refused("trust-clock", "period", "announce", *words)
 
         self.cli("trust-clock", "--data", self.data, via=[])
+        self.cli("period", "announce", *words)
         self.until(lambda: self.balance() == 2 * 12 * PRICE)
         self.cli("vehicle", "settle", "--unit", other)
         self.assertEqual(self.balance(), 12 * PRICE)

@@ -111,7 +111,7 @@ class Server {
           metrics_.counter("pairgate_toll_tokens_issued_total", "Tokens that were charged."),
           metrics_.counter("pairgate_toll_tokens_returned_total", "Tokens that came back."),
           metrics_.counter("pairgate_toll_sightings_total", "Valid broadcasts that were taken."),
-          [this] { return upkeep_.doubts_clock(); }}};
+          [this] { return upkeep_.doubts_clock(); }, [this] { daemon_.check_problems_again(); }}};
   Upkeep upkeep_{settings_, daemon_, context_, [this] { load_callers(); }};
   std::mutex confirming_;
   std::optional<std::int64_t> confirmed_;

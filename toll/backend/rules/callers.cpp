@@ -77,6 +77,7 @@ v1::ConfirmOperatorsResponse confirm_operators(Context& context,
     return static_cast<std::uint32_t>(count);
   }));
   context.hooks.reload_callers();
+  context.hooks.check_problems_again();
   return response;
 }
 

@@ -34,6 +34,7 @@ class Context {
     std::function<void(double)> count_sightings;
     // Nothing if the clock has earned trust, and otherwise the time that has surely come.
     std::function<std::optional<Seconds>()> doubts_clock = [] { return std::nullopt; };
+    std::function<void()> check_problems_again = [] {};
   };
 
   Context(Store& its_store, Client its_signer, Clock its_clock, Hooks its_hooks);
