@@ -9,6 +9,7 @@
 #include "daemon/secret_commands.hpp"
 #include "data_folder.hpp"
 #include "deployment/postgres.hpp"
+#include "kept_authority.hpp"
 #include "postgres/url.hpp"
 #include "refusal/refusal.hpp"
 #include "restore_report.hpp"
@@ -146,6 +147,7 @@ void restore(const Invocation& invocation) {
   std::cout << "Restored " << quoted(invocation.backup_file) << ": the database has "
             << described(restored.merged.tally) << ", sealed under " << key.source() << ".\n"
             << report_on(restored);
+  if (lock && restored.merged.tally.callers != 0) put_authority_back(settings, vault, key);
 }
 
 void suspend(const Invocation& invocation) {

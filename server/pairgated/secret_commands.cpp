@@ -162,10 +162,17 @@ void reset_admin(const Invocation& invocation) {
     if (!key && store->is_sealed()) key = kept_key_for(vault, store->load_seal());
     if (!key) key = vault.last_given();
     const bool is_right = key && store->is_sealed() && opens(*key, store->load_seal());
-    // Otherwise the record is left untagged, for the server at this machine to tag.
-    if (is_right) store->unlock(std::make_shared<keys::Sealers>(*key));
-    if (tls::authority_key_in(settings.data / "tls") != tls::AuthorityKey::sealed) return *store;
-    if (!key) key = servers_key(settings, vault, *store);
+    if (tls::authority_key_in(settings.data / "tls") != tls::AuthorityKey::sealed) {
+      // The first release needed no key for this. The server at this machine then tags the record.
+      if (is_right) store->unlock(std::make_shared<keys::Sealers>(*key));
+      return *store;
+    }
+    if (!key || (!is_right && store->is_sealed())) key = servers_key(settings, vault, *store);
+    if (store->is_sealed()) {
+      // Throws if a key that was given is wrong.
+      const keys::Sealer sealer(*key, store->load_seal());
+      store->unlock(std::make_shared<keys::Sealers>(*key));
+    }
     vault.open_with(*key);
     if (!tls::opens_authority(settings.data / "tls", vault.box()))
       give_spare(vault, ring.emplace(*store, *key));

@@ -5,6 +5,7 @@
 #include "daemon/daemon.hpp"
 #include "daemon/secret_commands.hpp"
 #include "data_folder.hpp"
+#include "kept_authority.hpp"
 #include "records.hpp"
 #include "server_key.hpp"
 #include "services/operations.hpp"
@@ -36,7 +37,9 @@ auto redemption_counter(telemetry::Metrics& metrics) {
 }
 
 // Once the ring has shown that the key is right.
-secrets::Vault& opened(secrets::Vault& vault, const keys::WrappingKey& key, keys::KeyRing& ring) {
+secrets::Vault& opened(const Settings& settings, secrets::Vault& vault,
+                       const keys::WrappingKey& key, keys::KeyRing& ring) {
+  refuse_planted_authority(settings, ring);
   vault.use(key);
   give_spare(vault, ring);
   return vault;
@@ -50,7 +53,7 @@ class Server {
       : settings_(settings),
         store_(store),
         keys_(store, wrapping_key),
-        vault_(opened(vault, wrapping_key, keys_)) {
+        vault_(opened(settings, vault, wrapping_key, keys_)) {
     metrics_.gauge("pairgate_build_info", "Always 1.", [] { return 1.0; },
                    {{"version", PAIRGATE_VERSION}, {"kernel", std::string(kernel_name())}});
     metrics_.gauge("pairgate_keys", "Stored keys.",
@@ -105,6 +108,7 @@ class Server {
     }
     if (shared_) shared_->finish_start();
     records_.load_keys();
+    if (!settings_.insecure) keep_authority(settings_, keys_);
     store_.scrub().start();
     // So that a small database that is damaged is never called ready.
     store_.scrub().await_clearance(std::chrono::milliseconds(250));

@@ -122,6 +122,16 @@ std::optional<Credential> as_registered(const tls::Digest& digest,
   }
 }
 
+bool passes_handshake(const tls::ClientCertificate& certificate,
+                      const tls::Certificates& certificates) {
+  try {
+    certificates.check_client(certificate.pem);
+    return true;
+  } catch (const Refusal&) {
+    return false;
+  }
+}
+
 void check_credential(secrets::Vault& vault, const wire::Profile& route,
                       const tls::Certificates& certificates, callers::Registry& registry) {
   // It throws if the credential is missing.
@@ -140,6 +150,10 @@ void check_credential(secrets::Vault& vault, const wire::Profile& route,
     registry.add_credential(admin_name, equip(profile, certificates));
     save(vault.data(), profile, files);
     telemetry::log(Level::warning, "the administrator's certificate was out of date, and is new");
+  } else if (!passes_handshake(*shown, certificates)) {
+    telemetry::log(
+        Level::warning,
+        "the certificate in admin.toml is not from the CA in tls/: reset-admin makes a new one");
   } else if (const std::int64_t days_left =
                  (registered->expire_time - std::time(nullptr)) / tls::day;
              days_left < notice_days) {
@@ -169,6 +183,11 @@ void ensure_admin_profile(secrets::Vault& vault, const wire::Address& bound,
                 [&](const fs::path& file) { write_if_changed(file, wire::profile_text(route)); });
 
   if (certificates.authority_is_new() || registry.list("", 1).empty()) {
+    if (!registry.list("", 1).empty()) {
+      telemetry::log(Level::warning,
+                     "the CA is new, so the profiles that callers have no longer work: make them "
+                     "again, or stop the server, put the old tls/ back, and run reset-admin");
+    }
     // The steps that end those two conditions come last, so after a crash all is done again.
     wire::Profile profile = route;
     const Credential credential = equip(profile, certificates);
@@ -180,7 +199,13 @@ void ensure_admin_profile(secrets::Vault& vault, const wire::Address& bound,
     return;
   }
   try_to_update(admin_file(data), [&](const fs::path& file) {
-    if (!fs::exists(file)) return;
+    if (!fs::exists(file)) {
+      if (registry.held_credentials() != 0)
+        telemetry::log(Level::warning,
+                       "credentials are held, and there is no admin.toml to confirm them with: "
+                       "reset-admin makes one");
+      return;
+    }
     reroute(vault, route);
     check_credential(vault, route, certificates, registry);
   });
@@ -206,10 +231,19 @@ void move_credential_out(secrets::Vault& vault) {
 
 std::optional<tls::ClientCertificate> own_certificate(const secrets::Vault& vault) {
   try {
-    const wire::CredentialFiles files = files_under(vault.own_folder());
-    if (!are_there(files))
-      return tls::parse_client_certificate(
-          wire::read_profile(admin_file(vault.data())).certificate);
+    wire::CredentialFiles files = files_under(vault.own_folder());
+    if (!are_there(files)) {
+      // Once the CA is sealed, a file in the data folder can only point into the state folder, as
+      // it does after vault.toml was made anew.
+      const fs::path profile = admin_file(vault.data());
+      const fs::path named = wire::credential_files_in(profile).certificate;
+      if (tls::authority_key_in(vault.data() / "tls") != tls::AuthorityKey::clear &&
+          (named.empty() || !secrets::is_inside(named, vault.own_folder().parent_path())))
+        return std::nullopt;
+      if (named.empty())
+        return tls::parse_client_certificate(wire::read_profile(profile).certificate);
+      files.certificate = named;
+    }
     return tls::parse_client_certificate(view(read_private(files.certificate, max_profile_bytes)));
   } catch (const std::invalid_argument&) {
     return std::nullopt;

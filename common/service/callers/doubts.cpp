@@ -70,10 +70,12 @@ std::vector<Registry::Problem> Registry::problems() const {
   const std::string command(store_.callers_command());
   std::vector<Problem> found;
   if (index_.held != 0) {
-    found.push_back({counted(index_.held, "credential") +
-                         " held, in case of revocations that the database has lost: check `" +
-                         command + " list`, then run `" + command + " confirm NAME...|--all`",
-                     "the database went back in time, or its record of changes was altered"});
+    found.push_back(
+        {counted(index_.held, "credential") +
+             " held, in case of revocations that the database has lost: check `" + command +
+             " list`, then run `" + command +
+             " confirm NAME...|--all` (if admin.toml is missing or refused, run reset-admin first)",
+         "the database went back in time, or its record of changes was altered"});
   }
   if (index_.corrupt.empty()) return found;
   std::string names = "these are not as the server wrote them:";

@@ -1,9 +1,11 @@
 #include "daemon/secret_commands.hpp"
 
 #include <cerrno>
+#include <iostream>
 #include <stdexcept>
 
 #include "admin/admin_profile.hpp"
+#include "secrets/exposure.hpp"
 #include "secrets/places.hpp"
 #include "service/clock_guard.hpp"
 #include "tls/sealing.hpp"
@@ -26,6 +28,8 @@ void reset_admin(const Settings& settings, secrets::Vault& vault,
   const tls::Certificates certificates(settings.data / "tls", settings.tls, "", vault,
                                        [&clock] { return clock.read().has_jumped; });
   admin::reset_admin_profile(vault, certificates, callers);
+  std::cout << "Wrote " << quoted(settings.data / secrets::admin_profile_name)
+            << " with a new credential. The administrator's old credentials are revoked.\n";
 }
 
 std::optional<std::filesystem::path> key_given_inside(secrets::Vault& vault) {
@@ -50,9 +54,10 @@ void move_tls_secrets(secrets::Vault& vault) {
 
 std::string report_on_moving(const secrets::Vault& vault, const std::string& moved,
                              const std::string& rotation) {
-  return (moved.empty() ? "The data folder exposed no secret."
-                        : "A copy of the data folder no longer gives away " + moved + '.') +
-         '\n' + vault.what_else_to_keep() +
+  if (moved.empty())
+    return "The data folder exposed no secret.\n" + vault.what_else_to_keep() + '\n';
+  return "A copy of the data folder no longer gives away " + moved + ".\n" +
+         vault.what_else_to_keep() +
          "\nEarlier copies and backups still hold what they held, as may a disk or a file system "
          "that does not overwrite in place. If a stranger may have one: " +
          rotation + ".\n";

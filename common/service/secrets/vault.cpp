@@ -127,8 +127,10 @@ const std::optional<WrappingKey>& Vault::given() {
 std::optional<WrappingKey> Vault::last_given() const {
   const fs::path file = record_.key_place;
   std::error_code unreachable;
-  if (record_.key_kind == from_variable || !fs::is_regular_file(file, unreachable))
-    return std::nullopt;
+  // A key in another state folder is not at hand: what is written for it would go to this one.
+  const bool was_given =
+      record_.key_kind == from_key_file || record_.key_kind == from_passphrase_file;
+  if (!was_given || !fs::is_regular_file(file, unreachable)) return std::nullopt;
   return record_.key_kind == from_passphrase_file ? WrappingKey::from_file({{}, file}, data_)
                                                   : key_in(file);
 }
@@ -271,11 +273,12 @@ std::string Vault::what_else_to_keep() const {
   fs::path place = record_.key_place.empty() ? files_.either() : fs::path(record_.key_place);
   if (is_there(recorded_key_file())) place = recorded_key_file();
   if (place.empty() && is_there(data_ / exposed_key_name)) place = data_ / exposed_key_name;
+  const bool is_elsewhere = record_.key_kind == from_state && !is_there(recorded_key_file());
   return fmt::format(
       "Keep a copy of the wrapping key{}, apart from the data folder and its backups: what is "
       "sealed in them opens only with it. On a new machine, give that key, or copy the state "
       "folder {}.",
-      place.empty() ? "" : " in " + quoted(place), quoted(state_));
+      place.empty() ? "" : " in " + quoted(place), is_elsewhere ? "that holds it" : quoted(state_));
 }
 
 }  // namespace pairgate::secrets

@@ -78,6 +78,8 @@ Authority::Authority(fs::path folder, const secrets::Vault& vault)
 
 fs::path Authority::key_file(const fs::path& folder) { return folder / root_key_name; }
 
+fs::path Authority::root_file(const fs::path& folder) { return folder / root_name; }
+
 bool Authority::is_new_in(const fs::path& folder) { return fs::exists(folder / new_mark_name); }
 
 Certificate Authority::root_in(const fs::path& folder) {

@@ -22,6 +22,7 @@ class Authority {
 
   // These need no key.
   static std::filesystem::path key_file(const std::filesystem::path& folder);
+  static std::filesystem::path root_file(const std::filesystem::path& folder);
   static bool is_new_in(const std::filesystem::path& folder);
   // Null if the folder has no CA.
   static Certificate root_in(const std::filesystem::path& folder);
