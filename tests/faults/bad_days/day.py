@@ -94,7 +94,7 @@ class Day:
         copy = self.chance.choice(
             self.copies_with_keys() if site.signer in victims else self.copies
         )
-        was_recovering = any(map(is_recovery, site.toll.problems()))
+        was_recovering = self.driving.is_recovering()
         self.history.add("fault", kind=kind, victims=[each.name for each in victims])
         harm = self if kind in HARMLESS else self.storage
         getattr(harm, kind.replace(" ", "_"))(victims, copy.folder)

@@ -120,16 +120,18 @@ class Driving:
         (row,) = self.vehicle(plate, "settle", "--period", self.periods[-1], statuses=(0, 1))
         self.history.add("settled", plate=plate, period=self.periods[-1], billed=row["billed"])
 
+    def is_recovering(self):
+        return self.operate("recovery", "report")[0]["recovering"]
+
     def recover(self):
         """Every unit calls, and the operator enters the payments again and ends the recovery."""
-        if not any("recovery end" in problem for problem in self.toll.problems()):
+        if not self.is_recovering():
             return
         for plate in self.plates:
             self.vehicle(plate, "head")
         self.let_the_reader_call()
         for payment in self.payments:
             self.pay(*payment)
-        self.operate("recovery", "report")
         self.operate("recovery", "end", "--yes")
         wait_until(lambda: not self.toll.problems(), "the toll is ready")
 
