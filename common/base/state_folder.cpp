@@ -21,6 +21,7 @@ bool is_absolute_path(const char* path) { return path != nullptr && *path == '/'
 
 }  // namespace
 
+// NOLINTBEGIN(concurrency-mt-unsafe): programs ask as they read their settings, on one thread
 fs::path default_state_folder() {
   if (const char* state = std::getenv("XDG_STATE_HOME"); is_absolute_path(state))
     return fs::path(state) / "pairgate";
@@ -33,12 +34,13 @@ fs::path default_state_folder() {
     throw std::invalid_argument(
         "this user has no home for the state folder: name one with --state");
   // A service's home is its data folder, so its package makes one beside that.
-  const fs::path beside = std::string(home) + "-state";
+  fs::path beside = std::string(home) + "-state";
   if (std::error_code unseen;
       beside.parent_path() == "/var/lib" && fs::is_directory(beside, unseen))
     return beside;
   return fs::path(home) / ".local/state/pairgate";
 }
+// NOLINTEND(concurrency-mt-unsafe)
 
 void make_private_folders(const fs::path& folder) {
   fs::path made;

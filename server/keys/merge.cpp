@@ -207,11 +207,7 @@ class KeyMerger {
     const auto saved = ours_.last_saved.find(key.record().name);
     const bool is_stored = mine && number <= mine->version(0).number &&
                            (saved == ours_.last_saved.end() || number <= saved->second);
-    if (!is_stored && key.record().name == list_key_name) {
-      changes.is_completed = true;
-    } else if (!is_stored) {
-      ++changes.added;
-    }
+    if (!is_stored) count_addition(key, changes);
     if (b == nullptr) return false;
     if (a != nullptr && !a->public_key.empty() && !b->public_key.empty() &&
         a->public_key != b->public_key) {
@@ -235,6 +231,14 @@ class KeyMerger {
       if (!is_better) ++changes.disabled;
     }
     return false;
+  }
+
+  static void count_addition(const StoredKey& key, KeyChanges& changes) {
+    if (key.record().name == list_key_name) {
+      changes.is_completed = true;
+    } else {
+      ++changes.added;
+    }
   }
 
   static void note_faults(const StoredKey& key, const KeyList& list, MergedKeys& out) {

@@ -70,7 +70,8 @@ bool ends_with(Page page, const Checksum& checksum) {
 // Whether this is a whole page, and has room for a checksum. A file can gain that room while it is
 // open, through another connection.
 bool has_checksum(File& file, const std::uint8_t* bytes, int size, std::int64_t offset) {
-  if (!file.is_database || size < smallest_page || !std::has_single_bit(unsigned(size)))
+  if (!file.is_database || size < smallest_page ||
+      !std::has_single_bit(static_cast<unsigned>(size)))
     return false;
   if (offset == 0) return file.has_room = bytes[reserve_offset] == checksum_bytes;
   if (file.has_room) return true;

@@ -18,7 +18,7 @@ struct Clocks {
     return {boot, [this] { return wall; }, [this] { return uptime; }};
   }
   void start(bool is_new = false) {
-    guard.emplace(folder.path(), is_new, machine());
+    guard = std::make_unique<ClockGuard>(folder.path(), is_new, machine());
     guard->tend();
   }
   void reboot_after(std::chrono::seconds off) {
@@ -38,7 +38,7 @@ struct Clocks {
   std::string boot = "first";
   std::chrono::sys_seconds wall{2'000'000'000s};
   std::chrono::seconds uptime{50h};
-  std::optional<ClockGuard> guard;
+  std::unique_ptr<ClockGuard> guard;
 };
 
 TEST_CASE_METHOD(Clocks, "a clock that jumps is trusted once it is back, or has held for an hour") {

@@ -19,7 +19,7 @@ struct Sources {
     return file;
   }
 
-  WrappingKey find(const fs::path& key_file, const fs::path& passphrase_file = {}) const {
+  static WrappingKey find(const fs::path& key_file, const fs::path& passphrase_file = {}) {
     return present(secrets::take_given_key({key_file, passphrase_file}));
   }
 

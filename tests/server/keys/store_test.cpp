@@ -6,6 +6,7 @@
 #include "store/backup.hpp"
 #include "store/schema.hpp"
 #include "support/catch.hpp"
+#include "support/present.hpp"
 
 namespace pairgate::test {
 namespace {
@@ -47,7 +48,7 @@ TEST_CASE("a wrong database URL is refused, and is never repeated") {
 TEST_CASE_METHOD(BackedUp, "a database of schema 1 opens whole, and can then hold token keys") {
   const keys::WrappingKey key = wrapping_key();
   Bytes check(32);
-  openssl::hkdf_sha256(check, key.bytes(), store->load_seal()->salt,
+  openssl::hkdf_sha256(check, key.bytes(), present(store->load_seal()).salt,
                        view_of("pairgate seal check 1"));
   sql::open_sqlite(file).run("UPDATE seal SET format = 1, key_check = ?", check);
   close();
