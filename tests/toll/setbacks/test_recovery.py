@@ -219,6 +219,18 @@ class RecoveringTest(BadDayCase):
         summary, _ = self.report()
         self.assertEqual((summary["recovering"], summary["cause"]), (False, "a dump was restored"))
 
+    @sqlite_only
+    def test_an_audit_log_is_read_as_windows_saves_it_and_another_file_is_refused(self):
+        copy = self.back_up()
+        self.pay("lost")
+        log = self.put_back(copy) / "audit.jsonl"
+        _, clean = self.report("--audit-log", log)
+        self.assertIn('"lost"', str([each["detail"] for each in clean]))
+        log.write_text(log.read_text(), "utf-16", newline="\r\n")
+        self.assertEqual(self.report("--audit-log", log)[1], clean)
+        words = ["recovery", "report", "--audit-log", self.server.log]
+        self.refused("not an audit log", *words, status=2)
+
     def test_the_report_lists_what_only_the_operator_can_enter_again(self):
         self.pay("kept")
         time.sleep(0.01)

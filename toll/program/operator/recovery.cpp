@@ -1,15 +1,42 @@
 // `recovery`.
 #include <fmt/format.h>
 
-#include <fstream>
+#include <istream>
 #include <set>
 
 #include "base/files.hpp"
+#include "cmdline/input/text_input.hpp"
 #include "program/operator/session.hpp"
 #include "toll_api/lost_changes.hpp"
 
 namespace pairgate::toll::operating {
 namespace {
+
+// Another file would give no findings, which reads as nothing lost.
+class AuditLogText : public std::streambuf {
+ public:
+  AuditLogText(const std::string& file, const std::string& encoding) try
+      : source_(file), input_(source_, encoding) {
+    const std::size_t end = input_.find('\n', 0);
+    if (input_.peek(0) && input_.window().substr(0, end).find("\"outcome\"") == std::string::npos)
+      throw cmdline::FileError("it is not an audit log, whose lines are JSON with an \"outcome\"");
+  } catch (const cmdline::FileError& error) {
+    throw std::invalid_argument(pairgate::quoted(file) + ": " + error.what());
+  }
+
+ private:
+  int_type underflow() override {
+    if (!input_.peek(0)) return traits_type::eof();
+    piece_ = input_.window();
+    input_.consume(piece_.size());
+    setg(piece_.data(), piece_.data(), piece_.data() + piece_.size());
+    return traits_type::to_int_type(piece_.front());
+  }
+
+  cmdline::FileSource source_;
+  cmdline::TextInput input_;
+  std::string piece_;
+};
 
 std::uint64_t findings_of(const v1::Recovery& recovery, v1::FindingKind kind) {
   for (const v1::FindingTotal& total : recovery.totals()) {
@@ -50,12 +77,8 @@ std::string what_an_end_does(const Session& session, const v1::Recovery& recover
 }  // namespace
 
 ExitStatus show_recovery(const GlobalOptions& global, const Options& options) {
-  std::ifstream other_log;
-  if (!options.file.empty()) {
-    other_log.open(options.file);
-    if (!other_log || std::filesystem::is_directory(options.file))
-      throw std::invalid_argument("cannot read " + pairgate::quoted(options.file));
-  }
+  std::optional<AuditLogText> other_log;
+  if (!options.file.empty()) other_log.emplace(options.file, global.encoding);
   const Session session(global);
   v1::Recovery recovery;
   std::set<std::string> changes;
@@ -73,13 +96,17 @@ ExitStatus show_recovery(const GlobalOptions& global, const Options& options) {
       recovery = page.recovery();
       session.show(summary_row(session, recovery));
       if (!session.json && recovery.begin_time() != 0)
-        say_what_is_lost(recovery, other_log.is_open());
+        say_what_is_lost(recovery, other_log.has_value());
     }
     for (const v1::Finding& finding : page.findings()) add(finding);
   });
-  for (const v1::Finding& finding : backend::lost_changes(
-           other_log, recovery.reached_milliseconds(), recovery.noticed_milliseconds()))
-    add(finding);
+  if (other_log) {
+    std::istream lines(&*other_log);
+    lines.exceptions(std::ios::badbit);
+    for (const v1::Finding& finding : backend::lost_changes(lines, recovery.reached_milliseconds(),
+                                                            recovery.noticed_milliseconds()))
+      add(finding);
+  }
   table.finish(recovery.begin_time() == 0 ? "the toll has had no recovery" : "nothing to report");
   return ExitStatus::success;
 }
