@@ -28,6 +28,18 @@ class Settlements(RestoreCase):
                 self.assert_owes(2)
         self.assertEqual([row["count"] for row in self.findings("settlement")], [28])
 
+    @sqlite_only
+    def test_a_settlement_keeps_no_newer_backup_of_pairgated_from_being_restored(self):
+        def maintain(command):
+            words = [command, self.folder / "newer.db", "--data", self.folder / "keys"]
+            result = subprocess.run([PROGRAMS / "pairgated", *words], capture_output=True)
+            self.assertEqual(result.returncode, 0, result.stderr)
+
+        maintain("backup")
+        self.restore(self.backup, keys=True)
+        self.settle(unit=self.restored())
+        maintain("restore")
+
     def test_a_receipt_reverses_a_deadline_charge(self):
         self.restore(self.backup, keys=True)
         self.set_time(DEADLINE)

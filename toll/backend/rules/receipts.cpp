@@ -126,6 +126,8 @@ void record_settlement(const Client& signer, const Schedule& schedule, const v1:
   // Any other failure leaves the receipt to do the work: the bill is settled already.
   if (fails_with(record) != "KEY_NOT_FOUND") return;
   fails_with([&] {
+    // After a setback there, a new key would fork its list from that of a newer backup.
+    if (!signer.server_info().problems.empty()) return;
     signer.create_key(
         key_name, KeyPurpose::token, Suite::g1_basic, {},
         {.window = std::chrono::days(400), .grace = std::chrono::hours(1), .renew = false});
