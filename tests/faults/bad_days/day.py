@@ -21,6 +21,7 @@ DAMAGING = ("lost log", "flipped bit", "cut file")
 COPIES_KEPT = 3
 # A problem that lasts this long is not one of starting, or of reconnecting.
 SETTLING_TIME = 15
+UPKEEP_TIME = 1.5  # in which a server reports what another process has done to its database
 
 # `spent` are the tokens that it knows of, and `periods` those whose keys it has.
 Copy = collections.namedtuple("Copy", "folder spent periods")
@@ -142,6 +143,7 @@ class Day:
                 self.storage.mend(server, newest.folder)
                 known = newest.spent if server is site.gate else known
 
+        time.sleep(UPKEEP_TIME)
         known, deadline = list(known), time.monotonic() + PATIENCE
         while not self.is_mended(known):
             if time.monotonic() > deadline:
@@ -154,6 +156,8 @@ class Day:
 
     def needs_restore(self, server):
         if server is self.site.signer or not server.process:  # the signer may have lost keys
+            return True
+        if server is self.site.gate and any("lost" in each for each in server.problems()):
             return True
         probe = self.site.folder / "copies" / f"probe-{next(self.numbers)}"
         try:

@@ -52,10 +52,8 @@ class OnPostgres:
 
     def restore(self, servers, copy):
         for server in servers:
-            if server is self.site.toll:
+            if server is self.site.toll or not server.merge(copy / f"{server.name}.backup"):
                 self.old_dump([server], copy)
-            else:
-                server.maintain("restore", copy / f"{server.name}.backup")
 
     def old_dump(self, servers, copy):
         for server in servers:

@@ -32,7 +32,8 @@ class OnSqlite:
                 continue
             if self.chance.random() < 0.5:
                 server.kill()
-            server.maintain("restore", backup)
+            if not server.merge(backup):
+                self.lost_database([server], copy)  # as the refusal advises
             if not server.process:
                 server.start()
 

@@ -96,6 +96,16 @@ class Server:
     def maintain(self, *words):
         return run(self.program, *words, *self.place)
 
+    def merge(self, backup):
+        """False if it is refused, since each side has a token key that the other lacks."""
+        try:
+            self.maintain("restore", backup)
+        except RefusedError as error:
+            if not self.is_simulated or "token keys have forked" not in str(error):
+                raise
+            return False
+        return True
+
     def rows(self, *words, **options):
         """What its command prints, for the administrator."""
         route = ["--server", self.address, "--insecure"]

@@ -1,5 +1,6 @@
 """The toll goes back in time, and its readers give it back what it has lost."""
 
+import os
 import shutil
 import subprocess
 import time
@@ -259,6 +260,8 @@ class UntrustedClockTest(SetbackCase):
         self.server.kill()
         at = self.server.argv.index("--clock-file")
         del self.server.argv[at : at + 2]
+        for path in self.data, *self.data.iterdir():  # else it would trust a clock that agrees
+            os.utime(path, (0, 0))
         self.server.start()
 
     def trust_the_clock(self):

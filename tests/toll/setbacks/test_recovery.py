@@ -157,6 +157,7 @@ class FailoverTest(BadDayCase):
         self.standby.promote()
         self.wait_for_problem(RECOVERING)
         self.assertEqual(self.balance(), 0)
+        self.until(lambda: self.report()[1])  # the upkeep reads the audit log
         self.assertIn('"lost"', self.report()[1][-1]["detail"])
 
 
