@@ -55,6 +55,11 @@ class Day:
         self.storage = (OnPostgres if postgres else OnSqlite)(self.site, self.chance)
         self.gatekeeping = Gatekeeping(self.site, history, self.chance)
         self.driving = Driving(self.site, history, self.chance)
+        for server in self.site.servers:  # so that no lost log takes the first account or key
+            server.stop()
+            server.start()
+        if postgres:
+            self.storage.sql("CHECKPOINT")
         self.kinds, self.copies, self.numbers = kinds_of(database), [], itertools.count(1)
         stack.callback(shutil.rmtree, folder / "copies", ignore_errors=True)
 

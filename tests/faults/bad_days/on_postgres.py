@@ -29,7 +29,7 @@ class OnPostgres:
 
     def __init__(self, site, chance):
         self.site, self.chance, self.postgres = site, chance, site.postgres
-        self.data, self.checkpoint = self.postgres.folder / "data", None
+        self.data = self.postgres.folder / "data"
 
     def victims(self, kind, chosen):
         return self.site.servers if kind in ("snapshot", "lost log", "failover") else chosen
@@ -65,6 +65,10 @@ class OnPostgres:
             server.start()
 
     def mend(self, server, copy):
+        """A lost log can break the database's own catalogues."""
+        name = server.url.rpartition("/")[2]
+        server.kill()
+        self.sql(f"DROP DATABASE {name} WITH (FORCE); CREATE DATABASE {name} OWNER pairgate")
         self.old_dump([server], copy)
 
     def snapshot(self, _servers, copy, *, as_standby=False):
