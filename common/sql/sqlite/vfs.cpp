@@ -33,8 +33,8 @@ constexpr int free_lock = SQLITE_SHM_UNLOCK | SQLITE_SHM_EXCLUSIVE;
 
 thread_local std::string temporary_folder;
 
-// The system's own file follows it in memory.
-struct alignas(std::max_align_t) File : sqlite3_file {
+// The system's own file follows it in memory. SQLite aligns both to eight bytes, and no further.
+struct alignas(8) File : sqlite3_file {
   sqlite3_file* inner() { return reinterpret_cast<sqlite3_file*>(this + 1); }
 
   bool is_database = false;
@@ -46,6 +46,8 @@ struct alignas(std::max_align_t) File : sqlite3_file {
   bool is_checkpointing = false;
   bool holds_write_lock = false;
 };
+
+static_assert(alignof(File) == 8);
 
 File& file_of(sqlite3_file* file) { return *static_cast<File*>(file); }
 
