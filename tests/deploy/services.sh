@@ -115,6 +115,9 @@ cp -a /var/backups/pairgate-toll/monday /var/lib/pairgate-toll
 systemctl start "${units[@]}"
 eventually pairgate info
 quietly pairgate caller confirm --all
-quietly pairgate token resume tickets --yes
+quietly pairgate token resume --all --yes
+eventually pairgate-toll recovery report
+expect 1 '*is recovering*' pairgate-toll status
+eventually pairgate-toll recovery end --yes
 expect_nothing_lost
 touch passed
