@@ -88,8 +88,8 @@ std::shared_ptr<const callers::Caller> Dispatcher::authorize(const Method& metho
 Dispatcher::Admission Dispatcher::submit(const Method& method, const Origin& origin,
                                          std::string_view bytes,
                                          std::function<void(Outcome)> done) {
-  const Request request{method,      bytes,          authorize(method, origin),
-                        origin.peer, origin.watcher, claim_of(origin)};
+  const Request request{method,         bytes,          authorize(method, origin), origin.peer,
+                        origin.address, origin.watcher, claim_of(origin)};
   Admission admission;
   if (const auto* const answer = std::get_if<Method::Answer>(&method.handler)) {
     admission.answer = (*answer)(request);
@@ -105,7 +105,7 @@ Dispatcher::Admission Dispatcher::submit(const Method& method, const Origin& ori
     throw std::logic_error("the handler and its row disagree about auditing");
   task->plan = task->job->plan();
   if (method.queue != Queue::by_cost) task->plan.queue = method.queue;
-  task->caller = request.caller->name;
+  task->caller = task->plan.holder.empty() ? request.caller->name : task->plan.holder;
   // A stream's deadline is for all its requests, and says nothing of how long one may wait.
   if (!method.streaming) task->deadline = origin.deadline;
 

@@ -28,6 +28,7 @@ struct Origin {
   std::string peer;
   Clock::time_point deadline = Clock::time_point::max();
   std::weak_ptr<Watcher> watcher{};
+  std::string address{};  // the peer's, as limits count it
 };
 
 // The one way from a call to a service: it finds the caller, checks the grant, the rate and the

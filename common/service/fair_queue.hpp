@@ -37,6 +37,7 @@ struct Task {
   std::size_t running = 0;
   std::exception_ptr error{};
   bool queued = false;
+  bool is_cancelled = false;
   std::list<std::shared_ptr<Task>>::iterator place{};  // while queued
 };
 

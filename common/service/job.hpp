@@ -7,17 +7,18 @@
 
 namespace pairgate::service {
 
-// The first three have workers of their own, so that work in one never waits for work in another.
+// The first four have workers of their own, so that work in one never waits for work in another.
 enum class Queue {
   quick,  // single calls, and batches of a few items
   bulk,
-  admin,  // whatever may wait on the disk
+  admin,   // whatever may wait on the disk
+  decode,  // large requests, before they are admitted to one of the others
   // These are only for a row in a table of RPCs.
   by_cost,  // quick or bulk, as the job's plan says
   at_once,  // none: it is answered however full they are
 };
 
-inline constexpr std::size_t queue_count = 3;
+inline constexpr std::size_t queue_count = 4;
 
 // The work for one decoded request. Its functions throw Refusal to end the call.
 class Job {
@@ -38,6 +39,9 @@ class Job {
     Merger committer = nullptr;
     // The job waits, on no thread, until this is true.
     const std::atomic<bool>* gate = nullptr;
+    // Who takes its turns and holds its memory, if the request itself proves who sent it.
+    // NOLINTNEXTLINE(readability-redundant-member-init): it lets callers leave the field out
+    std::string holder{};
   };
 
   virtual ~Job() = default;
@@ -45,6 +49,9 @@ class Job {
   virtual Plan plan() const = 0;
   // On workers. Slices run in parallel.
   virtual void run(std::size_t slice) = 0;
+  // On a worker, once every slice so far has run: how many more it needs. Their numbers go on from
+  // the last, and they are never merged.
+  virtual std::size_t next_round() { return 0; }
   // On a worker, after every slice and any commit has run. Returns the encoded response.
   virtual std::string respond() = 0;
 };

@@ -66,6 +66,7 @@ struct Request {
   std::string_view bytes;  // valid only while it is decoded
   std::shared_ptr<const callers::Caller> caller;
   std::string_view peer;
+  std::string_view address;  // the peer's, as limits count it
   std::weak_ptr<Watcher> watcher;
   callers::Claim claim;  // for asking again after a wait
   // The dispatcher refuses a job unless this agrees with its row.

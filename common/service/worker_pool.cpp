@@ -22,6 +22,7 @@ constexpr milliseconds longest_retry_hint{2000};
 constexpr milliseconds gate_interval{5};
 // This bounds how long a commit keeps the store from others.
 constexpr std::size_t full_commit_items = 16'384;
+constexpr std::size_t workers_per_decoder = 4;
 
 // The job is destroyed here, so that its memory is free before anyone hears that it is done.
 void finish(Task& task) {
@@ -33,6 +34,11 @@ void finish(Task& task) {
   }
   task.job.reset();
   std::exchange(task.done, nullptr)(std::move(outcome));
+}
+
+std::exception_ptr cancellation() {
+  return std::make_exception_ptr(
+      Refusal(Refusal::Code::cancelled, "CANCELLED", "the call was cancelled"));
 }
 
 std::vector<Job*> jobs_of(const std::vector<TaskPtr>& tasks) {
@@ -81,7 +87,7 @@ void commit(const std::vector<TaskPtr>& tasks) {
 // assignment when it wakes, so the assignment holds whatever has arrived by then.
 class WorkerPool::Scheduler {
  public:
-  explicit Scheduler(std::size_t threads) : threads_(threads), workers_(threads + 2) {}
+  explicit Scheduler(std::size_t threads) : threads_(threads), workers_(threads + 2 + decoders_) {}
   ~Scheduler() { workers_.join(); }
 
   bool has_time_for(const Task& task) {
@@ -106,9 +112,9 @@ class WorkerPool::Scheduler {
   void cancel(Task& task) {
     std::unique_lock lock(mutex_);
     const auto is_it = [&](const TaskPtr& each) { return each.get() == &task; };
+    task.is_cancelled = true;
     if (!task.queued && std::erase_if(at_gates_, is_it) == 0) return;
-    task.error = std::make_exception_ptr(
-        Refusal(Refusal::Code::cancelled, "CANCELLED", "the call was cancelled"));
+    task.error = cancellation();
     state_of(task.plan.queue).tasks.remove(task);
     if (task.running > 0) return;
     lock.unlock();
@@ -159,13 +165,14 @@ class WorkerPool::Scheduler {
   bool may_grow(Queue queue) {
     const std::size_t own = state_of(queue).workers;
     if (queue == Queue::admin) return own == 0;
+    if (queue == Queue::decode) return own < decoders_;
     return own < threads_ &&
            state_of(Queue::quick).workers + state_of(Queue::bulk).workers <= threads_;
   }
 
   // Of the two queues that share workers, the one that has fewer is asked first.
   void wake_workers() {
-    std::array order{Queue::quick, Queue::bulk, Queue::admin};
+    std::array order{Queue::quick, Queue::bulk, Queue::admin, Queue::decode};
     if (state_of(Queue::bulk).workers < state_of(Queue::quick).workers)
       std::swap(order[0], order[1]);
     for (const Queue queue : order) {
@@ -190,6 +197,7 @@ class WorkerPool::Scheduler {
     const std::exception_ptr error = perform(assignment);
     std::vector<TaskPtr> to_commit;
     for (TaskPtr& task : end_work(state_of(queue), assignment, error, Clock::now() - start)) {
+      if (!task->error && begin_next_round(task)) continue;
       if (task->plan.committer && !task->error) {
         to_commit.push_back(std::move(task));
       } else {
@@ -197,6 +205,26 @@ class WorkerPool::Scheduler {
       }
     }
     commits_.add(std::move(to_commit));
+  }
+
+  bool begin_next_round(const TaskPtr& task) {
+    std::size_t slices = 0;
+    try {
+      slices = task->job->next_round();
+    } catch (...) {
+      task->error = std::current_exception();
+    }
+    if (slices == 0) return false;
+    const std::scoped_lock lock(mutex_);
+    if (task->is_cancelled) {
+      task->error = cancellation();
+      return false;
+    }
+    task->plan.slices += slices;
+    task->plan.merger = nullptr;
+    state_of(task->plan.queue).tasks.add(task);
+    wake_workers();
+    return true;
   }
 
   FairQueue::Assignment begin_work(QueueState& state) {
@@ -232,6 +260,7 @@ class WorkerPool::Scheduler {
   }
 
   std::size_t threads_;
+  std::size_t decoders_ = (threads_ + workers_per_decoder - 1) / workers_per_decoder;
   std::mutex mutex_;
   std::array<QueueState, queue_count> queues_;
   BatchThread<TaskPtr> commits_{commit, commit_size};
