@@ -2,7 +2,7 @@ include(${PROJECT_SOURCE_DIR}/proto/find_grpc.cmake)
 find_package(Boost 1.74 CONFIG REQUIRED)
 find_package(spdlog CONFIG REQUIRED)
 
-foreach(part refusal callers standard http telemetry secrets tls admin deployment progress)
+foreach(part refusal callers standard proxy http telemetry secrets tls admin deployment progress)
   add_subdirectory(${part})
 endforeach()
 

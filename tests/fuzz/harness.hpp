@@ -31,6 +31,7 @@ Target keystores();
 Target lab_rows_and_seeds();
 Target marks();
 Target points();
+Target proxies();
 Target requests();
 Target tariffs();
 Target timelock_files();
