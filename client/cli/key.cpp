@@ -192,10 +192,11 @@ ExitStatus destroy_key(const GlobalOptions& global, const KeyOptions& options) {
 }
 
 ExitStatus prove_possession(const GlobalOptions& global, const KeyOptions& options) {
-  const auto [proof, public_key, version] =
+  const auto [proof, public_key, version, suite] =
       Client(global.client).prove_possession(options.name, options.version);
   return global.print({{"key_name", options.name},
                        {"key_version", version},
+                       {"suite", suite},
                        {"public_key", to_hex(public_key)},
                        {"proof", to_hex(proof)}},
                       to_hex(proof) + '\n');

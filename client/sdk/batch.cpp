@@ -25,6 +25,8 @@ v1::VerifyItem encode(const VerifyItem& item) {
   for (const Bytes& message : item.messages) encoded.add_messages(text_of(message));
   if (!item.key_name.empty()) encoded.set_key_name(encode_name(item.key_name));
   encoded.set_key_version(item.key_version);
+  if (item.proof) encoded.set_proof(text_of(*item.proof));
+  encoded.set_match_public_keys(item.match_public_keys);
   return encoded;
 }
 

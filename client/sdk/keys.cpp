@@ -135,7 +135,7 @@ PossessionProof Client::prove_possession(std::string_view name, std::uint32_t ve
   const auto response = state_->call<v1::ProvePossessionResponse>(
       sdk::for_version<v1::ProvePossessionRequest>(name, version));
   return {checked_point(*state_, response.proof()), checked_point(*state_, response.public_key()),
-          checked_version(*state_, response, version)};
+          checked_version(*state_, response, version), wire::shown(response.suite())};
 }
 
 StoredKey Client::create_key(std::string_view name, KeyPurpose purpose, std::optional<Suite> suite,

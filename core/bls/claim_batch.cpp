@@ -1,6 +1,7 @@
 #include "bls/claim_batch.hpp"
 
 #include <deque>
+#include <map>
 #include <tuple>
 
 #include "bls/batch.hpp"
@@ -114,19 +115,18 @@ class ClaimBatch {
           suites::point_verdict(Role::public_key, name, fault, claim.keys[k].size(), key_size));
     }
     if (signatures_[i].fault == curve::PointFault::none) return std::nullopt;
-    return with_hint(suites::point_verdict(Role::signature, "the signature", signatures_[i].fault,
-                                           claim.signature.size(),
-                                           curve::Encoding<S>::compressed_size));
+    return with_hint(suites::point_verdict(
+        Role::signature, claim.is_proof ? "the proof" : "the signature", signatures_[i].fault,
+        claim.signature.size(), curve::Encoding<S>::compressed_size));
   }
 
   // Adds none if it refuses the claim.
   std::optional<Verdict> add_terms(std::size_t i) {
     const Claim& claim = claims_[i];
-    if (claim.keys.size() > 1 && claim.sums_keys()) return add_summed_term(i);
+    if (claim.sums_keys()) return add_summed_terms(i);
     for (std::size_t k = 0; k < claim.keys.size(); ++k) {
       const Key& key = keys_[key_number(i, k)].point;
-      const bool augmented = claim.suite->variant == suites::Variant::augmented;
-      const ByteView prefix = augmented ? compressed(claim.keys[k], key) : ByteView{};
+      const ByteView prefix = claim.hashes_key() ? compressed(claim.keys[k], key) : ByteView{};
       const auto number_of = [&](std::size_t m) {
         return messages_.number_of(claim.hashed(prefix, m));
       };
@@ -139,22 +139,39 @@ class ClaimBatch {
     return std::nullopt;
   }
 
-  std::optional<Verdict> add_summed_term(std::size_t i) {
+  // One term for each distinct message. Keys that cancel would vouch for a message that nobody
+  // signed, so their sum is checked as a key is.
+  std::optional<Verdict> add_summed_terms(std::size_t i) {
     const Claim& claim = claims_[i];
-    std::vector<Key> keys;
-    keys.reserve(claim.keys.size());
-    for (std::size_t k = 0; k < claim.keys.size(); ++k)
-      keys.push_back(keys_[key_number(i, k)].point);
-    const Key sum = engine_.template group<KeyGroup>().sum(keys);
-    if (sum.is_identity().holds_vartime()) {
-      return Verdict{false, Reason::public_key_infinity, "the public keys sum to infinity"};
+    std::map<std::size_t, std::vector<std::size_t>> signers;  // by the number of their message
+    std::size_t message = 0;
+    for (std::size_t k = 0; k < claim.keys.size(); ++k) {
+      if (k < claim.messages.size()) message = messages_.number_of(claim.hashed({}, k));
+      signers[message].push_back(k);
     }
-    const std::size_t unshared_number = keys_.size() + i;
-    terms_.push_back({sum, {}, unshared_number, messages_.number_of(claim.hashed({}, 0))});
+    const std::size_t first_term = terms_.size();
+    for (const auto& [message_number, places] : signers) {
+      std::vector<Key> keys;
+      keys.reserve(places.size());
+      for (const std::size_t k : places) keys.push_back(keys_[key_number(i, k)].point);
+      if (keys.size() == 1) {
+        terms_.push_back({keys[0], {}, key_number(i, places[0]), message_number});
+        continue;
+      }
+      const Key sum = engine_.template group<KeyGroup>().sum(keys);
+      if (sum.is_identity().holds_vartime()) {
+        terms_.resize(first_term);
+        return Verdict{false, Reason::public_key_infinity,
+                       "the public keys that share the message at index " +
+                           std::to_string(places[0]) + " sum to infinity"};
+      }
+      const std::size_t unshared_number = keys_.size() + terms_.size();
+      terms_.push_back({sum, {}, unshared_number, message_number});
+    }
     return std::nullopt;
   }
 
-  // The augmented suites sign a key's compressed form, however it was given.
+  // What is signed is a key's compressed form, however it was given.
   ByteView compressed(const Bytes& given, const Key& key) {
     if (given.size() == key_size) return given;
     return recompressed_.emplace_back(
@@ -172,9 +189,14 @@ class ClaimBatch {
 
   void record(std::span<const Pending> pending, const std::vector<bool>& holds) {
     for (std::size_t i = 0; i < pending.size(); ++i) {
-      verdicts_[pending[i].claim] =
-          holds[i] ? Verdict{.valid = true, .reason = Reason::unspecified, .detail = ""}
-                   : suites::mismatch();
+      Verdict& verdict = verdicts_[pending[i].claim];
+      if (holds[i]) {
+        verdict.valid = true;
+      } else if (claims_[pending[i].claim].is_proof) {
+        verdict = {false, Reason::mismatch, "the proof of possession is not the public key's"};
+      } else {
+        verdict = suites::mismatch();
+      }
     }
   }
 

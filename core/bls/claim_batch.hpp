@@ -1,4 +1,4 @@
-// From claims to verdicts: draft-irtf-cfrg-bls-signature-05, §2.7, §2.9 and §3.
+// From claims to verdicts: draft-irtf-cfrg-bls-signature-06, §2.7, §2.9 and §3.
 #pragma once
 
 #include "bls/key_cache.hpp"

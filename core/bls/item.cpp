@@ -28,6 +28,27 @@ std::optional<Verdict> fault_in_form(const VerifyItem& item, const SuiteInfo& in
   return std::nullopt;
 }
 
+// draft-irtf-cfrg-bls-signature-06, §3.3.3. No field can move the check to the tag of signatures.
+std::variant<Claim, Verdict> read_proof(const VerifyItem& item, const Bytes& proof,
+                                        const SuiteInfo& info) {
+  if (item.message || !item.messages.empty() || !item.signature.empty() ||
+      !item.public_keys.empty()) {
+    return refuse(Reason::conflicting_fields,
+                  "a proof of possession goes with one key, and with no message or signature");
+  }
+  if (info.variant != suites::Variant::possession) {
+    return refuse(
+        Reason::conflicting_fields,
+        "proofs of possession belong to the pop suites, not to " + std::string(info.alias));
+  }
+  std::string tag = info.proof_tag();
+  if (!item.dst.empty() && item.dst != tag)
+    return refuse(Reason::conflicting_fields, "a proof's domain tag is always " + tag);
+  if (item.public_key.empty()) return refuse(Reason::no_public_key, "there is no public key");
+  static const Bytes no_message;
+  return Claim{&info, std::move(tag), {&item.public_key, 1}, {&no_message, 1}, proof, true};
+}
+
 }  // namespace
 
 bool has_repeat(std::span<const Bytes> messages) {
@@ -53,9 +74,10 @@ std::variant<Claim, Verdict> read_claim(const VerifyItem& item) {
                   item.suite.empty() ? "no suite is named"
                                      : "the suite is neither a known ciphersuite ID nor an alias");
   }
+  const SuiteInfo& info = suites::suite_info(*suite);
+  if (item.proof) return read_proof(item, *item.proof, info);
   // RSA has no batch check, so each item is verified as it is read.
   if (*suite == Suite::rsa) return rsa::verify(item);
-  const SuiteInfo& info = suites::suite_info(*suite);
   if (std::optional<Verdict> fault = fault_in_form(item, info)) return std::move(*fault);
   Claim claim{&info, hash::fitting_tag(item.dst, info.hash_function()), item.public_keys,
               item.messages, item.signature};

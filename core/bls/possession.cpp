@@ -1,4 +1,4 @@
-// Proofs of possession: draft-irtf-cfrg-bls-signature-05, §3.3.2 and §3.3.3. A proof is a signature
+// Proofs of possession: draft-irtf-cfrg-bls-signature-06, §3.3.2 and §3.3.3. A proof is a signature
 // on the compressed public key, under a domain tag of its own.
 #include "pairgate/bls.hpp"
 #include "suites/suites.hpp"
@@ -6,34 +6,25 @@
 namespace pairgate::bls {
 namespace {
 
-std::string proof_tag(Suite suite) {
+const suites::SuiteInfo& pop_info(Suite suite) {
   const suites::SuiteInfo& info = suites::suite_info(suite);
   if (info.variant != suites::Variant::possession) {
     throw std::invalid_argument("proofs of possession belong to the pop suites, not to " +
                                 std::string(info.alias));
   }
-  return info.proof_tag();
-}
-
-// A malformed key gives infinity here, and verification then refuses the key itself.
-Bytes compressed_key(Suite suite, ByteView public_key) {
-  const suites::SuiteInfo& info = suites::bls_info(suite);
-  if (public_key.size() == info.key_format().size()) return {public_key.begin(), public_key.end()};
-  return info.with_groups([&](const auto& /*signatures*/, const auto& keys) {
-    return keys.encoding(keys.parse_vartime(public_key).value);
-  });
+  return info;
 }
 
 }  // namespace
 
-Bytes SecretKey::prove_possession() const { return sign(public_key(), proof_tag(suite())); }
+Bytes SecretKey::prove_possession() const {
+  return sign(public_key(), pop_info(suite()).proof_tag());
+}
 
 Verdict verify_possession(Suite suite, ByteView public_key, ByteView proof) {
-  return verify({.suite = std::string(suite_id(suite)),
+  return verify({.suite = std::string(pop_info(suite).id),
                  .public_key = {public_key.begin(), public_key.end()},
-                 .message = compressed_key(suite, public_key),
-                 .signature = {proof.begin(), proof.end()},
-                 .dst = proof_tag(suite)});
+                 .proof = Bytes(proof.begin(), proof.end())});
 }
 
 }  // namespace pairgate::bls

@@ -11,9 +11,12 @@ struct Claim {
   std::span<const Bytes> keys;      // at least one
   std::span<const Bytes> messages;  // one for each key, one for all, or one key's set
   ByteView signature;
+  bool is_proof = false;  // of possession: it has the tag for proofs, and one empty message
 
-  // Fast aggregate verification: the keys are summed, and stand as one.
-  bool sums_keys() const { return messages.size() == 1 && suite->variant == Variant::possession; }
+  // Keys that share a message are summed, and stand as one. Only the pop suites can have any.
+  bool sums_keys() const { return keys.size() > 1 && suite->variant == Variant::possession; }
+  // Whether a key's compressed form is hashed before its message.
+  bool hashes_key() const { return is_proof || suite->variant == Variant::augmented; }
   // A multi-signature: the hashes are summed, and stand as one.
   bool is_set() const { return messages.size() > keys.size(); }
 

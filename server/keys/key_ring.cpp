@@ -179,7 +179,7 @@ KeyRing::Possession KeyRing::prove_possession(std::string_view name, std::uint32
   }
   const ByteView message = signer.public_key;
   return {entry->sign(signer, {&message, 1}, suite.proof_tag())[0], signer.public_key,
-          signer.number};
+          signer.number, suite.suite};
 }
 
 // A BLS signature is deterministic, and no caller can get one from the list's key under this tag.

@@ -43,6 +43,7 @@ class KeyRing {
     Bytes proof;
     Bytes public_key;
     std::uint32_t version = 0;
+    Suite suite{};
   };
 
   struct Fault {

@@ -69,6 +69,7 @@ std::string possession_response(const Resources& resources, telemetry::AuditEven
   response.set_proof(text_of(possession.proof));
   response.set_key_version(possession.version);
   response.set_public_key(text_of(possession.public_key));
+  response.set_suite(std::string(suite_id(possession.suite)));
   return response.SerializeAsString();
 }
 

@@ -71,7 +71,8 @@ VerifyItem decode(const v1::VerifyItem& item, const std::string& default_suite) 
           .dst = item.dst(),
           .public_keys = to_list(item.public_keys()),
           .messages = to_list(item.messages()),
-          .key_version = item.key_name().empty() ? item.key_version() : 0};
+          .key_version = item.key_name().empty() ? item.key_version() : 0,
+          .proof = item.has_proof() ? std::optional(bytes_of(item.proof())) : std::nullopt};
 }
 
 }  // namespace

@@ -21,14 +21,17 @@ class VersionSearch {
   // returns the verdict, if no version is left. Throws Refusal if a corrupt one leaves it in doubt.
   std::optional<Verdict> advance(VerifyItem& item);
 
-  // The version that advance() chose.
+  // The version that advance() chose, or the newest of an aggregate's.
   std::uint32_t version() const { return version_; }
 
  private:
+  // For an item that brings public keys, which leave nothing to search for.
+  std::optional<Verdict> match_keys(VerifyItem& item);
   Verdict last_word() const;
 
   const keys::Key* key_;
   std::optional<Verdict> refusal_;
+  bool brings_keys_;
   std::size_t unseen_ = 0;  // the versions from lowest_ up to this one are yet to be seen
   std::size_t lowest_ = 1;
   std::uint32_t version_ = 0;

@@ -272,4 +272,62 @@ TEST_CASE("the key cache stays within its bound, and gives the right keys") {
   CHECK(cache.size() > generation);
 }
 
+TEST_CASE("keys that share a message may not cancel, alone or in a batch, on any kernel") {
+  const Suite suite = GENERATE(Suite::g1_pop, Suite::g2_pop);
+  Seeded random;
+  std::vector<bls::SecretKey> keys;
+  while (keys.size() < 3) keys.push_back(seeded_key(random, suite));
+  const Bytes& key = keys[0].public_key();
+  const VerifyItem honest = signed_item(keys[1], {2});
+  const VerifyItem bare{.suite = honest.suite,
+                        .signature = infinity_like(honest.signature),
+                        .public_keys = {key, negated(key)},
+                        .messages = {{1}, {1}}};
+  const VerifyItem beside_a_signer{
+      .suite = honest.suite,
+      .signature = honest.signature,
+      .public_keys = {uncompressed(key), honest.public_key, negated(key)},
+      .messages = {{1}, {2}, {1}}};
+  // These two keys cancel as well, but each has signed a message of its own.
+  const VerifyItem apart{
+      .suite = honest.suite,
+      .signature = bls::aggregate(
+          suite, std::array{keys[0].sign(Bytes{1}), negated(keys[0].sign(Bytes{2}))}),
+      .public_keys = {key, negated(key)},
+      .messages = {{1}, {2}}};
+  for (const VerifyItem& item : {bare, beside_a_signer}) {
+    CHECK(outcome(item) == "public_key_infinity");
+    check_on_every_kernel({item}, {0});
+  }
+  // The sums of the last two are different keys, which a batch must not take for one.
+  check_on_every_kernel(
+      {honest, beside_a_signer, aggregate_item(keys, {{1}, {2}, {1}}), bare, apart,
+       aggregate_item(keys, {{1}, {1}, {1}}), aggregate_item(std::span(keys).first(2), {{2}, {2}})},
+      {1, 3});
+}
+
+TEST_CASE("proofs of possession share a batch with signatures, and neither passes as the other") {
+  const Suite suite = GENERATE(Suite::g1_pop, Suite::g2_pop);
+  Seeded random;
+  Items items;
+  std::set<std::size_t> invalid;
+  const auto add_invalid = [&](VerifyItem item) {
+    invalid.insert(items.size());
+    items.push_back(std::move(item));
+  };
+  for (int i = 0; i < 3; ++i) {
+    const auto key = seeded_key(random, suite);
+    const VerifyItem on_own_key = signed_item(key, key.public_key());
+    const std::string& name = on_own_key.suite;
+    const Bytes proof = key.prove_possession();
+    items.push_back(on_own_key);
+    items.push_back({.suite = name, .public_key = key.public_key(), .proof = proof});
+    items.push_back({.suite = name, .public_key = uncompressed(key.public_key()), .proof = proof});
+    add_invalid({name, key.public_key(), key.public_key(), proof});
+    add_invalid({.suite = name, .public_key = key.public_key(), .proof = on_own_key.signature});
+    add_invalid({.suite = name, .public_key = negated(key.public_key()), .proof = negated(proof)});
+  }
+  check_on_every_kernel(items, invalid);
+}
+
 }  // namespace pairgate::test

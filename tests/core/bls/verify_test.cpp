@@ -179,4 +179,26 @@ TEST_CASE("aggregation takes any number of signatures, and names a bad one") {
                     "subgroup");
 }
 
+TEST_CASE("a proof of possession takes one key of a pop suite, and nothing else") {
+  Seeded random;
+  const auto key = seeded_key(random, Suite::g2_pop);
+  const VerifyItem item{
+      .suite = "g2-pop", .public_key = key.public_key(), .proof = key.prove_possession()};
+  CHECK(outcome(item) == "valid");
+  CHECK(with(item, &VerifyItem::dst, "BLS_POP_BLS12381G2_XMD:SHA-256_SSWU_RO_POP_") == "valid");
+  CHECK(with(item, &VerifyItem::proof, Bytes{}) == "signature_length");
+  CHECK(with(item, &VerifyItem::public_key, Bytes{}) == "no_public_key");
+  CHECK(with(item, &VerifyItem::message, Bytes{}) == "conflicting_fields");
+  CHECK(with(item, &VerifyItem::messages, std::vector<Bytes>(1)) == "conflicting_fields");
+  CHECK(with(item, &VerifyItem::signature, key.sign({})) == "conflicting_fields");
+  CHECK(with(item, &VerifyItem::public_keys, std::vector<Bytes>{key.public_key()}) ==
+        "conflicting_fields");
+  for (const char* suite : {"g2-basic", "g2-aug", "rsa", "bb", "scott"})
+    CHECK(with(item, &VerifyItem::suite, suite) == "conflicting_fields");
+
+  VerifyItem signature = item;
+  signature.proof = key.sign(key.public_key());
+  CHECK(with(signature, &VerifyItem::dst, suite_id(Suite::g2_pop)) == "conflicting_fields");
+}
+
 }  // namespace pairgate::test

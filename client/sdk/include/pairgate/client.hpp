@@ -80,6 +80,7 @@ struct PossessionProof {
   Bytes proof;
   Bytes public_key;
   std::uint32_t key_version = 0;
+  std::string suite{};  // an ID. With the public key and the proof, it makes a VerifyItem
 };
 
 // What one caller has been issued under one version of a token key.
@@ -144,7 +145,7 @@ class Client {
   // Asks the server each time.
   ServerInfo server_info() const;
 
-  // One signature, or one aggregate.
+  // One signature, aggregate or proof of possession.
   Verdict verify(const VerifyItem& item) const;
 
   // One verdict for each item, in order, for any number of items. Throws std::invalid_argument if

@@ -98,7 +98,7 @@ enum class Reason {
   public_key_encoding = 8,  // wrong flag bits, or a coordinate that is not reduced
   public_key_not_on_curve = 9,
   public_key_not_in_subgroup = 10,
-  public_key_infinity = 11,  // also keys that sum to infinity in a fast aggregate
+  public_key_infinity = 11,  // also keys that share a message, and sum to infinity
   signature_length = 12,
   signature_encoding = 13,
   signature_not_on_curve = 14,
@@ -121,7 +121,7 @@ struct Verdict {
   friend bool operator==(const Verdict&, const Verdict&) = default;
 };
 
-// One signature, or one aggregate, to verify. In the BLS suites, points may be compressed or not.
+// One signature, aggregate or proof to verify. In the BLS suites, points may be compressed or not.
 // The others have single signatures only. An rsa public key is a SubjectPublicKeyInfo in DER.
 //
 //   public_key, message      a signature
@@ -131,6 +131,7 @@ struct Verdict {
 //   public_keys, message     an aggregate on one message. In the pop suites this is fast aggregate
 //                            verification, and the caller vouches for each key's proof of
 //                            possession. In the others the message is repeated for each key.
+//   public_key, proof        a key's proof of possession, in the pop suites; also by key_name
 struct VerifyItem {
   std::string suite{};  // an ID or an alias
   Bytes public_key{};
@@ -141,6 +142,9 @@ struct VerifyItem {
   std::vector<Bytes> messages{};
   std::string key_name{};
   std::uint32_t key_version = 0;  // if 0, the enabled versions are tried, newest first
+  std::optional<Bytes> proof{};   // in place of the message and the signature
+  // Lets public keys stand beside key_name. Each must then be of an enabled version of that key.
+  bool match_public_keys = false;
 };
 
 // Thrown where a malformed point leaves no result to return, as in aggregation.
