@@ -85,6 +85,7 @@ class Window {
 
   std::vector<Verdict> take_oldest() {
     const v1::VerifyStreamResponse response = receive();
+    connection_.note_answer();
     auto verdicts = unanswered_.front().batch.verdicts(connection_, response.verdicts());
     unanswered_.pop_front();
     return verdicts;

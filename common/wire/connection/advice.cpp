@@ -80,6 +80,13 @@ bool was_closed_while_connecting(std::string_view text) {
                          "Handshake read failed", "Handshake write failed"});
 }
 
+// A stream's reset becomes one of several codes, by the number that it carries.
+bool was_cut_off(const ServiceError& failure) {
+  if (failure.code() == Code::cancelled) return true;
+  return failure.reason().empty() && failure.code() != Code::deadline_exceeded &&
+         says_any(failure.what(), {"RST_STREAM", "Stream removed"});
+}
+
 std::string explain(const ServiceError& failure, const Profile& endpoint, bool insecure) {
   std::string message = "the server at " + endpoint.server + ' ';
   std::string_view text = failure.what();

@@ -129,6 +129,8 @@ Connection::Time Connection::pause_after(const ServiceError& failure, Outage out
   return now < shared_->grace_end.load() ? reconnect_hint : Time();
 }
 
+void Connection::note_answer() const { shared_->grace_end = Deadline::max(); }
+
 grpc::Status Connection::send_once(Time timeout, const Message& request, Message& response,
                                    int* attempts) const {
   using Codec = grpc::SerializationTraits<Message>;
@@ -158,11 +160,11 @@ grpc::Status Connection::send_within(Time timeout, const Message& request, Messa
   for (Backoff backoff(shared_->options.retry_timeout, deadline_);;) {
     grpc::Status status = send_once(timeout, request, response, attempts);
     if (status.ok()) {
-      shared_->grace_end = Deadline::max();
+      note_answer();
       return status;
     }
     const ServiceError error = failure(status);
-    if (!error.reason().empty()) shared_->grace_end = Deadline::max();
+    if (!error.reason().empty()) note_answer();
     if (was_closed_while_connecting(status.error_message())) {
       Deadline never_answered = Deadline::min();
       shared_->grace_end.compare_exchange_strong(
@@ -179,9 +181,12 @@ void Connection::check(const grpc::Status& status) const {
 ServiceError Connection::failure(const grpc::Status& status) const {
   const auto code = static_cast<ServiceError::Code>(status.error_code());
   const ErrorInfo info = error_info(status);
-  const ServiceError bare(code, shown(info.reason), shown(status.error_message()),
-                          info.retry_after);
-  return {code, bare.reason(), explain(bare, endpoint(), insecure()), info.retry_after};
+  ServiceError bare(code, shown(info.reason), shown(status.error_message()), info.retry_after);
+  if (was_cut_off(bare)) {
+    bare = {ServiceError::Code::unavailable, "",
+            "the call was cut off (" + std::string(bare.what()) + ')'};
+  }
+  return {bare.code(), bare.reason(), explain(bare, endpoint(), insecure()), bare.retry_after()};
 }
 
 ServiceError Connection::bad_response(const std::string& what) const {

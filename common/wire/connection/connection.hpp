@@ -56,6 +56,8 @@ class Connection {
 
   // How long to wait before sending a request again after this failure. Zero if it is final.
   Time pause_after(const ServiceError& failure, Outage outage = Outage::fail) const;
+  // For callers that make their own stubs: a server has answered, so the next outage is a new one.
+  void note_answer() const;
 
   // Calls the method that takes this request, and again for as long as pause_after() says so. Each
   // attempt has the request timeout, and is counted in `attempts`.
@@ -66,6 +68,7 @@ class Connection {
 
   // Throws ServiceError unless the status is OK.
   void check(const grpc::Status& status) const;
+  // A call that the other end cancelled or reset is `unavailable`, like one whose connection broke.
   ServiceError failure(const grpc::Status& status) const;
   // For an answer that breaks the protocol. `what` completes "the server ...".
   ServiceError bad_response(const std::string& what) const;

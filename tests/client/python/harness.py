@@ -4,6 +4,7 @@ import functools
 import itertools
 import json
 import os
+import signal
 import subprocess
 import tempfile
 import unittest
@@ -29,9 +30,9 @@ def run(argv, stdin=b""):
 class Server:
     """A pairgated on free loopback ports. `flags` point the command at it."""
 
-    def __init__(self, data, *, tls=False):
+    def __init__(self, data, *, tls=False, listen="127.0.0.1:0"):
         self.data = Path(data)
-        argv = [PROGRAMS / "pairgated", "--data", data, "--listen", "127.0.0.1:0"]
+        argv = [PROGRAMS / "pairgated", "--data", data, "--listen", listen]
         argv += ["--metrics-listen", "127.0.0.1:0", *([] if tls else ["--insecure"])]
         with tempfile.TemporaryFile() as log:
             self._process = subprocess.Popen(argv, stdout=subprocess.PIPE, stderr=log)
@@ -48,9 +49,9 @@ class Server:
             self.flags = ["--server", self.address, "--insecure"]
             self.client = pairgate.Client(self.address, insecure=True)
 
-    def stop(self):
+    def stop(self, how=signal.SIGKILL):
         with self._process:
-            self._process.kill()
+            self._process.send_signal(how)
 
 
 class Case(unittest.TestCase):

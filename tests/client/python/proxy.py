@@ -8,22 +8,25 @@ import threading
 from harness import PATIENCE
 
 _HEADERS = 1  # the type of the HTTP/2 frame that starts a reply
+_RST_STREAM = b"\0\0\4\3\0"  # that frame's length, type and flags
 
 
 class LossyProxy(socketserver.ThreadingTCPServer):
     """Passes plaintext gRPC on, but for the first reply to `method`.
 
-    It then sets `caught`, and either closes that connection or leaves it silent.
+    It then sets `caught`, and either closes that connection or leaves it silent. With `reset`, an
+    HTTP/2 error code, it resets the call and then closes.
     """
 
     daemon_threads = True
 
-    def __init__(self, server, method, *, close):
+    def __init__(self, server, method, *, close=True, reset=None):
         super().__init__(("127.0.0.1", 0), _Link)
         host, port = server.address.split(":")
         self.target = (host, int(port))
         self.method = method.encode()
         self.close = close
+        self.reset = reset
         self.caught = threading.Event()
         self.address = f"127.0.0.1:{self.server_address[1]}"
         self.flags = ["--server", self.address, "--insecure"]
@@ -65,6 +68,8 @@ class _Link(socketserver.BaseRequestHandler):
                 body = frames.read(int.from_bytes(head[:3], "big"))
                 if head[3] == _HEADERS and self.is_asked and not self.server.caught.is_set():
                     self.server.caught.set()
+                    if (code := self.server.reset) is not None:
+                        self.request.sendall(_RST_STREAM + head[5:] + code.to_bytes(4, "big"))
                     return False
                 self.request.sendall(head + body)
         return True

@@ -129,6 +129,20 @@ TEST_CASE("a refusal with a hint is waited out, in a call and in a stream") {
   CHECK(server.requests() == 5 + 2);
 }
 
+TEST_CASE("a call or a stream that the server cancels is an outage, and is sent again") {
+  const MockServer server(Fault::cancels_twice, 1);
+  ClientOptions options = server.options();
+  const bool in_a_stream = GENERATE(false, true);
+  const auto verify = [&] {
+    return verifies_in_order(Client(options), 5 * MockServer::max_items, in_a_stream);
+  };
+  SECTION("with retries") { CHECK(verify()); }
+  SECTION("without") {
+    options.retry_timeout = {};
+    CHECK(service_error(verify).code() == Code::unavailable);
+  }
+}
+
 TEST_CASE("a hint that outlasts the retry timeout is passed on") {
   const MockServer server(Fault::busy_twice);
   ClientOptions options = server.options();

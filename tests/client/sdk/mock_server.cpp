@@ -113,6 +113,10 @@ class Verification final : public v1::VerificationService::Service {
       return wire::error_status(grpc::RESOURCE_EXHAUSTED,
                                 {"OVERLOADED", {}, MockServer::retry_hint}, "full");
     }
+    if (fault == Fault::cancels_twice) {
+      context.TryCancel();
+      return Status::CANCELLED;
+    }
     if (fault == Fault::unavailable)
       return wire::error_status(grpc::UNAVAILABLE, {"AUDIT_FAILED"}, "no log");
     if (fault == Fault::silent) {
@@ -128,7 +132,8 @@ class Verification final : public v1::VerificationService::Service {
 
   Fault next_fault() {
     const std::size_t earlier = requests_++;
-    const bool is_over = fault_ == Fault::busy_twice && earlier >= good_batches_ + 2;
+    const bool passes = fault_ == Fault::busy_twice || fault_ == Fault::cancels_twice;
+    const bool is_over = passes && earlier >= good_batches_ + 2;
     return earlier < good_batches_ || is_over ? Fault::none : fault_;
   }
 

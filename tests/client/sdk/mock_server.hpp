@@ -26,8 +26,9 @@ class MockServer {
     response_extra,  // in a stream
     stream_ends,     // with the status OK
     overloaded,
-    busy_twice,   // two refusals with a hint, and then no more
-    unavailable,  // with no hint, so only gRPC's own policy sends it again
+    busy_twice,     // two refusals with a hint, and then no more
+    cancels_twice,  // as a server does that stops
+    unavailable,    // with no hint, so only gRPC's own policy sends it again
     silent,
     future_reason,
     no_limits,  // in its information

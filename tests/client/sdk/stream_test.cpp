@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <memory>
 #include <stdexcept>
 #include <thread>
 
@@ -94,6 +95,27 @@ TEST_CASE("a stream that ends early is an error, after the verdicts that it did 
   CHECK(service_error([&] { items.run(Client(server.options())); }).reason() == reason);
   CHECK(items.taken >= 2);
   CHECK(items.taken <= 2 * MockServer::max_items);
+}
+
+TEST_CASE("each restart that a stream meets has its own time of grace") {
+  auto server = std::make_unique<MockServer>();
+  const ClientOptions options = server->options();
+  Counting items{200};
+  std::jthread starter;
+  const auto sink = [&](const Verdict& verdict) {
+    items.take(verdict);
+    if (items.taken % 100 != 1) return;
+    if (starter.joinable()) {
+      starter.join();
+      std::this_thread::sleep_for(std::chrono::seconds(3));
+    }
+    server.reset();
+    starter = std::jthread([&] {
+      std::this_thread::sleep_for(std::chrono::milliseconds(500));
+      server = std::make_unique<MockServer>(Fault::none, 0, options.server);
+    });
+  };
+  CHECK(Client(options).verify_stream([&] { return items.pull(); }, sink) == items.total);
 }
 
 TEST_CASE("an answer to a batch that was never sent is an error") {
