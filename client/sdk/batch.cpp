@@ -30,6 +30,12 @@ v1::VerifyItem encode(const VerifyItem& item) {
   return encoded;
 }
 
+// No fewer than the server counts for it.
+std::size_t values_in(const VerifyItem& item) {
+  const auto single_fields = static_cast<std::size_t>(v1::VerifyItem::descriptor()->field_count());
+  return single_fields + item.public_keys.size() + item.messages.size();
+}
+
 Verdict decode(const v1::Verdict& verdict) {
   if (verdict.valid()) return {.valid = true, .detail = {}, .key_version = verdict.key_version()};
   const bool known = v1::Reason_IsValid(verdict.reason());
@@ -57,13 +63,16 @@ bool Batch::add(const VerifyItem& item) {
   if (full()) return false;
   v1::VerifyItem encoded = encode(item);
   const std::size_t own_bytes = field_bytes(encoded.ByteSizeLong());
-  const bool oversized = own_bytes > max_bytes_;
+  const bool oversized = own_bytes > max_bytes_ || values_in(item) > wire::max_request_values;
   const std::size_t sent_bytes = oversized ? field_bytes(0) : own_bytes;
-  if (bytes_ + sent_bytes > max_bytes_) return false;
+  const std::size_t sent_values = oversized ? 1 : values_in(item);
+  if (bytes_ + sent_bytes > max_bytes_ || values_ + sent_values > wire::max_request_values)
+    return false;
 
   if (oversized) oversized_.push_back(size_);
   items_.Add(oversized ? v1::VerifyItem() : std::move(encoded));
   bytes_ += sent_bytes;
+  values_ += sent_values;
   ++size_;
   return true;
 }
@@ -76,7 +85,8 @@ std::vector<Verdict> Batch::verdicts(const Connection& connection, const Verdict
   for (const std::size_t index : oversized_) {
     result.at(index) = {false, Reason::too_large,
                         "the item is larger than the server's limit of " +
-                            std::to_string(max_bytes_) + " bytes for a request"};
+                            std::to_string(max_bytes_) + " bytes for a request, or " +
+                            std::to_string(wire::max_request_values) + " values"};
   }
   return result;
 }

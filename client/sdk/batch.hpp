@@ -40,6 +40,7 @@ class Batch {
   std::size_t max_bytes_;
   std::size_t size_ = 0;
   std::size_t bytes_ = 0;
+  std::size_t values_ = 0;
   Items items_;
   // An item that fits no request travels as an empty one, which keeps its place in the order.
   std::vector<std::size_t> oversized_;

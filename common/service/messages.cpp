@@ -1,52 +1,45 @@
 #include "service/messages.hpp"
 
-#include <google/protobuf/io/coded_stream.h>
+#include <string>
 
 #include "refusal/refusal.hpp"
+#include "wire/limits.hpp"
+#include "wire/value_count.hpp"
 
 namespace pairgate::service {
-
 namespace {
 
-// The low three bits of a tag.
-enum WireType : std::uint8_t { varint, fixed64, delimited, group_start, group_end, fixed32 };
+// A field takes two bytes at least, so most requests are too short to need counting.
+constexpr std::size_t max_uncounted_bytes = 2 * wire::max_request_values;
 
-bool skip_value(google::protobuf::io::CodedInputStream& input, std::uint32_t type) {
-  std::uint64_t number = 0;
-  int size = 0;
-  if (type == varint) return input.ReadVarint64(&number);
-  if (type == delimited) return input.ReadVarintSizeAsInt(&size) && input.Skip(size);
-  if (type == fixed64 || type == fixed32) return input.Skip(type == fixed64 ? 8 : 4);
-  return type == group_start || type == group_end;
+Refusal not_a(const google::protobuf::Message& message) {
+  return {Refusal::Code::invalid_argument, "MALFORMED_REQUEST",
+          "the request is not a " + message.GetTypeName() + ", or a string in it is not UTF-8"};
+}
+
+void require_at_most(std::size_t count, std::size_t most, const char* what) {
+  if (count <= most) return;
+  const std::string limit = std::to_string(most);
+  throw Refusal(Refusal::Code::invalid_argument, "TOO_MANY_FIELDS",
+                "a request may hold at most " + limit + ' ' + what + "; split it",
+                {{"limit", limit}});
 }
 
 }  // namespace
 
 bool field_count_exceeds(std::string_view bytes, int field_number, std::size_t limit) {
-  google::protobuf::io::CodedInputStream input(reinterpret_cast<const std::uint8_t*>(bytes.data()),
-                                               static_cast<int>(bytes.size()));
-
-  // Where the bytes are malformed, counting stops, and decoding will stop there too.
-  std::size_t count = 0;
-  for (int depth = 0; depth >= 0 && count <= limit;) {
-    const std::uint32_t tag = input.ReadTag();
-    const std::uint32_t type = tag & 7;
-    if (tag == 0 || !skip_value(input, type)) break;
-    if (type == group_start || type == group_end) {
-      depth += type == group_start ? 1 : -1;
-    } else if (depth == 0 && static_cast<int>(tag >> 3) == field_number) {
-      ++count;
-    }
-  }
-  return count > limit;
+  return wire::count_field(bytes, field_number, limit) > limit;
 }
 
-void decode(std::string_view bytes, google::protobuf::MessageLite& message) {
-  if (!message.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()))) {
-    throw Refusal(Refusal::Code::invalid_argument, "MALFORMED_REQUEST",
-                  "the request is not a " + std::string(message.GetTypeName()) +
-                      ", or a string in it is not UTF-8");
+void decode(std::string_view bytes, google::protobuf::Message& message) {
+  if (bytes.size() > max_uncounted_bytes) {
+    const wire::ValueCount count = wire::count_values(bytes, *message.GetDescriptor());
+    if (count.is_malformed) throw not_a(message);
+    require_at_most(count.values, wire::max_request_values,
+                    "strings, messages, list entries and unknown fields");
+    require_at_most(count.fields, wire::max_request_fields, "fields");
   }
+  if (!message.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()))) throw not_a(message);
 }
 
 }  // namespace pairgate::service

@@ -4,18 +4,20 @@
 #pragma once
 
 #include <google/protobuf/arena.h>
-#include <google/protobuf/message_lite.h>
+#include <google/protobuf/message.h>
 
 #include <cstddef>
 #include <string_view>
 
 namespace pairgate::service {
 
-// Whether a top-level field occurs more than `limit` times. It allocates nothing for them.
+// Whether a top-level field occurs more than `limit` times. It allocates nothing for them, and
+// leaves a request with too many fields in all for decode() to refuse.
 bool field_count_exceeds(std::string_view bytes, int field_number, std::size_t limit);
 
-// Throws Refusal if the bytes are not such a message.
-void decode(std::string_view bytes, google::protobuf::MessageLite& message);
+// Throws Refusal if the bytes are not such a message, or, before any is decoded, if they hold more
+// fields or values than wire/limits.hpp allows.
+void decode(std::string_view bytes, google::protobuf::Message& message);
 
 // A decoded request, in an arena of its own.
 template <class Message>

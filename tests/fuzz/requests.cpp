@@ -4,11 +4,13 @@
 #include "base/toml_file.hpp"
 #include "console/form.hpp"
 #include "harness.hpp"
+#include "pairgate/toll/v1/registration.pb.h"
 #include "pairgate/toll/v1/schedule.pb.h"
 #include "service/messages.hpp"
 #include "wire/address.hpp"
 #include "wire/error_info.hpp"
 #include "wire/profile.hpp"
+#include "wire/value_count.hpp"
 
 namespace pairgate::fuzz {
 namespace {
@@ -71,6 +73,22 @@ bool check_field_count(ByteView input) {
   return parses;
 }
 
+// What the count finds malformed is never decoded, so it must take all that the decoder takes.
+template <class Message>
+bool check_value_count(ByteView input) {
+  constexpr std::size_t most_bytes_for_value = 512;
+  Message message;
+  const std::size_t empty = message.SpaceUsedLong();
+  const wire::ValueCount count = wire::count_values(text_in(input), *Message::descriptor());
+  const bool parses = message.ParseFromArray(input.data(), static_cast<int>(input.size()));
+  require(!parses || !count.is_malformed, "the count takes what the decoder takes");
+  if (count.is_malformed) return false;
+  require(2 * std::max(count.values, count.fields) <= input.size(), "a value takes two bytes");
+  require(message.SpaceUsedLong() <= empty + 2 * input.size() + most_bytes_for_value * count.values,
+          "the count misses no memory");
+  return parses;
+}
+
 bool check_error_details(ByteView input) {
   constexpr auto code = grpc::StatusCode::UNAVAILABLE;
   const wire::ErrorInfo info = wire::error_info({code, "", std::string(text_in(input))});
@@ -113,6 +131,12 @@ Target requests() {
   return {{"profile", check_profile, {content_of(scratch_file()), to_bytes("ca_file = 'file'\n")}},
           {"address", check_address, {to_bytes("[::1]:1"), to_bytes("127.0.0.1:50051")}},
           {"field_count", check_field_count, {to_bytes(page.SerializeAsString())}},
+          {"nested_values",
+           check_value_count<toll::v1::Tariff>,
+           {to_bytes("\x2a\x06\x12\x04\x08\x01\x10\x01\x7b\x08\x01\x7c")}},
+          {"packed_values",
+           check_value_count<toll::v1::PresentReceiptsRequest>,
+           {to_bytes("\x22\x03\x01\x02\x03\x20\x04\x32\x02\x08\x01")}},
           {"error",
            check_error_details,
            {to_bytes(wire::error_status(grpc::StatusCode::ABORTED, info, "no").error_details())}},

@@ -9,6 +9,7 @@ from capped import DAWN, MIB, PATIENCE, TESTS, CappedCase, usage_of
 from raw_call import FAILED_PRECONDITION, INVALID_ARGUMENT, OK, RESOURCE_EXHAUSTED, call, field
 
 FULL = 2 * MIB - 100  # empty fields that nearly fill a request
+TOO_MANY = "at most 262144 strings"
 
 
 def methods_in(package):
@@ -89,10 +90,11 @@ class Pairgated(Requests):
 
     def test_an_aggregate(self):
         method, suite = "VerificationService/AggregateVerify", field(1, "g2-aug")
-        self.assert_reply(method, suite + empties(2, FULL) + field(3, b""), "keys", OK)
+        self.assert_reply(method, suite + empties(2, 65537) + field(3, b""), "keys", OK)
+        self.assert_reply(method, suite + empties(2, FULL), TOO_MANY)
         self.assert_reply(
             method,
-            suite + empties(2, 1) + empties(4, FULL),
+            suite + empties(2, 1) + empties(4, 65537),
             "messages, and the server's limit is 65536",
             OK,
         )
@@ -100,7 +102,8 @@ class Pairgated(Requests):
         self.assert_reply(method, suite + shared, "67108864", OK)
 
     def test_the_fields_of_tokens_and_ibe(self):
-        entries = field(1, empties(3, FULL))
+        self.assert_reply("TokenService/RestoreTokenKeys", field(1, empties(3, FULL)), TOO_MANY)
+        entries = field(1, empties(3, 200_000))
         self.assert_reply("TokenService/RestoreTokenKeys", entries, "list", FAILED_PRECONDITION)
         issue = field(1, "token") + field(2, 1) + field(4, bytes(48))
         self.assert_reply("TokenService/IssueTokens", issue + field(3, bytes(65)), "64 bytes")
@@ -164,15 +167,18 @@ class Toll(Requests):
     def test_lists_within_lists(self):
         upload = field(1, "gate") + field(2, "queue") + field(3, DAWN)
         record = field(1, 1) + field(2, 2) + field(3, DAWN) + field(4, b"")
-        for count in 257, FULL:
+        for count, saying in (257, "at most 256 broadcasts"), (FULL, TOO_MANY):
             request = upload + field(6, record + empties(5, count))
-            self.assert_reply("VerifyService/Upload", request, "at most 256 broadcasts")
+            self.assert_reply("VerifyService/Upload", request, saying)
         announce = (
             field(1, "june") + field(2, 2) + field(3, "g1-basic") + field(5, DAWN + 40 * 86_400)
         )
-        for count in FULL, MIB // 2 + 1:
-            request = announce + field(6, empties(5, count))
-            self.assert_reply("OperatorService/AnnouncePeriod", request, "tariff has at most")
+        for tariff, saying in [
+            (empties(5, FULL), "tariff has at most"),
+            (field(5, field(1, "a" * MIB)), "tariff has at most"),
+            (empties(5, MIB // 2), TOO_MANY),
+        ]:
+            self.assert_reply("OperatorService/AnnouncePeriod", announce + field(6, tariff), saying)
 
     def test_texts_and_counts_on_the_command_line(self):
         unit = self.enrolled_unit()

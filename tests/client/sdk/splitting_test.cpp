@@ -1,9 +1,13 @@
+#include <utility>
 #include <vector>
 
 #include "mock_server.hpp"
+#include "sdk/batch.hpp"
 #include "support/catch.hpp"
 #include "support/seeded.hpp"
 #include "support/streaming.hpp"
+#include "wire/limits.hpp"
+#include "wire/value_count.hpp"
 
 namespace pairgate::test {
 namespace {
@@ -46,6 +50,21 @@ TEST_CASE("items of any size keep their places, and only one that fits no reques
     REQUIRE(client.verify(items[i]) == verdicts[i]);
   }
   CHECK(verify_as_stream(client, items) == verdicts);
+}
+
+TEST_CASE("no request holds more values than a server decodes") {
+  const auto [messages, fitting] = GENERATE(std::pair(0, 16'384), std::pair(65'536, 3),
+                                            std::pair(200'000, 1), std::pair(300'000, 2));
+  VerifyItem item = numbered_item(1, 1);
+  item.messages.resize(messages);
+  sdk::Batch batch(messages == 300'000 ? 2 : 16'384, 4 << 20);
+  while (batch.add(item)) continue;
+  CHECK(std::cmp_equal(batch.size(), fitting));
+
+  v1::BatchVerifyRequest request;
+  *request.mutable_items() = batch.take_items();
+  CHECK(wire::count_values(request.SerializeAsString(), *request.GetDescriptor()).values <=
+        wire::max_request_values);
 }
 
 TEST_CASE("empty input is refused, not passed") {

@@ -12,3 +12,7 @@ pairgate_test(service_ops_test
   SOURCES admin_profile_test.cpp problems_test.cpp secrets_test.cpp telemetry_test.cpp tls_test.cpp
   USES pairgate_admin pairgate_daemon pairgate_service_support)
 target_compile_options(service_ops_test PRIVATE -O0)
+
+pairgate_test(decoding_test SOURCES decoding_test.cpp
+              USES pairgate_proto pairgate_service pairgate_toll_proto)
+target_compile_options(decoding_test PRIVATE -O0)
