@@ -4,7 +4,7 @@ find_package(Threads REQUIRED)
 # The parsers, and the rest that needs no server, so that tests can link it alone.
 pairgate_part(cli
   SOURCES cipher/chain_file.cpp lab/rows.cpp row.cpp row_run.cpp verify/pipeline.cpp
-          verify/report.cpp verify/rows.cpp
+          verify/report.cpp verify/rows.cpp verify/terms.cpp
   EXPORTS ALL
   USES pairgate_bls pairgate_cmdline pairgate_ibe pairgate_lab Boost::headers Threads::Threads)
 

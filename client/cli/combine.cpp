@@ -1,11 +1,13 @@
 // `pairgate combine`.
 #include <array>
+#include <map>
 
 #include "base/hex.hpp"
 #include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/row.hpp"
 #include "cmdline/output/stream.hpp"
+#include "suites/key_form.hpp"
 
 namespace pairgate::cli {
 namespace {
@@ -15,21 +17,77 @@ struct CombineOptions {
   Suite suite = Suite::g1_basic;
 };
 
-enum PartColumn : std::size_t { part_message, part_messages, part_signature, part_id };
+enum PartColumn : std::size_t {
+  part_message,
+  part_messages,
+  part_signature,
+  part_id,
+  part_suite,
+  part_public_keys,
+  part_public_key,
+  part_key_name,
+  part_key_version,
+  part_dst
+};
 
 constexpr auto part_fields = std::to_array<Field>({{"message", "msg", "message"},
                                                    {"messages", "msgs", "message"},
                                                    {"signature", "sig", "signature"},
-                                                   {"id", "", ""}});
+                                                   {"id", "", ""},
+                                                   {"suite", "", ""},
+                                                   {"public_keys", "pubkeys", ""},
+                                                   {"public_key", "pubkey", ""},
+                                                   {"key_name", "", ""},
+                                                   {"key_version", "", ""},
+                                                   {"dst", "", ""}});
+
+// What the rows have said of their signer. A sum over two signers, suites or tags is nobody's
+// signature, so a row may leave any of these out, but may not contradict another.
+class OneSigner {
+ public:
+  explicit OneSigner(Suite suite) : suite_(suite) {}
+
+  void check(const Record& record, RowDecoder& decoder) {
+    const auto text = [&](PartColumn column) -> const std::string& {
+      if (record.values[column].is_compound())
+        decoder.fail("bad_text", std::string(part_fields[column].name) + " must be a string");
+      return record.values[column].text;
+    };
+    const auto agree = [&](PartColumn column, std::string_view value) {
+      if (value.empty() || said_.try_emplace(column, value).first->second == value) return;
+      decoder.fail("conflicting_fields",
+                   std::string(part_fields[column].name) +
+                       " differs from an earlier row's; combine one signer's rows at a time");
+    };
+    if (const std::string_view name = trimmed(text(part_suite));
+        !name.empty() && parse_suite(name) != suite_)
+      decoder.fail("conflicting_fields",
+                   "the row's suite is " + excerpt(name) + ", not that of --suite");
+    std::vector<Bytes> keys = decoder.list(part_public_keys);
+    keys.push_back(decoder.bytes(part_public_key));
+    for (const Bytes& key : keys) {
+      if (!key.empty()) agree(part_public_key, to_hex(suites::standard_key(suite_, key)));
+    }
+    agree(part_key_name, trimmed(text(part_key_name)));
+    if (const std::uint32_t version = decoder.number(part_key_version); version != 0)
+      agree(part_key_version, std::to_string(version));
+    agree(part_dst, text(part_dst));
+  }
+
+ private:
+  Suite suite_;
+  std::map<PartColumn, std::string> said_;
+};
 
 // In hex, the result then still fits one row of a file.
 constexpr std::size_t max_combined_bytes = max_row_bytes / 4;
 
-bls::MultiSignature part_of(const Record& record) {
+bls::MultiSignature part_of(const Record& record, OneSigner& signer) {
   RowResult row;
   RowDecoder decoder(part_fields, record, part_id, row);
   decoder.need(part_message, part_messages);
   decoder.need(part_signature);
+  signer.check(record, decoder);
   bls::MultiSignature part{decoder.list(part_messages), decoder.bytes(part_signature)};
   // An empty cell is the empty message, except beside a list of messages.
   Bytes message = decoder.bytes(part_message);
@@ -43,10 +101,11 @@ bls::MultiSignature part_of(const Record& record) {
 
 bls::MultiSignature combine_rows(const RowFile& file, Suite suite) {
   std::vector<bls::MultiSignature> parts;
+  OneSigner signer(suite);
   std::size_t messages = 0;
   std::size_t bytes = 0;
   for (Record record; file.next(record);) {
-    const bls::MultiSignature& part = parts.emplace_back(part_of(record));
+    const bls::MultiSignature& part = parts.emplace_back(part_of(record, signer));
     messages += std::max<std::size_t>(part.messages.size(), 1);
     record.check_list_size(messages);
     for (const Bytes& message : part.messages) bytes += message.size();

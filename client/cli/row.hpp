@@ -18,6 +18,7 @@ struct RowResult {
   std::uint64_t line = 0;
   std::string id;
   bool valid = false;
+  bool is_proof = false;    // of possession, and so no signature
   std::string_view reason;  // a constant; empty if the row is valid or still to be judged
   std::string detail;
   std::uint32_t key_version = 0;  // of the stored key that it is valid under

@@ -6,6 +6,7 @@
 #include "secure_server.hpp"
 #include "support/catch.hpp"
 #include "support/ietf_suites.hpp"
+#include "support/streaming.hpp"
 
 namespace pairgate::test {
 namespace {
@@ -121,6 +122,85 @@ TEST_CASE_METHOD(SecureServer, "an item cannot change a stored key's suite, tag 
         Faults{"1 conflicting_fields", "2 conflicting_fields", "3 conflicting_fields",
                "4 conflicting_fields"});
   CHECK(bls::verify(items[0]).reason == Reason::unknown_key);
+}
+
+TEST_CASE_METHOD(SecureServer, "an item's public keys can be held to a stored key's versions") {
+  const Bytes message{1};
+  const Bytes first =
+      client.create_key("k", KeyPurpose::sign, Suite::g2_pop).versions.at(0).public_key;
+  const Bytes second = client.rotate_key("k").key.versions.at(1).public_key;
+  const bls::SecretKey stranger = numbered_key(Suite::g2_pop, 0);
+  const Bytes by_first = client.sign("k", message, 1).signature;
+  const auto item = [&](std::vector<Bytes> keys, const std::vector<Bytes>& signatures,
+                        std::uint32_t version = 0) {
+    VerifyItem made = by_name("k", message, bls::aggregate(Suite::g2_pop, signatures), version);
+    made.match_public_keys = true;
+    if (keys.size() == 1) {
+      made.public_key = keys[0];
+    } else {
+      made.public_keys = std::move(keys);
+    }
+    return made;
+  };
+  const std::vector items{item({first}, {by_first}),
+                          item({first, second}, {by_first, client.sign("k", message).signature}),
+                          item({}, {by_first}),
+                          item({second}, {by_first}),
+                          item({first}, {by_first}, 2),
+                          item({stranger.public_key()}, {stranger.sign(message)}),
+                          item({first, stranger.public_key()}, {by_first, stranger.sign(message)})};
+  // It may not read the key, so the server alone can compare.
+  const Client checker(enrol("checker", {{{"verify"}, {"k"}}}));
+  const std::vector<Verdict> verdicts = checker.verify_batch(items);
+  CHECK(verdicts[0].key_version == 1);
+  CHECK(faults_in(verdicts) == Faults{"3 mismatch", "4 conflicting_fields", "5 conflicting_fields",
+                                      "6 conflicting_fields"});
+  client.disable_key("k", 1);
+  CHECK(faults_in(checker.verify_batch(std::span(items).first(2))) ==
+        Faults{"0 key_disabled", "1 key_disabled"});
+}
+
+TEST_CASE_METHOD(SecureServer, "proofs and cancelling keys get one verdict by every call") {
+  const bls::SecretKey secret = numbered_key(Suite::g2_pop, 0);
+  client.import_key("k", secret, KeyPurpose::sign, "our own tag");
+  client.rotate_key("k");
+  const PossessionProof proven = client.prove_possession("k", 1);
+  const Bytes& key = proven.public_key;
+  Bytes negated = key;
+  negated[0] ^= 0x20;
+  Bytes infinity(proven.proof.size());
+  infinity[0] = 0xc0;
+  const std::vector<VerifyItem> items{
+      {.suite = proven.suite, .public_key = key, .proof = proven.proof},
+      {.key_name = "k", .proof = proven.proof},
+      {.suite = proven.suite, .public_key = key, .proof = secret.sign(key)},
+      {.key_name = "k", .proof = client.sign("k", key, 1).signature},
+      {.suite = proven.suite, .public_key = key, .message = key, .signature = proven.proof},
+      by_name("k", key, proven.proof),
+      {.dst = "our own tag", .key_name = "k", .proof = client.sign("k", key, 1).signature},
+      {.suite = proven.suite,
+       .signature = infinity,
+       .public_keys = {key, negated},
+       .messages = {{1}, {1}}}};
+  const std::vector<Verdict> verdicts = client.verify_batch(items);
+  CHECK(faults_in(verdicts) == Faults{"2 mismatch", "3 mismatch", "4 mismatch", "5 mismatch",
+                                      "6 conflicting_fields", "7 public_key_infinity"});
+  CHECK(verdicts[1].key_version == 1);
+  CHECK(verify_as_stream(client, items) == verdicts);
+  CHECK(all_at_once(items.size(), [&](std::size_t i) { return client.verify(items[i]); }) ==
+        verdicts);
+}
+
+TEST_CASE_METHOD(SecureServer, "keys that cancel are found at the two ends of a large aggregate") {
+  VerifyItem item = aggregate_of(signed_items(Suite::g1_pop, 1200));
+  REQUIRE(client.verify(item).valid);
+  Bytes key = numbered_key(Suite::g1_pop, 77).public_key();
+  item.public_keys.insert(item.public_keys.begin(), key);
+  item.messages.insert(item.messages.begin(), Bytes(40));
+  key[0] ^= 0x20;
+  item.public_keys.push_back(key);
+  item.messages.emplace_back(40);
+  CHECK(client.verify(item).reason == Reason::public_key_infinity);
 }
 
 TEST_CASE_METHOD(SecureServer, "only a signing key signs") {

@@ -39,7 +39,9 @@ FileReading read_in_steps(std::string_view file, std::size_t step, const char* e
     cli::Batch batch;
     for (cmdline::Record record; reader->next(record);) {
       reading.records.push_back(spelled(record));
-      batch.add(record, {"g1-basic"});
+      // Every other row is also held to a signer.
+      static const Bytes signer(96, 0xaa);
+      batch.add(record, {"g1-basic", "", batch.rows.size() % 2 == 0 ? ByteView() : signer});
       std::string fault;
       cli::append_fault(fault, batch.rows.back());
       require(is_utf8(fault) && fault.find_first_of("\n\r\x1b") == fault.size() - 1,

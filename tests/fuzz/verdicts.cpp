@@ -16,6 +16,7 @@ enum class Change {
   uncompressed,
   own_tag,
   aggregate,
+  proof,
   // The rest make an item invalid. The first two cancel in a sum with no weights.
   plus_member,
   minus_member,
@@ -24,6 +25,8 @@ enum class Change {
   other_tag,
   infinite_key,
   aggregate_lacking_one,
+  cancelling_keys,
+  signature_as_proof,
   flipped_signature,
   flipped_key,
   count
@@ -56,7 +59,8 @@ void flip_bit(Bytes& bytes, std::size_t bit) {
 }
 
 VerifyItem item_of(const ItemRecipe& recipe) {
-  const Suite suite = test::ietf_suites()[recipe.suite];
+  Suite suite = test::ietf_suites()[recipe.suite];
+  if (recipe.change == Change::proof) suite = recipe.suite % 2 == 0 ? Suite::g1_pop : Suite::g2_pop;
   const auto key = bls::SecretKey::derive(suite, Bytes(32, recipe.key));
   const Bytes message(recipe.message, 'm');
   VerifyItem item{std::string(suite_alias(suite)), key.public_key(), message, key.sign(message)};
@@ -84,6 +88,20 @@ VerifyItem item_of(const ItemRecipe& recipe) {
       if (change == Change::aggregate)
         item.signature = bls::aggregate(suite, std::array{item.signature, second.sign(other)});
       break;
+    }
+    case Change::proof:
+    case Change::signature_as_proof:
+      return {
+          .suite = item.suite,
+          .public_key = key.public_key(),
+          .proof = change == Change::proof ? key.prove_possession() : key.sign(key.public_key())};
+    case Change::cancelling_keys: {
+      Bytes negated = item.public_key;
+      flip_bit(negated, 2);
+      return {.suite = item.suite,
+              .signature = joined({0xc0}, Bytes(item.signature.size() - 1)),
+              .public_keys = {item.public_key, negated},
+              .messages = {message, message}};
     }
     case Change::other_message:
       item.message = Bytes(recipe.message + 1, 'm');

@@ -9,6 +9,8 @@
 #include "cli/commands.hpp"
 #include "cli/verify/pipeline.hpp"
 #include "cli/verify/report.hpp"
+#include "cmdline/input/hex.hpp"
+#include "suites/key_form.hpp"
 
 namespace pairgate::cli {
 namespace {
@@ -21,6 +23,8 @@ struct VerifyOptions {
   std::string file;
   std::string suite;
   std::string key;
+  Bytes public_key;
+  std::string dst;
   bool local = false;
 };
 
@@ -56,8 +60,11 @@ Workers server_workers(const Client& client) {
 class VerifyRun {
  public:
   VerifyRun(const GlobalOptions& global, const VerifyOptions& options)
-      : defaults_{options.suite, options.key, !options.local},
-        file_(options.file, global.encoding, verify_schema(defaults_)) {
+      : public_key_(options.public_key.empty()
+                        ? Bytes()
+                        : suites::standard_key(suite_in(options.suite), options.public_key)),
+        terms_{options.suite, options.key, public_key_, options.dst, !options.local},
+        file_(options.file, global.encoding, verify_schema(terms_)) {
     if (!read_row()) throw FileError("there are no rows to verify");
   }
 
@@ -85,7 +92,7 @@ class VerifyRun {
  private:
   bool read_row() {
     if (!file_.next(record_)) return false;
-    batch_.add(record_, defaults_);
+    batch_.add(record_, terms_);
     return true;
   }
 
@@ -103,7 +110,8 @@ class VerifyRun {
     pipeline.submit(std::exchange(batch_, {}));
   }
 
-  RowDefaults defaults_;
+  Bytes public_key_;
+  VerifyTerms terms_;
   RowFile file_;
   Record record_;
   Batch batch_;
@@ -134,16 +142,27 @@ ExitStatus verify(const GlobalOptions& global, const VerifyOptions& options) {
 
 void add_verify_command(Command program) {
   static VerifyOptions options;
-  const Command command = program.add("verify", verify, options, "Verify the signatures in a file");
-  add_rows_argument(command, options.file, "public_key (or key_name), message and signature");
+  const Command command =
+      program.add("verify", verify, options, "Verify the signatures or proofs in a file");
+  add_rows_argument(command, options.file,
+                    "public_key (or key_name), message and signature (or proof)");
   const auto take_suite = [](Text name) {
     suite_in(name);
     options.suite = name;
   };
-  command.parsed("--suite", "SUITE", take_suite,
-                 "For rows that name none: a ciphersuite ID, or one of\n" + suite_aliases());
+  const Option suite =
+      command.parsed("--suite", "SUITE", take_suite,
+                     "Every row's suite: a ciphersuite ID, or one of\n" + suite_aliases());
   const Option key =
-      command.text("--key", "NAME", options.key, "A stored key, for rows with no key");
+      command.text("--key", "NAME", options.key, "The stored key that must have signed every row");
+  const auto take_public_key = [](Text hex) {
+    options.public_key = hex_of<std::invalid_argument>("the key", hex);
+    if (options.public_key.empty()) throw std::invalid_argument("the key is empty");
+  };
+  command.parsed("--public-key", "HEX", take_public_key, "The key that must have signed every row")
+      .needs(suite)
+      .excludes(key);
+  command.text("--dst", "TEXT", options.dst, "Every signature's domain tag");
   command.flag("--local", options.local, "Verify in this process, with no server").excludes(key);
 }
 

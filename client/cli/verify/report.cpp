@@ -19,6 +19,7 @@ Json verdict_json(std::uint64_t index, const RowResult& row) {
   if (!row.reason.empty()) object["reason"] = row.reason;
   object["line"] = row.line;
   if (!row.id.empty()) object["id"] = row.id;
+  if (row.is_proof) object["kind"] = "proof";
   if (row.key_version != 0) object["key_version"] = row.key_version;
   if (!row.detail.empty()) object["detail"] = row.detail;
   return object;

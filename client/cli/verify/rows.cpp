@@ -20,7 +20,8 @@ enum Column : std::size_t {
   public_keys,
   messages,
   key_name,
-  key_version
+  key_version,
+  proof
 };
 
 constexpr auto fields = std::to_array<Field>({
@@ -34,6 +35,7 @@ constexpr auto fields = std::to_array<Field>({
     {"messages", "msgs", "message"},
     {"key_name", "", "public_key"},
     {"key_version", "", ""},
+    {.name = "proof", .short_name = "", .needed_as = "signature", .also_serves_as = "message"},
 });
 
 constexpr auto fields_with_optional_key = [] {
@@ -56,25 +58,51 @@ std::string_view text_of(const Record& record, Column column) {
   return value.text;
 }
 
-// Empty if the row brings its own key, or has none at all.
-std::string_view stored_key_of(const Record& record, const RowDefaults& defaults) {
-  const auto is_filled = [&](Column column) {
-    const Value& value = record.values[column];
-    return value.kind == Kind::other || !value.list.empty() || !trimmed(value.text).empty();
-  };
-  if (!is_filled(key_name))
-    return is_filled(public_key) || is_filled(public_keys) ? std::string_view() : defaults.key_name;
+bool is_filled(const Record& record, Column column) {
+  const Value& value = record.values[column];
+  return value.kind == Kind::other || !value.list.empty() || !trimmed(value.text).empty();
+}
+
+// Signatures and proofs can share a table, with the unused cells empty.
+bool holds_proof(const Record& record) {
+  return is_filled(record, proof) || (record.values[proof].kind != Kind::absent &&
+                                      record.values[signature].kind == Kind::absent);
+}
+
+// Empty if the row names none that can be looked up.
+std::string_view stored_key_of(const Record& record, const VerifyTerms& terms) {
+  if (!is_filled(record, key_name)) return {};
   const std::string_view name = trimmed(record.values[key_name].text);
   if (name.empty()) throw FileError(record.line, "key_name must be a string");
-  if (!defaults.has_server)
-    throw FileError(record.line, "key_name needs a server, which --local does not use");
-  return name;
+  if (terms.has_server) return name;
+  // The option says who must have signed, and a proof speaks of nothing but its public key.
+  if (!terms.public_key.empty() || (holds_proof(record) && is_filled(record, public_key)))
+    return {};
+  throw FileError(record.line, "key_name needs a server, which --local does not use");
+}
+
+void read_signed(const Record& record, RowDecoder& decoder, VerifyItem& item) {
+  const bool is_proof = holds_proof(record);
+  if (!is_proof) {
+    decoder.need(message, messages);
+    decoder.need(signature, signature);
+  }
+  item.public_key = decoder.bytes(public_key);
+  item.public_keys = decoder.list(public_keys);
+  item.messages = decoder.list(messages);
+  // An empty cell is the empty message, except beside a list of messages or a proof.
+  Bytes one_message = decoder.bytes(message);
+  if (decoder.has(message) && ((item.messages.empty() && !is_proof) || !one_message.empty()))
+    item.message = std::move(one_message);
+  item.signature = decoder.bytes(signature);
+  if (is_proof) item.proof = decoder.bytes(proof);
 }
 
 std::size_t size_in_memory(const VerifyItem& item) {
   std::size_t size = item.suite.size() + item.dst.size() + item.key_name.size() +
                      item.public_key.size() + item.signature.size() +
-                     (item.message ? item.message->size() : 0);
+                     (item.message ? item.message->size() : 0) +
+                     (item.proof ? item.proof->size() : 0);
   for (const Bytes& entry : item.public_keys) size += sizeof(Bytes) + entry.size();
   for (const Bytes& entry : item.messages) size += sizeof(Bytes) + entry.size();
   return size;
@@ -82,17 +110,16 @@ std::size_t size_in_memory(const VerifyItem& item) {
 
 }  // namespace
 
-Schema verify_schema(const RowDefaults& defaults) {
-  return defaults.key_name.empty() ? fields : fields_with_optional_key;
+Schema verify_schema(const VerifyTerms& terms) {
+  return terms.names_signer() ? fields_with_optional_key : fields;
 }
 
-void Batch::add(const Record& record, const RowDefaults& defaults) {
+void Batch::add(const Record& record, const VerifyTerms& terms) {
   VerifyItem item;
-  item.key_name = stored_key_of(record, defaults);
-  const bool stored = !item.key_name.empty();
+  item.key_name = stored_key_of(record, terms);
+  const bool stored = !item.key_name.empty() || !terms.key_name.empty();
   item.suite = trimmed(text_of(record, suite));
-  if (item.suite.empty() && !stored) item.suite = defaults.suite;
-  if (item.suite.empty() && !stored)
+  if (item.suite.empty() && terms.suite.empty() && !stored)
     throw FileError(record.line, "the row has no suite; give it one, or pass --suite");
   item.dst = text_of(record, dst);
 
@@ -100,19 +127,14 @@ void Batch::add(const Record& record, const RowDefaults& defaults) {
   RowDecoder decoder(fields, record, id, row);
   if (stored) {
     item.key_version = decoder.number(key_version);
-  } else {
+  } else if (!terms.names_signer()) {
     decoder.need(public_key, public_keys);
   }
-  decoder.need(message, messages);
-  decoder.need(signature, signature);
-  item.public_key = decoder.bytes(public_key);
-  item.public_keys = decoder.list(public_keys);
-  item.messages = decoder.list(messages);
-  // An empty cell is the empty message, except beside a list of messages.
-  Bytes one_message = decoder.bytes(message);
-  if (decoder.has(message) && (item.messages.empty() || !one_message.empty()))
-    item.message = std::move(one_message);
-  item.signature = decoder.bytes(signature);
+  read_signed(record, decoder, item);
+  row.is_proof = item.proof.has_value();
+  if (std::string conflict = terms.conflict_with(item); !conflict.empty())
+    decoder.fail(reason_name(Reason::conflicting_fields), std::move(conflict));
+  terms.complete(item);
 
   bytes += row.id.size();
   if (row.reason.empty()) {

@@ -97,6 +97,10 @@ void bind_client(py::module_& module) {
              const auto messages = copy_all(given);
              return out(remotely([&] { return self.sign_batch(name, messages, version); }));
            })
+      .def("prove_possession",
+           [](Self self, Text name, Version version) {
+             return out(remotely([&] { return self.prove_possession(name, version); }));
+           })
       .def("create_key",
            [](Self self, Text name, Text purpose, Text suite, Text dst, const py::dict& given) {
              const TokenTerms terms = terms_in(given);

@@ -118,18 +118,26 @@ py::object out(const SignedBatch& batch) {
   return py::dict("signatures"_a = out(batch.signatures), "key_version"_a = batch.key_version);
 }
 
+py::object out(const PossessionProof& proof) {
+  return py::dict("proof"_a = out(proof.proof), "public_key"_a = out(proof.public_key),
+                  "key_version"_a = proof.key_version, "suite"_a = out(proof.suite));
+}
+
 std::vector<VerifyItem> items_in(const py::iterable& items) {
   std::vector<VerifyItem> all;
   const py::object kind = py::module_::import("pairgate.signatures").attr("VerifyItem");
   for (const py::handle item : items) {
     if (!py::isinstance(item, kind)) throw py::type_error("an item must be a VerifyItem");
-    const py::object message = item.attr("message");
+    const auto bytes_or_none = [&](const char* name) {
+      const py::object value = item.attr(name);
+      return value.is_none() ? std::nullopt : std::optional(copy(value));
+    };
     all.push_back({item.attr("suite").cast<std::string>(), copy(item.attr("public_key")),
-                   message.is_none() ? std::nullopt : std::optional(copy(message)),
-                   copy(item.attr("signature")), item.attr("dst").cast<std::string>(),
-                   copy_all(item.attr("public_keys")), copy_all(item.attr("messages")),
-                   item.attr("key_name").cast<std::string>(),
-                   item.attr("key_version").cast<std::uint32_t>()});
+                   bytes_or_none("message"), copy(item.attr("signature")),
+                   item.attr("dst").cast<std::string>(), copy_all(item.attr("public_keys")),
+                   copy_all(item.attr("messages")), item.attr("key_name").cast<std::string>(),
+                   item.attr("key_version").cast<std::uint32_t>(), bytes_or_none("proof"),
+                   item.attr("match_public_keys").cast<bool>()});
   }
   return all;
 }

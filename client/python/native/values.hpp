@@ -44,6 +44,7 @@ py::list out(const std::vector<Value>& values) {
 py::object out(const StoredKey& key);
 py::object out(const TokenKeyList& list);
 py::object out(const SignedBatch& batch);
+py::object out(const PossessionProof& proof);
 std::vector<VerifyItem> items_in(const py::iterable& items);
 std::vector<group::Task> tasks_in(const py::iterable& tasks);
 // Times are in seconds.

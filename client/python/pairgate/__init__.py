@@ -16,6 +16,7 @@ from pairgate.errors import (
 from pairgate.keys import KeyVersion, StoredKey
 from pairgate.signatures import (
     MultiSignature,
+    PossessionProof,
     Signed,
     SignedBatch,
     Verdict,
@@ -49,6 +50,7 @@ __all__ = [
     "KeyVersion",
     "MultiSignature",
     "Outcome",
+    "PossessionProof",
     "Redemption",
     "ServiceError",
     "Signed",

@@ -13,7 +13,7 @@ from pairgate.errors import WeakKeyWarning
 from pairgate.group import Result, Task
 from pairgate.ibe import IdentityKey, MasterKey
 from pairgate.keys import StoredKey
-from pairgate.signatures import Signed, SignedBatch, Verdict, VerifyItem
+from pairgate.signatures import PossessionProof, Signed, SignedBatch, Verdict, VerifyItem
 from pairgate.tokens import Redemption, TokenKeyList, TokenTerms, TokenUsage
 
 _LONGEST_SECONDS = 365 * 86_400
@@ -90,6 +90,10 @@ class Client:
     def sign_batch(self, name: str, messages: Iterable[bytes], *, version: int = 0) -> SignedBatch:
         """Any number of messages, all with one version."""
         return SignedBatch(**self._native.sign(name, messages, version))
+
+    def prove_possession(self, name: str, *, version: int = 0) -> PossessionProof:
+        """In the pop suites only."""
+        return PossessionProof(**self._native.prove_possession(name, version))
 
     def create_key(
         self,

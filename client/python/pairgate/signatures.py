@@ -9,15 +9,19 @@ from pairgate._checks import instance
 
 @dataclass(frozen=True, kw_only=True, slots=True)
 class VerifyItem:
-    """One signature or aggregate.
+    """One signature, aggregate or proof of possession.
 
     A signature has `public_key` and `suite`, or for a key that the server stores `key_name`. An
     aggregate has `public_keys`, with one `message` or with `messages`. One signer's
     multi-signature has one key with `messages`. `suite` is an ID or an alias such as "g2-pop", and
     `dst` replaces its domain tag.
+
+    A proof of possession has one key, and `proof` in place of the message and the signature.
+    `match_public_keys` lets public keys stand beside `key_name`: each must then be of an enabled
+    version of that key.
     """
 
-    signature: bytes
+    signature: bytes = b""
     message: bytes | None = None
     public_key: bytes = b""
     suite: str = ""
@@ -26,6 +30,8 @@ class VerifyItem:
     messages: Sequence[bytes] = ()
     key_name: str = ""
     key_version: int = 0
+    proof: bytes | None = None
+    match_public_keys: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +57,16 @@ class Signed:
 class SignedBatch:
     signatures: list[bytes]
     key_version: int
+
+
+@dataclass(frozen=True, slots=True)
+class PossessionProof:
+    """`suite`, `public_key` and `proof` make a VerifyItem."""
+
+    proof: bytes
+    public_key: bytes
+    key_version: int
+    suite: str
 
 
 @dataclass(frozen=True, slots=True)

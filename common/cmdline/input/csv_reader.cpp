@@ -37,7 +37,8 @@ Columns columns_of(const CsvRow& row, Schema schema) {
 std::string_view missing_column(const Columns& columns, Schema schema) {
   for (const Field& field : schema) {
     const auto serves = [&](const std::optional<std::size_t>& column) {
-      return column && schema[*column].needed_as == field.needed_as;
+      return column && (schema[*column].needed_as == field.needed_as ||
+                        schema[*column].also_serves_as == field.needed_as);
     };
     if (!field.needed_as.empty() && std::none_of(columns.begin(), columns.end(), serves))
       return field.needed_as;

@@ -25,6 +25,8 @@ struct Field {
   bool marks_row = !needed_as.empty();
   // Whether its list may hold numbers and lists. An inner one's entries stand between "[" and "]".
   bool nests = false;
+  // A second `needed_as`, for a field that stands in place of two.
+  std::string_view also_serves_as{};
 };
 
 using Schema = std::span<const Field>;

@@ -87,6 +87,48 @@ TEST_CASE_METHOD(Shell, "a file of messages is signed row by row, and the result
   CHECK(run({"verify", "-", "--key", "k"}, line_of(with(nameless, "message", "02"))).status == 1);
 }
 
+TEST_CASE_METHOD(Shell, "with --key, a row that names another key is not valid") {
+  const json first = ask({"key", "create", "notary", "--purpose", "sign"});
+  const json old =
+      with(ask({"sign", "notary", "--message", "01"}), "public_key", first.at("public_key"));
+  ask({"key", "rotate", "notary"});
+  ask({"key", "create", "other", "--purpose", "sign"});
+  const json stranger = signed_row("a");
+  const json listed = with(with(stranger, "public_key", nullptr), "public_keys",
+                           json::array({stranger.at("public_key")}));
+  const json honest{ask({"sign", "notary", "--message", "01"}), old,
+                    with(with(old, "key_name", nullptr), "key_version", nullptr)};
+  const Arguments verify{"verify", "-", "--key", "notary"};
+  CHECK(run(verify, honest.dump()).status == 0);
+
+  const json by_others{stranger, listed, ask({"sign", "other", "--message", "01"})};
+  CHECK(run({"verify", "-"}, by_others.dump()).status == 0);
+  json rows = by_others;
+  rows.push_back(with(stranger, "key_name", "notary"));
+  rows.push_back(with(old, "key_version", 2));
+  rows.push_back(with(old, "public_key", stranger.at("public_key")));
+  rows.push_back(with(old, "suite", "g1-pop"));
+  rows.push_back(with(old, "dst", "TAG"));
+  const Outcome outcome = run(verify, rows.dump());
+  CHECK(outcome.status == 1);
+  CHECK(says(outcome, "8 rows: 0 valid, 8 invalid (8 conflicting_fields)"));
+  for (const Arguments& option : {Arguments{"--suite", "g1-pop"}, Arguments{"--dst", "TAG"}})
+    CHECK(says(run(verify + option, honest.dump()), "0 valid, 3 invalid (3 conflicting_fields)"));
+}
+
+TEST_CASE_METHOD(Shell, "what key prove prints is a row that verifies") {
+  ask({"key", "create", "k", "--purpose", "sign", "--suite", "g2-pop", "--dst", "TOLL-V1"});
+  const json proof = ask({"key", "prove", "k"});
+  CHECK(ask({"verify", "-"}, line_of(proof)).at("key_version") == 1);
+  CHECK(ask({"verify", "-", "--key", "k"}, line_of(proof)).at("valid") == true);
+  CHECK(ask({"verify", "-", "--local"}, line_of(proof)).at("valid") == true);
+
+  const json stranger = proof_row(numbered_key(Suite::g2_pop, 1));
+  CHECK(run({"verify", "-"}, line_of(stranger)).status == 0);
+  CHECK(run({"verify", "-", "--key", "k"}, line_of(stranger)).status == 1);
+  CHECK(run({"verify", "-"}, line_of(with(stranger, "key_name", "k"))).status == 1);
+}
+
 TEST_CASE_METHOD(Shell, "a secret file is big-endian hex, however it was saved") {
   const std::string one = std::string(63, '0') + '1';
   const std::string generator =

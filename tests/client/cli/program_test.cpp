@@ -69,6 +69,8 @@ TEST_CASE("bad usage exits 2, and names the cause") {
       {{"verify", "-", "--local", "--encoding", ""}, "is not an encoding"},
       {{"verify", "--local"}, "FILE is required"},
       {{"verify", "-", "other", "--local"}, "other"},
+      {{"verify", "-", "--local", "--public-key", "aa"}, "--suite"},
+      {{"verify", "-", "--local", "--suite", "g2-pop", "--public-key", "0x"}, "the key is empty"},
       {{"verify", "-", "--local", "--suite", "g3"},
        R"("g3" is neither a ciphersuite ID nor one of)"},
       {{"verify", absent, "--local"}, R"(absent\u001b.csv: cannot be read: No such file)"},

@@ -22,6 +22,12 @@ inline nlohmann::json signed_row(const std::string& id, Suite suite = Suite::g1_
           {"signature", to_hex(key.sign(bytes_of(id)))}};
 }
 
+inline nlohmann::json proof_row(const bls::SecretKey& key) {
+  return {{"suite", suite_alias(key.suite())},
+          {"public_key", to_hex(key.public_key())},
+          {"proof", to_hex(key.prove_possession())}};
+}
+
 inline nlohmann::json with(nlohmann::json row, const std::string& field, nlohmann::json value) {
   row[field] = std::move(value);
   return row;

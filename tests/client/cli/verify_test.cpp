@@ -79,7 +79,131 @@ TEST_CASE("aggregates are read from a spreadsheet's file") {
   const Outcome outcome = run_pairgate(
       Arguments{"verify", file.path(), "--suite", "g2-pop", "--json"} + either_engine());
   CHECK(reasons_in(outcome) ==
-        Lines{"valid", "valid", "mismatch", "duplicate_messages", "no_public_key"});
+        Lines{"valid", "valid", "mismatch", "conflicting_fields", "no_public_key"});
+}
+
+TEST_CASE("a row cannot overrule --suite, by its suite or by its tag") {
+  const auto key = numbered_key(Suite::g1_basic, 1);
+  const json good = signed_row("a");
+  const auto under = [&](std::string_view tag) {
+    return with(with(good, "dst", tag), "signature", to_hex(key.sign(bytes_of("a"), tag)));
+  };
+  const json file{good,
+                  with(good, "suite", suite_id(Suite::g1_basic)),
+                  with(good, "suite", nullptr),
+                  under(suite_id(Suite::g1_basic)),
+                  under("TAG"),
+                  under(suite_id(Suite::g2_basic)),
+                  signed_row("a", Suite::g1_pop),
+                  signed_row("a", Suite::g2_basic),
+                  under(suite_id(Suite::g1_pop)),
+                  under("BLS_POP_BLS12381G1_XMD:SHA-256_SSWU_RO_POP_")};
+  const Arguments verify = verify_input_as_json();
+  json with_suites = file;
+  with_suites.erase(2);
+  CHECK(run_pairgate(verify, with_suites.dump()).status == 0);
+  Lines expected(6, "valid");
+  expected.resize(10, "conflicting_fields");
+  const Outcome outcome = run_pairgate(verify + Arguments{"--suite", "g1-basic"}, file.dump());
+  CHECK(outcome.status == 1);
+  CHECK(reasons_in(outcome) == expected);
+}
+
+TEST_CASE("a row cannot overrule --public-key or --dst") {
+  const auto ours = numbered_key(Suite::g1_pop, 1);
+  const auto stranger = numbered_key(Suite::g1_pop, 2);
+  const auto row_by = [](const bls::SecretKey& key, std::string_view tag = {}) {
+    return json{{"public_key", to_hex(key.public_key())},
+                {"message", "01"},
+                {"dst", tag},
+                {"signature", to_hex(key.sign(Bytes{1}, tag))}};
+  };
+  const json both{
+      {"public_keys", {to_hex(ours.public_key()), to_hex(stranger.public_key())}},
+      {"message", "01"},
+      {"signature", to_hex(bls::aggregate(
+                        Suite::g1_pop, std::array{ours.sign(Bytes{1}), stranger.sign(Bytes{1})}))}};
+  const Arguments verify = verify_input_as_json() + Arguments{"--suite", "g1-pop", "--public-key",
+                                                              to_hex(ours.public_key())};
+  const json keys{row_by(ours),        with(row_by(ours), "public_key", nullptr),
+                  proof_row(ours),     with(row_by(stranger), "public_key", ""),
+                  row_by(stranger),    both,
+                  proof_row(stranger), row_by(ours, "TAG")};
+  Lines expected{"valid", "valid", "valid", "mismatch"};
+  expected.resize(8, "conflicting_fields");
+  CHECK(reasons_in(run_pairgate(verify, keys.dump())) == expected);
+
+  const json tags{row_by(ours, "TAG"), with(row_by(ours, "TAG"), "dst", nullptr), row_by(ours),
+                  row_by(ours, "OTHER")};
+  CHECK(reasons_in(run_pairgate(verify + Arguments{"--dst", "TAG"}, tags.dump())) ==
+        Lines{"valid", "valid", "mismatch", "conflicting_fields"});
+}
+
+TEST_CASE("proofs of possession are rows, and are not taken for signatures") {
+  const auto key = numbered_key(Suite::g2_pop, 1);
+  const std::string public_key = to_hex(key.public_key());
+  const std::string proof = to_hex(key.prove_possession());
+  const std::string on_own_key = to_hex(key.sign(key.public_key()));
+  const json good = proof_row(key);
+  const Arguments verify = verify_input_as_json();
+  const json file{good,
+                  proof_row(numbered_key(Suite::bls24_509_g1_pop, 1)),
+                  with(good, "proof", on_own_key),
+                  with(good, "proof", ""),
+                  with(good, "proof", "zz"),
+                  with(good, "message", "01"),
+                  with(good, "suite", "g2-basic"),
+                  with(good, "public_key", nullptr)};
+  const Outcome outcome = run_pairgate(verify, file.dump());
+  CHECK(reasons_in(outcome) == Lines{"valid", "valid", "mismatch", "signature_length", "bad_hex",
+                                     "conflicting_fields", "conflicting_fields", "missing_field"});
+  CHECK(outcome.json_lines().at(0).at("kind") == "proof");
+
+  const Arguments in_suite = verify + Arguments{"--suite", "g2-pop"};
+  CHECK(run_pairgate(in_suite,
+                     "Public Key;Proof\r\n" + repeated(public_key + ';' + proof + "\r\n", 200))
+            .err.starts_with("200 rows: 200 valid"));
+  const std::string mixed = "public_key,message,signature,proof\n" +                    //
+                            public_key + ",,," + proof + '\n' +                         //
+                            public_key + ',' + public_key + ',' + on_own_key + ",\n" +  //
+                            public_key + ',' + public_key + ',' + proof + ",\n" +       //
+                            public_key + ",," + proof + ",\n";
+  CHECK(reasons_in(run_pairgate(in_suite, mixed)) ==
+        Lines{"valid", "valid", "mismatch", "mismatch"});
+}
+
+TEST_CASE("keys that cancel do not sign a repeated message") {
+  Bytes key = numbered_key(Suite::g2_pop, 1).public_key();
+  const std::string plus = to_hex(key);
+  key[0] ^= 0x20;
+  const json row{{"suite", "g2-pop"},
+                 {"public_keys", {plus, to_hex(key)}},
+                 {"messages", {"01", "01"}},
+                 {"signature", "c0" + std::string(190, '0')}};
+  CHECK(reasons_in(run_pairgate(verify_input_as_json(), line_of(row))) ==
+        Lines{"public_key_infinity"});
+}
+
+TEST_CASE("combine refuses rows of another suite, signer or tag") {
+  const json first =
+      with(with(with(signed_row("a"), "key_name", "k"), "key_version", 1), "dst", "TAG");
+  const json second = with(first, "message", "00");
+  const auto combined = [&](const json& row) {
+    return run_pairgate({"combine", "-", "--suite", "g1-basic"}, line_of(first) + line_of(row));
+  };
+  CHECK(combined(second).status == 0);
+  CHECK(combined({{"message", "00"}, {"signature", first.at("signature")}}).status == 0);
+  const std::string stranger = to_hex(numbered_key(Suite::g1_basic, 2).public_key());
+  const json changes{{"suite", "g1-pop"},      {"key_name", "other"},
+                     {"key_version", 2},       {"dst", "OTHER"},
+                     {"public_key", stranger}, {"public_keys", json::array({stranger})}};
+  for (const auto& change : changes.items()) {
+    const Outcome outcome = combined(with(second, change.key(), change.value()));
+    CAPTURE(change.key(), outcome.err);
+    CHECK(outcome.status == 2);
+    CHECK(outcome.out.empty());
+    CHECK(outcome.err.find("line 2: ") != std::string::npos);
+  }
 }
 
 TEST_CASE("verdicts keep their order across many batches") {

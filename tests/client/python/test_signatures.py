@@ -31,6 +31,26 @@ class Signatures(Case):
             self.assertEqual(verdicts[1].reason, "mismatch")
             self.assertEqual(self.client.verify_batch(items), verdicts)
 
+    def test_proofs_of_possession_are_checked_in_a_batch(self):
+        name = self.new_key("sign", suite="g2-pop")
+        proven = self.client.prove_possession(name)
+        good = VerifyItem(suite=proven.suite, public_key=proven.public_key, proof=proven.proof)
+        items = [
+            good,
+            replace(good, proof=self.client.sign(name, proven.public_key).signature),
+            replace(good, proof=None, message=proven.public_key, signature=proven.proof),
+            replace(good, message=b""),
+        ]
+        verdicts = pairgate.verify_batch(items)
+        expected = ["", "mismatch", "mismatch", "conflicting_fields"]
+        self.assertEqual([each.reason for each in verdicts], expected)
+        self.assertEqual(self.client.verify_batch(items), verdicts)
+
+        held = replace(good, key_name=name, match_public_keys=True)
+        self.assertTrue(self.client.verify(held))
+        other = self.new_key("sign", suite="g2-pop")
+        self.assertFalse(self.client.verify(replace(held, key_name=other)))
+
     def test_an_aggregate_needs_every_key(self):
         items = [self.signed("g2-pop") for _ in range(3)]
         whole = VerifyItem(

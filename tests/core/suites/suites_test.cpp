@@ -5,6 +5,7 @@
 #include "core/support/engines.hpp"
 #include "core/support/items.hpp"
 #include "pairgate/ibe.hpp"
+#include "suites/key_form.hpp"
 #include "support/hex.hpp"
 
 namespace pairgate::test {
@@ -109,8 +110,28 @@ TEST_CASE("aggregates and multi-signatures hold in every BLS suite") {
   Seeded random;
   const std::array keys{seeded_key(random, suite), seeded_key(random, suite)};
   CHECK(outcome(aggregate_item(keys, {{1}, {2}})) == "valid");
-  if (suites::suite_info(suite).variant == suites::Variant::possession)
-    CHECK(bls::verify_possession(suite, keys[0].public_key(), keys[0].prove_possession()).valid);
+  const suites::SuiteInfo& info = suites::suite_info(suite);
+  const Bytes& key = keys[0].public_key();
+  const auto in_form = [&](curve::Form form) {
+    return info.with_groups([&](const auto& /*signatures*/, const auto& group) {
+      return group.encoding(group.parse_vartime(key).value, form);
+    });
+  };
+  CHECK(suites::standard_key(suite, in_form(curve::Form::compressed)) == key);
+  CHECK(suites::standard_key(suite, in_form(curve::Form::uncompressed)) == key);
+  CHECK(suites::standard_key(suite, Bytes(5)) == Bytes(5));
+  if (info.variant == suites::Variant::possession) {
+    CHECK(bls::verify_possession(suite, key, keys[0].prove_possession()).valid);
+    VerifyItem padded = aggregate_item(std::span(keys).last(1), {{2}});
+    padded.message.reset();
+    padded.messages = {{2}, {1}, {1}};
+    padded.public_keys.push_back(key);
+    padded.public_keys.push_back(
+        info.with_groups([&](const auto& /*signatures*/, const auto& group) {
+          return group.encoding(group.negate(group.parse_vartime(key).value));
+        }));
+    CHECK(outcome(padded) == "public_key_infinity");
+  }
 
   const auto single = [&](std::uint8_t byte) {
     return bls::MultiSignature{{{byte}}, keys[0].sign(Bytes{byte})};
