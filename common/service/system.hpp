@@ -17,14 +17,21 @@ void check_bindable(const wire::Address& address);
 // can be written.
 void prepare_data_folder(const std::filesystem::path& folder);
 
-// Catches SIGINT and SIGTERM, from construction until the first of them has been waited for.
-class StopSignal {
- public:
-  StopSignal();
-  ~StopSignal();
+// From now on SIGHUP neither ends the process nor interrupts a system call, and is kept for
+// Signals. Call it before any other thread starts.
+void hold_hangups();
 
-  // Whether one came in this time. After it has, another ends the process at once.
-  bool wait_for(std::chrono::milliseconds time);
+// Catches SIGHUP, and catches SIGINT and SIGTERM until the first of those has been waited for.
+// After that, another ends the process at once.
+class Signals {
+ public:
+  enum class Request { none, reload, stop };
+
+  Signals();
+  ~Signals();
+
+  // Returns as soon as one comes.
+  Request wait_for(std::chrono::milliseconds time);
 
  private:
   struct State;

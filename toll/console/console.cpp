@@ -1,5 +1,7 @@
 #include "console/console.hpp"
 
+#include <mutex>
+
 #include "console/gate.hpp"
 #include "console/identity.hpp"
 #include "console/pages.hpp"
@@ -44,11 +46,12 @@ Response fault_page(http::Fault fault) {
   }
 }
 
-std::optional<Identity> identity_of(const ConsoleOptions& options) {
+std::shared_ptr<const Identity> identity_of(const ConsoleOptions& options) {
   if (options.certificate.empty() != options.private_key.empty())
     throw std::invalid_argument("HTTPS needs both --console-cert and --console-key");
-  if (!options.certificate.empty()) return Identity(options.certificate, options.private_key);
-  if (wire::as_loopback(options.listen)) return std::nullopt;
+  if (!options.certificate.empty())
+    return std::make_shared<Identity>(options.certificate, options.private_key);
+  if (wire::as_loopback(options.listen)) return nullptr;
   throw std::invalid_argument("the console needs HTTPS on " + options.listen.text() +
                               ", which is not loopback: give --console-cert and --console-key");
 }
@@ -89,12 +92,15 @@ using namespace console;
 struct Console::State {
   explicit State(ConsoleOptions options)
       : log(std::move(options.log)),
-        identity(identity_of(options)),
+        certificate_file(options.certificate),
+        key_file(options.private_key),
+        latest_identity(identity_of(options)),
         server(std::make_unique<http::Server>(
             http::Options{options.listen, "the console", http_limits, constant_headers,
-                          identity ? identity->context.get() : nullptr})),
+                          is_https() ? identity()->context.get() : nullptr})),
         // Cookies know no ports, and two consoles on one host must not sign each other out.
-        cookie_name((identity ? "__Host-toll-" : "toll-") + std::to_string(server->address().port)),
+        cookie_name((is_https() ? "__Host-toll-" : "toll-") +
+                    std::to_string(server->address().port)),
         gate(options.password_file, options.password_encoding),
         backend(impatient(std::move(options.server))) {
     server->start({[this](const Request& request) { return answer(request); }, fault_page});
@@ -104,7 +110,13 @@ struct Console::State {
   ~State() { server.reset(); }
 
   static Gate::Time now() { return std::chrono::system_clock::now(); }
-  std::string scheme() const { return identity ? "https://" : "http://"; }
+  bool is_https() const { return !certificate_file.empty(); }
+  std::string scheme() const { return is_https() ? "https://" : "http://"; }
+
+  std::shared_ptr<const Identity> identity() const {
+    const std::scoped_lock lock(identity_mutex);
+    return latest_identity;
+  }
 
   void note(std::string_view event, const Request& request) const {
     if (log) log(event, request.peer);
@@ -114,7 +126,7 @@ struct Console::State {
   bool is_own_host(std::string_view header) const {
     const std::size_t end = header.starts_with('[') ? header.find(']') + 1 : header.find(':');
     const std::string host(header.substr(0, end));
-    return identity ? identity->has_name(host) : wire::as_loopback({host}).has_value();
+    return is_https() ? identity()->has_name(host) : wire::as_loopback({host}).has_value();
   }
 
   // SameSite does not tell apart two ports of one host, and the sign-in form has no session yet.
@@ -132,7 +144,7 @@ struct Console::State {
   // With no value, it removes the cookie.
   Response with_cookie(Response response, const std::string& value) const {
     std::string cookie = cookie_name + '=' + value + "; Path=/; HttpOnly; SameSite=Strict";
-    if (identity) cookie += "; Secure";
+    if (is_https()) cookie += "; Secure";
     if (value.empty()) cookie += "; Max-Age=0";
     return with_header(std::move(response), "Set-Cookie", cookie);
   }
@@ -168,7 +180,7 @@ struct Console::State {
       note("an operator signed out of the console", request);
       return with_cookie(redirect("/sign-in"), "");
     }
-    return [this, request, token, expiry = identity ? tls::end_of(identity->certificate) : 0] {
+    return [this, request, token, expiry = is_https() ? tls::end_of(identity()->certificate) : 0] {
       Response response = answer_page({backend, request, token, expiry});
       if (response.status >= 500) note("the console could not make a page", request);
       return response;
@@ -178,7 +190,7 @@ struct Console::State {
   http::Answer answer(const Request& request) try {
     if (request.headers.count("host") != 1 || !is_own_host(request.header("host"))) {
       return notice_page(421, "Wrong address",
-                         identity
+                         is_https()
                              ? "The console answers only to the names in its certificate."
                              : "The console answers only to localhost and loopback addresses.");
     }
@@ -200,7 +212,10 @@ struct Console::State {
   }
 
   std::function<void(std::string_view, std::string_view)> log;
-  std::optional<Identity> identity;  // for HTTPS
+  std::filesystem::path certificate_file;
+  std::filesystem::path key_file;
+  mutable std::mutex identity_mutex;
+  std::shared_ptr<const Identity> latest_identity;  // for HTTPS
   std::unique_ptr<http::Server> server;
   std::string cookie_name;
   Gate gate;
@@ -210,9 +225,17 @@ struct Console::State {
 Console::Console(ConsoleOptions options) : state_(std::make_unique<State>(std::move(options))) {}
 Console::~Console() = default;
 
+void Console::reload_certificate() {
+  if (!state_->is_https()) return;
+  auto next = std::make_shared<const Identity>(state_->certificate_file, state_->key_file);
+  state_->server->replace_tls(next->context.get());
+  const std::scoped_lock lock(state_->identity_mutex);
+  state_->latest_identity = std::move(next);
+}
+
 std::string Console::url() const {
   wire::Address address = state_->server->address();
-  if (state_->identity) address.host = state_->identity->name(address.host);
+  if (state_->is_https()) address.host = state_->identity()->name(address.host);
   return state_->scheme() + address.text() + '/';
 }
 

@@ -35,6 +35,10 @@ class Console {
   // With the port that was bound.
   std::string url() const;
 
+  // Reads the certificate and its key again, if it has them. If they are unusable it throws as the
+  // constructor does, and the earlier ones stay.
+  void reload_certificate();
+
  private:
   struct State;
   std::unique_ptr<State> state_;

@@ -144,8 +144,15 @@ void Daemon::run(const Program& program) {
   upkeep.unlock();
   // Standard output carries only these lines, for scripts.
   std::cout << "listening on " << host.address().text() << '\n' << more_lines << std::flush;
-  while (!stop_.wait_for(upkeep_interval)) {
+  for (Signals::Request request{};
+       (request = signals_.wait_for(upkeep_interval)) != Signals::Request::stop;) {
     const std::scoped_lock round(upkeep_mutex_);
+    if (request == Signals::Request::reload) {
+      telemetry::reopen_log();
+      log(Level::info, "SIGHUP: reopening the logs and reloading the certificates");
+      program.reload();
+    }
+    // Every round follows the audit log's name and the certificate's files.
     check_();
     renew_administrator();
     program.tend();
@@ -206,6 +213,7 @@ void Daemon::check_certificate() {
 }
 
 void prepare_to_serve(const Settings& settings) {
+  hold_hangups();
   prepare_data_folder(settings.data);
   if (settings.clock_file.empty()) ClockGuard::take_over(settings.data);
 }

@@ -38,6 +38,8 @@ class Daemon {
     std::function<void()> on_ready = [] { log(telemetry::Level::info, "ready"); };
     // Each second, after the checks, for work that the ready line must not wait for.
     std::function<void()> tend = [] {};
+    // On SIGHUP, for files of its own.
+    std::function<void()> reload = [] {};
     // Before the calls are drained.
     std::function<void()> stop = [] {};
   };
@@ -46,7 +48,8 @@ class Daemon {
   // The settings must outlast it, as must the vault, which has its key.
   Daemon(const Settings& settings, secrets::Vault& vault, Storage storage);
 
-  // Serves until SIGINT or SIGTERM, and then drains. Throws as offered_services() does, before it
+  // Serves until SIGINT or SIGTERM, and then drains. On SIGHUP it opens logs that have been moved
+  // away, and takes up replaced certificates. Throws as offered_services() does, before it
   // listens.
   void run(const Program& program);
 
@@ -73,7 +76,7 @@ class Daemon {
   const Settings& settings_;
   secrets::Vault& vault_;
   Storage storage_;
-  StopSignal stop_;
+  Signals signals_;
   ClockGuard clock_;
   std::unique_ptr<tls::Certificates> certificates_;
   callers::Registry callers_;

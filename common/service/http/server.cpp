@@ -19,6 +19,7 @@
 #include <thread>
 
 #include "base/files.hpp"
+#include "proxy/proxy.hpp"
 
 namespace pairgate::http {
 namespace {
@@ -34,15 +35,9 @@ constexpr std::chrono::seconds time_to_linger{2};
 
 std::string_view standard(beast::string_view text) { return {text.data(), text.size()}; }
 
-// Any user of this machine can send from any loopback address, and an IPv6 host from a whole /64.
-std::string network_of(asio::ip::address address) {
-  if (address.is_v6() && address.to_v6().is_v4_mapped())
-    address = asio::ip::make_address_v4(asio::ip::v4_mapped, address.to_v6());
-  if (address.is_loopback()) return "loopback";
-  if (address.is_v4()) return address.to_string();
-  auto bytes = address.to_v6().to_bytes();
-  std::fill(bytes.begin() + 8, bytes.end(), 0);
-  return asio::ip::address_v6(bytes).to_string();
+// Any user of this machine can send from any loopback address.
+std::string network_of(const proxy::Ip& address) {
+  return proxy::unmapped(address).is_loopback() ? "loopback" : proxy::holder_of(address);
 }
 
 tcp::endpoint resolve(asio::io_context& context, const wire::Address& address) {
@@ -305,6 +300,11 @@ void Server::start(Handler handler) {
   state_->handler = std::move(handler);
   state_->accept();
   state_->thread = std::thread(&State::run, state_.get());
+}
+
+void Server::replace_tls(SSL_CTX* tls) {
+  asio::post(state_->context,
+             [this, next = tls_context(tls)]() mutable { state_->tls = std::move(next); });
 }
 
 const wire::Address& Server::address() const { return state_->options.address; }

@@ -57,6 +57,9 @@ class Server {
   // Serves from now on, on threads of its own. Call it once.
   void start(Handler handler);
 
+  // For later connections, in place of Options::tls. Any thread may call it.
+  void replace_tls(SSL_CTX* tls);
+
   // With the port that was bound.
   const wire::Address& address() const;
 

@@ -1,18 +1,23 @@
 #include "telemetry/log.hpp"
 
+#include <fcntl.h>
 #include <fmt/format.h>
 #include <poll.h>
 #include <spdlog/async.h>
 #include <spdlog/details/null_mutex.h>
 #include <spdlog/sinks/base_sink.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <array>
 #include <atomic>
 #include <csignal>
 #include <cstdlib>
+#include <filesystem>
+#include <system_error>
 #include <thread>
 
+#include "base/file_descriptor.hpp"
 #include "base/time.hpp"
 #include "telemetry/format.hpp"
 #include "telemetry/library_logs.hpp"
@@ -27,6 +32,9 @@ std::atomic<Level> least_level = Level::info;
 std::atomic<LogFormat> log_format = LogFormat::json;
 std::atomic<std::size_t> lines_given = 0;
 std::atomic<std::size_t> lines_done = 0;  // written, or known to be dropped
+
+constexpr const char* standard_error = "/proc/self/fd/2";
+std::filesystem::path log_file;  // empty unless standard error is a regular file
 
 std::string line_of(Level level, std::string_view message, std::initializer_list<Field> fields) {
   constexpr std::array<std::string_view, 4> level_names{"debug", "info", "warning", "error"};
@@ -108,6 +116,9 @@ spdlog::logger& logger() {
 void start_log(Level least, LogFormat format) {
   least_level = least;
   log_format = format;
+  std::error_code unknown;
+  log_file = std::filesystem::canonical(standard_error, unknown);
+  if (!std::filesystem::is_regular_file(log_file, unknown)) log_file.clear();
   logger();
   take_over_library_logs();
 }
@@ -120,6 +131,27 @@ void log(Level level, std::string_view message, std::initializer_list<Field> fie
     ++lines_given;
     target.log(spdlog::level::info, spdlog::string_view_t(line));
   } catch (...) {  // NOLINT(bugprone-empty-catch): out of memory, with nowhere left to say so
+  }
+}
+
+void reopen_log() {
+  std::error_code unknown;
+  struct stat moved{};
+  if (log_file.empty() || std::filesystem::equivalent(standard_error, log_file, unknown) ||
+      fstat(STDERR_FILENO, &moved) != 0)
+    return;
+  const bool is_output_too =
+      std::filesystem::equivalent(standard_error, "/proc/self/fd/1", unknown);
+  // Whoever can write to its folder must not be able to turn the log on another file, or stall it.
+  const FileDescriptor file(
+      open(log_file.c_str(), O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK,
+           moved.st_mode & 0666));
+  if (!file.is_open() || dup2(file.number(), STDERR_FILENO) < 0) {
+    const std::string cause = std::generic_category().message(errno);
+    log(Level::warning, "cannot open the log anew, so it goes on in the file that was moved",
+        {{"file", log_file.string()}, {"cause", cause}});
+  } else if (is_output_too) {
+    dup2(file.number(), STDOUT_FILENO);
   }
 }
 

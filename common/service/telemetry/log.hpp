@@ -28,6 +28,10 @@ void start_log(Level least, LogFormat format);
 // Never throws, and never waits for a slow reader of standard error.
 void log(Level level, std::string_view message, std::initializer_list<Field> fields = {}) noexcept;
 
+// If standard error is a file that has been moved away since start_log(), goes on under the name
+// that it had. A failure is logged.
+void reopen_log();
+
 // Writes out what is waiting, within a second.
 void flush_log();
 

@@ -155,6 +155,11 @@ class ListeningTest(ReaderCase):
         self.assertEqual((counts["unjudged"], counts["suspicions"], counts["backlog"]), (6, 1, 0))
         self.assertNotIn(b"EXCUSED", self.line.sent)
 
+    def test_a_closed_terminal_is_no_outage(self):
+        self.start()
+        self.reader.process.send_signal(signal.SIGHUP)
+        self.finish_with_one_suspect(unjudged=0)
+
     def test_a_clock_that_steps_back(self):
         self.start()
         self.silent("EXCUSED1")

@@ -40,6 +40,7 @@ class Server {
                  .roles = settings_.roles,
                  .start = [&](const wire::Address& bound) { return start(bound, start_console); },
                  .check = [this](service::Problems& problems) { return upkeep_.check(problems); },
+                 .reload = [this] { console_.reload(); },
                  .stop = [this] { console_.handle.reset(); }});
   }
 

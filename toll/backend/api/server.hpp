@@ -20,6 +20,7 @@ struct Settings : service::Settings {
 struct RunningConsole {
   std::shared_ptr<void> handle;
   std::string url;
+  std::function<void()> reload = [] {};  // on SIGHUP
 };
 using StartConsole = std::function<RunningConsole(const ClientOptions& server,
                                                   const std::filesystem::path& password_file)>;

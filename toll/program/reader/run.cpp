@@ -1,6 +1,7 @@
 // `reader run`.
 #include <boost/asio/signal_set.hpp>
 #include <condition_variable>
+#include <csignal>
 #include <future>
 #include <iostream>
 
@@ -157,6 +158,8 @@ class Worker {
 };
 
 ExitStatus run(const GlobalOptions& global, const RunOptions& options) {
+  // A closed terminal must not leave the road unwatched.
+  std::signal(SIGHUP, SIG_IGN);
   const bool is_simulated = !options.clock_file.empty();
   if (is_simulated && !global.client.insecure)
     throw std::invalid_argument("--clock-file is for trials, and needs --insecure");

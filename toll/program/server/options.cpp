@@ -17,6 +17,14 @@ namespace {
 
 using namespace cmdline;
 
+void reload_console(Console& console) try {
+  console.reload_certificate();
+} catch (const std::exception& error) {
+  telemetry::log(telemetry::Level::warning,
+                 "the console's TLS files are unusable, so the earlier ones stay",
+                 {{"cause", error.what()}});
+}
+
 std::set<std::string> roles_in(const std::vector<std::string>& lists) {
   std::set<std::string> roles;
   std::istringstream words(fmt::format("{},", fmt::join(lists, ",")));
@@ -104,7 +112,7 @@ class ServerCommands {
       telemetry::log(telemetry::Level::info, event, {{"peer", peer}});
     };
     const auto running = std::make_shared<Console>(std::move(options));
-    return {running, running->url()};
+    return {running, running->url(), [&console = *running] { reload_console(console); }};
   }
 
   backend::Settings settings_ = toll_defaults();
