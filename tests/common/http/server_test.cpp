@@ -2,11 +2,14 @@
 #include "http/server.hpp"
 
 #include <arpa/inet.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 
 #include <array>
 #include <atomic>
+#include <ctime>
 #include <semaphore>
+#include <thread>
 
 #include "base/file_descriptor.hpp"
 #include "support/catch.hpp"
@@ -21,7 +24,10 @@ using namespace std::chrono_literals;
 constexpr std::size_t large_body = 32 << 20;
 
 struct Peer {
-  Peer(const Server& server, std::string_view request) {
+  Peer() = default;
+  Peer(const Server& server, std::string_view request) { ask(server, request); }
+
+  void ask(const Server& server, std::string_view request) const {
     sockaddr_in address{AF_INET, htons(server.address().port), {htonl(INADDR_LOOPBACK)}, {}};
     const timeval patience{60, 0};
     setsockopt(socket.number(), SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
@@ -143,6 +149,35 @@ TEST_CASE("a request that does not come in time is dropped") {
        {Limits{.time_to_receive = 50ms}, Limits{.time_to_receive = 1h, .lifetime = 50ms}})
     CHECK(Example(limits).ask("").empty());
 }
+
+#ifndef PAIRGATE_SANITIZE  // whose checks need descriptors of their own
+struct NoDescriptors {
+  NoDescriptors() {
+    getrlimit(RLIMIT_NOFILE, &before);
+    const rlimit none{0, before.rlim_max};
+    REQUIRE(setrlimit(RLIMIT_NOFILE, &none) == 0);
+  }
+  ~NoDescriptors() { setrlimit(RLIMIT_NOFILE, &before); }
+
+  rlimit before{};
+};
+
+TEST_CASE("a server with no descriptors left rests, and then serves those who waited") {
+  const Example example({});
+  const std::array<Peer, 3> peers;
+  {
+    const NoDescriptors shortage;
+    for (const Peer& peer : peers) peer.ask(example.server, get("/"));
+    const std::clock_t before = std::clock();
+    std::this_thread::sleep_for(500ms);
+    CHECK(std::clock() - before < CLOCKS_PER_SEC / 50);
+    char first = 0;
+    CHECK(recv(peers.back().socket.number(), &first, 1, MSG_DONTWAIT) == -1);
+  }
+  for (const Peer& peer : peers) CHECK_HAS(peer.rest(), "200 OK");
+  CHECK_HAS(example.ask(get("/")), "200 OK");
+}
+#endif
 
 TEST_CASE("an address that is taken is named") {
   const Example example({});

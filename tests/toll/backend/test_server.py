@@ -1,11 +1,15 @@
 """Running pairgate-toll serve: its folder, its roles, its callers and its storage."""
 
 import json
+import re
+import ssl
 import stat
+import subprocess
 import time
 import urllib.error
 import urllib.request
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 from databases import editing
 from toll_site import PATIENCE, SAMPLE_TARIFF, SiteCase, self_contained
@@ -21,6 +25,20 @@ class ServerCase(SiteCase):
 
     def refusal(self, *words):
         return self.cli(*words, status=2, via=[]).stderr.decode()
+
+    def metrics_page(self, path):
+        log = self.folder / "pairgate-toll.log"
+        self.until(lambda: '"metrics"' in log.read_text())
+        line = next(line for line in log.read_text().splitlines() if '"metrics"' in line)
+        opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        with opener.open(f"http://{json.loads(line)['address']}{path}", timeout=PATIENCE) as page:
+            return page.read().decode()
+
+    def until(self, condition):
+        deadline = time.monotonic() + PATIENCE
+        while not condition():
+            self.assertLess(time.monotonic(), deadline)
+            time.sleep(0.05)
 
 
 class FolderTest(ServerCase):
@@ -91,22 +109,12 @@ class FolderTest(ServerCase):
         self.assertFalse((self.folder / "new").exists())
 
     def readiness(self):
-        log = self.folder / "pairgate-toll.log"
-        self.until(lambda: '"metrics"' in log.read_text())
-        line = next(line for line in log.read_text().splitlines() if '"metrics"' in line)
-        opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
         try:
-            opener.open(f"http://{json.loads(line)['address']}/readyz", timeout=PATIENCE).close()
+            self.metrics_page("/readyz")
         except urllib.error.HTTPError as error:
             with error:
                 return error.read().decode().strip()
         return ""
-
-    def until(self, condition):
-        deadline = time.monotonic() + PATIENCE
-        while not condition():
-            self.assertLess(time.monotonic(), deadline)
-            time.sleep(0.05)
 
 
 class SecureTest(ServerCase):
@@ -125,6 +133,16 @@ class SecureTest(ServerCase):
         self.assertIn(b"does not offer RegistrationService", refused.stderr)
         self.cli(*enrol, stdin=code, via=route)
         self.cli("period", "list", via=[*self.flags, "--server", verify.address])
+
+    def test_the_alert_on_certificates_has_its_gauge(self):
+        alerts = (Path(__file__).parents[3] / "deploy/prometheus/alerts.yaml").read_text()
+        (name,) = re.findall(r"expr: (pairgate_certificate\w+)", alerts)
+        host, port = self.serve("--metrics-listen", "127.0.0.1:0").address.split(":")
+        (value,) = re.findall(rf"(?m)^{name} (.*)", self.metrics_page("/metrics"))
+        shown = ssl.get_server_certificate((host, int(port)))
+        argv = ["openssl", "x509", "-noout", "-enddate"]
+        end = subprocess.check_output(argv, input=shown, text=True).strip().split("=")[1]
+        self.assertEqual(float(value), ssl.cert_time_to_seconds(end))
 
     def test_changes_are_audited_and_codes_are_not(self):
         code = self.import_car()
