@@ -20,7 +20,7 @@ RpcsByName rpcs_in(const std::vector<std::string>& proto_files) {
     for (int i = 0; i < file->service_count(); ++i) {
       const auto& service = *file->service(i);
       for (int j = 0; j < service.method_count(); ++j)
-        rpcs[service.method(j)->full_name()] = service.method(j);
+        rpcs[std::string(service.method(j)->full_name())] = service.method(j);
     }
   }
   return rpcs;

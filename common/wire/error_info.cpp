@@ -16,7 +16,7 @@ void add_detail(rpc::Status& status, const char* type_url,
                 const google::protobuf::MessageLite& detail) {
   rpc::Status::Any& any = *status.add_details();
   any.set_type_url(type_url);
-  detail.SerializeToString(any.mutable_value());
+  any.set_value(detail.SerializeAsString());
 }
 
 std::chrono::milliseconds delay_of(const rpc::RetryInfo& retry) {

@@ -1,9 +1,11 @@
 #include "wire/tuning.hpp"
 
 #include <absl/synchronization/mutex.h>
-#include <grpc/support/log.h>
 
 #include <cstdlib>
+#include <iostream>
+
+#include "wire/library_log.hpp"
 
 namespace pairgate::wire {
 
@@ -11,7 +13,10 @@ void tune_grpc() { absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kI
 
 void silence_grpc_log() {
   // NOLINTNEXTLINE(concurrency-mt-unsafe): nothing changes the environment
-  if (!std::getenv("GRPC_VERBOSITY")) gpr_set_log_function([](gpr_log_func_args* /*entry*/) {});
+  if (std::getenv("GRPC_VERBOSITY")) return;
+  divert_library_logs([](const LibraryMessage& message) {
+    if (message.severity == LibraryMessage::Severity::fatal) std::cerr << message.text << '\n';
+  });
 }
 
 }  // namespace pairgate::wire

@@ -6,7 +6,8 @@ namespace pairgate::wire {
 // Debian builds gRPC's locks with a deadlock detector, which takes a global lock for each of them.
 void tune_grpc();
 
-// Keeps gRPC's own log off standard error, unless GRPC_VERBOSITY asks for it.
+// Keeps all but the last words of gRPC and protobuf off standard error, unless GRPC_VERBOSITY asks
+// for more.
 void silence_grpc_log();
 
 }  // namespace pairgate::wire

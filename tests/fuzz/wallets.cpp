@@ -1,10 +1,10 @@
 // A wallet's file, and what goes into it: tokens, the list of token keys, and a seed.
-#include <google/protobuf/stubs/logging.h>
 
 #include "harness.hpp"
 #include "holder/file.hpp"
 #include "pairgate/bls.hpp"
 #include "pairgate/wallet.hpp"
+#include "wire/tuning.hpp"
 
 namespace pairgate::fuzz {
 namespace {
@@ -176,7 +176,7 @@ bool check_seed(ByteView input) {
 }  // namespace
 
 Target wallets() {
-  google::protobuf::SetLogHandler(nullptr);
+  wire::silence_grpc_log();
   const Token token{"tickets", 1, Bytes(32, 12), Bytes(48, 11)};
   const holder::Seed seed(Bytes(holder::Seed::size, 10));
   return {{"file", check_wallet_file, {known_wallet()}},

@@ -1,14 +1,12 @@
 #include "telemetry/library_logs.hpp"
 
-#include <google/protobuf/stubs/logging.h>
-#include <grpc/support/log.h>
-
 #include <chrono>
 #include <mutex>
-#include <string>
+#include <string_view>
 #include <utility>
 
 #include "telemetry/log.hpp"
+#include "wire/library_log.hpp"
 
 namespace pairgate::telemetry {
 namespace {
@@ -50,26 +48,18 @@ class Relay {
   std::int64_t left_out_ = 0;
 };
 
-void from_grpc(gpr_log_func_args* event) {
-  static Relay relay("grpc");
-  const std::string_view text = event->message;
-  Level level = event->severity == GPR_LOG_SEVERITY_ERROR ? Level::warning : Level::debug;
-  if (text.starts_with("assertion failed")) level = Level::error;
-  relay.pass(level, text);
-}
-
-void from_protobuf(google::protobuf::LogLevel severity, const char* /*file*/, int /*line*/,
-                   const std::string& text) {
-  static Relay relay("protobuf");
-  relay.pass(severity == google::protobuf::LOGLEVEL_FATAL ? Level::error : Level::warning, text);
+void relay(const wire::LibraryMessage& message) {
+  using Message = wire::LibraryMessage;
+  static Relay grpc("grpc");
+  static Relay protobuf("protobuf");
+  Level level = Level::debug;
+  if (message.severity == Message::Severity::fault) level = Level::warning;
+  if (message.severity == Message::Severity::fatal) level = Level::error;
+  (message.library == Message::Library::grpc ? grpc : protobuf).pass(level, message.text);
 }
 
 }  // namespace
 
-void take_over_library_logs() {
-  gpr_log_verbosity_init();
-  gpr_set_log_function(from_grpc);
-  google::protobuf::SetLogHandler(from_protobuf);
-}
+void take_over_library_logs() { wire::divert_library_logs(relay); }
 
 }  // namespace pairgate::telemetry

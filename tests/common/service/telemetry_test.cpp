@@ -1,5 +1,6 @@
 #include <fcntl.h>
-#include <grpc/support/log.h>
+#include <google/protobuf/wrappers.pb.h>
+#include <grpcpp/grpcpp.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -76,11 +77,21 @@ TEST_CASE("an event is one line with no control character, in both formats") {
 TEST_CASE("gRPC's messages reach the log, a few at a time") {
   const CapturedLog captured;
   start_log(Level::info, LogFormat::json);
-  for (int i = 0; i < 500; ++i) gpr_log(GPR_ERROR, "handshake failed");
-  const std::size_t lines =
-      count_of(R"("message":"grpc","detail":"handshake failed")", captured.text());
+  // gRPC complains of each.
+  for (int i = 0; i < 100; ++i) grpc::CreateChannel("ipv4:x", grpc::InsecureChannelCredentials());
+  const std::size_t lines = count_of(R"("level":"warning","message":"grpc")", captured.text());
   CHECK(lines >= 1);
   CHECK(lines <= 30);
+}
+
+TEST_CASE("protobuf's messages reach the log") {
+  const CapturedLog captured;
+  start_log(Level::info, LogFormat::json);
+  CHECK_FALSE(google::protobuf::StringValue().ParseFromString("\x0a\x01\xff"));
+  const auto events = events_in(captured.text());
+  REQUIRE(events.size() == 1);
+  CHECK(events[0].at("message") == "protobuf");
+  CHECK_HAS(events[0].at("detail"), "UTF-8");
 }
 
 TEST_CASE("a stalled reader costs lines, which are counted, and one that has left costs nothing") {

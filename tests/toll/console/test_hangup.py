@@ -18,9 +18,8 @@ def shown_by(address):
     context = ssl.create_default_context()
     context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
     context.set_alpn_protocols(["h2", "http/1.1"])
-    with socket.create_connection(address.split(":"), PATIENCE) as plain:
-        with context.wrap_socket(plain) as secure:
-            return secure.getpeercert(binary_form=True)
+    with context.wrap_socket(socket.create_connection(address.split(":"), PATIENCE)) as secure:
+        return secure.getpeercert(binary_form=True)
 
 
 class Hangup(ConsoleCase):
