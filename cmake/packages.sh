@@ -6,7 +6,7 @@ core_packages=(g++ cmake ninja-build libssl-dev libgmp-dev catch2 nlohmann-json3
   libsqlite3-dev libutf8proc-dev nettle-dev libfmt-dev libxxhash-dev)
 service_packages=(pkg-config libgrpc++-dev libprotobuf-dev protobuf-compiler protobuf-compiler-grpc
   libabsl-dev libboost-dev libcli11-dev libicu-dev libsimdjson-dev libspdlog-dev
-  libtomlplusplus-dev prometheus-cpp-dev python3-dev pybind11-dev tzdata libpq-dev)
+  libtomlplusplus-dev prometheus-cpp-dev python3-dev pybind11-dev tzdata libpq-dev libnghttp2-dev)
 aarch64_packages=(libssl-dev libssl3 libgmp-dev libgmp10 libgmpxx4ldbl catch2 nlohmann-json3-dev
   libsqlite3-dev libsqlite3-0 libutf8proc-dev libutf8proc2 nettle-dev libnettle8 libfmt-dev libfmt9
   libxxhash-dev)

@@ -5,16 +5,17 @@ find_package(spdlog CONFIG REQUIRED)
 foreach(part refusal callers standard proxy http telemetry secrets tls admin deployment progress)
   add_subdirectory(${part})
 endforeach()
+add_subdirectory(transport)
 
 # Runs any service's calls: it knows neither Pairgate's messages nor its mathematics.
 pairgate_part(service
   SOURCES auditing.cpp budget.cpp call.cpp clock_guard.cpp dispatcher.cpp fair_queue.cpp
           freshness.cpp health.cpp host.cpp messages.cpp meters.cpp method.cpp pace.cpp
-          rate_limiter.cpp reflection.cpp system.cpp tls_credentials.cpp worker_pool.cpp
+          rate_limiter.cpp reflection.cpp system.cpp worker_pool.cpp
   EXPORTS auditing.hpp batch_thread.hpp budget.hpp clock_guard.hpp dispatcher.hpp fair_queue.hpp
           freshness.hpp host.hpp job.hpp limits.hpp messages.hpp meters.hpp method.hpp
           rate_limiter.hpp simple_job.hpp system.hpp worker_pool.hpp
-  USES pairgate_callers pairgate_base pairgate_telemetry pairgate_tls pairgate_wire)
+  USES pairgate_callers pairgate_base pairgate_telemetry pairgate_tls pairgate_transport pairgate_wire)
 target_link_libraries(pairgate_service PRIVATE pairgate_standard_schemas Boost::headers)
 
 add_subdirectory(daemon)

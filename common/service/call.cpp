@@ -1,118 +1,74 @@
 #include "service/call.hpp"
 
-#include <grpc/grpc_security_constants.h>
-#include <openssl/sha.h>
+#include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 #include <utility>
-#include <vector>
 
 #include "base/text.hpp"
 #include "base/wipe.hpp"
-#include "tls/certificates.hpp"
 #include "wire/error_info.hpp"
 
 namespace pairgate::service {
 namespace {
 
+using Code = Refusal::Code;
 using Kind = callers::Credential::Kind;
-using Proof = callers::Claim::Proof;
 
 // A stream reads no further while its unanswered requests hold this much.
 constexpr std::size_t window_bytes = 16 << 20;
+// A larger request is decoded on its sender's own time.
+constexpr std::size_t small_request_bytes = 4 << 10;
+constexpr std::size_t open_call_bytes = 1 << 10;
 constexpr std::size_t max_message_bytes = 600;
 constexpr std::chrono::milliseconds outage_hint{250};
 // A request that comes this soon after its call began needs no second check of the records.
 constexpr std::chrono::milliseconds prompt_request{50};
-constexpr std::size_t min_api_key_bytes = 32;
-constexpr std::size_t max_api_key_bytes = 256;
-
-std::string_view view(const grpc::string_ref& text) { return {text.data(), text.size()}; }
-
-grpc::Slice slice_of(std::string response, bool holds_secret) {
-  if (!holds_secret) return {response};
-  auto* const kept = new std::string(std::move(response));
-  const auto release = [](void* sent) {
-    const std::unique_ptr<std::string> text(static_cast<std::string*>(sent));
-    wipe(text->data(), text->size());
-  };
-  return {kept->data(), kept->size(), release, kept};
-}
-
-std::optional<Proof> bearer_credential(std::string_view header) {
-  constexpr std::string_view scheme = "bearer ";
-  const auto same_letter = [](char lower, unsigned char any) { return lower == std::tolower(any); };
-  if (header.size() < scheme.size() + min_api_key_bytes ||
-      header.size() > scheme.size() + max_api_key_bytes ||
-      !std::equal(scheme.begin(), scheme.end(), header.begin(), same_letter))
-    return std::nullopt;
-  header.remove_prefix(scheme.size());
-  Proof credential{Kind::api_key, {}};
-  SHA256(reinterpret_cast<const unsigned char*>(header.data()), header.size(),
-         credential.digest.data());
-  return credential;
-}
 
 // An API key, even a wrong one, speaks in place of the certificate, which may be a proxy's.
-std::optional<Proof> credential_of(const grpc::ServerContext& context) {
-  const auto& metadata = context.client_metadata();
-  if (const auto header = metadata.find("authorization"); header != metadata.end())
-    return bearer_credential(view(header->second));
-
-  const auto peer = context.auth_context();
-  if (!peer) return std::nullopt;
-  const auto certificates = peer->FindPropertyValues(GRPC_X509_PEM_CERT_PROPERTY_NAME);
-  if (certificates.empty()) return std::nullopt;
-  const auto digest = tls::fingerprint(view(certificates.front()));
-  return digest ? std::optional<Proof>({Kind::certificate, *digest}) : std::nullopt;
-}
-
-Origin origin_of(const grpc::ServerContext& context) {
-  Origin origin{credential_of(context), context.peer()};
-  const auto left = context.deadline() - std::chrono::system_clock::now();
-  if (left < std::chrono::hours(24)) origin.deadline = Clock::now() + left;
+Origin origin_of(const transport::Head& head, transport::Peer peer, Clock::time_point now) {
+  Origin origin{.credential = {}, .peer = std::move(peer.text), .address = std::move(peer.address)};
+  if (const auto& digest = head.has_authorization ? head.api_key : peer.certificate)
+    origin.credential = {head.has_authorization ? Kind::api_key : Kind::certificate, *digest};
+  if (const auto timeout = transport::parse_timeout(head.timeout)) origin.deadline = now + *timeout;
   return origin;
 }
 
-grpc::Status status_of(const Refusal& refusal) {
+transport::Status status_of(const Refusal& refusal) {
   wire::ErrorInfo info{refusal.reason(), {}, refusal.retry_after()};
   for (const auto& [name, value] : refusal.metadata())
     info.metadata[name] = ascii_prefix(value, max_message_bytes);
-  return wire::error_status(static_cast<grpc::StatusCode>(refusal.code()), info,
-                            ascii_prefix(refusal.what(), max_message_bytes));
+  const grpc::Status status =
+      wire::error_status(static_cast<grpc::StatusCode>(refusal.code()), info,
+                         ascii_prefix(refusal.what(), max_message_bytes));
+  return {status.error_code(), status.error_message(), status.error_details()};
 }
 
-// A request's bytes in one piece. It empties the buffer.
-class Received {
- public:
-  Received(grpc::ByteBuffer& buffer, bool secret) {
-    const bool whole =
-        buffer.TrySingleSlice(&bytes_).ok() || buffer.DumpToSingleSlice(&bytes_).ok();
-    if (secret && buffer.Dump(&to_wipe_).ok()) to_wipe_.push_back(bytes_);
-    buffer.Clear();
-    if (!whole) throw std::runtime_error("gRPC gave a request that cannot be read");
-  }
-  Received(const Received&) = delete;
-  Received& operator=(const Received&) = delete;
-  ~Received() {
-    for (const grpc::Slice& slice : to_wipe_)
-      wipe(const_cast<std::uint8_t*>(slice.begin()), slice.size());
-  }
-
-  std::string_view bytes() const {
-    return {reinterpret_cast<const char*>(bytes_.begin()), bytes_.size()};
-  }
-
- private:
-  grpc::Slice bytes_;
-  std::vector<grpc::Slice> to_wipe_;  // they share the memory of the originals
-};
+std::optional<Refusal> prefix_fault(const transport::Prefix& prefix, std::size_t limit) {
+  if (prefix.is_compressed)
+    return Refusal(Code::unimplemented, "COMPRESSED_REQUEST", "a request must not be compressed");
+  if (prefix.size <= limit) return std::nullopt;
+  return Refusal(
+      Code::resource_exhausted, "REQUEST_TOO_LARGE",
+      fmt::format("the request is larger than max ({} vs. {} bytes)", prefix.size, limit),
+      {{"limit", std::to_string(limit)}});
+}
 
 }  // namespace
 
-Call::Call(Router& router, grpc::ServerCompletionQueue& queue, std::shared_ptr<void> presence)
-    : presence_(std::move(presence)), router_(router), queue_(queue) {}
+Call::Exchange::~Exchange() {
+  if (outcome) wipe(outcome->response.data(), outcome->response.size());
+}
+
+Call::Call(const Router& router, transport::Channel& channel, transport::Stream& stream)
+    : router_(router),
+      channel_(channel),
+      stream_(&stream),
+      origin_(origin_of(stream.head, channel.peer_of(stream), last_movement_)),
+      holder_{origin_.address} {
+  const auto found = router_.methods.find(stream.head.path);
+  if (found != router_.methods.end()) method_ = &found->second;
+}
 
 template <class Error>
 void Call::close(Error&& error) {
@@ -120,61 +76,22 @@ void Call::close(Error&& error) {
   closed_ = true;
 }
 
-void* Call::begin(Event& event) {
-  event.call = shared_from_this();
-  return &event;
-}
-
-void Call::deliver(void* tag, bool ok) {
-  Event& event = *static_cast<Event*>(tag);
-  const std::shared_ptr<Call> call = std::move(event.call);
-  ((*call).*event.handle)(ok);
-}
-
-void Call::await() {
-  context_.AsyncNotifyWhenDone(begin(over_));
-  router_.source.RequestCall(&context_, &stream_, &queue_, &queue_, begin(arrival_));
-}
-
-grpc::Status Call::find_method() {
-  const auto found = router_.routes.find(context_.method());
-  if (found == router_.routes.end()) return {grpc::UNIMPLEMENTED, ""};
-  const auto& [method, place] = found->second;
-  if (method.max_calls != 0) {
-    if (std::cmp_greater(place.use_count(), method.max_calls))
-      return {grpc::RESOURCE_EXHAUSTED, "too many calls of this method are open"};
-    place_ = place;
-  }
-  method_ = &method;
-  return grpc::Status::OK;
-}
-
-void Call::on_arrival(bool ok) {
-  if (!ok) {
-    // The server has stopped, and gRPC reports no end for a call that never began.
-    over_.call.reset();
+void Call::begin() {
+  has_begun_ = true;
+  if (!method_) {
+    status_ = {static_cast<int>(Code::unimplemented), "this server has no such method"};
+    closed_ = true;
     return;
   }
-  std::make_shared<Call>(router_, queue_, presence_)->await();
-  Lock lock(mutex_);
-  if (const grpc::Status found = find_method(); !found.ok()) {
-    ended_ = true;
-    stream_.Finish(found, begin(finished_));
-    return;
-  }
-  arrival_time_ = Clock::now();
-  try {
-    origin_ = origin_of(context_);
-    if (method_->watched) origin_.watcher = weak_from_this();
-  } catch (...) {
-    close(std::current_exception());
-    advance(std::move(lock));
-    return;
-  }
-  when_fresh(std::move(lock), &Call::authorize);
+  if (method_->watched) origin_.watcher = weak_from_this();
+  when_fresh(&Call::authorize);
 }
 
 void Call::authorize() {
+  const bool is_stranger = method_->operation == anyone && !origin_.credential;
+  const auto caller = is_stranger ? std::nullopt : dispatcher_.caller_with(origin_.credential);
+  if (caller) holder_ = {*caller, true};
+  if (caller || origin_.credential) channel_.identify(caller);
   try {
     dispatcher_.authorize(*method_, origin_);
   } catch (...) {
@@ -182,147 +99,227 @@ void Call::authorize() {
   }
 }
 
-void Call::when_fresh(Lock lock, void (Call::*step)()) {
+void Call::when_fresh(void (Call::*step)()) {
   Freshness* const freshness = dispatcher_.freshness_for(*method_);
   if (!freshness) {
     (this->*step)();
-    advance(std::move(lock));
     return;
   }
-  reading_ = true;
-  freshness->await([this, self = shared_from_this(), step](bool is_fresh) {
-    Lock later(mutex_);
-    reading_ = false;
-    if (ended_) return;
+  is_waiting_ = true;
+  freshness_asked_ = Clock::now();
+  const auto go_on = [step](Call& call, bool is_fresh) {
+    call.is_waiting_ = false;
+    if (call.ended_) return;
     if (is_fresh) {
-      (this->*step)();
+      (call.*step)();
     } else {
-      close(Refusal(Refusal::Code::unavailable, "STORAGE_FAILED",
-                    "this replica cannot read its database, and judged nothing: repeat the call",
-                    {}, outage_hint));
+      call.close(
+          Refusal(Code::unavailable, "STORAGE_FAILED",
+                  "this replica cannot read its database, and judged nothing: repeat the call", {},
+                  outage_hint));
     }
-    advance(std::move(later));
+    call.advance();
+  };
+  // A call that is cancelled must not stay in memory for as long as the database takes.
+  freshness->await([weak = weak_from_this(), go_on](bool is_fresh) {
+    if (const auto self = weak.lock()) (*self->post_)([=] { go_on(*self, is_fresh); });
   });
 }
 
-void Call::on_read(bool ok) {
-  Lock lock(mutex_);
-  reading_ = false;
+// Each event changes the state, and then calls this.
+void Call::advance() {
   if (ended_) return;
-  if (ok && (method_->streaming || Clock::now() - arrival_time_ > prompt_request)) {
-    when_fresh(std::move(lock), &Call::submit_request);
+  if (!has_begun_) begin();
+  while (send_next() || read_next()) {
+  }
+  if (!ended_) channel_.touch(*stream_);
+}
+
+bool Call::read_next() {
+  if (ended_ || closed_ || is_waiting_ || !has_room()) return false;
+  transport::MessageReader& input = stream_->input;
+  const auto prefix = input.prefix();
+  if (auto fault = prefix ? prefix_fault(*prefix, router_.max_request_bytes) : std::nullopt) {
+    close(std::move(*fault));
+  } else if ((request_ = input.take())) {
+    if (!method_->streaming) {
+      closed_ = stream_->discards_input = true;
+      input = {};
+    }
+    if (!method_->streaming && Clock::now() - freshness_asked_ < prompt_request) {
+      submit_request();
+    } else {
+      when_fresh(&Call::submit_request);
+    }
+  } else if (!stream_->has_input_ended) {
+    channel_.ask_for_more(*stream_);
+    return false;
+  } else if (method_->streaming && input.empty()) {
+    closed_ = true;
+  } else {
+    close(Refusal(Code::invalid_argument, "MALFORMED_REQUEST",
+                  input.empty() ? "the call ended without a request"
+                                : "the call ended in the middle of a request"));
+  }
+  return true;
+}
+
+// The exchange lasts until it has an outcome, and is no longer being decoded.
+std::function<void(Outcome)> Call::outcome_to(Exchange& exchange) {
+  return [self = shared_from_this(), &exchange](Outcome outcome) {
+    (*self->post_)([self, &exchange, outcome = std::move(outcome)]() mutable {
+      if (self->ended_ && outcome.error)
+        self->dispatcher_.report(*self->method_, self->origin_, outcome.error);
+      exchange.admission.lease.reset();
+      exchange.outcome = std::move(outcome);
+      self->advance();
+    });
+  };
+}
+
+void Call::submit_request() {
+  Exchange& exchange = exchanges_.emplace_back();
+  auto request = std::exchange(request_, std::nullopt).value_or(transport::Buffer());
+  if (request.size() <= small_request_bytes) {
+    admit(exchange, dispatcher_.submit(*method_, origin_, request.view(), outcome_to(exchange)));
     return;
   }
-  if (ok) {
-    submit_request();
-  } else if (!method_->streaming) {
-    close(Refusal(Refusal::Code::invalid_argument, "MALFORMED_REQUEST",
-                  "the call ended without a request"));
-  }
-  closed_ = true;
-  advance(std::move(lock));
-}
-
-void Call::on_written(bool ok) {
-  Lock lock(mutex_);
-  writing_ = false;
-  exchanges_.pop_front();
-  if (!ok) ended_ = true;
-  advance(std::move(lock));
-}
-
-void Call::on_over(bool /*ok*/) {
-  if (!context_.IsCancelled()) return;
-  Lock lock(mutex_);
-  ended_ = true;
-  advance(std::move(lock));
+  channel_.note_work();
+  is_waiting_ = true;
+  decoding_bytes_ = request.capacity();
+  const auto admitted = [self = shared_from_this(), &exchange](Dispatcher::Admission admission) {
+    (*self->post_)(
+        [self, &exchange, kept = std::make_shared<decltype(admission)>(std::move(admission))] {
+          self->is_waiting_ = false;
+          self->decoding_bytes_ = 0;
+          exchange.decoding.reset();
+          self->admit(exchange, std::move(*kept));
+          self->advance();
+        });
+  };
+  exchange.decoding = dispatcher_.submit_later(*method_, origin_, std::move(request),
+                                               outcome_to(exchange), admitted);
 }
 
 // A refused request ends the call, but only after the earlier ones are answered.
-void Call::submit_request() {
-  if (!method_->streaming) closed_ = true;
-  Exchange& exchange = exchanges_.emplace_back();
-  const auto done = [self = shared_from_this(), &exchange](Outcome outcome) {
-    Lock lock(self->mutex_);
-    exchange.outcome = std::move(outcome);
-    exchange.done = true;
-    if (self->ended_ && exchange.outcome.error)
-      self->dispatcher_.report(*self->method_, self->origin_, exchange.outcome.error);
-    self->advance(std::move(lock));
-  };
-  try {
-    const Received request(incoming_, method_->secrecy == Secrecy::wiped);
-    exchange.admission = dispatcher_.submit(*method_, origin_, request.bytes(), done);
-  } catch (...) {
+void Call::admit(Exchange& exchange, Dispatcher::Admission admission) {
+  if (admission.refusal) {
+    status_ = status_of(*admission.refusal);
+    closed_ = true;
     exchanges_.pop_back();
-    close(std::current_exception());
     return;
   }
-  if (auto& refusal = exchange.admission.refusal) {
-    close(std::move(*refusal));
-    exchanges_.pop_back();
-  } else if (auto& answer = exchange.admission.answer) {
-    exchange.outcome.response = std::move(*answer);
-    exchange.done = true;
+  if (admission.answer) exchange.outcome = {{}, std::move(*admission.answer)};
+  // A worker's outcome can arrive before its admission does.
+  if (exchange.outcome) admission.lease.reset();
+  exchange.admission = std::move(admission);
+  if (exchange.outcome) return;
+  if (ended_) {
+    dispatcher_.cancel(exchange.admission.task);
+  } else {
+    channel_.note_work();
   }
 }
 
 void Call::update(std::string response) {
-  Lock lock(mutex_);
-  if (ended_) return;
-  // The first is being written.
-  if (exchanges_.size() < 2) exchanges_.emplace_back().done = true;
-  exchanges_.back().outcome.response = std::move(response);
-  advance(std::move(lock));
+  (*post_)([self = shared_from_this(), response = std::move(response)] {
+    if (self->ended_) return;
+    if (self->exchanges_.empty() || self->is_waiting_) self->exchanges_.emplace_back();
+    self->exchanges_.back().outcome = {{}, response};
+    self->advance();
+  });
 }
 
-// Events come from gRPC and from workers at once. Each changes the state under the lock, and then
-// calls this.
-void Call::advance(Lock lock) {
-  if (!ended_ && !writing_) write_next();
-  if (!ended_ && !reading_ && !closed_ && has_room()) {
-    reading_ = true;
-    stream_.Read(&incoming_, begin(read_));
+bool Call::send_next() {
+  if (ended_) return false;
+  if (exchanges_.empty()) {
+    const bool is_watching = method_ && method_->watched && status_.code == 0;
+    if (closed_ && !is_waiting_ && !is_watching) end();
+    return false;
   }
-  if (!ended_) return;
-
-  std::vector<TaskPtr> unwanted;
-  for (Exchange& exchange : exchanges_) {
-    if (!exchange.done && exchange.admission.task)
-      unwanted.push_back(std::move(exchange.admission.task));
+  Exchange& first = exchanges_.front();
+  if (!first.outcome || first.decoding || !stream_->output.empty()) return false;
+  if (first.outcome->error) {
+    close(first.outcome->error);
+    end();
+    return false;
   }
-  lock.unlock();
-  for (const TaskPtr& task : unwanted) dispatcher_.cancel(task);
-}
-
-void Call::write_next() {
-  const bool expects_more = !closed_ || (method_->watched && status_.ok());
-  if (exchanges_.empty() ? expects_more : !exchanges_.front().done) return;
-  if (!exchanges_.empty() && exchanges_.front().outcome.error)
-    close(exchanges_.front().outcome.error);
-  if (exchanges_.empty() || exchanges_.front().outcome.error) {
-    ended_ = true;
-    stream_.Finish(status_, begin(finished_));
-    return;
-  }
-
-  const grpc::Slice slice = slice_of(std::exchange(exchanges_.front().outcome.response, {}),
-                                     method_->secrecy == Secrecy::wiped);
-  const grpc::ByteBuffer response(&slice, 1);
-  if (method_->streaming || method_->watched) {
-    writing_ = true;
-    stream_.Write(response, begin(written_));
-  } else {
-    ended_ = true;
-    stream_.WriteAndFinish(response, {}, grpc::Status::OK, begin(finished_));
-  }
+  channel_.send(*stream_, first.outcome->response);
+  exchanges_.pop_front();
+  return true;
 }
 
 // Small batches are not split, so it takes one for each thread, and some spare, to use them all.
 bool Call::has_room() const {
-  std::size_t bytes = 0;
+  std::size_t bytes = stream_->output.size();
   for (const Exchange& exchange : exchanges_) bytes += exchange.admission.bytes;
   return bytes < window_bytes && exchanges_.size() < dispatcher_.threads() + 2;
+}
+
+bool Call::is_working() const {
+  return std::ranges::any_of(exchanges_, [](const Exchange& each) { return !each.outcome; });
+}
+
+// What is in a queue counts there. All else counts as traffic.
+void Call::settle() {
+  last_movement_ = Clock::now();
+  const std::size_t requests =
+      stream_->input.memory() + decoding_bytes_ + (request_ ? request_->capacity() : 0);
+  std::size_t replies = stream_->output.capacity();
+  for (const Exchange& exchange : exchanges_)
+    replies += exchange.outcome ? exchange.outcome->response.size() : 0;
+  const std::size_t bytes = requests + replies + (is_working() ? 0 : open_call_bytes);
+  if (!hold_ && bytes == 0) return;
+  if (!hold_) {
+    hold_.emplace(channel_.traffic(), [weak = weak_from_this()] {
+      if (const auto self = weak.lock())
+        (*self->post_)([self] { self->abort(self->dispatcher_.overloaded()); });
+    });
+  }
+  using enum transport::Traffic;
+  const auto kind = replies > requests ? unread_reply : unfinished_request;
+  hold_->set(holder_, requests + replies == 0 ? open_call : kind, bytes);
+}
+
+void Call::check_time(Clock::time_point now) {
+  if (now > origin_.deadline && !ended_) {
+    abort({Code::deadline_exceeded, "DEADLINE_EXCEEDED", "the call's deadline has passed"});
+    return;
+  }
+  if (holder_.is_known || now - last_movement_ < dispatcher_.limits().transport.idle) return;
+  const bool is_watching = !ended_ && closed_ && stream_->output.empty();
+  if (ended_ || !(is_watching || is_waiting_ || is_working()))
+    abort({Code::unavailable, "IDLE", "a call with no credential may not stay idle"});
+}
+
+void Call::stop() {
+  if (ended_) return;
+  status_ = status_of(Dispatcher::shutting_down());
+  end();
+}
+
+void Call::abort(const Refusal& refusal) {
+  if (!stream_) return;
+  if (method_ && !ended_ && !is_working()) dispatcher_.report(*method_, origin_, refusal);
+  channel_.abort(*stream_, status_of(refusal));
+  end();
+}
+
+void Call::detach() {
+  stream_ = nullptr;
+  hold_.reset();
+  end();
+}
+
+void Call::end() {
+  if (std::exchange(ended_, true)) return;
+  if (stream_) channel_.finish(*stream_, std::move(status_));
+  request_.reset();
+  std::erase_if(exchanges_, [](const Exchange& each) { return each.outcome && !each.decoding; });
+  for (const Exchange& exchange : exchanges_) {
+    const TaskPtr& task = exchange.decoding ? exchange.decoding : exchange.admission.task;
+    if (task) dispatcher_.cancel(task);
+  }
 }
 
 }  // namespace pairgate::service

@@ -1,105 +1,89 @@
 #pragma once
 
-#include <grpcpp/generic/async_generic_service.h>
-
 #include <list>
 #include <memory>
-#include <mutex>
+#include <optional>
+#include <string>
 #include <unordered_map>
 
 #include "service/dispatcher.hpp"
+#include "transport/stream.hpp"
 
 namespace pairgate::service {
 
-// Where a host's calls come from, and what they go to.
+// What a host's calls go to.
 struct Router {
-  struct Route {
-    Method method;
-    // Each open call has a copy, if the method has max_calls.
-    std::shared_ptr<void> place = std::make_shared<int>();
-  };
-
   Dispatcher& dispatcher;
-  std::unordered_map<std::string, Route> routes{};  // by "/SERVICE/METHOD"
-  grpc::AsyncGenericService source{};
+  std::size_t max_request_bytes;
+  std::unordered_map<std::string, Method> methods{};  // by "/SERVICE/METHOD"
 };
 
-// One call, on a completion queue. It runs a job for each request, and writes their responses in
-// order. A unary call is a stream of one request, which lets a stranger be refused before that
-// request is read.
+// One call. It runs a job for each request, and sends their responses in order. A unary call is a
+// stream of one request, which lets a stranger be refused before that request is read.
 //
-// It stops reading while a few responses are unwritten, which HTTP/2 flow control passes on to the
-// caller. If it is cancelled or expires, its jobs' remaining slices are dropped.
-class Call final : public Watcher, public std::enable_shared_from_this<Call> {
+// It stops reading while a few responses are unsent, which HTTP/2 flow control passes on to the
+// caller. If it is cancelled or expires, its jobs' remaining slices are dropped. All but update()
+// runs on its connection's thread.
+class Call final : public transport::Handler,
+                   public Watcher,
+                   public std::enable_shared_from_this<Call> {
  public:
-  // `presence` is held for as long as the call lasts.
-  Call(Router& router, grpc::ServerCompletionQueue& queue, std::shared_ptr<void> presence);
+  Call(const Router& router, transport::Channel& channel, transport::Stream& stream);
 
-  // Asks gRPC for a call. When there is one, a new Call asks for the next.
-  void await();
+  void advance() override;
+  void settle() override;
+  void check_time(Clock::time_point now) override;
+  void stop() override;
+  void detach() override;
 
   void update(std::string response) override;
 
-  // For every tag that the completion queue gives.
-  static void deliver(void* tag, bool ok);
-
  private:
-  using Lock = std::unique_lock<std::mutex>;
-
-  // An operation in progress, which keeps the call alive.
-  struct Event {
-    void (Call::*handle)(bool ok);
-    std::shared_ptr<Call> call{};
-  };
-
   struct Exchange {
+    ~Exchange();
+
     Dispatcher::Admission admission;
-    bool done = false;
-    Outcome outcome;
+    TaskPtr decoding;  // while a worker has yet to admit it
+    std::optional<Outcome> outcome;
   };
 
-  void* begin(Event& event);
-  void on_arrival(bool ok);
-  void on_read(bool ok);
-  void on_written(bool ok);
-  void on_finished(bool /*ok*/) {}
-  void on_over(bool ok);
-
-  grpc::Status find_method();
-  void when_fresh(Lock lock, void (Call::*step)());
+  void begin();
+  void when_fresh(void (Call::*step)());
   void authorize();
+
+  bool read_next();
   void submit_request();
+  std::function<void(Outcome)> outcome_to(Exchange& exchange);
+  void admit(Exchange& exchange, Dispatcher::Admission admission);
+  bool has_room() const;
+  bool is_working() const;
+  bool send_next();
+
   template <class Error>
   void close(Error&& error);
-  void advance(Lock lock);
-  void write_next();
-  bool has_room() const;
+  void abort(const Refusal& refusal);
+  void end();
 
-  std::shared_ptr<void> presence_;
-  Router& router_;
+  const Router& router_;
   Dispatcher& dispatcher_ = router_.dispatcher;
-  grpc::ServerCompletionQueue& queue_;
-  const Method* method_ = nullptr;  // set once it has arrived, unless it has ended at once
-  std::shared_ptr<void> place_;
-  grpc::GenericServerContext context_;
-  grpc::GenericServerAsyncReaderWriter stream_{&context_};
+  transport::Channel& channel_;
+  transport::Stream* stream_;  // null once it has gone, and then so may the channel
+  std::shared_ptr<const transport::Post> post_ = channel_.post();
+  const Method* method_ = nullptr;
+  Clock::time_point last_movement_ = Clock::now();
   Origin origin_;
-  Clock::time_point arrival_time_;
-  grpc::ByteBuffer incoming_;
+  transport::Holder holder_;
+  std::optional<transport::Quota::Hold> hold_;
+  Clock::time_point freshness_asked_;
 
-  Event arrival_{&Call::on_arrival};
-  Event read_{&Call::on_read};
-  Event written_{&Call::on_written};
-  Event finished_{&Call::on_finished};
-  Event over_{&Call::on_over};
-
-  std::mutex mutex_;
+  std::optional<transport::Buffer> request_;  // whole, and waiting for the records to be fresh
+  std::size_t decoding_bytes_ = 0;
   std::list<Exchange> exchanges_;  // read, and not yet answered
-  grpc::Status status_;
-  bool reading_ = false;  // or waiting, before the next read, for the records to be fresh
-  bool writing_ = false;
-  bool closed_ = false;  // nothing more will be read
-  bool ended_ = false;   // nor written
+  transport::Status status_;
+  bool has_begun_ = false;
+  bool is_waiting_ = false;  // for the records to be fresh, or for a request to be decoded
+  bool closed_ = false;      // nothing more will be read
+  bool ended_ = false;       // nor sent
 };
 
 }  // namespace pairgate::service

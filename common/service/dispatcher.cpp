@@ -12,9 +12,8 @@ namespace {
 using Code = Refusal::Code;
 using telemetry::Level;
 
-// What gRPC and the runtime hold for a call, beyond its request.
+// What a job may hold beyond its plan. It also bounds how many calls can wait.
 constexpr std::size_t call_overhead_bytes = 16 << 10;
-constexpr std::size_t admin_bytes = 16 << 20;
 constexpr std::chrono::milliseconds starting_retry_hint{250};
 
 // A refusal's "cause" is for the operator: it may name files.
@@ -43,37 +42,64 @@ Refusal refusal_for(const Method& method, const std::exception_ptr& error) {
                                 {{"cause", cause}}});
 }
 
+// No caller's name has a space.
+std::string stranger_at(const Origin& origin) { return "address " + origin.address; }
+
+// Runs once, and frees what it was given before anyone hears that it is done.
+class Decoding final : public Job {
+ public:
+  Decoding(transport::Buffer bytes, std::function<void(std::string_view)> decode)
+      : bytes_(std::move(bytes)), decode_(std::move(decode)) {}
+
+  Plan plan() const override { return {.queue = Queue::decode}; }
+  void run(std::size_t /*slice*/) override { decode_(bytes_.view()); }
+  std::string respond() override { return {}; }
+
+ private:
+  transport::Buffer bytes_;
+  std::function<void(std::string_view)> decode_;
+};
+
 }  // namespace
 
 Dispatcher::Dispatcher(WorkerPool& pool, const Limits& limits, const callers::Registry* registry,
                        telemetry::Metrics& metrics, telemetry::AuditLog& audit,
                        Freshness* freshness)
     : pool_(pool),
-      caller_rate_(limits.caller_rate),
+      limits_(limits.shared_out()),
+      metrics_(metrics),
       registry_(registry),
       audit_(audit),
       freshness_(freshness),
       meters_(metrics),
-      quick_(limits.quick_queue_bytes),
-      bulk_(limits.bulk_queue_bytes),
-      admin_(admin_bytes),
-      streams_(limits.stream_queue_bytes) {
+      quick_(limits_.quick_queue_bytes),
+      bulk_(limits_.bulk_queue_bytes),
+      admin_(limits_.admin_queue_bytes),
+      streams_(limits_.stream_queue_bytes),
+      strangers_(limits_.stranger_queue_bytes) {
   publish_gauges(metrics);
 }
 
 void Dispatcher::publish_gauges(telemetry::Metrics& metrics) {
-  for (const auto& [name, budget] : {std::pair("quick", &quick_), std::pair("bulk", &bulk_),
-                                     std::pair("admin", &admin_), std::pair("stream", &streams_)}) {
+  for (const auto& [name, budget] :
+       {std::pair("quick", &quick_), std::pair("bulk", &bulk_), std::pair("admin", &admin_),
+        std::pair("stream", &streams_), std::pair("stranger", &strangers_)}) {
     metrics.gauge("pairgate_queue_bytes", "Memory held by admitted requests.",
                   [each = budget] { return static_cast<double>(each->held()); }, {{"queue", name}});
   }
   for (const auto& [name, queue] :
        {std::pair("quick", Queue::quick), std::pair("bulk", Queue::bulk),
-        std::pair("admin", Queue::admin)}) {
+        std::pair("admin", Queue::admin), std::pair("decode", Queue::decode)}) {
     metrics.gauge("pairgate_waiting_requests", "Requests that wait for a worker.",
                   [this, each = queue] { return static_cast<double>(pool_.waiting(each)); },
                   {{"lane", name}});
   }
+}
+
+std::optional<std::string> Dispatcher::caller_with(
+    const std::optional<callers::Claim::Proof>& proof) const {
+  const auto caller = callers::Claim{registry_, proof}.caller();
+  return caller ? std::optional(caller->name) : std::nullopt;
 }
 
 std::shared_ptr<const callers::Caller> Dispatcher::authorize(const Method& method,
@@ -88,6 +114,42 @@ std::shared_ptr<const callers::Caller> Dispatcher::authorize(const Method& metho
 Dispatcher::Admission Dispatcher::submit(const Method& method, const Origin& origin,
                                          std::string_view bytes,
                                          std::function<void(Outcome)> done) {
+  Admission admission;
+  try {
+    admission = admit(method, origin, bytes, std::move(done));
+    // For load, a throw would cost more than the rest.
+    if (!admission.refusal) return admission;
+    admission.refusal = report(method, origin, *admission.refusal);
+  } catch (...) {
+    admission.refusal = report(method, origin, std::current_exception());
+  }
+  return admission;
+}
+
+TaskPtr Dispatcher::submit_later(const Method& method, const Origin& origin,
+                                 transport::Buffer bytes, std::function<void(Outcome)> done,
+                                 std::function<void(Admission)> admitted) {
+  const auto admission = std::make_shared<Admission>();
+  auto task = std::make_shared<Task>();
+  task->job = std::make_unique<Decoding>(
+      std::move(bytes), [=, this, &method, &origin, done = std::move(done)](std::string_view all) {
+        *admission = submit(method, origin, all, done);
+      });
+  task->plan = task->job->plan();
+  const auto caller = method.operation == anyone ? std::nullopt : caller_with(origin.credential);
+  task->caller = caller.value_or(stranger_at(origin));
+  task->done = [=, this, &method, &origin, admitted = std::move(admitted)](const Outcome& outcome) {
+    // A task can be cancelled while it runs, and what it admitted then stands.
+    if (outcome.error && !admission->task && !admission->answer && !admission->refusal)
+      admission->refusal = report(method, origin, outcome.error);
+    admitted(std::move(*admission));
+  };
+  pool_.submit(task);
+  return task;
+}
+
+Dispatcher::Admission Dispatcher::admit(const Method& method, const Origin& origin,
+                                        std::string_view bytes, std::function<void(Outcome)> done) {
   const Request request{method,         bytes,          authorize(method, origin), origin.peer,
                         origin.address, origin.watcher, claim_of(origin)};
   Admission admission;
@@ -105,17 +167,22 @@ Dispatcher::Admission Dispatcher::submit(const Method& method, const Origin& ori
     throw std::logic_error("the handler and its row disagree about auditing");
   task->plan = task->job->plan();
   if (method.queue != Queue::by_cost) task->plan.queue = method.queue;
+  const bool is_stranger = method.operation == anyone && task->plan.holder.empty();
   task->caller = task->plan.holder.empty() ? request.caller->name : task->plan.holder;
+  if (is_stranger) task->caller = stranger_at(origin);
   // A stream's deadline is for all its requests, and says nothing of how long one may wait.
   if (!method.streaming) task->deadline = origin.deadline;
 
   admission.bytes = task->plan.memory + call_overhead_bytes;
-  if (pool_.has_time_for(*task))
-    admission.lease = budget_for(method, task->plan.queue).lease(task->caller, admission.bytes);
+  Budget& budget = is_stranger ? strangers_ : budget_for(method, task->plan.queue);
+  if (pool_.has_time_for(*task)) admission.lease = budget.lease(task->caller, admission.bytes);
   // Again with the lease in hand, so that drain() cannot miss a request that is let in.
   require_open();
-  admission.refusal = admission.lease ? charge(*request.caller, task->plan.items)
-                                      : pool_.overloaded(task->plan.queue);
+  if (!admission.lease) {
+    admission.refusal = pool_.overloaded(task->plan.queue);
+  } else if (method.operation != anyone) {
+    admission.refusal = charge(*request.caller, task->plan.items);
+  }
   if (admission.refusal) return admission;
 
   task->done = [this, &method, arrival = task->arrival, done = std::move(done)](Outcome outcome) {
@@ -137,8 +204,11 @@ void Dispatcher::require_open() const {
     throw Refusal(Code::unavailable, "STARTING", "the server is still loading its keys", {},
                   starting_retry_hint);
   }
-  if (phase == Phase::draining)
-    throw Refusal(Code::unavailable, "SHUTTING_DOWN", "the server is shutting down");
+  if (phase == Phase::draining) throw shutting_down();
+}
+
+Refusal Dispatcher::shutting_down() {
+  return {Code::unavailable, "SHUTTING_DOWN", "the server is shutting down"};
 }
 
 Budget& Dispatcher::budget_for(const Method& method, Queue queue) {
@@ -148,7 +218,7 @@ Budget& Dispatcher::budget_for(const Method& method, Queue queue) {
 }
 
 std::optional<Refusal> Dispatcher::charge(const callers::Caller& caller, std::size_t items) {
-  const std::uint32_t rate = caller.rate_limit != 0 ? caller.rate_limit : caller_rate_;
+  const std::uint32_t rate = caller.rate_limit != 0 ? caller.rate_limit : limits_.caller_rate;
   if (rate != 0 && items != 0) {
     if (const auto wait = rates_.charge(caller.name, rate, items, Clock::now()); wait.count() > 0) {
       const std::string limit = std::to_string(rate);
@@ -165,7 +235,8 @@ void Dispatcher::drain(std::chrono::milliseconds patience) {
   phase_ = Phase::draining;
   const auto deadline = Clock::now() + patience;
   const auto held = [this] {
-    return quick_.held() + bulk_.held() + admin_.held() + streams_.held();
+    return quick_.held() + bulk_.held() + admin_.held() + streams_.held() + strangers_.held() +
+           pool_.waiting(Queue::decode);
   };
   while (held() > 0 && Clock::now() < deadline)
     std::this_thread::sleep_for(std::chrono::milliseconds(10));

@@ -19,6 +19,7 @@
 #include "service/method.hpp"
 #include "service/rate_limiter.hpp"
 #include "service/worker_pool.hpp"
+#include "transport/buffer.hpp"
 
 namespace pairgate::service {
 
@@ -35,14 +36,14 @@ struct Origin {
 // room in the queue, and hands the job to the workers.
 class Dispatcher {
  public:
-  // Keep it until the response is written: a caller who reads none must run out of budget.
+  // Keep it until the task has its outcome.
   struct Admission {
     Budget::Lease lease{nullptr, {}};
     std::size_t bytes = 0;
     // Exactly one of these is set.
     TaskPtr task;
     std::optional<std::string> answer;  // the response, given at once
-    std::optional<Refusal> refusal;     // for load, when a throw would cost more than the rest
+    std::optional<Refusal> refusal;     // already reported
   };
 
   // With no registry, every call is allowed. It refuses every job until open(). `freshness` is
@@ -60,6 +61,8 @@ class Dispatcher {
   Freshness* freshness_for(const Method& method) const {
     return method.uses_records ? freshness_ : nullptr;
   }
+  // The name of the caller who has this credential, if one has.
+  std::optional<std::string> caller_with(const std::optional<callers::Claim::Proof>& proof) const;
   // Throws unless the caller is known, and granted the method's operation.
   std::shared_ptr<const callers::Caller> authorize(const Method& method,
                                                    const Origin& origin) const;
@@ -67,6 +70,10 @@ class Dispatcher {
   // is called exactly once, and never from within this call.
   Admission submit(const Method& method, const Origin& origin, std::string_view bytes,
                    std::function<void(Outcome)> done);
+  // The same on a worker, in its sender's turn. `admitted` is called exactly once, as `done` is.
+  // The returned task is the decoding alone. The origin must last until then.
+  TaskPtr submit_later(const Method& method, const Origin& origin, transport::Buffer bytes,
+                       std::function<void(Outcome)> done, std::function<void(Admission)> admitted);
   // May call `done` from here.
   void cancel(const TaskPtr& task) { pool_.cancel(task); }
 
@@ -74,19 +81,28 @@ class Dispatcher {
   Refusal report(const Method& method, const Origin& origin, const std::exception_ptr& error);
   Refusal report(const Method& method, const Origin& origin, Refusal refusal);
 
+  // For a call that must make room for others.
+  Refusal overloaded() const { return pool_.overloaded(Queue::decode); }
+  static Refusal shutting_down();
+
   std::size_t threads() const { return pool_.threads(); }
+  const Limits& limits() const { return limits_; }
+  telemetry::Metrics& metrics() const { return metrics_; }
 
  private:
   enum class Phase { starting, open, draining };
 
   callers::Claim claim_of(const Origin& origin) const { return {registry_, origin.credential}; }
+  Admission admit(const Method& method, const Origin& origin, std::string_view bytes,
+                  std::function<void(Outcome)> done);
   void require_open() const;
   Budget& budget_for(const Method& method, Queue queue);
   std::optional<Refusal> charge(const callers::Caller& caller, std::size_t items);
   void publish_gauges(telemetry::Metrics& metrics);
 
   WorkerPool& pool_;
-  std::uint32_t caller_rate_;
+  Limits limits_;
+  telemetry::Metrics& metrics_;
   const callers::Registry* registry_;
   telemetry::AuditLog& audit_;
   Freshness* freshness_;
@@ -96,6 +112,7 @@ class Dispatcher {
   Budget bulk_;
   Budget admin_;
   Budget streams_;
+  Budget strangers_;
   std::atomic<Phase> phase_ = Phase::starting;
 };
 

@@ -9,6 +9,7 @@ namespace {
 // These bound the load on the database, however many calls come.
 constexpr std::chrono::milliseconds check_interval{1};
 constexpr std::chrono::milliseconds failed_check_interval{50};
+constexpr std::size_t max_waiting = 32'768;
 
 void check_for(const std::function<void()>& check, std::vector<Freshness::Waiter> waiters) {
   const auto start = std::chrono::steady_clock::now();
@@ -25,6 +26,18 @@ void check_for(const std::function<void()>& check, std::vector<Freshness::Waiter
 }  // namespace
 
 Freshness::Freshness(std::function<void()> check)
-    : thread_(std::bind_front(check_for, std::move(check))) {}
+    : thread_([this, check = std::move(check)](std::vector<Waiter> waiters) {
+        waiting_ -= waiters.size();
+        check_for(check, std::move(waiters));
+      }) {}
+
+void Freshness::await(Waiter waiter) {
+  if (waiting_ >= max_waiting) {
+    waiter(false);
+    return;
+  }
+  ++waiting_;
+  thread_.add({std::move(waiter)});
+}
 
 }  // namespace pairgate::service

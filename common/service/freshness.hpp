@@ -1,5 +1,8 @@
 #pragma once
 
+#include <atomic>
+#include <cstddef>
+
 #include "service/batch_thread.hpp"
 
 namespace pairgate::service {
@@ -13,10 +16,12 @@ class Freshness {
   // `check` brings what is in memory up to date with the database, or throws.
   explicit Freshness(std::function<void()> check);
 
-  // The waiter is called from another thread, and before this object is gone.
-  void await(Waiter waiter) { thread_.add({std::move(waiter)}); }
+  // The waiter is called before this object is gone: from another thread, or, if a stalled check
+  // has kept too many waiting, from here.
+  void await(Waiter waiter);
 
  private:
+  std::atomic<std::size_t> waiting_ = 0;
   BatchThread<Waiter> thread_;
 };
 

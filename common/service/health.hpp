@@ -11,8 +11,7 @@
 
 namespace pairgate::service {
 
-// The service grpc.health.v1.Health. gRPC's own brings threads that read every connection, and so
-// take calls in faster than the dispatcher can refuse them.
+// The service grpc.health.v1.Health.
 class Health {
  public:
   // It refers to this object.

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -16,7 +17,7 @@ namespace pairgate::service {
 inline constexpr const char* replica_health = "pairgate.Replica";
 
 // A running gRPC server, with health and reflection beside the services that it is given. Every
-// call goes through the dispatcher.
+// call goes through the dispatcher, whose limits it keeps.
 class Host {
  public:
   // With no certificates it serves plaintext, and throws std::invalid_argument unless the address
@@ -24,7 +25,7 @@ class Host {
   // one.
   Host(const wire::Address& address, const tls::Certificates* certificates, Dispatcher& dispatcher,
        std::vector<Service> services, std::size_t max_request_bytes);
-  // Cancels the calls that remain, and waits for them. Drain the dispatcher first.
+  // Ends the calls that remain, and waits for them. Drain the dispatcher first.
   ~Host();
 
   // What health checks answer for a service, or for "", the whole server. Each starts as not
@@ -35,6 +36,8 @@ class Host {
 
   // With the port that was bound.
   const wire::Address& address() const { return address_; }
+  // Why it cannot accept connections, while it cannot.
+  std::optional<std::string> accept_fault() const;
 
  private:
   struct State;

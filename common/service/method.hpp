@@ -41,8 +41,9 @@ class Watcher {
 struct Request;
 
 struct Method {
-  // Both run on a gRPC thread, so they must neither compute nor wait. The first decodes a request,
-  // and checks its limits. The second gives the encoded response, and is for Queue::at_once.
+  // For a small request both run on a network thread, so they must neither compute nor wait. The
+  // first decodes a request, and checks its limits. The second gives the encoded response, and is
+  // for Queue::at_once.
   using MakeJob = std::function<std::unique_ptr<Job>(const Request&)>;
   using Answer = std::function<std::string(const Request&)>;
 
@@ -53,11 +54,10 @@ struct Method {
   Audit audit;
   Secrecy secrecy;
   std::variant<MakeJob, Answer> handler;
-  std::string_view role{};    // of the processes that offer it, or empty for all
-  bool streaming = false;     // any number of requests, each with its response
-  bool watched = false;       // after its answer, the call stays open for Request::watcher
-  bool uses_records = true;   // the keys or callers in memory, which must then be fresh
-  std::size_t max_calls = 0;  // that are open at once; 0 for no limit
+  std::string_view role{};   // of the processes that offer it, or empty for all
+  bool streaming = false;    // any number of requests, each with its response
+  bool watched = false;      // after its answer, the call stays open for Request::watcher
+  bool uses_records = true;  // the keys or callers in memory, which must then be fresh
 };
 
 // A request whose caller is granted the method's operation on some key.

@@ -13,8 +13,6 @@ namespace schema = grpc::reflection::v1alpha;
 using google::protobuf::FileDescriptor;
 
 constexpr const char* reflection_name = "grpc.reflection.v1alpha.ServerReflection";
-// Strangers may open them, and unread answers are in no queue's budget.
-constexpr std::size_t max_reflection_streams = 16;
 // An answer repeats its question.
 constexpr std::size_t max_question_bytes = 4 << 10;
 
@@ -71,7 +69,6 @@ Service reflection_service(const std::vector<Service>& services) {
              Secrecy::plain,         Method::Answer(std::bind_front(reflect, names))};
   row.streaming = true;
   row.uses_records = false;
-  row.max_calls = max_reflection_streams;
   return {reflection_name, {row}};
 }
 

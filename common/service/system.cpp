@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include <boost/asio/io_context.hpp>
-#include <boost/asio/ip/tcp.hpp>
 #include <boost/asio/posix/stream_descriptor.hpp>
 #include <boost/asio/signal_set.hpp>
 #include <csignal>
@@ -16,19 +15,6 @@ namespace pairgate::service {
 
 namespace asio = boost::asio;
 namespace fs = std::filesystem;
-
-void check_bindable(const wire::Address& address) {
-  const std::string& host = address.host;
-  const std::string ip = host.starts_with('[') ? host.substr(1, host.size() - 2) : host;
-  try {
-    asio::io_context context;
-    const auto found = asio::ip::tcp::resolver(context).resolve(
-        ip, std::to_string(address.port), asio::ip::tcp::resolver::numeric_service);
-    const asio::ip::tcp::acceptor probe(context, found.begin()->endpoint());
-  } catch (const boost::system::system_error& error) {
-    throw std::runtime_error("cannot listen on " + address.text() + ": " + error.code().message());
-  }
-}
 
 void prepare_data_folder(const fs::path& folder) {
   std::error_code error;

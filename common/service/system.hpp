@@ -5,13 +5,7 @@
 #include <filesystem>
 #include <memory>
 
-#include "wire/address.hpp"
-
 namespace pairgate::service {
-
-// Throws std::runtime_error, with the system's reason, if this address cannot be bound.
-// gRPC itself reports only that it failed.
-void check_bindable(const wire::Address& address);
 
 // Creates the folder, for its owner only, if it is missing. Throws std::invalid_argument unless it
 // can be written.

@@ -184,6 +184,8 @@ void Daemon::keep_up(const Program& program, const std::vector<Service>& service
   const bool is_in_step = program.check(problems_) || !storage_.confirm;
   if (const auto cause = audit_.maintain())
     problems_.add("the audit log cannot be written", *cause);
+  if (const auto cause = host.accept_fault())
+    problems_.add("the server cannot accept connections", *cause);
   if (certificates_) check_certificate();
   if (!settings_.insecure) {
     callers_.reinstate_administrator();

@@ -8,6 +8,7 @@
 
 #include "base/state_folder.hpp"
 #include "base/text.hpp"
+#include "proxy/proxy.hpp"
 #include "tls/names.hpp"
 
 namespace pairgate::service {
@@ -41,6 +42,20 @@ Setting::Text choice(Enum& target, const Words& words) {
 
 Number queue_size(std::size_t& bytes) {
   return {1, 65'536, [&bytes](std::int64_t mib) { bytes = mib << 20; }};
+}
+
+Number connection_count(std::size_t& count) {
+  return {1, 1'000'000, [&count](std::int64_t number) { count = number; }};
+}
+
+Number time_limit(std::chrono::seconds& time) {
+  return {1, 86'400, [&time](std::int64_t seconds) { time = std::chrono::seconds(seconds); }};
+}
+
+// Trusted refuses a wrong one.
+Words checked_networks(const Words& networks) {
+  const proxy::Trusted checked(networks);
+  return networks;
 }
 
 // server_names() refuses a wrong one.
@@ -82,6 +97,22 @@ std::vector<Setting> common_settings(Settings& all) {
                                     [&](std::int64_t rate) {
                                       all.limits.caller_rate = static_cast<std::uint32_t>(rate);
                                     }}},
+      {"limits.memory_mib",
+       Number{128, 1 << 20, [&](std::int64_t mib) { all.limits.memory_bytes = mib << 20; }},
+       "--memory", "MIB", "The most that clients can make it hold (default: 768)"},
+      {"limits.connections", connection_count(all.limits.transport.connections),
+       "--max-connections", "N",
+       "Open connections in all (default: 4096, with the default memory)"},
+      {"limits.connections_per_address",
+       connection_count(all.limits.transport.connections_per_address)},
+      {"limits.handshake_seconds", time_limit(all.limits.transport.handshake)},
+      {"limits.idle_seconds", time_limit(all.limits.transport.idle)},
+      {"proxy.addresses",
+       [&](const Words& networks) { all.limits.transport.proxies = checked_networks(networks); },
+       "--trusted-proxy", "CIDR", "A proxy's address or network, which may name its clients"},
+      {"proxy.header",
+       choice(all.limits.transport.proxy_header, {"proxy-protocol", "x-forwarded-for"}),
+       "--proxy-header", "KIND", "How it names them: proxy-protocol (default) or x-forwarded-for"},
       {"limits.quick_queue_mib", queue_size(all.limits.quick_queue_bytes)},
       {"limits.bulk_queue_mib", queue_size(all.limits.bulk_queue_bytes)},
       {"limits.stream_queue_mib", queue_size(all.limits.stream_queue_bytes)},
@@ -228,6 +259,9 @@ void SettingsReader::read() {
   if (settings_.state.empty()) settings_.state = default_state_folder();
   choose_wrapping();
   require("tls.certificate", "tls.private_key");
+  if (settings_.limits.transport.proxies.empty() &&
+      (has_flag("proxy.header") || (file_ && file_->text("proxy.header"))))
+    throw error("proxy.header", "needs the proxy's address, in --trusted-proxy or proxy.addresses");
   require("tls.private_key", "tls.certificate");
   require("tls.ca", "tls.certificate", R"(; callers' CA is "tls.client_ca")");
 }

@@ -23,6 +23,7 @@ class Refusal : public std::runtime_error {
     resource_exhausted = 8,
     failed_precondition = 9,
     aborted = 10,
+    unimplemented = 12,
     internal = 13,
     unavailable = 14,
     data_loss = 15,

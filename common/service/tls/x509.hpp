@@ -34,7 +34,7 @@ std::unique_ptr<T, Free> owned(T* made, Free free) {
   return {made, free};
 }
 
-// Empties this thread's queue of errors as it goes, or gRPC would take them for a connection's.
+// Empties this thread's queue of errors as it goes, or they would be taken for a connection's.
 struct ErrorScope {
   ErrorScope() = default;
   ErrorScope(const ErrorScope&) = delete;

@@ -117,7 +117,7 @@ TEST_CASE("a method with no row is unimplemented, and one that skips its audit r
   CHECK(call(server, "fine").ok());
 }
 
-TEST_CASE("reflection lists what is offered, gives files with their imports, and has 16 streams") {
+TEST_CASE("reflection lists what is offered, and gives files with their imports") {
   namespace schema = grpc::reflection::v1alpha;
   const std::string path = "/grpc.reflection.v1alpha.ServerReflection/ServerReflectionInfo";
   ScriptedServer server(1, 1, /*open=*/false);
@@ -139,22 +139,6 @@ TEST_CASE("reflection lists what is offered, gives files with their imports, and
   CHECK(ask().second.error_response().error_code() == grpc::NOT_FOUND);
   question.set_host(std::string(4 << 10, 'h'));
   CHECK(ask().first.error_code() == grpc::INVALID_ARGUMENT);
-  question.clear_host();
-
-  grpc::GenericStub stub(ScriptedServer::connect(server.host));
-  grpc::CompletionQueue events;
-  std::list<grpc::ClientContext> contexts;
-  std::vector<std::unique_ptr<grpc::GenericClientAsyncReaderWriter>> streams;
-  for (int i = 0; i < 20; ++i) {
-    streams.push_back(stub.PrepareCall(&contexts.emplace_back(), path, &events));
-    streams.back()->StartCall(&events);
-    void* tag = nullptr;
-    bool ok = false;
-    events.Next(&tag, &ok);
-  }
-  CHECK(eventually([&] { return ask().first.error_code() == grpc::RESOURCE_EXHAUSTED; }));
-  for (grpc::ClientContext& context : contexts) context.TryCancel();
-  CHECK(eventually([&] { return ask().first.ok(); }));
 }
 
 TEST_CASE("an answer that is given at once counts against its stream's window") {

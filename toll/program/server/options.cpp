@@ -40,8 +40,7 @@ backend::Settings toll_defaults() {
   backend::Settings settings;
   settings.listen = {"127.0.0.1", 50061};
   settings.wrapping.variable_prefix = "PAIRGATE_TOLL";
-  settings.limits.quick_queue_bytes = settings.limits.stream_queue_bytes =
-      settings.limits.bulk_queue_bytes;
+  settings.limits.has_streams = false;
   return settings;
 }
 

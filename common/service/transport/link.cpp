@@ -1,0 +1,138 @@
+#include "transport/link.hpp"
+
+#include <linux/sockios.h>
+#include <netinet/tcp.h>
+#include <openssl/err.h>
+#include <openssl/ssl.h>
+#include <sys/ioctl.h>
+
+#include <array>
+#include <utility>
+
+#include "proxy/proxy.hpp"
+#include "tls/x509.hpp"
+
+namespace pairgate::transport {
+namespace {
+
+namespace asio = boost::asio;
+using Next = Link::Next;
+
+// The kernel would otherwise take megabytes for each client that reads nothing.
+constexpr int max_unsent_bytes = 128 << 10;
+constexpr int max_records_a_step = 64;
+constexpr std::size_t usual_handshake_bytes = 16 << 10;
+// OpenSSL allocates for all that a hello or a certificate announces, and a third more.
+constexpr std::size_t unfinished_message_bytes = 192 << 10;
+
+Link::Progress after_plain(std::size_t bytes, const boost::system::error_code& error, Next wait) {
+  if (error == asio::error::would_block) return {wait};
+  return {error ? Next::close : Next::go_on, bytes};
+}
+
+// OpenSSL reads on by itself past records that hold no data, such as updates of the key. A client
+// that sent those without end would keep the thread, so it is cut off long before that.
+void limit_empty_records(int is_sent, int /*version*/, int type, const void* /*bytes*/,
+                         std::size_t /*size*/, SSL* tls, void* count) {
+  if (is_sent == 0 && type == SSL3_RT_HEADER && ++*static_cast<int*>(count) == max_records_a_step)
+    shutdown(SSL_get_fd(tls), SHUT_RDWR);
+}
+
+}  // namespace
+
+Link::Link(Socket socket, TlsContext* tls)
+    : socket_(std::move(socket)),
+      source_(socket_.remote_endpoint()),
+      context_(tls),
+      tls_(nullptr, SSL_free) {
+  socket_.non_blocking(true);
+  socket_.set_option(asio::ip::tcp::no_delay(true));
+  setsockopt(socket_.native_handle(), IPPROTO_TCP, TCP_NOTSENT_LOWAT, &max_unsent_bytes,
+             sizeof max_unsent_bytes);
+}
+
+// It peeks, since what follows the header is for TLS to read.
+Next Link::read_proxy_header() {
+  using State = proxy::Header::State;
+  std::array<char, proxy::max_header_bytes> room{};
+  boost::system::error_code error;
+  const std::size_t size = socket_.receive(asio::buffer(room), Socket::message_peek, error);
+  if (error) return after_plain(0, error, Next::wait_to_read).next;
+
+  std::string bytes = std::exchange(proxy_header_, std::nullopt).value_or("");
+  const std::size_t taken = bytes.size();
+  bytes.append(room.data(), size);
+  const proxy::Header header = proxy::parse_header(bytes);
+  if (header.state == State::absent && taken == 0) return Next::go_on;
+  if (header.state == State::absent || header.state == State::malformed) return Next::close;
+
+  const std::size_t wanted = header.state == State::whole ? header.size - taken : size;
+  if (socket_.receive(asio::buffer(room, wanted), 0, error) != wanted) return Next::close;
+  if (header.state == State::incomplete) {
+    proxy_header_ = std::move(bytes);
+    return Next::wait_to_read;
+  }
+  source_ = header.source.value_or(source_);
+  return Next::go_on;
+}
+
+Next Link::open() {
+  if (proxy_header_) {
+    if (const Next next = read_proxy_header(); next != Next::go_on) return next;
+  }
+  if (!context_) return Next::go_on;
+  if (!tls_) {
+    tls_.reset(SSL_new(context_->current().get()));
+    tls::require(tls_ && SSL_set_fd(tls_.get(), socket_.native_handle()) == 1);
+    SSL_set_msg_callback(tls_.get(), limit_empty_records);
+    SSL_set_msg_callback_arg(tls_.get(), &records_in_step_);
+  }
+  ERR_clear_error();
+  return after_tls(SSL_accept(tls_.get())).next;
+}
+
+Link::Progress Link::after_tls(int result) {
+  records_in_step_ = 0;
+  if (result > 0) return {Next::go_on, static_cast<std::size_t>(result)};
+  const int error = SSL_get_error(tls_.get(), result);
+  if (error == SSL_ERROR_WANT_READ) return {Next::wait_to_read};
+  if (error == SSL_ERROR_WANT_WRITE) return {Next::wait_to_write};
+  ERR_clear_error();
+  return {Next::close};
+}
+
+std::optional<tls::Digest> Link::certificate() const {
+  X509* const shown = tls_ ? SSL_get1_peer_certificate(tls_.get()) : nullptr;
+  if (!shown) return std::nullopt;
+  return tls::digest_of(tls::Certificate(shown, X509_free));
+}
+
+Link::Progress Link::read(std::span<char> room) {
+  if (!tls_) {
+    boost::system::error_code error;
+    const std::size_t size = socket_.read_some(asio::buffer(room.data(), room.size()), error);
+    return after_plain(size, error, Next::wait_to_read);
+  }
+  return after_tls(SSL_read(tls_.get(), room.data(), static_cast<int>(room.size())));
+}
+
+Link::Progress Link::write(std::string_view bytes) {
+  if (tls_) return after_tls(SSL_write(tls_.get(), bytes.data(), static_cast<int>(bytes.size())));
+  boost::system::error_code error;
+  const std::size_t size = socket_.write_some(asio::buffer(bytes.data(), bytes.size()), error);
+  return after_plain(size, error, Next::wait_to_write);
+}
+
+std::size_t Link::handshake_memory() const {
+  if (!tls_ || SSL_is_init_finished(tls_.get()) == 1 || SSL_in_before(tls_.get()) == 1) return 0;
+  const OSSL_HANDSHAKE_STATE state = SSL_get_state(tls_.get());
+  return state == TLS_ST_SR_CLNT_HELLO || state == TLS_ST_SR_CERT ? unfinished_message_bytes
+                                                                  : usual_handshake_bytes;
+}
+
+bool Link::is_delivered() {
+  int unacknowledged = 0;
+  return ioctl(socket_.native_handle(), SIOCOUTQ, &unacknowledged) != 0 || unacknowledged == 0;
+}
+
+}  // namespace pairgate::transport

@@ -1,0 +1,89 @@
+#include "transport/network_thread.hpp"
+
+#include <boost/asio/executor_work_guard.hpp>
+#include <boost/asio/post.hpp>
+#include <chrono>
+#include <csignal>
+#include <exception>
+#include <utility>
+#include <vector>
+
+#include "telemetry/log.hpp"
+#include "transport/connection.hpp"
+
+namespace pairgate::transport {
+namespace {
+
+constexpr std::chrono::milliseconds sweep_interval{250};
+constexpr std::chrono::milliseconds stopping_sweep_interval{5};
+
+}  // namespace
+
+NetworkThread::NetworkThread(const Shared& shared) : shared_(shared) {
+  // The promise is broken, which ends the wait, when the last holder lets go of it.
+  const auto presence = std::make_shared<std::promise<void>>();
+  released_ = presence->get_future();
+  post_ = std::make_shared<const Post>([this, presence](std::function<void()> action) {
+    boost::asio::post(context_, std::move(action));
+  });
+}
+
+void NetworkThread::start() { thread_ = std::jthread(&NetworkThread::run, this); }
+
+void NetworkThread::run() {
+  // OpenSSL writes with no MSG_NOSIGNAL.
+  sigset_t broken_pipe;
+  sigemptyset(&broken_pipe);
+  sigaddset(&broken_pipe, SIGPIPE);
+  pthread_sigmask(SIG_BLOCK, &broken_pipe, nullptr);
+
+  const auto guard = boost::asio::make_work_guard(context_);
+  sweep();
+  while (!context_.stopped()) {
+    try {
+      context_.run();
+    } catch (const std::exception& error) {
+      log(telemetry::Level::error, "a network thread failed", {{"cause", error.what()}});
+    }
+  }
+}
+
+void NetworkThread::adopt(Socket socket) {
+  boost::asio::post(context_, [this, socket = std::move(socket)]() mutable {
+    try {
+      const auto connection = std::make_shared<Connection>(*this, std::move(socket));
+      connections_.insert(connection);
+      connection->start();
+    } catch (const boost::system::system_error&) {  // NOLINT(bugprone-empty-catch): it has gone
+    }
+  });
+}
+
+void NetworkThread::sweep() {
+  sweep_timer_.expires_after(is_stopping_ ? stopping_sweep_interval : sweep_interval);
+  sweep_timer_.async_wait([this](const boost::system::error_code& cancelled) {
+    if (!cancelled) sweep();
+  });
+  const Clock::time_point now = Clock::now();
+  // A copy, since each may leave the set.
+  for (const auto& connection : std::vector(connections_.begin(), connections_.end()))
+    connection->check_time(now);
+  throttle_.tidy(now);
+  if (is_stopping_ && connections_.empty()) post_.reset();
+}
+
+void NetworkThread::stop() {
+  boost::asio::post(context_, [this] {
+    is_stopping_ = true;
+    for (const auto& connection : std::vector(connections_.begin(), connections_.end()))
+      connection->stop();
+    sweep();
+  });
+}
+
+void NetworkThread::join() {
+  context_.stop();
+  thread_.join();
+}
+
+}  // namespace pairgate::transport

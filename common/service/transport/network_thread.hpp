@@ -1,0 +1,63 @@
+#pragma once
+
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/steady_timer.hpp>
+#include <future>
+#include <memory>
+#include <set>
+#include <thread>
+
+#include "proxy/proxy.hpp"
+#include "transport/link.hpp"
+#include "transport/server.hpp"
+#include "transport/throttle.hpp"
+
+namespace pairgate::transport {
+
+class Connection;
+
+// What all of a server's connections have in common.
+struct Shared {
+  std::shared_ptr<Quota> connections;
+  std::shared_ptr<Quota> traffic;
+  proxy::Trusted proxies;
+  std::unique_ptr<TlsContext> tls;  // null for plaintext
+  Options options;
+  Application application;
+};
+
+// A thread, and the connections that take turns on it.
+class NetworkThread {
+ public:
+  explicit NetworkThread(const Shared& shared);
+
+  // These are for any thread. The last three are called in this order.
+  boost::asio::io_context& context() { return context_; }
+  void start();
+  void adopt(Socket socket);
+  void stop();
+  void wait_for_handlers() { released_.wait(); }
+  void join();
+
+  // These are for its connections.
+  const Shared& shared() const { return shared_; }
+  const std::shared_ptr<const Post>& post() const { return post_; }
+  Throttle& throttle() { return throttle_; }
+  void forget(const std::shared_ptr<Connection>& connection) { connections_.erase(connection); }
+
+ private:
+  void run();
+  void sweep();
+
+  const Shared& shared_;
+  boost::asio::io_context context_{1};
+  boost::asio::steady_timer sweep_timer_{context_};
+  std::future<void> released_;  // when no copy of post_ is left
+  std::shared_ptr<const Post> post_;
+  Throttle throttle_;
+  std::set<std::shared_ptr<Connection>> connections_;
+  bool is_stopping_ = false;
+  std::jthread thread_;
+};
+
+}  // namespace pairgate::transport
