@@ -43,12 +43,17 @@ struct Task {
 
 using TaskPtr = std::shared_ptr<Task>;
 
-// The waiting tasks of one queue, and whose turn it is. Callers take turns, a slice at a time, so
-// one who sends more waits longer and delays the others no further.
+// The waiting tasks of one queue, and whose turn it is. The caller who has used the least worker
+// time goes next, a slice at a time, so one who sends more, or costlier work, waits longer and
+// delays the others no further. This is start-time fair queueing, with each slice
+// charged once its time is known.
 class FairQueue {
  public:
   // A merged assignment costs no more, unless its first task alone does.
   static constexpr std::size_t max_merged_cost = 1024;
+  // Callers with nothing waiting whose time is remembered. Those who used least are forgotten
+  // first.
+  static constexpr std::size_t max_absent = 4096;
 
   // What a worker is given.
   struct Assignment {
@@ -59,34 +64,72 @@ class FairQueue {
     std::vector<TaskPtr> dropped;
   };
 
-  bool empty() const { return order_.empty(); }
+  FairQueue() = default;
+  FairQueue(const FairQueue&) = delete;
+  FairQueue& operator=(const FairQueue&) = delete;
+
+  bool empty() const { return waiting_.empty(); }
   std::size_t size() const { return size_; }
+  // Those who wait, and the absent ones that it remembers.
+  std::size_t callers() const { return accounts_.size(); }
+  bool has_task_of(const std::string& caller) const;
 
   // Roughly the cost of the tasks that would run before this caller's next one, or with it.
   std::size_t cost_ahead_of(const std::string& caller) const;
 
+  // Whose turn it is, of the waiting callers that pass the test. Null if none does.
+  template <class Test>
+  const std::string* next(Test test) const {
+    for (const auto& [used, account] : waiting_) {
+      if (test(*account->caller)) return account->caller;
+    }
+    return nullptr;
+  }
+  // Whether others have had turns that this waiting caller would have had, if it had been here.
+  bool is_owed(const std::string& caller) const;
+
   void add(const TaskPtr& task);
   // Does nothing if the task is not waiting.
   void remove(Task& task);
-  // A task leaves the queue with its last slice.
+  // Gives a waiting caller its turn. A task leaves the queue with its last slice.
+  Assignment take(const std::string& caller, Clock::time_point now);
+  // The same, for whoever is next.
   Assignment take(Clock::time_point now);
+  // Merged tasks share the time by their costs. Each caller's part is multiplied by its `factor`.
+  void charge(const Assignment& work, Clock::duration time,
+              const std::function<int(const std::string&)>& factor);
 
  private:
-  struct Backlog;
-  using Order = std::list<Backlog>;
+  struct Account;
+  // By the time used. Equals keep the order in which they came.
+  using Order = std::multimap<Clock::duration, Account*>;
 
-  struct Backlog {
-    std::string caller;
-    std::list<TaskPtr> tasks;  // never empty
+  struct Account {
+    const std::string* caller = nullptr;
+    Order::iterator place;  // in absent_ if it has no tasks
+    std::list<TaskPtr> tasks;
     std::size_t cost = 0;
+    // From this value of merged_time_, its tasks may join the turns of those who have used less.
+    Clock::duration joins_from{};
+
+    Clock::duration used() const { return place->first; }
   };
 
+  Account& account_of(const std::string& caller);
+  Order& order_of(const Account& account) { return account.tasks.empty() ? absent_ : waiting_; }
+  void move(Account& account, Order& from, Clock::duration used);
+  void forget_absent();
   bool is_hopeless(const Task& task, Clock::time_point now) const;
   void drop(TaskPtr task, Assignment& work);
-  void gather(Assignment& work, Clock::time_point now);
+  void gather(Assignment& work, Clock::duration first_used, Clock::time_point now);
 
-  Order order_;
-  std::map<std::string, Order::iterator> backlogs_;
+  std::map<std::string, Account> accounts_;
+  Order waiting_;
+  Order absent_;
+  // The most that any caller had used when it was given a turn.
+  Clock::duration level_{};
+  Clock::duration latest_charge_{};
+  Clock::duration merged_time_{};
   std::size_t size_ = 0;
   std::size_t cost_ = 0;
 };

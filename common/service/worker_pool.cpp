@@ -7,10 +7,14 @@
 #include <boost/asio/steady_timer.hpp>
 #include <boost/asio/thread_pool.hpp>
 #include <mutex>
+#include <optional>
+#include <system_error>
+#include <thread>
 #include <utility>
 
 #include "service/batch_thread.hpp"
 #include "service/pace.hpp"
+#include "service/rota.hpp"
 
 namespace pairgate::service {
 namespace {
@@ -22,7 +26,6 @@ constexpr milliseconds longest_retry_hint{2000};
 constexpr milliseconds gate_interval{5};
 // This bounds how long a commit keeps the store from others.
 constexpr std::size_t full_commit_items = 16'384;
-constexpr std::size_t workers_per_decoder = 4;
 
 // The job is destroyed here, so that its memory is free before anyone hears that it is done.
 void finish(Task& task) {
@@ -83,30 +86,24 @@ void commit(const std::vector<TaskPtr>& tasks) {
 }  // namespace
 
 // Asio's own queue is first in, first out, and has no way to drop work. So tasks wait here, and
-// Asio is given only the name of a queue, when a worker is free for it. That worker takes its
-// assignment when it wakes, so the assignment holds whatever has arrived by then.
+// Asio only wakes a worker, when the rota has a turn for one. That worker takes its turn when it
+// wakes, so the turn holds whatever has arrived by then.
 class WorkerPool::Scheduler {
  public:
-  explicit Scheduler(std::size_t threads) : threads_(threads), workers_(threads + 2 + decoders_) {}
+  explicit Scheduler(std::size_t threads) : threads_(threads), rota_(threads) {}
   ~Scheduler() { workers_.join(); }
 
   bool has_time_for(const Task& task) {
     if (!task.plan.merger) return true;
     const std::scoped_lock lock(mutex_);
-    const QueueState& state = state_of(task.plan.queue);
-    return state.pace.allows(state.tasks.cost_ahead_of(task.caller), threads_,
-                             task.deadline - task.arrival);
+    const Queue queue = task.plan.queue;
+    return state_of(queue).pace.allows(rota_[queue].cost_ahead_of(task.caller), threads_,
+                                       task.deadline - task.arrival);
   }
 
   void submit(const TaskPtr& task) {
     const std::scoped_lock lock(mutex_);
-    if (task->plan.gate && !*task->plan.gate) {
-      at_gates_.push_back(task);
-      if (!std::exchange(watches_gates_, true)) watch_gates();
-      return;
-    }
-    state_of(task->plan.queue).tasks.add(task);
-    wake_workers();
+    enqueue(task);
   }
 
   void cancel(Task& task) {
@@ -115,7 +112,7 @@ class WorkerPool::Scheduler {
     task.is_cancelled = true;
     if (!task.queued && std::erase_if(at_gates_, is_it) == 0) return;
     task.error = cancellation();
-    state_of(task.plan.queue).tasks.remove(task);
+    rota_[task.plan.queue].remove(task);
     if (task.running > 0) return;
     lock.unlock();
     finish(task);
@@ -123,7 +120,7 @@ class WorkerPool::Scheduler {
 
   std::size_t waiting(Queue queue) {
     const std::scoped_lock lock(mutex_);
-    return state_of(queue).tasks.size();
+    return rota_[queue].size();
   }
 
   Refusal overloaded(Queue queue) {
@@ -137,14 +134,21 @@ class WorkerPool::Scheduler {
 
  private:
   struct QueueState {
-    FairQueue tasks;
     Pace pace;
-    std::size_t workers = 0;
-    bool waking = false;  // one of them has yet to take its assignment
     std::atomic<Clock::duration> latest_wait{};
   };
 
   QueueState& state_of(Queue queue) { return queues_[static_cast<std::size_t>(queue)]; }
+
+  void enqueue(const TaskPtr& task) {
+    if (task->plan.gate && !*task->plan.gate) {
+      at_gates_.push_back(task);
+      if (!std::exchange(watches_gates_, true)) watch_gates();
+      return;
+    }
+    rota_[task->plan.queue].add(task);
+    wake_worker();
+  }
 
   void watch_gates() {
     gate_timer_.expires_after(gate_interval);
@@ -153,41 +157,38 @@ class WorkerPool::Scheduler {
       std::erase_if(at_gates_, [this](const TaskPtr& task) {
         if (!*task->plan.gate) return false;
         task->arrival = Clock::now();  // that wait was no sign of overload
-        state_of(task->plan.queue).tasks.add(task);
+        rota_[task->plan.queue].add(task);
         return true;
       });
-      wake_workers();
+      wake_worker();
       watches_gates_ = !at_gates_.empty();
       if (watches_gates_) watch_gates();
     });
   }
 
-  bool may_grow(Queue queue) {
-    const std::size_t own = state_of(queue).workers;
-    if (queue == Queue::admin) return own == 0;
-    if (queue == Queue::decode) return own < decoders_;
-    return own < threads_ &&
-           state_of(Queue::quick).workers + state_of(Queue::bulk).workers <= threads_;
+  // It wakes the next in its turn.
+  void wake_worker() {
+    if (is_waking_ || !rota_.has_turn(Clock::now())) return;
+    is_waking_ = true;
+    // One thread is kept free to watch the gates.
+    if (std::min(++awake_, rota_.max_workers()) >= first_threads_ + later_threads_.size())
+      add_thread();
+    boost::asio::post(workers_, [this] {
+      if (const std::optional<Rota::Turn> turn = begin_turn()) work(*turn);
+      --awake_;
+    });
   }
 
-  // Of the two queues that share workers, the one that has fewer is asked first.
-  void wake_workers() {
-    std::array order{Queue::quick, Queue::bulk, Queue::admin, Queue::decode};
-    if (state_of(Queue::bulk).workers < state_of(Queue::quick).workers)
-      std::swap(order[0], order[1]);
-    for (const Queue queue : order) {
-      QueueState& state = state_of(queue);
-      if (state.tasks.empty() || state.waking || !may_grow(queue)) continue;
-      state.waking = true;
-      ++state.workers;
-      boost::asio::post(workers_, [this, queue] { work(queue); });
-    }
+  // Most servers never need all that the rota allows, and each has a stack.
+  void add_thread() try {
+    later_threads_.emplace_back([this] { workers_.attach(); });
+  } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): the turn waits for another
   }
 
-  void work(Queue queue) {
-    const FairQueue::Assignment assignment = begin_work(state_of(queue));
+  void work(const Rota::Turn& turn) {
+    const FairQueue::Assignment& assignment = turn.work;
     if (!assignment.dropped.empty()) {
-      const std::exception_ptr refusal = std::make_exception_ptr(overloaded(queue));
+      const std::exception_ptr refusal = std::make_exception_ptr(overloaded(turn.queue));
       for (const TaskPtr& task : assignment.dropped) {
         task->error = refusal;
         finish(*task);
@@ -196,7 +197,7 @@ class WorkerPool::Scheduler {
     const Clock::time_point start = Clock::now();
     const std::exception_ptr error = perform(assignment);
     std::vector<TaskPtr> to_commit;
-    for (TaskPtr& task : end_work(state_of(queue), assignment, error, Clock::now() - start)) {
+    for (TaskPtr& task : end_turn(turn, error, Clock::now() - start)) {
       if (!task->error && begin_next_round(task)) continue;
       if (task->plan.committer && !task->error) {
         to_commit.push_back(std::move(task));
@@ -222,51 +223,56 @@ class WorkerPool::Scheduler {
     }
     task->plan.slices += slices;
     task->plan.merger = nullptr;
-    state_of(task->plan.queue).tasks.add(task);
-    wake_workers();
+    enqueue(task);
     return true;
   }
 
-  FairQueue::Assignment begin_work(QueueState& state) {
+  std::optional<Rota::Turn> begin_turn() {
     const std::scoped_lock lock(mutex_);
     const Clock::time_point now = Clock::now();
-    FairQueue::Assignment assignment = state.tasks.take(now);
+    is_waking_ = false;
+    std::optional<Rota::Turn> turn = rota_.begin(now);
+    if (!turn) return turn;
+    const FairQueue::Assignment& assignment = turn->work;
     for (const TaskPtr& task : assignment.tasks) ++task->running;
     if (!assignment.tasks.empty() && assignment.slice == 0)
-      state.latest_wait = now - assignment.tasks[0]->arrival;
-    state.waking = false;
-    wake_workers();
-    return assignment;
+      state_of(turn->queue).latest_wait = now - assignment.tasks[0]->arrival;
+    wake_worker();
+    return turn;
   }
 
-  // Returns the tasks that are now over.
-  std::vector<TaskPtr> end_work(QueueState& state, const FairQueue::Assignment& assignment,
-                                const std::exception_ptr& error, Clock::duration time) {
+  // Returns the tasks whose round is now over.
+  std::vector<TaskPtr> end_turn(const Rota::Turn& turn, const std::exception_ptr& error,
+                                Clock::duration time) {
     const std::scoped_lock lock(mutex_);
     std::vector<TaskPtr> over;
     std::size_t merged_cost = 0;
-    for (const TaskPtr& task : assignment.tasks) {
+    for (const TaskPtr& task : turn.work.tasks) {
       if (task->plan.merger) merged_cost += task->plan.cost;
       if (error && !task->error) {
         task->error = error;
-        state.tasks.remove(*task);
+        rota_[turn.queue].remove(*task);
       }
       if (--task->running == 0 && !task->queued) over.push_back(task);
     }
-    state.pace.record(merged_cost, time);
-    --state.workers;
-    wake_workers();
+    state_of(turn.queue).pace.record(merged_cost, time);
+    rota_.end(turn, time, Clock::now());
+    wake_worker();
     return over;
   }
 
   std::size_t threads_;
-  std::size_t decoders_ = (threads_ + workers_per_decoder - 1) / workers_per_decoder;
   std::mutex mutex_;
+  Rota rota_;
+  bool is_waking_ = false;  // a worker has yet to take its turn
   std::array<QueueState, queue_count> queues_;
   BatchThread<TaskPtr> commits_{commit, commit_size};
   std::vector<TaskPtr> at_gates_;
   bool watches_gates_ = false;
-  boost::asio::thread_pool workers_;
+  std::atomic<std::size_t> awake_ = 0;
+  std::size_t first_threads_ = threads_ + 2;
+  boost::asio::thread_pool workers_{first_threads_};
+  std::vector<std::jthread> later_threads_;
   boost::asio::steady_timer gate_timer_{workers_};
 };
 

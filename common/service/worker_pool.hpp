@@ -9,11 +9,7 @@
 
 namespace pairgate::service {
 
-// Runs tasks, in the order that each FairQueue gives.
-//
-// The quick and the bulk queue may each use `threads` workers, and they share one worker more than
-// that. So however much work one has, the other always has a worker: a single call never waits for
-// a large batch's slice. The admin queue has one worker of its own, and so do commits.
+// Runs tasks, in the turns that a Rota gives. Commits have a thread of their own.
 class WorkerPool {
  public:
   explicit WorkerPool(std::size_t threads);
@@ -26,7 +22,8 @@ class WorkerPool {
   bool has_time_for(const Task& task) const;
   // Never calls the task's `done` from here. Its outcome has the first slice's exception, if any.
   void submit(const TaskPtr& task);
-  // Drops the slices that have not started. If none is running, `done` is called from here.
+  // Drops the slices that have not started, and any later round. If none is running, `done` is
+  // called from here.
   void cancel(const TaskPtr& task);
 
   std::size_t waiting(Queue queue) const;

@@ -16,3 +16,5 @@ target_compile_options(service_ops_test PRIVATE -O0)
 pairgate_test(decoding_test SOURCES decoding_test.cpp
               USES pairgate_proto pairgate_service pairgate_toll_proto)
 target_compile_options(decoding_test PRIVATE -O0)
+
+pairgate_test(rota_test SOURCES rota_test.cpp USES pairgate_service)

@@ -1,3 +1,4 @@
+#include <map>
 #include <memory>
 #include <string>
 
@@ -48,12 +49,68 @@ TEST_CASE("callers take turns, however much each has sent") {
   CHECK(order == "abcacaaaa");
 }
 
+// Gives the next turn, which takes this long. Returns whose it was.
+std::string serve(FairQueue& queue, const std::map<std::string, Clock::duration>& times) {
+  const FairQueue::Assignment work = queue.take(start);
+  const std::string caller = work.tasks.at(0)->caller;
+  queue.charge(work, times.contains(caller) ? times.at(caller) : 1ms,
+               [](const auto&) { return 1; });
+  return caller;
+}
+
+TEST_CASE("a caller keeps its debt while it has nothing waiting, whoever else comes and goes") {
+  const std::size_t passers = GENERATE(0, 3 * FairQueue::max_absent);
+  FairQueue queue;
+  add(queue, "long");
+  add(queue, "short", {.slices = 1000});
+  CHECK(serve(queue, {{"long", 100ms}}) == "long");
+  CHECK(serve(queue, {}) == "short");
+  for (std::size_t i = 0; i < passers; ++i) queue.remove(*add(queue, std::to_string(i)));
+  CHECK(queue.callers() <= FairQueue::max_absent + 1);
+
+  add(queue, "long");
+  int turns = 1;
+  while (serve(queue, {}) == "short") ++turns;
+  CHECK(turns == 100);
+}
+
+TEST_CASE("a long absence earns only a short lead") {
+  FairQueue queue;
+  add(queue, "away");
+  add(queue, "busy", {.slices = 20'000});
+  for (int i = 0; i < 10'000; ++i) serve(queue, {});
+  add(queue, "away", {.slices = 1000});
+  CHECK(queue.is_owed("away"));
+  int turns = 0;
+  while (serve(queue, {}) == "away") ++turns;
+  CHECK(turns >= 50);
+  CHECK(turns <= 200);
+}
+
+TEST_CASE("a stream of new names shuts nobody out, and is not all remembered") {
+  FairQueue queue;
+  add(queue, "old", {.slices = 100'000});
+  int turns = 0;
+  for (int i = 0; i < 20'000; ++i) {
+    while (queue.size() < 4) add(queue, std::to_string(i) + '.' + std::to_string(queue.size()));
+    turns += serve(queue, {}) == "old" ? 1 : 0;
+  }
+  CHECK(turns > 20'000 / 8);
+  CHECK(queue.callers() <= FairQueue::max_absent + 4);
+}
+
 TEST_CASE("a started task does not go to the back of a long queue") {
   FairQueue queue;
   const TaskPtr first = add(queue, "a", {.slices = 2});
   for (int i = 0; i < 100; ++i) add(queue, "a", {.slices = 2});
   for (int slice = 0; slice < 5; ++slice) queue.take(start);
   CHECK(first->started == 2);
+
+  // Nor does it for its next round.
+  ++first->plan.slices;
+  queue.add(first);
+  for (int slice = 0; slice < 4; ++slice) queue.take(start);
+  CHECK(first->started == 3);
 }
 
 TEST_CASE("a merged turn has a bounded cost, one kind of task, and room for every caller") {

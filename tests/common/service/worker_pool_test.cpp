@@ -144,6 +144,78 @@ TEST_CASE("cancelling drops the slices that have not started") {
   CHECK(gate.arrivals() == 1);
 }
 
+// Two slices in each of three rounds.
+struct RoundsJob final : service::Job {
+  Plan plan() const override { return {}; }
+  void run(std::size_t slice) override { on_slice(slice); }
+  std::size_t next_round() override {
+    on_round();
+    return ++rounds < 3 ? 2 : 0;
+  }
+  std::string respond() override { return {}; }
+
+  std::function<void(std::size_t)> on_slice;
+  std::function<void()> on_round;
+  int rounds = 0;
+};
+
+TEST_CASE("a job's rounds follow one another, until it fails or is cancelled") {
+  std::string steps;
+  std::function<void(char)> at_step = [](char) {};
+  std::atomic<bool> is_open = true;
+  Gate closed;
+  std::promise<bool> succeeded;
+  WorkerPool pool(1);
+
+  auto job = std::make_unique<RoundsJob>();
+  job->on_slice = [&](std::size_t slice) { at_step((steps += std::to_string(slice)).back()); };
+  job->on_round = [&] { at_step((steps += '|').back()); };
+  const auto task = std::make_shared<service::Task>();
+  task->job = std::move(job);
+  task->plan = {.slices = 2, .gate = &is_open};
+  task->done = [&](const service::Outcome& outcome) { succeeded.set_value(!outcome.error); };
+  const auto outcome = [&] {
+    const bool ok = succeeded.get_future().get();
+    return steps + (ok ? " done" : " failed");
+  };
+
+  SECTION("to the end") {
+    pool.submit(task);
+    CHECK(outcome() == "01|23|45| done");
+  }
+  SECTION("cancelled") {
+    const auto [when, expected] = GENERATE(
+        std::pair('1', "01| failed"), std::pair('|', "01| failed"), std::pair('2', "01|2 failed"));
+    at_step = [&, moment = when](char step) {
+      if (step == moment) pool.cancel(task);
+    };
+    pool.submit(task);
+    CHECK(outcome() == expected);
+  }
+  SECTION("failing between rounds") {
+    at_step = [](char step) {
+      if (step == '|') throw std::logic_error("planted");
+    };
+    pool.submit(task);
+    CHECK(outcome() == "01| failed");
+  }
+  SECTION("at a gate that it closed") {
+    closed.open();
+    at_step = [&](char step) {
+      if (step == '|' && steps.size() == 3) {
+        is_open = false;
+        closed.pass();
+      }
+      if (step == '2' && !is_open) throw std::logic_error("it ran past its gate");
+    };
+    pool.submit(task);
+    CHECK(closed.reached_by(1));
+    for (int i = 0; i < 100; ++i) CHECK(finishes(submit(pool, Queue::quick, 1, [](auto) {})));
+    is_open = true;
+    CHECK(outcome() == "01|23|45| done");
+  }
+}
+
 TEST_CASE("a lone task runs at once, and those that gather behind it run as one") {
   static std::atomic<std::size_t> merged;
   const auto merger = [](std::span<service::Job* const> jobs) { merged = jobs.size(); };
