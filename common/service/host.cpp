@@ -40,7 +40,7 @@ Host::Host(const wire::Address& address, const tls::Certificates* certificates,
   for (const Service& service : services)
     report_serving(service.name, service.needs == Service::Needs::nothing);
   services.push_back(state_->health.service());
-  services.push_back(reflection_service(services));
+  add_reflection(services);
   for (const Service& service : services) {
     for (const Method& method : service.methods)
       router.methods.emplace('/' + service.name + '/' + method.name, method);

@@ -5,14 +5,15 @@
 #include "service/messages.hpp"
 #include "standard/error_details.pb.h"
 #include "standard/reflection.pb.h"
+#include "standard/reflection_v1.pb.h"
 
 namespace pairgate::service {
 namespace {
 
-namespace schema = grpc::reflection::v1alpha;
+// Both versions have the same messages.
+namespace schema = grpc::reflection::v1;
 using google::protobuf::FileDescriptor;
 
-constexpr const char* reflection_name = "grpc.reflection.v1alpha.ServerReflection";
 // An answer repeats its question.
 constexpr std::size_t max_question_bytes = 4 << 10;
 
@@ -59,17 +60,21 @@ std::string reflect(const std::vector<std::string>& names, const Request& reques
 
 }  // namespace
 
-Service reflection_service(const std::vector<Service>& services) {
+void add_reflection(std::vector<Service>& services) {
   // So that the linker keeps this schema, by which a client can show an error's details.
   google::rpc::ErrorInfo::descriptor();
-  std::vector<std::string> names{reflection_name};
+  std::vector<std::string> versions;
+  for (const auto* message : {schema::ServerReflectionRequest::descriptor(),
+                              grpc::reflection::v1alpha::ServerReflectionRequest::descriptor()})
+    versions.emplace_back(message->file()->service(0)->full_name());
+  std::vector<std::string> names = versions;
   for (const Service& service : services) names.push_back(service.name);
   Method row{"ServerReflectionInfo", anyone,
              Queue::at_once,         Audit::unaudited,
              Secrecy::plain,         Method::Answer(std::bind_front(reflect, names))};
   row.streaming = true;
   row.uses_records = false;
-  return {reflection_name, {row}};
+  for (const std::string& name : versions) services.push_back({name, {row}});
 }
 
 }  // namespace pairgate::service

@@ -4,8 +4,8 @@
 
 namespace pairgate::service {
 
-// gRPC's reflection service, which lists these services and itself, and finds any schema that is
-// linked. gRPC's own would list only services that have generated stubs.
-Service reflection_service(const std::vector<Service>& services);
+// Adds gRPC's reflection service, as v1 and as v1alpha. It lists these services and itself, and
+// finds any schema that is linked.
+void add_reflection(std::vector<Service>& services);
 
 }  // namespace pairgate::service

@@ -119,7 +119,8 @@ TEST_CASE("a method with no row is unimplemented, and one that skips its audit r
 
 TEST_CASE("reflection lists what is offered, and gives files with their imports") {
   namespace schema = grpc::reflection::v1alpha;
-  const std::string path = "/grpc.reflection.v1alpha.ServerReflection/ServerReflectionInfo";
+  const std::string version = GENERATE("v1", "v1alpha");
+  const std::string path = "/grpc.reflection." + version + ".ServerReflection/ServerReflectionInfo";
   ScriptedServer server(1, 1, /*open=*/false);
   schema::ServerReflectionRequest question;
   const auto ask = [&] {
@@ -130,8 +131,11 @@ TEST_CASE("reflection lists what is offered, and gives files with their imports"
   std::set<std::string> names;
   for (const auto& each : list.service()) names.insert(each.name());
   CHECK(names == std::set<std::string>{"grpc.health.v1.Health",
+                                       "grpc.reflection.v1.ServerReflection",
                                        "grpc.reflection.v1alpha.ServerReflection",
                                        "pairgate.v1.VerificationService"});
+  question.set_file_containing_symbol("grpc.reflection." + version + ".ServerReflection");
+  CHECK(ask().second.file_descriptor_response().file_descriptor_proto_size() == 1);
   question.set_file_containing_symbol("pairgate.v1.KeyService.GetKey");
   CHECK(v1::GetKeyRequest::descriptor()->file()->dependency_count() > 0);
   CHECK(ask().second.file_descriptor_response().file_descriptor_proto_size() > 1);
