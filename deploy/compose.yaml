@@ -5,6 +5,8 @@ x-replica: &replica
     # The network is private to these containers.
     - --database=postgresql://pairgate@postgres/pairgate?sslmode=disable
     - --wrapping-key-file=/run/secrets/wrapping-key
+    - --trusted-proxy=10.250.51.2
+    - --memory=768
   environment:
     PGPASSWORD: ${DATABASE_PASSWORD:?set it in .env}
   secrets: [wrapping-key]
@@ -14,6 +16,9 @@ x-replica: &replica
   security_opt: ["no-new-privileges:true"]
   restart: unless-stopped
   stop_grace_period: 30s
+  # --memory bounds what clients can make it hold. The rest is for keys and the workers.
+  mem_limit: 2g
+  ulimits: {nofile: 65536}
 
 services:
   postgres:
@@ -56,7 +61,9 @@ services:
       PAIRGATE_REPLICA_3: replica-3:50051
     volumes: ["./haproxy.cfg:/usr/local/etc/haproxy/haproxy.cfg:ro"]
     ports: ["127.0.0.1:50051:50051"]
-    networks: [front]
+    networks:
+      front: {ipv4_address: 10.250.51.2}
+    ulimits: {nofile: 65536}
     read_only: true
     cap_drop: [ALL]
     security_opt: ["no-new-privileges:true"]
@@ -66,7 +73,10 @@ services:
       replica-3: {condition: service_healthy}
 
 networks:
+  # HAProxy has a fixed address, outside the range that is handed out, so that it alone is trusted.
   front:
+    ipam:
+      config: [{subnet: 10.250.51.0/24, ip_range: 10.250.51.128/25}]
   database: {internal: true}
 
 secrets:

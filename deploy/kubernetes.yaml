@@ -14,6 +14,15 @@ data:
     [tls]
     # Every name that callers dial.
     names = ["pairgate", "pairgate.default.svc", "pairgate-replicas", "pairgate-replicas.default.svc"]
+
+    [limits]
+    # What clients can make it hold. Keep it below the container's request.
+    memory_mib = 768
+
+    [proxy]
+    # The Services below keep each caller's address. For a load balancer that does not, turn on its
+    # PROXY protocol, and list its addresses here.
+    addresses = []
 ---
 # A StatefulSet, so that each replica keeps its audit log and its state folder, and admin.toml is
 # written in pairgated-0.

@@ -4,6 +4,7 @@ Each command runs as its file has it, but for paths and addresses, which are mov
 folder and to loopback. manifests.sh runs this.
 """
 
+import ipaddress
 import json
 import os
 import re
@@ -156,6 +157,30 @@ class Manifests(unittest.TestCase):
         (name,) = (each["name"] for each in mounts if each["mountPath"] == state)
         claims = KUBERNETES["StatefulSet"]["spec"]["volumeClaimTemplates"]
         self.assertIn(name, [each["metadata"]["name"] for each in claims])
+
+    def test_the_replicas_trust_haproxy_and_no_other_container(self):
+        services = COMPOSE["services"]
+        address = services["haproxy"]["networks"]["front"]["ipv4_address"]
+        for name in "replica-1", "replica-2", "replica-3":
+            trusted = [word for word in services[name]["command"] if "--trusted-proxy" in word]
+            self.assertEqual(trusted, [f"--trusted-proxy={address}"])
+        (front,) = COMPOSE["networks"]["front"]["ipam"]["config"]
+        self.assertIn(ipaddress.ip_address(address), ipaddress.ip_network(front["subnet"]))
+        self.assertNotIn(ipaddress.ip_address(address), ipaddress.ip_network(front["ip_range"]))
+
+    def test_each_container_has_room_for_what_clients_may_make_it_hold(self):
+        own_mib = 256
+        (mib,) = re.findall(
+            r"memory_mib = (\d+)", KUBERNETES["ConfigMap"]["data"]["pairgated.toml"]
+        )
+        request = POD["containers"][0]["resources"]["requests"]["memory"].removesuffix("Gi")
+        self.assertLessEqual(int(mib) + own_mib, int(request) << 10)
+        replica = COMPOSE["services"]["replica-1"]
+        (mib,) = re.findall(r"--memory=(\d+)", " ".join(replica["command"]))
+        self.assertLessEqual(int(mib) + own_mib, int(replica["mem_limit"].removesuffix("g")) << 10)
+
+        slots = re.search(r"maxconn (\d+)", (DEPLOY / "haproxy.cfg").read_text())[1]
+        self.assertLess(2 * int(slots), COMPOSE["services"]["haproxy"]["ulimits"]["nofile"])
 
     def test_the_steps_make_a_profile_that_needs_no_state_folder(self):
         self.serve_compose()

@@ -64,6 +64,14 @@ expect 0 '*"/var/lib/pairgate-state/servers/*' cat $PAIRGATE_PROFILE
 expect 0 '/var/lib/pairgate-toll-state/servers/*' readlink /var/lib/pairgate-toll/console.password
 expect 2 '*Permission denied' as_toll ls /var/lib/pairgate-state
 
+say "Reloading"
+for unit in "${units[@]}"; do
+  before=$(process_of "$unit")
+  systemctl reload "$unit"
+  eventually journalctl --unit="$unit" --grep=SIGHUP
+  [[ $(process_of "$unit") == "$before" ]] || fail "the reload ended $unit"
+done
+
 say "Backing up, and changing the wrapping key"
 install -d -m 700 -o pairgate /var/backups/pairgate
 install -d -m 700 -o pairgate-toll /var/backups/pairgate-toll

@@ -26,14 +26,15 @@ class Trap:
 
 
 class Proxy(socketserver.ThreadingTCPServer):
-    """Passes bytes to `target`. While that is None, it closes whatever connects."""
+    """Passes bytes to `target`, from `source`. With no target, it closes whatever connects."""
 
     daemon_threads = True
     request_queue_size = 128
 
-    def __init__(self, link, target=None):
+    def __init__(self, link, target=None, source=""):
         super().__init__(("127.0.0.1", 0), link)
         self.target, self.trap, self.ends = target, None, set()
+        self.source = (source, 0)
         self.port = self.server_address[1]
         self.address = f"127.0.0.1:{self.port}"
         threading.Thread(target=self.serve_forever, args=[0.05], daemon=True).start()
@@ -57,7 +58,10 @@ class _Link(socketserver.BaseRequestHandler):
         if not (target := self.server.target):
             return
         self.server.ends.add(self.request)
-        with contextlib.suppress(OSError), socket.create_connection(target) as self.upstream:
+        with (
+            contextlib.suppress(OSError),
+            socket.create_connection(target, source_address=self.server.source) as self.upstream,
+        ):
             self.relay()
         self.server.ends.discard(self.request)
 

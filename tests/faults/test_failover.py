@@ -3,9 +3,7 @@
 import contextlib
 import itertools
 import json
-import os
 import re
-import shutil
 import subprocess
 import tempfile
 import unittest
@@ -16,15 +14,13 @@ from subprocess import PIPE
 from cluster import (
     PATIENCE,
     PROGRAMS,
-    ROOT,
-    TETHER,
     Replica,
     command,
-    free_ports,
     new_wrapping_key,
     rows_of,
     wait_until,
 )
+from haproxy import start_haproxy
 from postgres import Postgres
 from proxy import HandshakeLink, Proxy, Trap
 
@@ -39,6 +35,7 @@ class Site:
         self.postgres = stack.enter_context(contextlib.closing(Postgres()))
         url = self.postgres.new_database()
         words = ["pairgated", "--wrapping-key-file", new_wrapping_key(self.folder)]
+        words += ["--trusted-proxy", "127.0.0.1"]
         self.replicas = []
         for number in 1, 2, 3:
             name = f"replica{number}"
@@ -46,26 +43,6 @@ class Site:
             self.replicas[-1].wait_until_ready()
         self.profile = self.replicas[0].data / "admin.toml"
         pairgate.Client(profile=self.profile).create_key("notary", "sign")
-
-    def start_haproxy(self, stack):
-        """On the very file that operators get. Returns its address."""
-        program = shutil.which("haproxy", path=os.environ["PATH"] + ":/usr/sbin")
-        if not program:
-            raise RuntimeError("HAProxy is not installed: ./dev test installs it")
-        # The generated certificates name 127.0.0.1.
-        address = f"127.0.0.1:{free_ports('127.0.0.1', 1)[0]}"
-        settings = {"PAIRGATE_LISTEN": address}
-        for number, replica in enumerate(self.replicas, 1):
-            settings[f"PAIRGATE_REPLICA_{number}"] = replica.address
-            settings[f"PAIRGATE_METRICS_PORT_{number}"] = str(replica.metrics_port)
-        self.haproxy_log = self.folder / "haproxy.log"
-        # The limit on connections is lowered to fit any machine's limit on open files.
-        argv = [*TETHER, program, "-db", "-n", "200", "-f", ROOT / "deploy/haproxy.cfg"]
-        with self.haproxy_log.open("w") as log:
-            process = subprocess.Popen(argv, env=os.environ | settings, stdout=log, stderr=log)
-        stack.enter_context(process)
-        stack.callback(process.kill)
-        return address
 
 
 def setUpModule():
@@ -259,11 +236,13 @@ class BehindHaproxy(Failover, unittest.TestCase):
     def setUpClass(cls):
         stack = contextlib.ExitStack()
         cls.addClassCleanup(stack.close)
-        cls.address = site.start_haproxy(stack)
+        cls.log = site.folder / "haproxy.log"
+        replicas = [(each.address, each.metrics_port) for each in site.replicas]
+        cls.address = start_haproxy(stack, replicas, cls.log)
 
     def wait_until_none_is_ready(self):
         def last_words():
-            return re.findall(r"(\d) active and", site.haproxy_log.read_text())[-1:]
+            return re.findall(r"(\d) active and", self.log.read_text())[-1:]
 
         super().wait_until_none_is_ready()
         wait_until(lambda: last_words() == ["0"], "HAProxy has noticed")

@@ -56,7 +56,7 @@ Connection::Connection(NetworkThread& thread, Socket socket) : thread_(thread) {
   if (!shared_.proxies.contains(link.source().address())) return;
   is_proxy_ = shared_.options.proxy_header == ProxyHeader::x_forwarded_for;
   holder_.is_known = is_proxy_;
-  if (!is_proxy_) link.allow_proxy_header();
+  if (!is_proxy_) link.trust_proxy_header();
 }
 
 void Connection::run(Step step) {

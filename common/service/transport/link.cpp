@@ -7,9 +7,12 @@
 #include <sys/ioctl.h>
 
 #include <array>
+#include <atomic>
+#include <chrono>
 #include <utility>
 
 #include "proxy/proxy.hpp"
+#include "telemetry/log.hpp"
 #include "tls/x509.hpp"
 
 namespace pairgate::transport {
@@ -38,6 +41,19 @@ void limit_empty_records(int is_sent, int /*version*/, int type, const void* /*b
     shutdown(SSL_get_fd(tls), SHUT_RDWR);
 }
 
+// Once an hour, since anyone can cause it.
+void warn_of_unlisted_proxy(const proxy::Ip& address) {
+  using Time = std::chrono::steady_clock::time_point;
+  static std::atomic<Time> next_warning = Time::min();
+  const Time now = std::chrono::steady_clock::now();
+  Time due = next_warning;
+  if (now < due || !next_warning.compare_exchange_strong(due, now + std::chrono::hours(1))) return;
+  log(telemetry::Level::warning,
+      "a PROXY header was ignored: if this address is your own proxy, name it with "
+      "--trusted-proxy, or else its clients share the limits of one address",
+      {{"address", proxy::unmapped(address).to_string()}});
+}
+
 }  // namespace
 
 Link::Link(Socket socket, TlsContext* tls)
@@ -59,25 +75,30 @@ Next Link::read_proxy_header() {
   const std::size_t size = socket_.receive(asio::buffer(room), Socket::message_peek, error);
   if (error) return after_plain(0, error, Next::wait_to_read).next;
 
-  std::string bytes = std::exchange(proxy_header_, std::nullopt).value_or("");
-  const std::size_t taken = bytes.size();
-  bytes.append(room.data(), size);
-  const proxy::Header header = proxy::parse_header(bytes);
-  if (header.state == State::absent && taken == 0) return Next::go_on;
-  if (header.state == State::absent || header.state == State::malformed) return Next::close;
+  const std::size_t taken = first_bytes_.size();
+  const proxy::Header header = proxy::parse_header(first_bytes_ + std::string(room.data(), size));
+  if (header.state == State::malformed) return Next::close;
+  awaits_header_ = header.state == State::incomplete;
+  // HTTP/2's preface begins as a header does, and TLS does not.
+  if (header.state == State::absent) return context_ && taken > 0 ? Next::close : Next::go_on;
 
-  const std::size_t wanted = header.state == State::whole ? header.size - taken : size;
+  const std::size_t wanted = awaits_header_ ? size : header.size - taken;
   if (socket_.receive(asio::buffer(room, wanted), 0, error) != wanted) return Next::close;
-  if (header.state == State::incomplete) {
-    proxy_header_ = std::move(bytes);
+  if (awaits_header_) {
+    first_bytes_.append(room.data(), size);
     return Next::wait_to_read;
   }
-  source_ = header.source.value_or(source_);
+  std::string().swap(first_bytes_);
+  if (trusts_header_) {
+    source_ = header.source.value_or(source_);
+  } else {
+    warn_of_unlisted_proxy(source_.address());
+  }
   return Next::go_on;
 }
 
 Next Link::open() {
-  if (proxy_header_) {
+  if (awaits_header_) {
     if (const Next next = read_proxy_header(); next != Next::go_on) return next;
   }
   if (!context_) return Next::go_on;
@@ -109,6 +130,10 @@ std::optional<tls::Digest> Link::certificate() const {
 
 Link::Progress Link::read(std::span<char> room) {
   if (!tls_) {
+    if (const std::size_t size = first_bytes_.copy(room.data(), room.size()); size > 0) {
+      first_bytes_.erase(0, size);
+      return {Next::go_on, size};
+    }
     boost::system::error_code error;
     const std::size_t size = socket_.read_some(asio::buffer(room.data(), room.size()), error);
     return after_plain(size, error, Next::wait_to_read);

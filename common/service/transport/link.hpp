@@ -36,7 +36,8 @@ class Link {
   Socket& socket() { return socket_; }
   // The client's, once a proxy has named one.
   const boost::asio::ip::tcp::endpoint& source() const { return source_; }
-  void allow_proxy_header() { proxy_header_.emplace(); }
+  // Otherwise a header is skipped, so that a proxy which was not listed is still served.
+  void trust_proxy_header() { trusts_header_ = true; }
 
   // Call it until it says go_on. Then the rest may be used.
   Next open();
@@ -56,7 +57,9 @@ class Link {
 
   Socket socket_;
   boost::asio::ip::tcp::endpoint source_;
-  std::optional<std::string> proxy_header_;  // while it is awaited
+  bool awaits_header_ = true;
+  bool trusts_header_ = false;
+  std::string first_bytes_;  // taken from the socket while they might have been a header
   TlsContext* context_;
   int records_in_step_ = 0;
   std::unique_ptr<SSL, void (*)(SSL*)> tls_;
