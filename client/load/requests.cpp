@@ -36,7 +36,7 @@ Requests::Requests(const Corpus& corpus, double bad_share)
     item.set_public_key(source.public_key.data(), source.public_key.size());
     item.set_message(source.message.data(), source.message.size());
     item.set_signature(source.signature.data(), source.signature.size());
-    request.AppendToString(bytes_.get());
+    *bytes_ += request.SerializeAsString();
     offsets_.push_back(bytes_->size());
   }
 }

@@ -14,7 +14,8 @@ constexpr std::size_t max_uncounted_bytes = 2 * wire::max_request_values;
 
 Refusal not_a(const google::protobuf::Message& message) {
   return {Refusal::Code::invalid_argument, "MALFORMED_REQUEST",
-          "the request is not a " + message.GetTypeName() + ", or a string in it is not UTF-8"};
+          "the request is not a " + std::string(message.GetTypeName()) +
+              ", or a string in it is not UTF-8"};
 }
 
 void require_at_most(std::size_t count, std::size_t most, const char* what) {

@@ -24,8 +24,7 @@ template <class Message>
 class Decoded {
  public:
   explicit Decoded(std::string_view bytes)
-      : wire_bytes_(bytes.size()),
-        message_(google::protobuf::Arena::CreateMessage<Message>(&arena_)) {
+      : wire_bytes_(bytes.size()), message_(Message::default_instance().New(&arena_)) {
     decode(bytes, *message_);
   }
 

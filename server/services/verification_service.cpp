@@ -21,7 +21,7 @@ class BatchJob final : public VerifyJob {
  private:
   std::string encode_response() const override {
     google::protobuf::Arena arena;
-    Response& response = *google::protobuf::Arena::CreateMessage<Response>(&arena);
+    Response& response = *Response::default_instance().New(&arena);
     for (std::size_t i = 0; i < item_count(); ++i) write_verdict(i, *response.add_verdicts());
     return response.SerializeAsString();
   }
@@ -33,7 +33,7 @@ const v1::VerifyItem& take_item(v1::VerifyRequest& request) { return request.ite
 
 // The item is in the request's arena, so the fields move without a copy.
 const v1::VerifyItem& take_item(v1::AggregateVerifyRequest& request) {
-  auto& item = *google::protobuf::Arena::CreateMessage<v1::VerifyItem>(request.GetArena());
+  auto& item = *v1::VerifyItem::default_instance().New(request.GetArena());
   item.mutable_suite()->swap(*request.mutable_suite());
   item.mutable_public_keys()->Swap(request.mutable_public_keys());
   if (request.has_message()) item.mutable_message()->swap(*request.mutable_message());

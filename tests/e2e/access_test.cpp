@@ -27,7 +27,8 @@ Strings fields_at(const std::string& message, std::initializer_list<int> path) {
       google::protobuf::UnknownFieldSet fields;
       REQUIRE(fields.ParseFromString(encoded));
       for (int i = 0; i < fields.field_count(); ++i) {
-        if (fields.field(i).number() == number) level.push_back(fields.field(i).length_delimited());
+        if (fields.field(i).number() == number)
+          level.emplace_back(fields.field(i).length_delimited());
       }
     }
   }

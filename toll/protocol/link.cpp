@@ -13,7 +13,7 @@ void Link::send(const wire::Connection& connection, const google::protobuf::Mess
   if (status.error_code() == grpc::UNIMPLEMENTED) {
     throw ServiceError(ServiceError::Code::unimplemented, "",
                        "the server at " + connection.endpoint().server + " does not offer " +
-                           wire::method_taking(request).service()->name() +
+                           std::string(wire::method_taking(request).service()->name()) +
                            ": is it the right pairgate-toll?");
   }
   connection.check(status);

@@ -136,7 +136,8 @@ grpc::Status Connection::send_once(Time timeout, const Message& request, Message
   using Codec = grpc::SerializationTraits<Message>;
   const google::protobuf::MethodDescriptor& method = method_taking(request);
   if (method.output_type() != response.GetDescriptor())
-    throw std::logic_error(method.name() + " does not give " + response.GetTypeName());
+    throw std::logic_error(std::string(method.name()) + " does not give " +
+                           std::string(response.GetTypeName()));
   grpc::ByteBuffer sent;
   bool is_owned = false;
   if (grpc::Status status = Codec::Serialize(request, &sent, &is_owned); !status.ok())

@@ -14,11 +14,11 @@ const google::protobuf::MethodDescriptor& method_taking(const google::protobuf::
       if (service.method(j)->input_type() == type) return *service.method(j);
     }
   }
-  throw std::logic_error("no method takes " + type->full_name());
+  throw std::logic_error("no method takes " + std::string(type->full_name()));
 }
 
 std::string path_of(const google::protobuf::MethodDescriptor& method) {
-  return '/' + method.service()->full_name() + '/' + method.name();
+  return '/' + std::string(method.service()->full_name()) + '/' + std::string(method.name());
 }
 
 grpc::Status unary_call(const std::shared_ptr<grpc::Channel>& channel, grpc::ClientContext& context,

@@ -42,7 +42,7 @@ struct SigningTable {
     return "";
   }
 
-  service::RpcTable table{{v1::SignRequest::descriptor()->file()->name()},
+  service::RpcTable table{{std::string(v1::SignRequest::descriptor()->file()->name())},
                           1 << 20,
                           {{"pairgate.v1.SigningService",
                             {row_for("Sign"), row_for("BatchSign"), row_for("ProvePossession")}}}};
@@ -56,7 +56,7 @@ TEST_CASE_METHOD(SigningTable, "a server with an RPC that has no row does not st
     CHECK(start().ends_with("no row for pairgate.v1.SigningService.ProvePossession"));
   }
   SECTION("a whole service") {
-    table.proto_files.push_back(v1::VerifyRequest::descriptor()->file()->name());
+    table.proto_files.emplace_back(v1::VerifyRequest::descriptor()->file()->name());
     CHECK(start().ends_with("no row for pairgate.v1.VerificationService.Aggregate"));
   }
   SECTION("a service that the linker left out, as nothing uses it") {

@@ -1,5 +1,4 @@
 #include <google/protobuf/io/coded_stream.h>
-#include <google/protobuf/stubs/logging.h>
 
 #include <array>
 #include <cstdint>
@@ -15,6 +14,7 @@
 #include "support/catch.hpp"
 #include "support/seeded.hpp"
 #include "wire/limits.hpp"
+#include "wire/tuning.hpp"
 #include "wire/value_count.hpp"
 
 namespace pairgate::test {
@@ -125,7 +125,7 @@ TEST_CASE("the largest requests that the limits promise are decoded") {
 TEST_CASE("the count takes whatever the decoder takes, and misses no memory") {
   const std::string alphabet = "\0\1\2\4\x08\x0a\x0d\x22\x2a\x32\x78\x7a\x7b\x7c\x80\xb2"s;
   const std::size_t empty = toll::v1::UploadRequest().SpaceUsedLong();
-  const google::protobuf::LogSilencer quiet;
+  wire::silence_grpc_log();
   Seeded random;
   int decoded = 0;
   for (int round = 0; round < 50'000; ++round) {

@@ -31,7 +31,7 @@ void check_counts(std::string_view bytes, const Descriptor& type) {
         !service::field_count_exceeds(bytes, type.field(i)->number(), max_request_items))
       continue;
     throw Refusal(Code::invalid_argument, "TOO_MANY_ITEMS",
-                  "a request has at most 4,096 " + type.field(i)->name());
+                  "a request has at most 4,096 " + std::string(type.field(i)->name()));
   }
 }
 

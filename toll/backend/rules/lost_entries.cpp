@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <tuple>
 
 #include "toll_rules/billing.hpp"
 #include "toll_rules/handlers.hpp"
@@ -123,7 +124,7 @@ void add_lost_entries(Transaction db, Store& store, const Schedule& before, cons
     if (!add_to_schedule(db, position, {entry, signature, key_name, after.list_key()}))
       throw schedule_changed();
     v1::Period period;
-    period.ParseFromString(entry);
+    std::ignore = period.ParseFromString(entry);
     const bool is_new = period.number() > periods;
     periods = std::max(periods, period.number());
     if (is_new) {

@@ -1,5 +1,7 @@
 #include "toll_store/cases.hpp"
 
+#include <tuple>
+
 #include "protocol/tariff.hpp"
 #include "toll_store/ledger.hpp"
 #include "toll_store/queries.hpp"
@@ -38,7 +40,7 @@ StoredCase read_case(const Row& row) {
 
 Exhibit read_exhibit(const Row& row) {
   Exhibit exhibit{row.integer(0), row.integer(1)};
-  exhibit.evidence.ParseFromString(row.text(2));
+  std::ignore = exhibit.evidence.ParseFromString(row.text(2));
   return exhibit;
 }
 
@@ -63,7 +65,7 @@ v1::Case with_evidence(Snapshot db, const StoredCase& toll_case) {
       toll_case.id, max_evidence_shown);
   while (items.next()) {
     v1::Evidence& evidence = *shown.add_evidence();
-    evidence.ParseFromString(items.text(0));
+    std::ignore = evidence.ParseFromString(items.text(0));
     evidence.set_reader(items.text(1));
   }
   return shown;

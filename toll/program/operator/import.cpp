@@ -1,5 +1,6 @@
 // `vehicles import`.
 #include <set>
+#include <tuple>
 
 #include "cmdline/input/csv_reader.hpp"
 #include "cmdline/output/progress.hpp"
@@ -178,7 +179,7 @@ class Import {
     for (const Item& item : chunk_) accounts.insert(lower_case(item.vehicle.account()));
     for (const std::string& name : accounts) {
       if (const auto opener = earlier_.opener_of(name))
-        request.add_rows()->ParseFromString(*opener);
+        std::ignore = request.add_rows()->ParseFromString(*opener);
     }
   }
 

@@ -16,7 +16,7 @@ using google::protobuf::FieldDescriptor;
 using google::protobuf::Message;
 
 // In the toll's API, a signed 64-bit number is a time or money, but for one.
-Cell signed_cell(const std::string& name, std::int64_t value, const Schedule& schedule) {
+Cell signed_cell(std::string_view name, std::int64_t value, const Schedule& schedule) {
   if (name.ends_with("time")) return Cell::time(value);
   return name == "clock_offset" ? Cell::number(value) : money_cell(value, schedule);
 }
