@@ -33,35 +33,64 @@ openssl::Sha256::Digest identity_of(std::uint64_t round) {
   return openssl::Sha256().add(bytes).finish();
 }
 
-// A writer can lock a file to a key of their own under any label, and then offer a "beacon" that
-// only they can make. Only quicknet's key is known here, to expose that.
-bool is_false_beacon(std::string_view round_text, std::string_view chain_hash, ByteView signature) {
-  if (chain_hash != to_hex(quicknet().hash())) return false;
-  std::uint64_t round = 0;
-  std::from_chars(round_text.data(), round_text.data() + round_text.size(), round);
-  return std::to_string(round) != round_text ||
-         !ibe::is_key_of(target_of(quicknet(), identity_of(round)), signature);
+// Only the one spelling that drand writes. Another could show a person one chain or round, and this
+// code another.
+Opened label_of(std::span<const std::string> arguments) {
+  Opened label;
+  if (arguments.size() == 3) {
+    const std::string& round = arguments[1];
+    std::from_chars(round.data(), round.data() + round.size(), label.round);
+    label.chain_hash = from_hex<Bytes>(arguments[2]);
+    if (label.round != 0 && std::to_string(label.round) == round &&
+        label.chain_hash.size() == openssl::Sha256::Digest().size() &&
+        to_hex(label.chain_hash) == arguments[2])
+      return label;
+  }
+  throw DecryptionError(
+      "its header is malformed: a tlock line has a round in plain digits, and a chain's hash in 64 "
+      "lower-case hex digits");
 }
 
-SecretBytes file_key_in(std::span<const age::Stanza> stanzas, ByteView signature) {
+std::optional<SecretBytes> unwrapped_with(ByteView signature, ByteView body) try {
+  const Suite suite = signature.size() == 48 ? Suite::g1_basic : Suite::g2_basic;
+  return ibe::unwrap(suite, signature, body, age::file_key_size);
+} catch (const std::invalid_argument& fault) {
+  throw DecryptionError(std::string("the signature is malformed: ") + fault.what());
+}
+
+SecretBytes file_key_in(std::span<const age::Stanza> stanzas, ByteView signature,
+                        const Chain* required, Opened& opened) {
   if (signature.size() != 48 && signature.size() != 96) {
     throw DecryptionError("a beacon's signature has 48 or 96 bytes, not " +
                           std::to_string(signature.size()));
   }
-  const Suite suite = signature.size() == 48 ? Suite::g1_basic : Suite::g2_basic;
-  std::string wanted;
-  for (const auto& [arguments, body] : stanzas) {
-    if (arguments.size() != 3 || arguments[0] != stanza_type) continue;
-    try {
-      auto key = ibe::unwrap(suite, signature, body, age::file_key_size);
-      if (key && !is_false_beacon(arguments[1], arguments[2], signature)) return std::move(*key);
-    } catch (const std::invalid_argument& fault) {
-      throw DecryptionError(std::string("the signature is malformed: ") + fault.what());
-    }
-    wanted = "round " + arguments[1].substr(0, 20) + " of the chain " + arguments[2].substr(0, 64);
+  std::vector<std::pair<Opened, ByteView>> locks;
+  for (const age::Stanza& stanza : stanzas) {
+    if (stanza.arguments[0] == stanza_type)
+      locks.emplace_back(label_of(stanza.arguments), stanza.body);
   }
-  if (wanted.empty()) throw DecryptionError("it is an age file, but not a timelock file");
-  throw DecryptionError("the signature is not that of " + wanted + ", or the file is changed");
+  if (locks.empty()) throw DecryptionError("it is an age file, but not a timelock file");
+
+  const Chain& known = required ? *required : quicknet();
+  const Bytes known_hash = known.hash();
+  std::string fault;
+  for (auto& [label, body] : locks) {
+    label.is_checked = label.chain_hash == known_hash;
+    const std::string wanted =
+        "round " + std::to_string(label.round) + " of the chain " + to_hex(label.chain_hash);
+    if (required && !label.is_checked) {
+      if (fault.empty()) fault = "it is locked to " + wanted + ", not to the chain that was given";
+      continue;
+    }
+    auto key = unwrapped_with(signature, body);
+    if (key && (!label.is_checked ||
+                ibe::is_key_of(target_of(known, identity_of(label.round)), signature))) {
+      opened = std::move(label);
+      return std::move(*key);
+    }
+    fault = "the signature is not that of " + wanted + ", or the file is changed";
+  }
+  throw DecryptionError(fault);
 }
 
 }  // namespace
@@ -113,9 +142,14 @@ void encrypt(const Chain& chain, std::uint64_t round, Form form, const ByteReade
   }
 }
 
-void decrypt(ByteView signature, const ByteReader& file, const ByteWriter& plaintext) {
-  const auto unwrap = [&](std::span<const age::Stanza> all) { return file_key_in(all, signature); };
+Opened decrypt(ByteView signature, const ByteReader& file, const ByteWriter& plaintext,
+               const Chain* chain) {
+  Opened opened;
+  const auto unwrap = [&](std::span<const age::Stanza> all) {
+    return file_key_in(all, signature, chain, opened);
+  };
   age::read(ibe::unarmored(file), unwrap, plaintext);
+  return opened;
 }
 
 }  // namespace pairgate::timelock

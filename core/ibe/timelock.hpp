@@ -28,9 +28,19 @@ enum class Form { binary, armored };
 void encrypt(const Chain& chain, std::uint64_t round, Form form, const ByteReader& plaintext,
              const ByteWriter& out);
 
+// The round and the chain that a file was opened as.
+struct Opened {
+  std::uint64_t round = 0;
+  Bytes chain_hash;
+  // Whether the signature was checked to be that round's beacon. A writer can lock a file to a key
+  // of their own under any label, and then offer a "beacon" that only they can make.
+  bool is_checked = false;
+};
+
 // Takes either form. Throws DecryptionError, also for a signature that is no point. Each piece that
-// is written is authentic, but the plaintext is whole only if this returns. If the file
-// names quicknet, the signature must be the beacon of the round that it names.
-void decrypt(ByteView signature, const ByteReader& file, const ByteWriter& plaintext);
+// is written is authentic, but the plaintext is whole only if this returns. Given a chain, the file
+// must name it. The beacon is checked if the file names that chain or quicknet.
+Opened decrypt(ByteView signature, const ByteReader& file, const ByteWriter& plaintext,
+               const Chain* chain = nullptr);
 
 }  // namespace pairgate::timelock

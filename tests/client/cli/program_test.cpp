@@ -33,7 +33,7 @@ TEST_CASE("global options go before or after the command") {
 }
 
 TEST_CASE("armour opens as shells save it") {
-  const Arguments lock{"timelock", "encrypt", "-", "--round", "1000"};
+  const Arguments lock{"timelock", "encrypt", "-", "--round", "1000", "--yes"};
   // Of quicknet's round 1000.
   const std::string beacon =
       "b44679b9a59af2ec876b1a6b1ad52ea9b1615fc3982b19576350f93447cb1125e342b73a8dd2bacbe47e4b6b63ed"

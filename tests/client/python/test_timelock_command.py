@@ -21,7 +21,8 @@ class TimelockCommand(Case):
             "genesis_time": GENESIS,
             "genesis_seed": "00" * 32,
         }
-        self.encrypt = "timelock", "encrypt", "-", "--chain", self.file(json.dumps(self.info))
+        self.chain = self.file(json.dumps(self.info))
+        self.encrypt = "timelock", "encrypt", "-", "--yes", "--chain", self.chain
 
     def beacon(self, number):
         message = hashlib.sha256(number.to_bytes(8, "big")).digest()
@@ -96,9 +97,38 @@ class TimelockCommand(Case):
             self.assertTrue(before <= due - seconds <= time.time() + 3, row)
             self.assertEqual(row["chain_hash"][:16], "52db9ba70e0cc0f6")
 
-    def test_a_round_that_is_past_gets_a_warning(self):
-        result = self.cli("timelock", "encrypt", "-", "--round", 1)
-        self.assertIn(b"anyone can open this now", result.stderr)
+    def test_a_time_that_is_past_is_refused_unless_confirmed(self):
+        encrypt, out, kept = ("timelock", "encrypt", "-"), self.folder / "out", self.file("kept")
+        running = self.info | {"genesis_time": int(time.time()) - 5000, "period": 3600}
+        hourly = "--chain", self.file(json.dumps(running))
+        for past in (
+            ["--round", 1],
+            ["--at", "2024-01-01"],
+            ["--at", "1999-01-01"],
+            ["--in", "0s"],
+            ["--round", 2, *hourly],
+        ):
+            with self.subTest(past):
+                for output in [], ["-o", out], ["-o", kept, "--force"]:
+                    self.refused(*encrypt, *past, *output, saying="not in the future.*--yes")
+                self.assertFalse(out.exists())
+                self.assertEqual(kept.read_text(), "kept")
+                self.assertTrue(self.cli(*encrypt, *past, "--yes").stdout.startswith(b"age-"))
+        self.assertIn(b"Locked until", self.cli(*encrypt, "--round", 3, *hourly).stderr)
+        self.assertIn(b"anyone can open this now", self.cli(*encrypt, "--round", 1, "--yes").stderr)
+        self.refused(*encrypt, "--round", 1, "--yes", "-o", kept, saying="--force")
+
+    def test_it_says_whether_the_beacon_was_checked(self):
+        locked = self.file(self.cli(*self.encrypt, "--round", 7, stdin=b"hello").stdout)
+        decrypt = "timelock", "decrypt", locked, *self.beacon(7)
+        for chain, is_checked in ([], False), (["--chain", self.chain], True):
+            result = self.cli(*decrypt, *chain)
+            self.assertEqual(result.stdout, b"hello")
+            self.assertEqual(b"the beacon was not checked" in result.stderr, not is_checked)
+            row = self.lock(*decrypt, *chain)
+            self.assertEqual((row["round"], row["beacon_checked"]), (7, is_checked))
+        other = self.file(json.dumps(self.info | {"period": 2}))
+        self.refused(*decrypt, "--chain", other, status=1, saying="not to the chain that was given")
 
     def test_bad_usage_is_named(self):
         self.refused(*self.encrypt, saying="give --round, --at or --in")

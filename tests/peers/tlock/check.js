@@ -87,7 +87,7 @@ const ours = {
   name: "pairgate",
   async lock(chain, message, armored) {
     const form = armored ? ["--armor"] : [];
-    return runTimelock(message, "encrypt", `--round=${ROUND}`, ...chain.options, ...form);
+    return runTimelock(message, "encrypt", `--round=${ROUND}`, "--yes", ...chain.options, ...form);
   },
   open: async (chain, file, signature = chain.signature) =>
     runTimelock(file, "decrypt", "--signature", signature),
