@@ -16,6 +16,7 @@ class Issuing {
   // Waits for any other session to end, and brings the wallet's list up to date.
   Issuing(File& file, const Issuer& issuer, const Clock& clock);
 
+  const token_list::KeyList& list() const { return list_; }
   std::size_t issue(std::string_view name, std::size_t count);
   // Replays the requests in the server's record whose tokens the wallet lacks.
   void restore();

@@ -106,6 +106,11 @@ void Wallet::for_each(const Visitor& visit) const {
 
 TokenKeyList Wallet::token_keys() const { return state_->file.list().published(); }
 
+TokenKeyList Wallet::refresh(const Client& client) {
+  const std::unique_ptr<holder::Issuer> issuer = issuer_of(client);
+  return holder::Issuing(state_->file, *issuer, state_->options.clock).list().published();
+}
+
 std::string Wallet::seed() const { return state_->file.seed().text(); }
 
 }  // namespace pairgate

@@ -161,6 +161,20 @@ bool check_token(ByteView input) {
   return token.has_value();
 }
 
+bool check_head_text(ByteView input) {
+  token_list::Head head;
+  if (refuses<std::invalid_argument>([&] { head = token_list::Head::parse(text_in(input)); }))
+    return false;
+  require(token_list::Head::parse(head.text()).text() == head.text(),
+          "a head survives being written");
+  if (refuses<KeyListError>([&] { known_list().check_head(head); })) return false;
+  KeyList start(known_list().list_key());
+  for (std::size_t i = 0; i < head.size; ++i) start.append(known_list().entries().at(i)->encoding);
+  require(head.text() == start.head() || head.text() == KeyList({}).head(),
+          "only the head of a list's start passes");
+  return true;
+}
+
 bool check_seed(ByteView input) {
   const holder::Seed known(Bytes(holder::Seed::size, 10));
   const TokenKey& key = known_list().entries()[0]->key;
@@ -183,6 +197,7 @@ Target wallets() {
           {"cells", check_wallet_cells, {{2, 3, 1, 3, 1, 1}, {1, 4, 0, 3, 1, 0}}},
           {"list", check_list, {known_list().published().encoding}},
           {"entry", check_list_entry, {entry_of_version(3)}},
+          {"head", check_head_text, {to_bytes(known_list().head())}},
           {"token", check_token, {token.encode(), to_bytes(" 0x" + token.text())}},
           {"seed",
            check_seed,

@@ -148,6 +148,14 @@ Usage Vehicle::register_for(std::uint64_t count, std::string_view period) {
 
 std::string Vehicle::refresh() { return state_->connect().schedule().head(); }
 
+std::string Vehicle::check_head(std::string_view other) {
+  const auto head = token_list::Head::parse(other);
+  Schedule held = *state_->file.schedule();
+  if (head.size > held.size()) held = state_->connect().schedule();
+  held.check_head(head);
+  return held.head();
+}
+
 std::vector<Beacon> Vehicle::drive(std::span<const Fix> fixes) {
   return unit::drive(state_->file, fixes, state_->now());
 }

@@ -10,6 +10,7 @@
 #include "cmdline/output/file.hpp"
 #include "cmdline/output/stream.hpp"
 #include "pairgate/wallet.hpp"
+#include "token_list/head.hpp"
 
 namespace pairgate::cli {
 namespace {
@@ -21,6 +22,7 @@ struct ListOptions {
   std::string name;
   std::string wallet;
   std::string file;
+  std::optional<token_list::Head> other_head;
   bool force = false;
   bool all = false;
   bool yes = false;
@@ -28,7 +30,11 @@ struct ListOptions {
 
 TokenKeyList list_for(const GlobalOptions& global, const ListOptions& options) {
   if (options.wallet.empty()) return Client(global.client).token_keys();
-  return Wallet(options.wallet, {.create = false}).token_keys();
+  Wallet wallet(options.wallet, {.create = false});
+  TokenKeyList held = wallet.token_keys();
+  if (options.other_head && options.other_head->size > held.keys.size())
+    return wallet.refresh(Client(global.client));
+  return held;
 }
 
 ExitStatus show_token_keys(const GlobalOptions& global, const ListOptions& options) {
@@ -55,7 +61,12 @@ ExitStatus show_token_keys(const GlobalOptions& global, const ListOptions& optio
 
 ExitStatus show_list_head(const GlobalOptions& global, const ListOptions& options) {
   const TokenKeyList list = list_for(global, options);
-  return global.print({{"head", list.head}, {"size", list.keys.size()}}, list.head + '\n');
+  Json object{{"head", list.head}, {"size", list.keys.size()}};
+  if (!options.other_head) return global.print(object, list.head + '\n');
+  const token_list::Head& other = *options.other_head;
+  list.check_head(other.text());
+  object["extends"] = other.text();
+  return global.print(object, token_list::agreement_text(list.head, other) + '\n');
 }
 
 ExitStatus show_token_usage(const GlobalOptions& global, const ListOptions& options) {
@@ -127,7 +138,10 @@ void add_token_commands(Command program) {
   };
   on_list("keys", show_token_keys, "Show the signed list of token keys")
       .output(options.file, options.force, "Also save the list, for take-back");
-  on_list("head", show_list_head, "Print the list's head, to compare with other holders");
+  on_list("head", show_list_head, "Print the list's head, to compare with other holders")
+      .parsed(
+          "--check", "HEAD", [](Text text) { options.other_head = token_list::Head::parse(text); },
+          "Exit 0 only if this list is, or extends, the one with another holder's head");
   named("usage", show_token_usage, "Show how many tokens each caller was issued");
   group
       .add("take-back", take_back_list, options,

@@ -168,3 +168,7 @@ KeyList KeyList::decode(ByteView encoding) {
 }
 
 }  // namespace pairgate::token_list
+
+void pairgate::TokenKeyList::check_head(std::string_view other) const {
+  token_list::KeyList::decode(encoding).check_head(token_list::Head::parse(other));
+}

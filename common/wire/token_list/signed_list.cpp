@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "base/hex.hpp"
 #include "base/packing.hpp"
 #include "pairgate/bls.hpp"
 
@@ -14,12 +13,31 @@ void SignedList::set_list_key(Bytes list_key) {
 }
 
 void SignedList::chain(ByteView entry) {
+  earlier_hashes_.push_back(hash_);
   hash_ = openssl::Sha256().add(hash_).add(entry).finish();
   signature_.clear();
   ++size_;
 }
 
-std::string SignedList::head() const { return std::to_string(size_) + ':' + to_hex(hash_); }
+std::string SignedList::head() const { return Head{size_, hash_}.text(); }
+
+void SignedList::check_head(const Head& other) const {
+  if (other.size > size_) {
+    throw KeyListError(fmt::format(
+        "cannot tell whether the lists agree: that head is of {} entries, and {} has only {} here. "
+        "The server is hiding entries, has lost them, or keeps two lists. Have the other holder "
+        "check {}",
+        other.size, kind_->name, size_, head()));
+  }
+  if (other.hash == (other.size == size_ ? hash_ : earlier_hashes_[other.size])) return;
+  // Every list extends that of a holder who has seen no signer yet.
+  if (list_key_.empty()) return;
+  if (other.size == 0 && other.hash == openssl::Sha256().add(view_of(kind_->dst)).finish()) return;
+  throw KeyListError(fmt::format(
+      "{} has forked: neither of {} and this holder's {} extends the other. If both are from one "
+      "server, it has shown their holders different lists, and may be able to tell them apart",
+      kind_->name, other.text(), head()));
+}
 
 Bytes SignedList::statement() const {
   Bytes out;

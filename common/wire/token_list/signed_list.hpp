@@ -2,8 +2,11 @@
 // docs/reference/formats.md describes it.
 #pragma once
 
+#include <vector>
+
 #include "openssl/sha256.hpp"
 #include "pairgate/token.hpp"
+#include "token_list/head.hpp"
 
 namespace pairgate::token_list {
 
@@ -25,6 +28,9 @@ class SignedList {
   std::size_t size() const { return size_; }
   // "SIZE:HASH". Two holders with the same head were shown the same list.
   std::string head() const;
+  // Returns only if this list is the one with that head, or extends it. A longer head cannot be
+  // judged, and fails too: so bring this list up to date first.
+  void check_head(const Head& other) const;
 
   // What the list key signs.
   Bytes statement() const;
@@ -57,6 +63,7 @@ class SignedList {
   Bytes list_key_;
   std::size_t size_ = 0;
   openssl::Sha256::Digest hash_{};
+  std::vector<openssl::Sha256::Digest> earlier_hashes_;  // at each smaller size
   Bytes signature_;
 };
 

@@ -67,6 +67,43 @@ TEST_CASE("a signed list takes only what continues it") {
   CHECK_HAS(fault(2, {"a"}), "another signer");
 }
 
+TEST_CASE("a head passes only if it is of a start of the list, whatever the two lengths") {
+  const auto list_of = [](std::uint8_t key, const std::vector<std::string>& entries) {
+    Notes list;
+    list.take(Notes::page(signer(key), entries, 0, entries.size()), entries.size());
+    return list;
+  };
+  const Notes own = list_of(1, {"a", "b", "c"});
+  const auto fault = [&](std::uint8_t key, const std::vector<std::string>& entries) {
+    return complaint<KeyListError>(
+        [&] { own.check_head(token_list::Head::parse(list_of(key, entries).head())); });
+  };
+  CHECK(fault(1, {}).empty());
+  CHECK(fault(1, {"a"}).empty());
+  CHECK(fault(1, {"a", "b"}).empty());
+  CHECK(fault(1, {"a", "b", "c"}).empty());
+  CHECK_HAS(fault(1, {"x"}), "has forked");
+  CHECK_HAS(fault(1, {"a", "x"}), "has forked");
+  CHECK_HAS(fault(1, {"x", "b", "c"}), "has forked");
+  CHECK_HAS(fault(2, {}), "has forked");
+  CHECK_HAS(fault(2, {"a"}), "has forked");
+  CHECK_HAS(fault(1, {"a", "b", "c", "d"}), "cannot tell");
+  CHECK_HAS(fault(1, {"a", "x", "c", "d"}), "cannot tell");
+}
+
+TEST_CASE("a head is read only if it is whole") {
+  using token_list::Head;
+  const std::string hash(64, 'a');
+  CHECK(Head::parse(" 12:" + std::string(64, 'A') + "\r\n").text() == "12:" + hash);
+  for (const std::string& text :
+       {std::string(), hash, ':' + hash, std::string("12"), std::string(64, '0'),
+        "12:" + hash.substr(2), "12:" + hash + "aa", "-1:" + hash, "1 2:" + hash,
+        "4294967297:" + hash, "12:" + hash.substr(1) + 'g'}) {
+    CAPTURE(text);
+    CHECK_THROWS_AS(Head::parse(text), std::invalid_argument);
+  }
+}
+
 TEST_CASE("a seed comes back from its text, unless any digit is changed") {
   const Seed seed(Bytes(Seed::size, 7));
   const std::string text = seed.text();

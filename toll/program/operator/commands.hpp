@@ -4,6 +4,7 @@
 #include "pairgate/toll/v1/operator.pb.h"
 #include "program/commands.hpp"
 #include "protocol/basics.hpp"
+#include "token_list/head.hpp"
 
 namespace pairgate::toll::operating {
 
@@ -25,6 +26,7 @@ struct Options {
   std::string reference;
   std::string reason;
   std::optional<std::string> holder;
+  std::optional<token_list::Head> other_head;
   std::vector<std::string> names;
   Seconds start = 0;
   Seconds end = 0;

@@ -86,7 +86,10 @@ void add_period(Command group) {
   with_period(add(group, "show", show_period, "Show a period's state and figures"));
   with_period(add(group, "close", close_period, "Lock its books and purge its sightings for good"))
       .flag("--yes", given.yes, "Confirm it");
-  add(group, "head", show_head, "Print the schedule's digest, for drivers to compare");
+  add(group, "head", show_head, "Print the schedule's digest, for drivers to compare")
+      .parsed(
+          "--check", "HEAD", [](Text text) { given.other_head = token_list::Head::parse(text); },
+          "Exit 0 only if the schedule is, or extends, the one with that head");
 }
 
 void add_vehicles(Command group) {

@@ -201,10 +201,15 @@ ExitStatus close_period(const GlobalOptions& global, const Options& options) {
   return session.show(figures_of(session, session.call<v1::ClosePeriodResponse>(request).period()));
 }
 
-ExitStatus show_head(const GlobalOptions& global, const Options& /*options*/) {
+ExitStatus show_head(const GlobalOptions& global, const Options& options) {
   const Session session(global);
   session.newest();  // an empty schedule has no head
-  return session.report(Row().set("head", session.periods.head()), session.periods.head());
+  const std::string own = session.periods.head();
+  if (!options.other_head) return session.report(Row().set("head", own), own);
+  const token_list::Head& other = *options.other_head;
+  session.periods.check_head(other);
+  return session.report(Row().set("head", own).set("extends", other.text()),
+                        token_list::agreement_text(own, other));
 }
 
 }  // namespace pairgate::toll::operating

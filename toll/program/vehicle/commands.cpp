@@ -212,7 +212,11 @@ ExitStatus surrender(const GlobalOptions& global, const Options& options) {
 }
 
 ExitStatus show_head(const GlobalOptions& global, const Options& options) {
-  return print_value(global, "head", open(global, options).refresh());
+  if (!options.other_head) return print_value(global, "head", open(global, options).refresh());
+  const token_list::Head& other = *options.other_head;
+  const std::string own = open(global, options).check_head(other.text());
+  return global.print({{"head", own}, {"extends", other.text()}},
+                      token_list::agreement_text(own, other) + '\n');
 }
 
 void add_drive_options(Command drive, Options& options) {
@@ -277,7 +281,10 @@ void add_commands(Command group, Options& options) {
                  "It will never run again, so trust the tokens of times to come");
   add_paying("surrender", surrender, "Put a lost unit's tokens on the block list")
       .flag("--yes", options.is_confirmed, "Confirm it, since it cannot be undone");
-  add("head", show_head, "Fetch the schedule, and print its head");
+  const auto take_head = [&](Text text) { options.other_head = token_list::Head::parse(text); };
+  add("head", show_head, "Fetch the schedule, and print its head")
+      .parsed("--check", "HEAD", take_head,
+              "Exit 0 only if this unit's schedule is, or extends, the one with that head");
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 
 #include "pairgate/toll/vehicle.hpp"
 #include "program/commands.hpp"
+#include "token_list/head.hpp"
 
 namespace pairgate::toll::driver {
 
@@ -20,6 +21,7 @@ struct Options {
   bool is_confirmed = false;
   std::uint64_t case_id = 0;
   std::string objection;
+  std::optional<token_list::Head> other_head;
 
   std::string trip;
   std::string radio = "127.0.0.1:50070";

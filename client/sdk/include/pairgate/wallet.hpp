@@ -51,6 +51,8 @@ class Wallet {
 
   // The server's list, as this wallet last saw it.
   TokenKeyList token_keys() const;
+  // The same, after fetching what is new. The wallet then holds the server to that too.
+  TokenKeyList refresh(const Client& client);
   // In hex. It is all that restore() needs, so keep it as safe as the wallet.
   std::string seed() const;
 

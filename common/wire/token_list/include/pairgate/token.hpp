@@ -105,6 +105,11 @@ struct TokenKeyList {
   std::string head;
   // The whole list with its signature, which a restored server can take back.
   Bytes encoding;
+
+  // Returns only if this list is the one that has another holder's head, or extends it. Throws
+  // KeyListError if they have forked, or if that head is longer, which leaves it unknown; and
+  // std::invalid_argument if it is no head.
+  void check_head(std::string_view other) const;
 };
 
 // The list breaks a rule that protects holders, or is not the one that was seen before. Getting

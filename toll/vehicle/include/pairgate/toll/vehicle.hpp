@@ -97,6 +97,9 @@ class Vehicle {
   // Fetches the schedule, as every call that reaches a server does, so that lowered tariffs apply.
   // Returns its head: two units with the same head were shown the same keys and tariffs.
   std::string refresh();
+  // Returns this unit's head, but only if its schedule is the one that has the other head, or
+  // extends it. It asks the server only if that head is longer. Throws as TokenKeyList::check_head.
+  std::string check_head(std::string_view other);
 
   // One beacon for each fix, in order. It needs no server. Their tokens are recorded as spent, on
   // disk, before it returns. Throws std::invalid_argument, and spends nothing, if a fix is not on
