@@ -1,5 +1,7 @@
 // Our ciphertexts, in format 1: a header that wraps a random file key, and then the chunks.
 // docs/reference/formats.md describes it.
+#include "ibe/envelope.hpp"
+
 #include <openssl/crypto.h>
 
 #include "base/packing.hpp"
@@ -17,7 +19,6 @@ constexpr std::string_view magic = "PGIBE";
 constexpr std::uint8_t format = 1;
 constexpr std::size_t file_key_size = 32;
 constexpr std::size_t check_size = 16;
-constexpr std::size_t longest_header = 2048;
 
 struct Header {
   Recipient recipient;
@@ -97,7 +98,65 @@ std::string described(const Recipient& recipient) {
          " of \"" + recipient.key_name + '"';
 }
 
+bool is_bound(ByteView file_key, const Header& header) {
+  return !differ(Binding(file_key, header.bytes, {}).header_check(), header.header_check);
+}
+
+// Throws std::invalid_argument if the key is not for encryption.
+Suite suite_of(const IdentityKey& key) { return target_of(key.master(), key.identity()).suite; }
+
+SecretBytes unwrapped(Suite suite, const IdentityKey& key, const Header& header) {
+  const Recipient own{key.master().key_name, key.master().key_version, key.identity()};
+  // The names are only labels: a master key may have been imported under another.
+  auto file_key = unwrap(suite, key.secret(), header.wrapped, file_key_size);
+  if (!file_key && described(header.recipient) == described(own)) {
+    throw DecryptionError(
+        "the ciphertext is changed, or is for another server's master key of the same name");
+  }
+  if (!file_key) {
+    throw DecryptionError("the ciphertext is for " + described(header.recipient) +
+                          ", but the key is for " + described(own));
+  }
+  if (!is_bound(*file_key, header) || header.recipient.identity != key.identity())
+    throw DecryptionError("the ciphertext is changed, in its header");
+  return std::move(*file_key);
+}
+
+void open_payload(ByteView file_key, const Header& header, Input& input,
+                  const ByteWriter& plaintext, ByteView associated_data) {
+  const Binding binding(file_key, header.bytes, associated_data);
+  if (differ(binding.data_check(), header.data_check)) {
+    throw DecryptionError(
+        "the associated data is not what it was encrypted with, or the ciphertext is changed");
+  }
+  open_chunks(file_key, binding.payload_salt(), input, plaintext);
+}
+
 }  // namespace
+
+struct FileKey::State {
+  MasterKey master;
+  SecretBytes secret;
+};
+
+FileKey::FileKey(MasterKey master, ByteView secret) {
+  if (secret.size() != file_key_size) throw std::invalid_argument("a file key has 32 bytes");
+  state_ = std::make_shared<const State>(
+      State{std::move(master), SecretBytes(secret.begin(), secret.end())});
+}
+
+const MasterKey& FileKey::master() const { return state_->master; }
+ByteView FileKey::secret() const { return state_->secret; }
+
+ByteView header_of(ByteView ciphertext) {
+  Input input(reader_of(ciphertext));
+  return ciphertext.first(read_header(input).bytes.size() + 2 * check_size);
+}
+
+FileKey file_key_of(const IdentityKey& key, ByteView ciphertext) {
+  Input input(reader_of(ciphertext));
+  return {key.master(), unwrapped(suite_of(key), key, read_header(input))};
+}
 
 Recipient recipient_of(ByteView ciphertext) {
   Input input(reader_of(ciphertext));
@@ -119,29 +178,19 @@ void encrypt(const MasterKey& key, std::string_view identity, const ByteReader& 
 
 void decrypt(const IdentityKey& key, const ByteReader& ciphertext, const ByteWriter& plaintext,
              ByteView associated_data) {
-  const Suite suite = target_of(key.master(), key.identity()).suite;
+  const Suite suite = suite_of(key);
   Input input(ciphertext);
   const Header header = read_header(input);
-  const Recipient own{key.master().key_name, key.master().key_version, key.identity()};
-  // The names are only labels: a master key may have been imported under another.
-  const auto file_key = unwrap(suite, key.secret(), header.wrapped, file_key_size);
-  if (!file_key && described(header.recipient) == described(own)) {
-    throw DecryptionError(
-        "the ciphertext is changed, or is for another server's master key of the same name");
-  }
-  if (!file_key) {
-    throw DecryptionError("the ciphertext is for " + described(header.recipient) +
-                          ", but the key is for " + described(own));
-  }
-  const Binding binding(*file_key, header.bytes, associated_data);
-  if (differ(binding.header_check(), header.header_check) ||
-      header.recipient.identity != key.identity())
-    throw DecryptionError("the ciphertext is changed, in its header");
-  if (differ(binding.data_check(), header.data_check)) {
-    throw DecryptionError(
-        "the associated data is not what it was encrypted with, or the ciphertext is changed");
-  }
-  open_chunks(*file_key, binding.payload_salt(), input, plaintext);
+  open_payload(unwrapped(suite, key, header), header, input, plaintext, associated_data);
+}
+
+void decrypt(const FileKey& key, const ByteReader& ciphertext, const ByteWriter& plaintext,
+             ByteView associated_data) {
+  Input input(ciphertext);
+  const Header header = read_header(input);
+  if (!is_bound(key.secret(), header))
+    throw DecryptionError("the ciphertext is changed in its header, or the file key is another's");
+  open_payload(key.secret(), header, input, plaintext, associated_data);
 }
 
 Bytes encrypt(const MasterKey& key, std::string_view identity, ByteView plaintext,

@@ -12,7 +12,8 @@ using AnswerHandler = std::string(const service::Request&, const Resources&);
 JobHandler create_caller, get_caller, list_callers, update_caller, delete_caller, add_credential,
     revoke_credential, confirm_callers;
 JobHandler compute_in_groups;
-JobHandler get_master_key, extract_identity_key, encrypt_to_identity, decrypt_as_identity;
+JobHandler get_master_key, extract_identity_key, encrypt_to_identity, decrypt_as_identity,
+    decrypt_header;
 AnswerHandler get_server_info;
 JobHandler create_key, import_key, get_key, list_keys, rotate_key, disable_key, enable_key,
     destroy_key;

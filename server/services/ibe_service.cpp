@@ -1,4 +1,6 @@
 #include "bls/signing.hpp"
+#include "callers/grants.hpp"
+#include "ibe/envelope.hpp"
 #include "ibe/identity.hpp"
 #include "pairgate/v1/ibe.pb.h"
 #include "service/auditing.hpp"
@@ -7,6 +9,7 @@
 #include "services/fields.hpp"
 #include "services/key_access.hpp"
 #include "services/limits.hpp"
+#include "services/operations.hpp"
 #include "services/weights.hpp"
 
 namespace pairgate::services {
@@ -44,11 +47,11 @@ void require_identity(const std::string& identity) {
 }
 
 // The record of a use of this identity's key, which the caller must be granted.
-AuditEvent granted_use(const Request& request, const std::string& name,
+AuditEvent granted_use(const Request& request, std::string_view needed, const std::string& name,
                        const std::string& identity) {
-  require_key(request, name);
+  require_key(request, needed, name);
   require_identity(identity);
-  callers::require(*request.caller, request.method.operation, name, identity);
+  callers::require(*request.caller, needed, name, identity);
   AuditEvent use = request.audit_event();
   use.key = name;
   use.detail = identity;
@@ -128,6 +131,23 @@ std::string decrypt_response(const ibe::IdentityKey& key, const v1::DecryptReque
   return response.SerializeAsString();
 }
 
+std::string header_response(const ibe::IdentityKey& key, const std::string& header) {
+  const ibe::FileKey file_key = opening([&] { return ibe::file_key_of(key, view_of(header)); });
+  v1::DecryptHeaderResponse response;
+  write(key.master(), *response.mutable_master_key());
+  response.set_file_key(file_key.secret().data(), file_key.secret().size());
+  const WipedAfter wiped{*response.mutable_file_key()};
+  return response.SerializeAsString();
+}
+
+// Whoever may have the identity's key may have what it opens. So a client need not try one call and
+// then another, which would put a denial in the audit log for each file.
+std::string_view header_operation(const callers::Caller& caller, const std::string& name,
+                                  const std::string& identity) {
+  return callers::allows(caller, operation::extract, name, identity) ? operation::extract
+                                                                     : operation::decrypt;
+}
+
 }  // namespace
 
 JobPtr get_master_key(const Request& request, const Resources& resources) {
@@ -144,7 +164,8 @@ JobPtr get_master_key(const Request& request, const Resources& resources) {
 
 JobPtr extract_identity_key(const Request& request, const Resources& resources) {
   const auto fields = admin_request<v1::ExtractRequest>(request);
-  AuditEvent use = granted_use(request, fields->key_name(), fields->identity());
+  AuditEvent use =
+      granted_use(request, request.method.operation, fields->key_name(), fields->identity());
   use.key_version = fields->key_version();
   return job_under(request, resources, use.key, [&resources, use] {
     return with_identity_key(resources, use, either_purpose(resources, use.key), extract_response);
@@ -179,12 +200,32 @@ JobPtr encrypt_to_identity(const Request& request, const Resources& resources) {
 JobPtr decrypt_as_identity(const Request& request, const Resources& resources) {
   const auto fields = std::make_shared<v1::DecryptRequest>();
   service::decode(request.bytes, *fields);
-  AuditEvent use = granted_use(request, fields->key_name(), fields->identity());
+  AuditEvent use =
+      granted_use(request, request.method.operation, fields->key_name(), fields->identity());
   use.key_version =
       opening([&] { return ibe::recipient_of(view_of(fields->ciphertext())); }).key_version;
   return job_under(request, resources, fields->key_name(), [&resources, use, fields] {
     return with_identity_key(resources, use, KeyPurpose::ibe, [&](const ibe::IdentityKey& key) {
       return decrypt_response(key, *fields);
+    });
+  });
+}
+
+JobPtr decrypt_header(const Request& request, const Resources& resources) {
+  if (!callers::allows(*request.caller, operation::extract))
+    callers::require(*request.caller, operation::decrypt);
+  const auto fields = admin_request<v1::DecryptHeaderRequest>(request);
+  const std::string& name = fields->key_name();
+  const std::string& identity = fields->identity();
+  AuditEvent use =
+      granted_use(request, header_operation(*request.caller, name, identity), name, identity);
+  if (fields->header().size() > ibe::longest_header)
+    throw Refusal::invalid_field("the header has over 2,048 bytes");
+  use.key_version =
+      opening([&] { return ibe::recipient_of(view_of(fields->header())); }).key_version;
+  return job_under(request, resources, name, [&resources, use, fields] {
+    return with_identity_key(resources, use, KeyPurpose::ibe, [&](const ibe::IdentityKey& key) {
+      return header_response(key, fields->header());
     });
   });
 }

@@ -35,7 +35,9 @@ service::RpcTable rpc_table(const Resources& resources) {
       {"GetMasterKey",     op::encrypt,        quick,   unaudited,   plain, on(get_master_key)},
       {"Extract",          op::extract,        by_cost, each_use,    wiped, on(extract_identity_key)},
       {"Encrypt",          op::encrypt,        by_cost, unaudited,   wiped, on(encrypt_to_identity)},
-      {"Decrypt",          op::decrypt,        by_cost, each_use,    wiped, on(decrypt_as_identity)}}},
+      {"Decrypt",          op::decrypt,        by_cost, each_use,    wiped, on(decrypt_as_identity)},
+      // Either of two operations allows it, so its handler checks the grants.
+      {"DecryptHeader",    any_known_caller,   by_cost, each_use,    wiped, on(decrypt_header)}}},
     {"pairgate.v1.InfoService", {
       {"GetServerInfo",    any_known_caller,   at_once, unaudited,   plain, on(get_server_info)}},
      Needs::nothing},

@@ -95,6 +95,68 @@ TEST_CASE("an identity's key serves only callers with one grant for the key and 
   CHECK(extracted == std::vector<std::string>{"ann", "all@team"});
 }
 
+TEST_CASE("either grant decrypts any size through the SDK, within its keys and identities") {
+  const std::string operation = GENERATE("ibe.decrypt", "ibe.extract");
+  const std::string other = operation == "ibe.decrypt" ? "ibe.extract" : "ibe.decrypt";
+  SecureServer site;
+  site.client.create_key("mail", KeyPurpose::ibe);
+  site.client.create_key("files", KeyPurpose::ibe);
+  const ClientOptions options = site.enrol("ann", {{{operation}, {"mail"}, {"ann"}},
+                                                   {{other}, {"files"}, {"bob"}},
+                                                   {{"ibe.encrypt"}, {"*"}, {"*"}}});
+  const Client ann(options);
+  const Bytes data = as_bytes("ad");
+  const auto sealed = [&](const char* name, const char* identity, const Bytes& plaintext = {}) {
+    return ibe::encrypt(site.client.master_key(name), identity, plaintext, data);
+  };
+  const Bytes large(5 << 20, 7);  // more than a request holds
+  const Bytes file = sealed("mail", "ann", large);
+  site.client.rotate_key("mail");
+  CHECK((ann.decrypt("mail", "ann", file, data) == large));
+  CHECK(ann.decrypt("mail", "ann", sealed("mail", "ann"), data).empty());
+
+  CHECK(refusal([&] { ann.decrypt("mail", "bob", sealed("mail", "bob"), data); }) == "NOT_GRANTED");
+  CHECK(refusal([&] { ann.decrypt("files", "ann", sealed("files", "ann"), data); }) ==
+        "NOT_GRANTED");
+  CHECK(refusal([&] { ann.decrypt("none", "ann", file, data); }) == "NOT_GRANTED");
+  const Client sender(site.enrol("sender", {{{"ibe.encrypt"}, {"*"}, {"*"}}}));
+  CHECK(refusal([&] { sender.decrypt("mail", "ann", file, data); }) == "NOT_GRANTED");
+  CHECK_THROWS_AS(ann.decrypt("mail", "ann", sealed("mail", "bob"), data), DecryptionError);
+  CHECK_THROWS_AS(ann.decrypt("mail", "ann", sealed("files", "ann"), data), DecryptionError);
+  CHECK_THROWS_AS(ann.decrypt("mail", "ann", file), DecryptionError);
+  CHECK_THROWS_AS(ann.decrypt("mail", "ann", ByteView(file).first(file.size() - 1), data),
+                  DecryptionError);
+
+  const RawClient thin(site.server, wire::read_profile(options.profile));
+  const auto ask = [&](std::size_t size) {
+    v1::DecryptHeaderRequest request;
+    request.set_key_name("mail");
+    request.set_identity("ann");
+    request.set_header(file.data(), size);
+    return thin.call("/pairgate.v1.IbeService/DecryptHeader", request.SerializeAsString());
+  };
+  CHECK(ask(2048).as<v1::DecryptHeaderResponse>().file_key().size() == 32);
+  CHECK(ask(2049).refused(grpc::INVALID_ARGUMENT, "INVALID_FIELD"));
+  CHECK(ask(100).refused(grpc::INVALID_ARGUMENT, "BAD_CIPHERTEXT"));
+  site.client.disable_key("mail", 1);
+  CHECK(refusal([&] { ann.decrypt("mail", "ann", file, data); }) == "KEY_DISABLED");
+
+  // Each use is on record, and no call that was allowed left a denial there.
+  std::vector<int> versions;
+  int denials = 0;
+  for (const auto& event : site.audit_events()) {
+    if (event.value("caller", "") != "ann") continue;
+    CHECK(event["method"] == "DecryptHeader");
+    if (event["outcome"] == "NOT_GRANTED") ++denials;
+    if (event["outcome"] != "ok") continue;
+    CHECK(event["key"] == "mail");
+    CHECK(event["detail"] == "ann");
+    versions.push_back(event["key_version"]);
+  }
+  CHECK(versions == std::vector{1, 2, 1, 1, 1});
+  CHECK(denials == 3);
+}
+
 TEST_CASE("a key of another purpose gives out no identity's key") {
   const SecureServer site;
   site.client.create_key("k", GENERATE(KeyPurpose::sign, KeyPurpose::token));

@@ -1,3 +1,4 @@
+#include "ibe/envelope.hpp"
 #include "ibe/identity.hpp"
 #include "pairgate/bls.hpp"
 #include "streams.hpp"
@@ -35,6 +36,9 @@ Check ciphertext_check(std::string_view name) {
     require(!names || ibe::is_identity(named.identity), "a recipient is an identity");
     require(!opens || named.identity == identity_key<InSuite>().identity(),
             "a file that opens names its reader");
+    const bool gives_key = !refuses<DecryptionError>(
+        [&] { ibe::file_key_of(identity_key<InSuite>(), ibe::header_of(input)); });
+    require(!opens || gives_key, "the header of a file that opens gives its key");
     return opens;
   };
   return {name, run, {joined({255}, test::filtered(known_plaintext(), encrypt_to_name<InSuite>))}};

@@ -36,14 +36,6 @@ ExitStatus report(const GlobalOptions& global, const IbeOptions& options,
   return global.print(object, "");
 }
 
-ibe::IdentityKey key_named_in(const GlobalOptions& global, const IbeOptions& options,
-                              Streams& streams) {
-  const auto [name, version, identity] =
-      naming_file<DecryptionError>(options.file, [&] { return ibe::recipient_of(streams.head()); });
-  note("Asking the server for the key of " + excerpt(identity) + " under " + excerpt(name) + '.');
-  return Client(global.client).extract_key(name, identity, version);
-}
-
 ExitStatus ibe_master(const GlobalOptions& global, const IbeOptions& options) {
   OutputFile out(options.out_file, Readers::usual, options.force);
   const ibe::MasterKey master = Client(global.client).master_key(options.name, options.version);
@@ -74,13 +66,26 @@ ExitStatus ibe_encrypt(const GlobalOptions& global, const IbeOptions& options) {
 
 ExitStatus ibe_decrypt(const GlobalOptions& global, const IbeOptions& options) {
   Streams streams(options, Readers::owner);
-  const ibe::IdentityKey key = options.key_file.empty()
-                                   ? key_named_in(global, options, streams)
-                                   : key_beside_file<ibe::IdentityKey>(global, options);
-  streams.decrypt([&](const ByteReader& in, const ByteWriter& out) {
-    ibe::decrypt(key, in, out, bytes_of(options.associated_data));
+  const auto decrypt_with = [&](const auto& key, std::string_view identity) {
+    streams.decrypt([&](const ByteReader& in, const ByteWriter& out) {
+      ibe::decrypt(key, in, out, bytes_of(options.associated_data));
+    });
+    return report(global, options, key.master(), identity);
+  };
+  if (!options.key_file.empty()) {
+    const auto key = key_beside_file<ibe::IdentityKey>(global, options);
+    return decrypt_with(key, key.identity());
+  }
+
+  const ByteView start = streams.head();
+  ibe::Recipient to;
+  const ibe::FileKey key = naming_file<DecryptionError>(options.file, [&] {
+    to = ibe::recipient_of(start);
+    note("Asking the server to open a file for " + excerpt(to.identity) + " under " +
+         excerpt(to.key_name) + '.');
+    return Client(global.client).file_key(to.key_name, to.identity, start);
   });
-  return report(global, options, key.master(), key.identity());
+  return decrypt_with(key, to.identity);
 }
 
 }  // namespace
@@ -114,7 +119,7 @@ void add_ibe_commands(Command program) {
 
   const Command decrypt = add_filter(group, "decrypt", ibe_decrypt, options, "Decrypt a file");
   decrypt.text("--key-file", "FILE", options.key_file,
-               "From `ibe extract` (default: ask the server for the key that the file names)");
+               "From `ibe extract` (default: ask the server for this one file's key)");
   add_data(decrypt, "What it was encrypted with");
 
   const Command master = group.add("master", ibe_master, options,

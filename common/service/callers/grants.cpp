@@ -120,6 +120,14 @@ bool allows(const Caller& caller, std::string_view operation, std::string_view k
   });
 }
 
+bool allows(const Caller& caller, std::string_view operation, std::string_view key,
+            std::string_view identity) {
+  return std::any_of(caller.grants.begin(), caller.grants.end(), [&](const Grant& grant) {
+    return any_matches(grant.operations, operation) && any_matches(grant.keys, key) &&
+           any_matches(grant.identities, identity);
+  });
+}
+
 void require(const Caller& caller, std::string_view operation) {
   if (!allows(caller, operation)) throw not_granted(caller, operation);
 }
@@ -130,12 +138,8 @@ void require(const Caller& caller, std::string_view operation, std::string_view 
 
 void require(const Caller& caller, std::string_view operation, std::string_view key,
              std::string_view identity) {
-  for (const Grant& grant : caller.grants) {
-    if (any_matches(grant.operations, operation) && any_matches(grant.keys, key) &&
-        any_matches(grant.identities, identity))
-      return;
-  }
-  throw not_granted(caller, operation, key, " for this identity");
+  if (!allows(caller, operation, key, identity))
+    throw not_granted(caller, operation, key, " for this identity");
 }
 
 std::vector<Grant> common_grants(std::span<const Grant> a, std::span<const Grant> b) {

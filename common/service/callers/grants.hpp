@@ -19,11 +19,13 @@ bool matches(std::string_view pattern, std::string_view text);
 bool allows(const Caller& caller, std::string_view operation);
 // One grant must have both the operation and the key.
 bool allows(const Caller& caller, std::string_view operation, std::string_view key);
+// One grant must have all three.
+bool allows(const Caller& caller, std::string_view operation, std::string_view key,
+            std::string_view identity);
 
 // These throw Refusal (NOT_GRANTED) unless it is allowed.
 void require(const Caller& caller, std::string_view operation);
 void require(const Caller& caller, std::string_view operation, std::string_view key);
-// One grant must have all three.
 void require(const Caller& caller, std::string_view operation, std::string_view key,
              std::string_view identity);
 

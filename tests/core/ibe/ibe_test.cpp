@@ -3,6 +3,8 @@
 #include "core/support/pieces.hpp"
 #include "ibe/age.hpp"
 #include "ibe/boneh_franklin.hpp"
+#include "ibe/envelope.hpp"
+#include "ibe/input.hpp"
 #include "ibe/timelock.hpp"
 #include "openssl/sha256.hpp"
 #include "pairgate/bls.hpp"
@@ -245,6 +247,68 @@ TEST_CASE("a file that names quicknet opens only with quicknet's beacon") {
   CHECK(open_as(impostor.chain()) == Bytes{5});
   CHECK_HAS(complaint<DecryptionError>([&] { open_as(timelock::quicknet()); }),
             "not that of round 7");
+}
+
+TEST_CASE("a timelock file's round and chain have one spelling") {
+  const Authority writer;
+  const Bytes file_key(age::file_key_size, 1);
+  const auto identity = openssl::Sha256().add(Bytes{0, 0, 0, 0, 0, 0, 0, 7}).finish();
+  const Bytes wrapped = ibe::wrap({Suite::g1_basic, {}, writer.secret.public_key(), identity},
+                                  file_key, Bytes(file_key.size(), 2));
+  const auto open = [&](const std::vector<std::string>& arguments, const timelock::Chain* chain) {
+    const Bytes file = filtered(Bytes{5}, [&](const auto& in, const ByteWriter& out) {
+      age::write({arguments, wrapped}, file_key, in, out);
+    });
+    return timelock::decrypt(writer.beacon(7), ibe::reader_of(file), [](ByteView) {}, chain);
+  };
+  const timelock::Chain chain = writer.chain();
+  const auto fault = [&](const std::string& round, const std::string& hash,
+                         const timelock::Chain* given = nullptr) {
+    return complaint<DecryptionError>([&] { open({"tlock", round, hash}, given); });
+  };
+  const std::string own = to_hex(chain.hash());
+  const std::string quick = to_hex(timelock::quicknet().hash());
+  for (const std::string& hash :
+       {replaced(bytes_of(quick), "d", "D"), "0x" + quick, quick + "00", quick + '.',
+        quick.substr(2), quick.substr(1) + 'l', std::string("quicknet")}) {
+    CAPTURE(hash);
+    CHECK_HAS(fault("7", hash), "header is malformed");
+  }
+  for (const char* round : {"07", "+7", "-7", "7.0", "0x7", "0", "18446744073709551623"}) {
+    CAPTURE(round);
+    CHECK_HAS(fault(round, own), "header is malformed");
+  }
+  CHECK_HAS(complaint<DecryptionError>([&] { open({"tlock", "7"}, nullptr); }), "malformed");
+  CHECK_HAS(complaint<DecryptionError>([&] { open({"tlock", "7", own, "x"}, nullptr); }),
+            "malformed");
+
+  CHECK_FALSE(open({"tlock", "7", own}, nullptr).is_checked);
+  CHECK(open({"tlock", "7", own}, &chain).is_checked);
+  CHECK_HAS(fault("8", own, &chain), "not that of round 8");
+  CHECK_HAS(fault("7", own, &timelock::quicknet()), "not to the chain that was given");
+}
+
+TEST_CASE("a file key comes from a whole header, and opens that file alone") {
+  const Authority authority(GENERATE(Suite::g1_basic, Suite::g2_basic));
+  const Bytes message = bytes_of("hello");
+  const Bytes file = ibe::encrypt(authority.master(), "ann", message, bytes_of("ad"));
+  const ByteView header = ibe::header_of(file);
+  CHECK(header.size() == file.size() - message.size() - tag);
+  const ibe::FileKey key = ibe::file_key_of(authority.key_of("ann"), header);
+  const auto open = [&](ByteView bytes, const std::string& data = "ad") {
+    return filtered(bytes, [&](const auto& in, const ByteWriter& out) {
+      ibe::decrypt(key, in, out, bytes_of(data));
+    });
+  };
+  CHECK(open(file) == message);
+  check_no_change_opens(file, open);
+  CHECK_THROWS_AS(open(file, ""), DecryptionError);
+  CHECK_THROWS_AS(open(ibe::encrypt(authority.master(), "ann", message, bytes_of("ad"))),
+                  DecryptionError);
+  CHECK_THROWS_AS(ibe::file_key_of(authority.key_of("bob"), header), DecryptionError);
+  CHECK_THROWS_AS(
+      ibe::file_key_of(authority.key_of("ann"), bytes_of(replaced(file, "mail", "mall"))),
+      DecryptionError);
 }
 
 TEST_CASE("a timelock file names what it needs") {

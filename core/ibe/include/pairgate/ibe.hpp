@@ -61,6 +61,22 @@ class IdentityKey {
   std::shared_ptr<const State> state_;
 };
 
+// The random key inside one ciphertext's header. It opens no other ciphertext, and shows nothing of
+// the identity's key. Copies share the secret, which is wiped with the last of them.
+class FileKey {
+ public:
+  // Throws std::invalid_argument unless the secret has 32 bytes.
+  FileKey(MasterKey master, ByteView secret);
+
+  const MasterKey& master() const;
+  // The view ends with the key.
+  ByteView secret() const;
+
+ private:
+  struct State;
+  std::shared_ptr<const State> state_;
+};
+
 // Which key opens a ciphertext. Anyone can read this, and only decryption shows it to be true.
 struct Recipient {
   std::string key_name;
@@ -82,6 +98,8 @@ Bytes decrypt(const IdentityKey& key, ByteView ciphertext, ByteView associated_d
 void encrypt(const MasterKey& key, std::string_view identity, const ByteReader& plaintext,
              const ByteWriter& ciphertext, ByteView associated_data = {});
 void decrypt(const IdentityKey& key, const ByteReader& ciphertext, const ByteWriter& plaintext,
+             ByteView associated_data = {});
+void decrypt(const FileKey& key, const ByteReader& ciphertext, const ByteWriter& plaintext,
              ByteView associated_data = {});
 
 }  // namespace ibe
