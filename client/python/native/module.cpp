@@ -71,6 +71,30 @@ py::object redeem(const Client& client, Text name, const py::iterable& given) {
   return out(remotely([&] { return client.redeem_batch(name, spends); }));
 }
 
+ByteReader reader_from(const py::function& read) {
+  return [&read](std::span<std::uint8_t> buffer) {
+    return locked([&] {
+      if (PyErr_CheckSignals() != 0) throw py::error_already_set();
+      const py::bytes piece = as_bytes(call(read, py::int_(buffer.size())));
+      const ByteView bytes = view(piece);
+      if (bytes.size() > buffer.size())
+        throw std::invalid_argument("read() gave more than was asked for");
+      std::copy(bytes.begin(), bytes.end(), buffer.begin());
+      return bytes.size();
+    });
+  };
+}
+
+ByteWriter writer_to(const py::function& write) {
+  return [&write](ByteView bytes) { locked([&] { call(write, out(bytes)); }); };
+}
+
+void decrypt_through(const Client& client, Text name, Text identity, const py::function& read,
+                     const py::function& write, Data associated) {
+  const Bytes data = copy(associated);
+  remotely([&] { client.decrypt(name, identity, reader_from(read), writer_to(write), data); });
+}
+
 void bind_client(py::module_& module) {
   using Self = const Client&;
   py::class_<Client, std::unique_ptr<Client, CloseClient>>(module, "Client")
@@ -126,6 +150,7 @@ void bind_client(py::module_& module) {
            [](Self self, Text name, Version version) {
              return out(remotely([&] { return self.master_key(name, version); }));
            })
+      .def("decrypt", decrypt_through)
       .def("extract_key", [](Self self, Text name, Text identity, Version version) {
         return remotely([&] { return self.extract_key(name, identity, version); });
       });
@@ -179,25 +204,11 @@ void bind_wallet(py::module_& module) {
       .def("tokens", tokens_of)
       .def("token_keys",
            [](const Wallet& self) { return out(unlocked([&] { return self.token_keys(); })); })
+      .def("refresh",
+           [](Wallet& self, const Client& client) {
+             return out(remotely([&] { return self.refresh(client); }));
+           })
       .def("seed", [](const Wallet& self) { return unlocked([&] { return self.seed(); }); });
-}
-
-ByteReader reader_from(const py::function& read) {
-  return [&read](std::span<std::uint8_t> buffer) {
-    return locked([&] {
-      if (PyErr_CheckSignals() != 0) throw py::error_already_set();
-      const py::bytes piece = as_bytes(call(read, py::int_(buffer.size())));
-      const ByteView bytes = view(piece);
-      if (bytes.size() > buffer.size())
-        throw std::invalid_argument("read() gave more than was asked for");
-      std::copy(bytes.begin(), bytes.end(), buffer.begin());
-      return bytes.size();
-    });
-  };
-}
-
-ByteWriter writer_to(const py::function& write) {
-  return [&write](ByteView bytes) { locked([&] { call(write, out(bytes)); }); };
 }
 
 void bind_ibe(py::module_& module) {
@@ -265,6 +276,10 @@ void bind(py::module_& module) {
     const std::optional<Token> token = Token::parse(text);
     if (!token) throw std::invalid_argument("the text is not a token");
     return out(*token);
+  });
+  module.def("check_head", [](Data encoding, Text other) {
+    const TokenKeyList list{{}, {}, copy(encoding)};
+    unlocked([&] { list.check_head(other); });
   });
   module.def("combine", combine);
   module.def("compute", [](const py::iterable& given) {

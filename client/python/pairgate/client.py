@@ -1,6 +1,7 @@
 """The client of a pairgated server."""
 
 import copy
+import io
 import math
 import os
 import warnings
@@ -11,7 +12,7 @@ from pairgate import _native
 from pairgate._checks import instance, native_path
 from pairgate.errors import WeakKeyWarning
 from pairgate.group import Result, Task
-from pairgate.ibe import IdentityKey, MasterKey
+from pairgate.ibe import IdentityKey, MasterKey, Readable, Writable, _whole_writes
 from pairgate.keys import StoredKey
 from pairgate.signatures import PossessionProof, Signed, SignedBatch, Verdict, VerifyItem
 from pairgate.tokens import Redemption, TokenKeyList, TokenTerms, TokenUsage
@@ -145,3 +146,25 @@ class Client:
     def extract_key(self, name: str, identity: str, *, version: int = 0) -> IdentityKey:
         """The identity's private key, checked against its master key."""
         return IdentityKey(self._native.extract_key(name, identity, version))
+
+    def decrypt(
+        self, name: str, identity: str, ciphertext: bytes, associated_data: bytes = b""
+    ) -> bytes:
+        """Opens a ciphertext for this identity, with a grant of ibe.decrypt or ibe.extract.
+
+        The server is sent only the header, and keeps the identity's key.
+        """
+        source, plaintext = io.BytesIO(memoryview(ciphertext)), io.BytesIO()
+        self.decrypt_stream(name, identity, source, plaintext, associated_data)
+        return plaintext.getvalue()
+
+    def decrypt_stream(
+        self,
+        name: str,
+        identity: str,
+        source: Readable,
+        sink: Writable,
+        associated_data: bytes = b"",
+    ) -> None:
+        """The same in constant memory. The plaintext is whole only if this returns."""
+        self._native.decrypt(name, identity, source.read, _whole_writes(sink), associated_data)

@@ -119,6 +119,13 @@ class TokenKeyList:
     head: str
     encoding: bytes = field(repr=False)
 
+    def check_head(self, other: str) -> None:
+        """Returns only if this list is the one that has another holder's head, or extends it.
+
+        Raises KeyListError if they have forked, or if that head is longer, which leaves it unknown.
+        """
+        _native.check_head(self.encoding, instance(other, str))
+
     @classmethod
     def _of(cls, fields: dict[str, Any]) -> "TokenKeyList":
         return cls(**fields | {"keys": [TokenKey(**each) for each in fields["keys"]]})

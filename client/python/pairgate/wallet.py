@@ -112,6 +112,10 @@ class Wallet:
         """The server's list, as this wallet last saw it."""
         return TokenKeyList._of(self._native.token_keys())
 
+    def refresh(self, client: Client) -> TokenKeyList:
+        """The same, after fetching what is new. The wallet then holds the server to that too."""
+        return TokenKeyList._of(self._native.refresh(instance(client, Client)._native))
+
     def seed(self) -> str:
         """All that `restore` needs, so keep it as safe as the wallet."""
         return self._native.seed()

@@ -1,3 +1,4 @@
+import io
 import os
 import subprocess
 import sys
@@ -58,6 +59,33 @@ class IbeCommand(Case):
             with self.assertRaises(pairgate.ServiceError) as caught:
                 client.extract_key(name, identity)
             self.assertIs(caught.exception.code, pairgate.Code.PERMISSION_DENIED)
+
+    def test_a_caller_that_may_only_decrypt_opens_any_size_and_gets_no_key(self):
+        reader = self.caller("reader", f"ibe.decrypt:{self.name}:ann@a.example")
+        client = pairgate.Client(profile=reader[1])
+        large, data = PLAINTEXT * 25, ("--associated-data", "memo")  # more than a request holds
+        sealed = self.cli(*self.encrypt, "-", *data, stdin=large).stdout
+        file, decrypt = self.file(sealed), ("ibe", "decrypt", *data)
+        for source in "-", file:
+            self.assertTrue(self.cli(*decrypt, source, stdin=sealed, via=reader).stdout == large)
+        (row,) = self.rows(*decrypt, file, "-o", self.out, via=reader)
+        self.assertTrue(self.out.read_bytes() == large)
+        self.assertEqual(row["identity"], "ann@a.example")
+        self.assertEqual(row["public_key"], self.client.master_key(self.name).public_key.hex())
+
+        ann, sink = (self.name, "ann@a.example"), io.BytesIO()
+        self.assertTrue(client.decrypt(*ann, sealed, b"memo") == large)
+        client.decrypt_stream(*ann, io.BytesIO(sealed), sink, b"memo")
+        self.assertTrue(sink.getvalue() == large)
+        self.assertRaises(pairgate.DecryptionError, client.decrypt, *ann, sealed)
+        self.assertRaises(pairgate.ServiceError, client.extract_key, *ann)
+
+        for damaged in sealed[:-1], sealed[:100] + bytes([sealed[100] ^ 1]) + sealed[101:]:
+            self.refused(*decrypt, "-", stdin=damaged, via=reader, status=1, saying="changed")
+        for_bob = self.cli(*self.encrypt[:-1], "bob", "-", *data).stdout
+        self.refused(*decrypt, "-", stdin=for_bob, via=reader, status=3, saying="ibe.decrypt")
+        relabelled = for_bob.replace(b"\0\3bob", b"\0\15ann@a.example", 1)
+        self.refused(*decrypt, "-", stdin=relabelled, via=reader, status=1, saying="changed")
 
     def test_the_command_and_the_package_read_each_others_files(self):
         master = self.cli("ibe", "master", self.name).stdout.decode()
