@@ -58,7 +58,7 @@ std::optional<WireField> take_field(std::string_view& bytes) {
   const auto type = static_cast<WireType>(tag & 7);
   const std::optional<std::uint64_t> size = take_size(bytes, type);
   if (tag == 0 || !size || *size > bytes.size()) return std::nullopt;
-  const WireField field{static_cast<int>(tag >> 3), type, {bytes.data(), *size}};
+  const WireField field{static_cast<int>(tag >> 3), type, bytes.substr(0, *size)};
   bytes.remove_prefix(*size);
   return field;
 }

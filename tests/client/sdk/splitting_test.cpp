@@ -63,8 +63,8 @@ TEST_CASE("no request holds more values than a server decodes") {
 
   v1::BatchVerifyRequest request;
   *request.mutable_items() = batch.take_items();
-  CHECK(wire::count_values(request.SerializeAsString(), *request.GetDescriptor()).values <=
-        wire::max_request_values);
+  CHECK(wire::count_values(request.SerializeAsString(), *v1::BatchVerifyRequest::descriptor())
+            .values <= wire::max_request_values);
 }
 
 TEST_CASE("empty input is refused, not passed") {

@@ -96,9 +96,10 @@ TEST_CASE("a large malformed request is refused undecoded") {
   const std::string cut = inside(1, many).substr(0, many.size());
   const std::string padding = inside(15, std::string(1 << 20, 0));
   for (const std::string& bytes : {cut, padding + '\x7b', padding + '\x7c', padding + '\x0e',
-                                   padding + '\0', times(1 << 20, "\x7b")})
+                                   padding + '\0', std::string(1 << 20, '\x7b')})
     CHECK(decoding<v1::VerifyRequest>(bytes) == "MALFORMED_REQUEST");
-  CHECK(decoding<v1::VerifyRequest>(padding + times(100, "\x7b") + times(100, "\x7c")) == "OK");
+  CHECK(decoding<v1::VerifyRequest>(padding + std::string(100, '\x7b') +
+                                    std::string(100, '\x7c')) == "OK");
 }
 
 TEST_CASE("the largest requests that the limits promise are decoded") {
@@ -133,7 +134,8 @@ TEST_CASE("the count takes whatever the decoder takes, and misses no memory") {
     for (char& byte : bytes) byte = alphabet[random.below(alphabet.size())];
     if (round % 2 == 0) bytes = inside(6, bytes);
     toll::v1::UploadRequest message;
-    const wire::ValueCount count = wire::count_values(bytes, *message.GetDescriptor());
+    const wire::ValueCount count =
+        wire::count_values(bytes, *toll::v1::UploadRequest::descriptor());
     if (!message.ParseFromString(bytes)) continue;
     ++decoded;
     REQUIRE_FALSE(count.is_malformed);

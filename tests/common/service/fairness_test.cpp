@@ -21,7 +21,7 @@ constexpr Clock::time_point start{};
 void merge_one_way(std::span<service::Job* const> /*jobs*/) { FAIL("a queue runs nothing"); }
 void merge_another_way(std::span<service::Job* const> /*jobs*/) { FAIL("nor does it run this"); }
 
-TaskPtr add(FairQueue& queue, const std::string& caller, service::Job::Plan plan = {},
+TaskPtr add(FairQueue& queue, const std::string& caller, const service::Job::Plan& plan = {},
             Clock::duration arrival = {}, Clock::duration time = 1h) {
   auto task = std::make_shared<service::Task>();
   task->plan = plan;

@@ -141,7 +141,7 @@ constexpr Work single_call{Queue::quick, 60us, 1, true};
 TEST_CASE("a caller with a few requests in flight keeps 40% of its throughput beside any flood") {
   const std::size_t cores = GENERATE(1, 2, 4);
   const Clock::duration slice = GENERATE(5ms, 40ms);
-  const std::vector<Work> requests[] = {
+  const std::vector<std::vector<Work>> requests = {
       {single_call},
       {{Queue::quick, 2ms}},
       {{Queue::decode, 200us}, {Queue::bulk, 15ms}},
@@ -152,10 +152,10 @@ TEST_CASE("a caller with a few requests in flight keeps 40% of its throughput be
   const Sender bulk{"flood", {{Queue::bulk, slice, 50}}, 8};
   const Sender decode{"flood", {{Queue::decode, slice}}, 40};
   const Sender admin{"flood", {{Queue::admin, slice}}, 40};
-  const std::vector<Sender> floods[] = {
+  const std::vector<std::vector<Sender>> floods = {
       {quick}, {merged}, {bulk}, {decode}, {admin}, {decode, bulk}, {decode, bulk, quick}};
-  for (std::size_t flood = 0; flood < std::size(floods); ++flood) {
-    for (std::size_t request = 0; request < std::size(requests); ++request) {
+  for (std::size_t flood = 0; flood < floods.size(); ++flood) {
+    for (std::size_t request = 0; request < requests.size(); ++request) {
       for (const int in_flight : {1, 3}) {
         CAPTURE(cores, slice.count(), flood, request, in_flight);
         CHECK(kept(cores, {"good", requests[request], in_flight}, floods[flood]) >= 0.4);
