@@ -286,8 +286,8 @@ TEST_CASE("a unit that is lost already surrenders nothing while the clock has ju
   hooks.believes = [](Seconds /*time*/) { return false; };
   backend::Context context(store, Client(street.client()), [] { return dawn; }, hooks);
   const auto request = street.request_of<v1::SurrenderTokensRequest>(owner, {});
-  CHECK(pairgate::test::refusal_of<Refusal>([&] { backend::surrender_tokens(context, request); }) ==
-        "CLOCK_JUMPED");
+  CHECK(pairgate::test::refusal_of<Refusal>(
+            [&] { backend::surrender_tokens(context, request).finish(); }) == "CLOCK_JUMPED");
 }
 
 }  // namespace

@@ -36,7 +36,7 @@ class Server {
   }
 
   void run(const StartConsole& start_console) {
-    daemon_.run({.rpcs = rpc_table(context_, daemon_.audit()),
+    daemon_.run({.rpcs = rpc_table(context_, daemon_.audit(), settings_.rates, settings_.threads),
                  .roles = settings_.roles,
                  .start = [&](const wire::Address& bound) { return start(bound, start_console); },
                  .check = [this](service::Problems& problems) { return upkeep_.check(problems); },

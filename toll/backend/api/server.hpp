@@ -6,6 +6,7 @@
 
 #include "daemon/settings.hpp"
 #include "pairgate/client.hpp"
+#include "toll_api/driver_rates.hpp"
 
 namespace pairgate::toll::backend {
 
@@ -14,6 +15,7 @@ inline const std::set<std::string> all_roles{"payment", "registration", "verify"
 struct Settings : service::Settings {
   ClientOptions signer;  // pairgated
   std::set<std::string> roles = all_roles;
+  DriverRates rates;
 };
 
 // It runs beside the server, as an operator, for as long as `handle` is held.

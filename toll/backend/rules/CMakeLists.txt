@@ -7,8 +7,9 @@ pairgate_part(toll_rules
           codes.cpp comparison.cpp lost_bills.cpp lost_enrolments.cpp lost_entries.cpp presenting.cpp
           receipt_key.cpp receipts.cpp scrubber.cpp signer_keys.cpp signer_names.cpp
   EXPORTS bookkeeper.hpp codes.hpp comparison.hpp context.hpp fields.hpp handlers.hpp receipt_key.hpp
-          epoch_watch.hpp scrubber.hpp signer_keys.hpp signer_names.hpp
+          epoch_watch.hpp scrubber.hpp signer_keys.hpp signer_names.hpp steps.hpp
   USES pairgate_protocol pairgate_refusal pairgate_toll_store)
-target_sources(pairgate_toll_rules PRIVATE admission.cpp catching_up.cpp rivals.cpp sighting_log.cpp)
+target_sources(pairgate_toll_rules PRIVATE admission.cpp catching_up.cpp rivals.cpp sighting_log.cpp
+               token_verdicts.cpp)
 target_link_libraries(pairgate_toll_rules PRIVATE pairgate_openssl pairgate_secrets pairgate_telemetry
                       absl::time)

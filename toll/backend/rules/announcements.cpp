@@ -13,7 +13,6 @@
 namespace pairgate::toll::backend {
 namespace {
 
-constexpr std::size_t page_bytes = 2 << 20;
 // Enough for a million vehicles in time-bound. Cheon's attack takes half its bits off a key's 127.
 constexpr std::uint64_t token_cap = std::uint64_t{1} << 36;
 // For as long, a unit that is restored can fetch its tokens again.
@@ -289,7 +288,7 @@ v1::LowerTariffResponse lower_tariff(Context& context, const v1::LowerTariffRequ
 }
 
 v1::GetScheduleResponse get_schedule(Context& context, const v1::GetScheduleRequest& request) {
-  return context.schedule()->page(request.start(), page_bytes);
+  return context.schedule()->page(request.start(), schedule_page_bytes);
 }
 
 }  // namespace pairgate::toll::backend

@@ -112,6 +112,11 @@ void charge(Transaction db, const StoredBill& bill, v1::BillState state, std::in
 }
 
 void apply_deadlines(Context& context) {
+  while (apply_some_deadlines(context)) {
+  }
+}
+
+bool apply_some_deadlines(Context& context) {
   const auto schedule = context.schedule();
   const Seconds now = context.passed();
   std::vector<std::uint32_t> late;
@@ -122,14 +127,14 @@ void apply_deadlines(Context& context) {
     }
     if (!late.empty() && is_recovering(db)) late.clear();
   });
-  if (late.empty() || !context.scrubber.finds_sound()) return;
+  if (late.empty() || !context.scrubber.finds_sound()) return false;
   for (const std::uint32_t period : late) {
     const auto some = [&](Transaction db) {
       return default_some(db, *schedule->find(period), now);
     };
-    while (context.store.write(everything, some)) {
-    }
+    if (context.store.write(everything, some)) return true;
   }
+  return false;
 }
 
 // A token is "b" and the last bill, or "e" and the last entry.

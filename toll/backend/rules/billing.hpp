@@ -25,6 +25,8 @@ void charge(Transaction db, const StoredBill& bill, v1::BillState state, std::in
 // Makes each bill that has missed its deadline owe for every token. It waits while the toll is
 // recovering, or is unsure of its clock or its books.
 void apply_deadlines(Context& context);
+// One commit's worth of that. False if there was nothing to do.
+bool apply_some_deadlines(Context& context);
 
 v1::Statement statement_of(Snapshot db, std::string_view account, StatementFilter filter, int size,
                            std::string_view page_token);

@@ -12,7 +12,6 @@ namespace {
 constexpr int purges_in_a_commit = 500;
 // With the longest reasons, or with evidence, a page still fits gRPC's default limit on a response.
 constexpr std::uint32_t most_summaries_in_a_page = 500;
-constexpr std::uint32_t most_cases_in_a_page = 20;
 
 StoredCase case_numbered(Snapshot db, std::uint64_t id) {
   if (auto found = find_case(db, stored(id))) return *found;

@@ -31,7 +31,7 @@ bool may_have_lost_enrolment(Snapshot db, const Recovery& recovery, const std::s
 void match(Context& context, const Schedule& schedule, const HeldPassage& held) {
   v1::UploadRequest request;
   *request.add_records() = held.record;
-  const std::vector<CheckedRecord> records = check_records(context, schedule, request);
+  const std::vector<CheckedRecord> records = check_records(context, schedule, request).finish();
   const CheckedRecord& checked = records.front();
   if (std::ranges::count(checked.heard, v1::SIGHTING_VERDICT_ACCEPTED, &Heard::verdict) == 0)
     return;
@@ -103,13 +103,16 @@ bool hold_if_unmatched(Transaction db, const Schedule& schedule, const Recovery&
   return true;
 }
 
-void match_held_passages(Context& context, const std::string& plate_key) {
+Steps<std::monostate> match_held_passages(Context& context, const std::string& plate_key) {
   for (std::int64_t after = 0;;) {
     const std::vector<HeldPassage> some = context.store.read(
         [&](Snapshot db) { return held_passages(db, plate_key, {after, held_in_a_page}); });
-    if (some.empty()) return;
+    if (some.empty()) co_return std::monostate();
     const auto schedule = context.schedule();
-    for (const HeldPassage& held : some) match(context, *schedule, held);
+    for (const HeldPassage& held : some) {
+      match(context, *schedule, held);
+      co_yield NextStep::brief;
+    }
     after = some.back().id;
   }
 }

@@ -2,6 +2,8 @@
 // a spot-record passage for its vehicle.
 #pragma once
 
+#include <variant>
+
 #include "toll_rules/screening.hpp"
 #include "toll_store/recovery.hpp"
 
@@ -17,6 +19,6 @@ bool hold_if_unmatched(Transaction db, const Schedule& schedule, const Recovery&
                        const std::string& reader, const CheckedRecord& checked, Seconds now);
 // Turns those of the plate's held passages that now match into sightings. Not for use within a
 // transaction. Throws ServiceError if pairgated fails.
-void match_held_passages(Context& context, const std::string& plate_key);
+Steps<std::monostate> match_held_passages(Context& context, const std::string& plate_key);
 
 }  // namespace pairgate::toll::backend

@@ -58,9 +58,16 @@ std::shared_ptr<const Schedule> Context::schedule() {
     known = std::make_shared<const Schedule>(std::move(longer));
   }
   lock.lock();
+  for (const ScheduleEntry& each : added)
+    longest_entry_ = std::max(longest_entry_, each.period.size());
   if (std::exchange(schedule_epoch_, epoch) != epoch || known->size() > schedule_->size())
     schedule_ = known;
   return schedule_;
+}
+
+std::size_t Context::schedule_bytes_from(std::size_t start) {
+  const std::scoped_lock lock(mutex_);
+  return (schedule_->size() - std::min(start, schedule_->size())) * longest_entry_;
 }
 
 std::shared_ptr<SightingStore> Context::sealed_sightings(const v1::Period& period) {
@@ -70,20 +77,6 @@ std::shared_ptr<SightingStore> Context::sealed_sightings(const v1::Period& perio
   if (found->seal(now())) return found;
   throw Refusal(Code::unavailable, "SEALING", "the period's sightings are being indexed", {},
                 std::chrono::seconds(1));
-}
-
-std::vector<bool> Context::verify(std::span<const VerifyItem> tokens) const {
-  std::vector<bool> valid;
-  if (tokens.empty()) return valid;
-  for (const Verdict& verdict : signer.verify_batch(tokens)) {
-    const bool blames_token =
-        verdict.reason == Reason::mismatch ||
-        (verdict.reason >= Reason::signature_length && verdict.reason <= Reason::too_large);
-    if (!verdict.valid && !blames_token)
-      throw ServiceError(ServiceError::Code::internal, "", "it judged no token: " + verdict.detail);
-    valid.push_back(verdict.valid);
-  }
-  return valid;
 }
 
 const v1::Period& period_of(const Schedule& schedule, std::uint32_t number) {

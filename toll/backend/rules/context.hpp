@@ -54,13 +54,14 @@ class Context {
 
   // With what any process has announced.
   std::shared_ptr<const Schedule> schedule();
+  // No fewer bytes than its entries from `start` on have, as it was last read. It reads no
+  // database.
+  std::size_t schedule_bytes_from(std::size_t start);
   std::shared_ptr<SightingStore> sightings(const v1::Period& period) {
     return store.sightings(period.number(), period.scheme() == v1::SCHEME_TIME_BOUND);
   }
   // For settlement. Throws SEALING while another call is indexing it, and READERS_CATCHING_UP.
   std::shared_ptr<SightingStore> sealed_sightings(const v1::Period& period);
-  // A verdict on each token by itself. Throws ServiceError, and never takes a failure for one.
-  std::vector<bool> verify(std::span<const VerifyItem> tokens) const;
 
   Store& store;
   const Client signer;
@@ -78,6 +79,7 @@ class Context {
   std::mutex mutex_;
   std::shared_ptr<const Schedule> schedule_ = std::make_shared<const Schedule>();
   std::uint64_t schedule_epoch_ = 0;
+  std::size_t longest_entry_ = 0;
 };
 
 // Throws PERIOD_NOT_FOUND.

@@ -8,6 +8,7 @@
 #include "pairgate/toll/v1/schedule.pb.h"
 #include "pairgate/toll/v1/verify.pb.h"
 #include "toll_rules/context.hpp"
+#include "toll_rules/steps.hpp"
 
 namespace pairgate::toll::backend {
 
@@ -46,22 +47,37 @@ v1::EndRecoveryResponse end_recovery(Context& context, const v1::EndRecoveryRequ
 // As `status` and /readyz give it.
 std::string recovery_problem(const std::string& cause);
 
+// A page of the schedule ends with the entry that takes it past this.
+inline constexpr std::size_t schedule_page_bytes = 2 << 20;
+inline constexpr std::uint32_t most_cases_in_a_page = 20;
+
+// A unit's key is held, and looked up, only as this. Nothing if it has the wrong length.
+std::optional<Digest> well_formed_unit(std::string_view unit_key);
+// One lookup each: whether the books have the unit, and whether it may enrol with the code.
+bool is_enrolled(Context& context, const Digest& unit);
+bool is_good_code(Context& context, const Digest& unit, std::string_view code);
+// In items, each of which is about the work of signing one token of g1-basic.
+std::size_t signing_cost(const v1::IssueTokensRequest& request);
+
 // PaymentService
-v1::ReturnTokensResponse return_tokens(Context& context, const v1::ReturnTokensRequest& request);
-v1::SettleResponse settle(Context& context, const v1::SettleRequest& request);
-v1::SurrenderTokensResponse surrender_tokens(Context& context,
-                                             const v1::SurrenderTokensRequest& request);
-v1::GetStatementResponse get_statement(Context& context, const v1::GetStatementRequest& request);
+Steps<v1::ReturnTokensResponse> return_tokens(Context& context,
+                                              const v1::ReturnTokensRequest& request);
+Steps<v1::SettleResponse> settle(Context& context, const v1::SettleRequest& request);
+Steps<v1::SurrenderTokensResponse> surrender_tokens(Context& context,
+                                                    const v1::SurrenderTokensRequest& request);
+Steps<v1::GetStatementResponse> get_statement(Context& context,
+                                              const v1::GetStatementRequest& request);
 v1::ListCasesResponse list_cases(Context& context, const v1::ListCasesRequest& request);
 v1::ContestCaseResponse contest_case(Context& context, const v1::ContestCaseRequest& request);
 
 // RegistrationService
 v1::EnrolResponse enrol(Context& context, const v1::EnrolRequest& request);
 v1::GetUnitResponse get_unit(Context& context, const v1::GetUnitRequest& request);
-v1::IssueTokensResponse issue_tokens(Context& context, const v1::IssueTokensRequest& request);
+Steps<v1::IssueTokensResponse> issue_tokens(Context& context,
+                                            const v1::IssueTokensRequest& request);
 v1::ListIssuancesResponse list_issuances(Context& context, const v1::ListIssuancesRequest& request);
-v1::PresentReceiptsResponse present_receipts(Context& context,
-                                             const v1::PresentReceiptsRequest& request);
+Steps<v1::PresentReceiptsResponse> present_receipts(Context& context,
+                                                    const v1::PresentReceiptsRequest& request);
 
 // ScheduleService
 v1::RestoreScheduleResponse restore_schedule(Context& context,
@@ -69,7 +85,7 @@ v1::RestoreScheduleResponse restore_schedule(Context& context,
 v1::GetScheduleResponse get_schedule(Context& context, const v1::GetScheduleRequest& request);
 
 // VerifyService
-v1::UploadResponse upload(Context& context, const v1::UploadRequest& request);
+Steps<v1::UploadResponse> upload(Context& context, const v1::UploadRequest& request);
 v1::ReadmitResponse readmit(Context& context, const v1::ReadmitRequest& request);
 
 }  // namespace pairgate::toll::backend

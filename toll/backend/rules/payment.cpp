@@ -6,6 +6,7 @@
 #include "toll_rules/handlers.hpp"
 #include "toll_rules/receipts.hpp"
 #include "toll_rules/registration.hpp"
+#include "toll_rules/token_verdicts.hpp"
 #include "toll_store/periods.hpp"
 #include "toll_store/recovery.hpp"
 
@@ -42,11 +43,15 @@ struct Standing {
   }
 };
 
+Refusal setback_meanwhile() {
+  return not_now("SETBACK", "the toll's books have gone back in time meanwhile: settle again");
+}
+
 // The chunks that a unit sent before a setback may be lost, and it would be billed for them.
 template <class Request>
 void require_same_epoch(Snapshot db, const Request& request) {
   if (!request.has_epoch() || request.epoch() == epoch_of(db)) return;
-  throw not_now("SETBACK", "the toll's books have gone back in time meanwhile: settle again");
+  throw setback_meanwhile();
 }
 
 // The vehicle's own id goes into each, so that another's token cannot verify.
@@ -65,18 +70,19 @@ std::vector<Digest> messages_of(const Tokens& tokens, const v1::Period& period,
 }
 
 // Those before `first` are not judged, and count as invalid.
-std::vector<bool> verify_from(std::size_t first, Context& context, const Tokens& tokens,
-                              std::span<const Digest> messages, const v1::Period& period,
-                              const v1::Unit& unit) {
+Steps<std::vector<bool>> verify_from(std::size_t first, Context& context, const Tokens& tokens,
+                                     std::span<const Digest> messages, const v1::Period& period,
+                                     const v1::Unit& unit) {
   const auto own_class = class_index(period.tariff(), unit.vehicle_class());
   std::vector<bool> valid(own_class ? first : messages.size());
-  std::vector<VerifyItem> items;
-  for (std::size_t i = first; own_class && i < messages.size(); ++i) {
-    items.push_back(token_item(period, *own_class, messages[i],
-                               view_of(tokens[static_cast<int>(i)].signature())));
-  }
-  for (const bool each : context.verify(items)) valid.push_back(each);
-  return valid;
+  const auto token_at = [&, index = own_class.value_or(0)](std::size_t i) {
+    return token_item(period, index, messages[first + i],
+                      view_of(tokens[static_cast<int>(first + i)].signature()));
+  };
+  auto verdicts = token_verdicts(context.signer, messages.size() - valid.size(), token_at);
+  while (verdicts.advance()) co_yield verdicts.next();
+  for (const bool each : verdicts.finish()) valid.push_back(each);
+  co_return valid;
 }
 
 std::size_t first_past(const Bytes& cursor, std::span<const Digest> messages) {
@@ -164,7 +170,8 @@ void commit_returns(Transaction db, const StoredVehicle& vehicle, StoredBill bil
 
 }  // namespace
 
-v1::ReturnTokensResponse return_tokens(Context& context, const v1::ReturnTokensRequest& request) {
+Steps<v1::ReturnTokensResponse> return_tokens(Context& context,
+                                              const v1::ReturnTokensRequest& request) {
   const auto schedule = context.schedule();
   const v1::Period& period = period_of(*schedule, request.period());
   const Seconds now = context.now();
@@ -179,38 +186,48 @@ v1::ReturnTokensResponse return_tokens(Context& context, const v1::ReturnTokensR
   Chunk chunk{request.tokens(), messages_of(request.tokens(), period, before.vehicle.unit)};
   if (!std::is_sorted(chunk.messages.begin(), chunk.messages.end()))
     throw Refusal(Code::invalid_argument, "NOT_SORTED", "the tokens' messages are not in order");
-  if (!before.bill) return {};
+  if (!before.bill) co_return v1::ReturnTokensResponse();
   const Scope scope{on_account(before.bill->account)};
   const std::size_t first = first_past(before.bill->cursor, chunk.messages);
   if (first == chunk.messages.size()) {
     // This waits until a standby has the first one too.
     context.store.write(scope, [](Transaction /*db*/) {});
-    return {};
+    co_return v1::ReturnTokensResponse();
   }
   if (before.bill->returned >= stored(before.bill->shown.issued() + max_request_items)) {
     throw Refusal(Code::invalid_argument, "TOO_MANY_ITEMS",
                   "this vehicle has returned far more tokens than it was issued");
   }
 
-  match_held_passages(context, before.vehicle.plate_key);
+  for (auto matching = match_held_passages(context, before.vehicle.plate_key); matching.advance();)
+    co_yield matching.next();
   const auto sightings = context.sealed_sightings(period);
-  chunk.valid =
+  auto verdicts =
       verify_from(first, context, request.tokens(), chunk.messages, period, before.vehicle.unit);
+  while (verdicts.advance()) co_yield verdicts.next();
+  chunk.valid = verdicts.finish();
+
+  // The rest is one step, so that cancelling the call cannot get a lookup that uses no token up.
+  // Nor can sending it many times at once, as those that were counted meanwhile are left out.
+  const std::optional<StoredBill> latest = context.store.read(standing_in).bill;
+  const std::size_t counted = latest ? first_past(latest->cursor, chunk.messages) : 0;
+  if (counted < first) throw setback_meanwhile();
+  std::fill_n(chunk.valid.begin(), counted, false);
   chunk.sightings = look_up(*sightings, chunk);
   context.hooks.count_returned(static_cast<double>(context.store.write(scope, [&](Transaction db) {
     auto bill = standing_in(db).bill;
     return bill ? count_chunk(db, *bill, chunk) : 0;
   })));
-  return {};
+  co_return v1::ReturnTokensResponse();
 }
 
-v1::SettleResponse settle(Context& context, const v1::SettleRequest& request) {
+Steps<v1::SettleResponse> settle(Context& context, const v1::SettleRequest& request) {
   const auto schedule = context.schedule();
   const v1::Period& period = period_of(*schedule, request.period());
   context.comparison.finish();
   const Scope scope{on_account(context.store.read(
       [&](Snapshot db) { return vehicle_of_unit(db, request.unit_key()).unit.account(); }))};
-  apply_deadlines(context);
+  while (apply_some_deadlines(context)) co_yield NextStep::brief;
   const Seconds now = context.now();
   if (now >= settlement_start(period)) context.require_fit_to_settle(period);
   v1::SettleResponse response;
@@ -236,15 +253,15 @@ v1::SettleResponse settle(Context& context, const v1::SettleRequest& request) {
     nothing.set_state(v1::BILL_STATE_SETTLED);
     return nothing;
   });
-  if (!body) return response;
+  if (!body) co_return response;
   record_settlement(context.signer, *schedule, *body, key_name, requester);
   if (const auto key = context.receipts.key())
     *response.mutable_receipt() = signed_receipt(*key, requester.unit, *body);
-  return response;
+  co_return response;
 }
 
-v1::SurrenderTokensResponse surrender_tokens(Context& context,
-                                             const v1::SurrenderTokensRequest& request) {
+Steps<v1::SurrenderTokensResponse> surrender_tokens(Context& context,
+                                                    const v1::SurrenderTokensRequest& request) {
   const auto schedule = context.schedule();
   const v1::Period& period = period_of(*schedule, request.period());
   const auto vehicle_in = [&](Snapshot db) {
@@ -255,7 +272,9 @@ v1::SurrenderTokensResponse surrender_tokens(Context& context,
   context.comparison.finish();
   const v1::Unit unit = context.store.read(vehicle_in).unit;
   const std::vector<Digest> messages = messages_of(request.tokens(), period, unit);
-  const std::vector<bool> valid = verify_from(0, context, request.tokens(), messages, period, unit);
+  auto verdicts = verify_from(0, context, request.tokens(), messages, period, unit);
+  while (verdicts.advance()) co_yield verdicts.next();
+  const std::vector<bool> valid = verdicts.finish();
   std::vector<Digest> genuine;
   Scope scope{on_account(unit.account())};
   for (std::size_t i = 0; i < messages.size(); ++i) {
@@ -274,11 +293,13 @@ v1::SurrenderTokensResponse surrender_tokens(Context& context,
     }
     return block_tokens(db, vehicle.id, period.number(), genuine);
   }));
-  return response;
+  co_return response;
 }
 
-v1::GetStatementResponse get_statement(Context& context, const v1::GetStatementRequest& request) {
-  apply_deadlines(context);
+Steps<v1::GetStatementResponse> get_statement(Context& context,
+                                              const v1::GetStatementRequest& request) {
+  require_enrolled(context, request.unit_key());
+  while (apply_some_deadlines(context)) co_yield NextStep::brief;
   v1::GetStatementResponse response;
   *response.mutable_statement() = context.store.read([&](Snapshot db) {
     const StoredVehicle vehicle = vehicle_of_unit(db, request.unit_key());
@@ -291,7 +312,7 @@ v1::GetStatementResponse get_statement(Context& context, const v1::GetStatementR
     }
     return statement;
   });
-  return response;
+  co_return response;
 }
 
 }  // namespace pairgate::toll::backend

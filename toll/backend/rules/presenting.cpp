@@ -1,6 +1,7 @@
 // A unit presents its receipts. Nearly always the books have all of it, and then nothing is
 // verified or written.
 #include <algorithm>
+#include <set>
 
 #include "toll_rules/billing.hpp"
 #include "toll_rules/catching_up.hpp"
@@ -20,12 +21,15 @@ struct Presented {
   v1::ReceiptBody body;
 };
 
+constexpr std::size_t receipt_bytes_in_a_step = 256 << 10;
+
 Presented opened(const v1::Receipt& receipt) {
-  Presented presented{&receipt, {}};
-  require(
-      receipt.body().size() <= max_receipt_bytes && presented.body.ParseFromString(receipt.body()),
-      "a receipt is malformed");
-  return presented;
+  v1::ReceiptBody body;
+  require(receipt.body().size() <= max_receipt_bytes && body.ParseFromString(receipt.body()),
+          "a receipt is malformed");
+  // They could take fifty times their bytes, and only a copy is rid of the room for them.
+  body.DiscardUnknownFields();
+  return {&receipt, body};
 }
 
 Issuance issuance_held(const v1::Holding& holding) {
@@ -46,13 +50,25 @@ class Presentation {
     }
     if (Presented first = opened(request.enrolment()); first.body.has_enrolled())
       enrolment_ = std::move(first);
-    for (const v1::Receipt& each : request.receipts()) {
-      if (Presented next = opened(each); schedule.find(next.body.period()))
-        receipts_.push_back(std::move(next));
-    }
   }
 
   const Digest& unit() const { return unit_; }
+
+  bool has_genuine_enrolment(Receipts& receipts) const {
+    const auto key = enrolment_ ? receipts.required_key() : nullptr;
+    return enrolment_ && key && is_genuine(*key, unit_, *enrolment_->receipt);
+  }
+
+  // Returns whether any are left to open.
+  bool open_some_receipts() {
+    for (std::size_t bytes = 0; opened_ < request_.receipts_size(); ++opened_) {
+      if (bytes >= receipt_bytes_in_a_step) return true;
+      Presented next = opened(request_.receipts(opened_));
+      bytes += next.receipt->body().size();
+      if (schedule_.find(next.body.period())) receipts_.push_back(std::move(next));
+    }
+    return false;
+  }
 
   // Whether restore() may have something to do, if the receipts are genuine.
   bool has_news(Snapshot db) const {
@@ -131,8 +147,10 @@ class Presentation {
   // Those that hold evidence which no longer stands, each with the body to take its place.
   std::vector<Presented> outdated(Snapshot db) const {
     std::vector<Presented> found;
+    std::set<std::uint32_t> periods;  // a unit holds one such receipt for each
     for (const Presented& each : receipts_) {
-      if (each.body.settled().false_returns().empty()) continue;
+      if (each.body.settled().false_returns().empty() || !periods.insert(each.body.period()).second)
+        continue;
       const StoredVehicle vehicle = vehicle_of_unit(db, request_.unit_key());
       if (each.body.vehicle_id() != vehicle.unit.vehicle_id() ||
           bill_of(vehicle, each.body.period()).lacks_case(db))
@@ -217,42 +235,41 @@ class Presentation {
   Digest unit_;
   std::optional<Presented> enrolment_;
   std::vector<Presented> receipts_;
+  int opened_ = 0;
 };
 
 // Returns the epoch in which it wrote, if it did.
-std::optional<std::uint64_t> restore_presented(Context& context, Presentation& presentation) {
+Steps<std::optional<std::uint64_t>> restore_presented(Context& context,
+                                                      Presentation& presentation) {
   presentation.keep_genuine(context.receipts.required_key().get());
+  co_yield NextStep::brief;
   // First in a read, so that a stranger never holds up a writer.
-  const auto [has_news, shows_setback, epoch] = context.store.read([&](Snapshot db) {
-    return std::tuple(presentation.has_news(db), presentation.shows_setback(db), epoch_of(db));
+  bool shows_setback = false;
+  std::uint64_t epoch = 0;
+  const bool has_news = context.store.read([&](Snapshot db) {
+    shows_setback = presentation.shows_setback(db);
+    epoch = epoch_of(db);
+    return presentation.has_news(db);
   });
-  if (!has_news) return std::nullopt;
+  if (!has_news) co_return std::nullopt;
   if (shows_setback) notice_setback(context, epoch, "a unit's receipt shows what they have lost");
   context.comparison.finish();
   const Seconds now = context.now();
-  const auto [vehicle, written] = context.store.write(everything, [&](Transaction db) {
+  const auto vehicle = context.store.write(everything, [&](Transaction db) {
     presentation.restore(db, now);
-    return std::pair(find_by_unit(db, presentation.unit()), epoch_of(db));
+    epoch = epoch_of(db);
+    return find_by_unit(db, presentation.unit());
   });
-  if (vehicle) match_held_passages(context, vehicle->plate_key);
-  return written;
+  // If the call is cancelled here, the unit's first return of tokens matches the rest.
+  if (vehicle) {
+    auto matching = match_held_passages(context, vehicle->plate_key);
+    while (matching.advance()) co_yield matching.next();
+  }
+  co_return epoch;
 }
 
-}  // namespace
-
-v1::PresentReceiptsResponse present_receipts(Context& context,
-                                             const v1::PresentReceiptsRequest& request) {
-  const auto schedule = context.schedule();
-  Presentation presentation(request, *schedule);
-  // It may bring back the unit itself.
-  context.comparison.finish();
-  v1::PresentReceiptsResponse response;
-  const bool has_news = context.store.read([&](Snapshot db) {
-    response.set_epoch(epoch_of(db));
-    return presentation.has_news(db);
-  });
-  if (has_news)
-    response.set_epoch(restore_presented(context, presentation).value_or(response.epoch()));
+void add_new_receipts(Context& context, const Presentation& presentation,
+                      v1::PresentReceiptsResponse& response) {
   const auto [bodies, outdated] = context.store.read(
       [&](Snapshot db) { return std::pair(presentation.wanted(db), presentation.outdated(db)); });
   if (const auto key = bodies.empty() && outdated.empty() ? nullptr : context.receipts.key()) {
@@ -263,7 +280,32 @@ v1::PresentReceiptsResponse present_receipts(Context& context,
     for (const v1::ReceiptBody& body : bodies)
       *response.add_receipts() = signed_receipt(*key, presentation.unit(), body);
   }
-  return response;
+}
+
+}  // namespace
+
+Steps<v1::PresentReceiptsResponse> present_receipts(Context& context,
+                                                    const v1::PresentReceiptsRequest& request) {
+  const auto schedule = context.schedule();
+  Presentation presentation(request, *schedule);
+  // It may bring back the unit itself.
+  context.comparison.finish();
+  if (!is_enrolled(context, presentation.unit()) &&
+      !presentation.has_genuine_enrolment(context.receipts))
+    require_enrolled(context, request.unit_key());
+  while (presentation.open_some_receipts()) co_yield NextStep::brief;
+  v1::PresentReceiptsResponse response;
+  const bool has_news = context.store.read([&](Snapshot db) {
+    response.set_epoch(epoch_of(db));
+    return presentation.has_news(db);
+  });
+  if (has_news) {
+    auto restoring = restore_presented(context, presentation);
+    while (restoring.advance()) co_yield restoring.next();
+    response.set_epoch(restoring.finish().value_or(response.epoch()));
+  }
+  add_new_receipts(context, presentation, response);
+  co_return response;
 }
 
 }  // namespace pairgate::toll::backend

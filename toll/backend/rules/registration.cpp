@@ -15,6 +15,10 @@ namespace pairgate::toll::backend {
 namespace {
 
 constexpr std::size_t max_blinded_bytes = 512;
+constexpr std::size_t max_code_bytes = 256;
+constexpr std::size_t unit_key_bytes = 32;
+// The most that is signed in a brief step.
+constexpr std::size_t brief_signing_cost = 512;
 
 Digest digest_of(const v1::IssueTokensRequest& request) {
   openssl::Sha256 sha;
@@ -141,10 +145,41 @@ void require_undoubted_code(Snapshot db, const StoredVehicle& vehicle) {
                 "again once its operator has run `pairgate-toll recovery end`");
 }
 
+v1::IssueTokensResponse sign_and_charge(Context& context, const v1::IssueTokensRequest& request) {
+  const auto schedule = context.schedule();
+  const v1::Period& period = period_of(*schedule, request.period());
+  const Seconds now = context.now();
+  const Digest digest = digest_of(request);
+  const auto order_in = [&](Snapshot db) { return Order(db, request, digest, period, now); };
+
+  const Order asked = context.store.read(order_in);
+  std::vector<Bytes> blinded;
+  for (const std::string& each : request.blinded_messages()) {
+    if (each.size() > max_blinded_bytes)
+      throw Refusal(Code::invalid_argument, "BAD_BLINDED_MESSAGE", "a blinded message is too long");
+    blinded.push_back(bytes_of(each));
+  }
+  v1::IssueTokensResponse response;
+  for (const Bytes& each : asked.sign(context.keys, blinded))
+    response.add_blind_signatures(text_of(each));
+
+  const v1::ReceiptBody body = context.store.write(asked.scope(), [&](Transaction db) {
+    const Order order = order_in(db);
+    // The record would not show what the books do.
+    if (order.has_rivals() != asked.has_rivals()) throw still_comparing();
+    response.set_repeat(order.is_repeat());
+    return order.charge(db);
+  });
+  if (const auto key = context.receipts.key())
+    *response.mutable_receipt() = signed_receipt(*key, unit_digest(request.unit_key()), body);
+  if (!response.repeat()) context.hooks.count_issued(request.blinded_messages_size());
+  return response;
+}
+
 }  // namespace
 
 Digest unit_digest(std::string_view unit_key) {
-  require(unit_key.size() == 32, "a unit's key has 32 bytes");
+  require(unit_key.size() == unit_key_bytes, "a unit's key has 32 bytes");
   return tagged_hash("unit", {view_of(unit_key)});
 }
 
@@ -165,8 +200,37 @@ StoredVehicle vehicle_of_unit(Snapshot db, std::string_view unit_key) {
   throw Refusal(Code::unauthenticated, "UNKNOWN_UNIT", "this unit is not enrolled here");
 }
 
+std::optional<Digest> well_formed_unit(std::string_view unit_key) {
+  if (unit_key.size() != unit_key_bytes) return std::nullopt;
+  return unit_digest(unit_key);
+}
+
+bool is_enrolled(Context& context, const Digest& unit) {
+  return context.store.read([&](Snapshot db) { return find_by_unit(db, unit).has_value(); });
+}
+
+bool is_good_code(Context& context, const Digest& unit, std::string_view code) {
+  return code.size() <= max_code_bytes && context.store.read([&](Snapshot db) {
+    return find_by_code(db, code_digest(code), unit).has_value();
+  });
+}
+
+void require_enrolled(Context& context, std::string_view unit_key) {
+  context.store.read([&](Snapshot db) { vehicle_of_unit(db, unit_key); });
+}
+
+// A message of any other length than its suite's is refused, so the length tells the suite.
+std::size_t signing_cost(const v1::IssueTokensRequest& request) {
+  constexpr std::size_t point_bytes = 48;
+  constexpr std::size_t rsa_cost = 10;
+  std::size_t cost = 0;
+  for (const std::string& each : request.blinded_messages())
+    cost += each.size() > point_bytes ? rsa_cost : 1;
+  return cost;
+}
+
 v1::EnrolResponse enrol(Context& context, const v1::EnrolRequest& request) {
-  require(request.code().size() <= 256, "the code is too long");
+  require(request.code().size() <= max_code_bytes, "the code is too long");
   const Digest unit = unit_digest(request.unit_key());
   const Digest code = code_digest(request.code());
   const auto claimable = [&](Snapshot db) {
@@ -213,39 +277,17 @@ v1::GetUnitResponse get_unit(Context& context, const v1::GetUnitRequest& request
 }
 
 // It signs before it charges, so that an outage costs nothing, and answers after, so that nothing
-// is free.
-v1::IssueTokensResponse issue_tokens(Context& context, const v1::IssueTokensRequest& request) {
+// is free. pairgated records a request whole, so the signing cannot be cut. The charge is in the
+// same step, so that a call that is cancelled leaves nothing in that record which the books lack.
+Steps<v1::IssueTokensResponse> issue_tokens(Context& context,
+                                            const v1::IssueTokensRequest& request) {
   require(request.blinded_messages_size() > 0, "there are no blinded messages");
   require(request.first_index() >> 62 == 0, "the first index is past 2^62");
-  const auto schedule = context.schedule();
-  const v1::Period& period = period_of(*schedule, request.period());
-  const Seconds now = context.now();
-  const Digest digest = digest_of(request);
-  const auto order_in = [&](Snapshot db) { return Order(db, request, digest, period, now); };
-
+  period_of(*context.schedule(), request.period());
   context.comparison.finish();
-  const Order asked = context.store.read(order_in);
-  std::vector<Bytes> blinded;
-  for (const std::string& each : request.blinded_messages()) {
-    if (each.size() > max_blinded_bytes)
-      throw Refusal(Code::invalid_argument, "BAD_BLINDED_MESSAGE", "a blinded message is too long");
-    blinded.push_back(bytes_of(each));
-  }
-  v1::IssueTokensResponse response;
-  for (const Bytes& each : asked.sign(context.keys, blinded))
-    response.add_blind_signatures(text_of(each));
-
-  const v1::ReceiptBody body = context.store.write(asked.scope(), [&](Transaction db) {
-    const Order order = order_in(db);
-    // The record would not show what the books do.
-    if (order.has_rivals() != asked.has_rivals()) throw still_comparing();
-    response.set_repeat(order.is_repeat());
-    return order.charge(db);
-  });
-  if (const auto key = context.receipts.key())
-    *response.mutable_receipt() = signed_receipt(*key, unit_digest(request.unit_key()), body);
-  if (!response.repeat()) context.hooks.count_issued(request.blinded_messages_size());
-  return response;
+  require_enrolled(context, request.unit_key());
+  if (signing_cost(request) > brief_signing_cost) co_yield NextStep::lengthy;
+  co_return sign_and_charge(context, request);
 }
 
 v1::ListIssuancesResponse list_issuances(Context& context,

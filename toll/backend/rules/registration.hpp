@@ -5,10 +5,14 @@
 
 namespace pairgate::toll::backend {
 
+class Context;
+
 Digest unit_digest(std::string_view unit_key);
 Digest code_digest(std::string_view code);
 // Throws UNKNOWN_UNIT.
 StoredVehicle vehicle_of_unit(Snapshot db, std::string_view unit_key);
+// Likewise. It comes before any costly work.
+void require_enrolled(Context& context, std::string_view unit_key);
 
 // A unit that is sold or lost may be in other hands, and sees only its own vehicle. Any other sees
 // its whole account, for which this gives 0.

@@ -1,10 +1,15 @@
 #include "toll_rules/screening.hpp"
 
 #include "protocol/hashes.hpp"
+#include "toll_rules/token_verdicts.hpp"
 #include "toll_store/vehicles.hpp"
 
 namespace pairgate::toll::backend {
 namespace {
+
+constexpr int broadcasts_in_a_step = 256;
+// Each may look for its place among all the zones.
+constexpr std::size_t judgements_in_a_step = 256;
 
 void check_messages(const v1::Record& record, bool is_again) {
   require(is_again ? record.plate().empty() : record.messages().empty(),
@@ -98,37 +103,52 @@ Judgement judge(const Schedule& schedule, const CheckedRecord& checked) {
   return judgement;
 }
 
+// Adds the next records, until they have a step's worth of signatures.
+void screen_some(Snapshot db, const Schedule& schedule, const v1::UploadRequest& request,
+                 std::vector<CheckedRecord>& records) {
+  for (int work = 0; work < broadcasts_in_a_step && std::ssize(records) < request.records_size();) {
+    const v1::Record& record = request.records(static_cast<int>(records.size()));
+    CheckedRecord checked{&record, schedule.at(record.time()), plate_key(record.plate())};
+    for (int i = 0; i < record.broadcasts_size(); ++i)
+      checked.heard.push_back(screen(db, schedule, checked, i));
+    records.push_back(std::move(checked));
+    work += std::max(1, record.broadcasts_size());
+  }
+}
+
 }  // namespace
 
-std::vector<CheckedRecord> check_records(Context& context, const Schedule& schedule,
-                                         const v1::UploadRequest& request) {
+Steps<std::vector<CheckedRecord>> check_records(Context& context, const Schedule& schedule,
+                                                const v1::UploadRequest& request) {
   check_shape(request);
   std::vector<CheckedRecord> records;
-  context.store.read([&](Snapshot db) {
-    for (const v1::Record& record : request.records()) {
-      CheckedRecord checked{&record, schedule.at(record.time()), plate_key(record.plate())};
-      for (int i = 0; i < record.broadcasts_size(); ++i)
-        checked.heard.push_back(screen(db, schedule, checked, i));
-      records.push_back(std::move(checked));
-    }
-  });
+  while (std::ssize(records) < request.records_size()) {
+    if (!records.empty()) co_yield NextStep::brief;
+    context.store.read([&](Snapshot db) { screen_some(db, schedule, request, records); });
+  }
 
   std::vector<Heard*> candidates;
-  std::vector<VerifyItem> tokens;
   for (CheckedRecord& record : records) {
     for (Heard& each : record.heard) {
-      if (each.verdict != v1::SIGHTING_VERDICT_ACCEPTED) continue;
-      candidates.push_back(&each);
-      tokens.push_back(token_item(*each.period, each.broadcast.class_index, each.message,
-                                  each.broadcast.token_signature));
+      if (each.verdict == v1::SIGHTING_VERDICT_ACCEPTED) candidates.push_back(&each);
     }
   }
-  const std::vector<bool> valid = context.verify(tokens);
+  const auto token_at = [&](std::size_t i) {
+    const Heard& heard = *candidates[i];
+    return token_item(*heard.period, heard.broadcast.class_index, heard.message,
+                      heard.broadcast.token_signature);
+  };
+  auto verdicts = token_verdicts(context.signer, candidates.size(), token_at);
+  while (verdicts.advance()) co_yield verdicts.next();
+  const std::vector<bool> valid = verdicts.finish();
   for (std::size_t i = 0; i < candidates.size(); ++i) {
     if (!valid.at(i)) candidates[i]->verdict = v1::SIGHTING_VERDICT_INVALID;
   }
-  for (CheckedRecord& record : records) record.judgement = judge(schedule, record);
-  return records;
+  for (std::size_t i = 0; i < records.size(); ++i) {
+    if (i > 0 && i % judgements_in_a_step == 0) co_yield NextStep::brief;
+    records[i].judgement = judge(schedule, records[i]);
+  }
+  co_return records;
 }
 
 }  // namespace pairgate::toll::backend

@@ -4,6 +4,7 @@
 #include "pairgate/toll/v1/verify.pb.h"
 #include "protocol/broadcast.hpp"
 #include "toll_rules/context.hpp"
+#include "toll_rules/steps.hpp"
 
 namespace pairgate::toll::backend {
 
@@ -23,7 +24,7 @@ struct CheckedRecord {
 };
 
 // The results point into both arguments. Throws ServiceError if pairgated fails.
-std::vector<CheckedRecord> check_records(Context& context, const Schedule& schedule,
-                                         const v1::UploadRequest& request);
+Steps<std::vector<CheckedRecord>> check_records(Context& context, const Schedule& schedule,
+                                                const v1::UploadRequest& request);
 
 }  // namespace pairgate::toll::backend

@@ -182,7 +182,7 @@ class Intake {
 
 }  // namespace
 
-v1::UploadResponse upload(Context& context, const v1::UploadRequest& request) {
+Steps<v1::UploadResponse> upload(Context& context, const v1::UploadRequest& request) {
   check_caller_name(request.reader());
   require(!request.queue_id().empty() && request.queue_id().size() <= 32,
           "a queue's id has 1 to 32 bytes");
@@ -190,7 +190,10 @@ v1::UploadResponse upload(Context& context, const v1::UploadRequest& request) {
   const Seconds now = context.now();
   const bool is_now_sure = context.trusts_clock();
   const auto schedule = context.schedule();
-  const std::vector<CheckedRecord> records = check_records(context, *schedule, request);
+  auto checking = check_records(context, *schedule, request);
+  // Readers keep to their own workers, where no driver's lengthy step is in their way.
+  while (checking.advance()) co_yield NextStep::brief;
+  const std::vector<CheckedRecord> records = checking.finish();
 
   v1::UploadResponse response;
   bool was_believed = false;
@@ -227,7 +230,7 @@ v1::UploadResponse upload(Context& context, const v1::UploadRequest& request) {
     if (const auto admission = admission_of(context, request.reader()))
       *response.mutable_admission() = *admission;
   }
-  return response;
+  co_return response;
 }
 
 }  // namespace pairgate::toll::backend

@@ -46,6 +46,7 @@ struct Trouble {
   std::string start;
   std::string end;
   std::string cause{};
+  std::chrono::milliseconds hint{};  // the server's, at the last attempt
 
   void set(const std::string& now) {
     if (now != cause) warn(now.empty() ? end : start + now);
@@ -53,9 +54,13 @@ struct Trouble {
   }
 
   bool attempt(const std::function<void()>& action) {
+    hint = {};
     try {
       action();
       set("");
+    } catch (const ServiceError& error) {
+      hint = error.retry_after();
+      set(error.what());
     } catch (const std::exception& error) {
       set(error.what());
     }
@@ -85,6 +90,7 @@ void keep_uploading(const std::stop_token& stop, Reader& reader) {
     if (std::exchange(refused, counts.refused) != counts.refused)
       warn("the server refused a record as invalid, so it was dropped");
     pause = is_online ? 100ms : std::min<std::chrono::milliseconds>(2 * pause, heartbeat);
+    pause = std::max(pause, std::min<std::chrono::milliseconds>(link.hint, 1min));
     if (is_online) due = Steady::now() + (counts.periods == 0 ? 1s : heartbeat);
   } while (rest(stop, pause));
   link.attempt([&] { reader.upload(); });

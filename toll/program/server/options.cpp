@@ -36,6 +36,10 @@ std::set<std::string> roles_in(const std::vector<std::string>& lists) {
   return roles;
 }
 
+service::Setting::Number rate_setting(std::uint32_t& rate) {
+  return {0, UINT32_MAX, [&rate](std::int64_t given) { rate = static_cast<std::uint32_t>(given); }};
+}
+
 backend::Settings toll_defaults() {
   backend::Settings settings;
   settings.listen = {"127.0.0.1", 50061};
@@ -57,6 +61,11 @@ class ServerCommands {
     reader_.declare(
         {"roles", [this](const std::vector<std::string>& all) { settings_.roles = roles_in(all); },
          "--roles", "LIST", "Some of registration,verify,payment (default: all)"});
+    reader_.declare({"limits.unit_rate", rate_setting(settings_.rates.unit), "--unit-rate", "ITEMS",
+                     "A second, for each unit (default: 10000; 0 for no limit)"});
+    reader_.declare({"limits.address_rate", rate_setting(settings_.rates.address), "--address-rate",
+                     "ITEMS",
+                     "The same for an address's calls that prove no unit (default: 2000)"});
     reader_.declare(
         {"console.listen", [this](Text text) { console_.listen = wire::parse_address(text); },
          "--console", "HOST:PORT", "Serve the web console there, such as 127.0.0.1:8080"});
