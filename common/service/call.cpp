@@ -19,7 +19,8 @@ using Kind = callers::Credential::Kind;
 constexpr std::size_t window_bytes = 16 << 20;
 // A larger request is decoded on its sender's own time.
 constexpr std::size_t small_request_bytes = 4 << 10;
-constexpr std::size_t open_call_bytes = 1 << 10;
+// More than it adds to its connection, so that a stranger runs out before a proxy does.
+constexpr std::size_t open_call_bytes = 3 << 10;
 constexpr std::size_t max_message_bytes = 600;
 constexpr std::chrono::milliseconds outage_hint{250};
 // A request that comes this soon after its call began needs no second check of the records.
@@ -141,6 +142,8 @@ bool Call::read_next() {
   const auto prefix = input.prefix();
   if (auto fault = prefix ? prefix_fault(*prefix, router_.max_request_bytes) : std::nullopt) {
     close(std::move(*fault));
+    // Clients know a request that is too large by its lack of a reason, as with any gRPC server.
+    if (!prefix->is_compressed) status_.details.clear();
   } else if ((request_ = input.take())) {
     if (!method_->streaming) {
       closed_ = stream_->discards_input = true;
@@ -206,7 +209,7 @@ void Call::admit(Exchange& exchange, Dispatcher::Admission admission) {
   if (admission.refusal) {
     status_ = status_of(*admission.refusal);
     closed_ = true;
-    exchanges_.pop_back();
+    exchanges_.remove_if([&](const Exchange& each) { return &each == &exchange; });
     return;
   }
   if (admission.answer) exchange.outcome = {{}, std::move(*admission.answer)};

@@ -233,12 +233,12 @@ std::optional<Refusal> Dispatcher::charge(const callers::Caller& caller, std::si
 
 void Dispatcher::drain(std::chrono::milliseconds patience) {
   phase_ = Phase::draining;
-  const auto deadline = Clock::now() + patience;
+  drain_end_ = Clock::now() + patience;
   const auto held = [this] {
     return quick_.held() + bulk_.held() + admin_.held() + streams_.held() + strangers_.held() +
            pool_.waiting(Queue::decode);
   };
-  while (held() > 0 && Clock::now() < deadline)
+  while (held() > 0 && Clock::now() < drain_end_)
     std::this_thread::sleep_for(std::chrono::milliseconds(10));
 }
 

@@ -56,6 +56,7 @@ class Dispatcher {
   // Refuses every job from now on, and waits until the admitted ones are answered, or for
   // `patience`.
   void drain(std::chrono::milliseconds patience);
+  Clock::time_point drain_end() const { return drain_end_; }
 
   // What a request must wait for before it is authorized, if anything.
   Freshness* freshness_for(const Method& method) const {
@@ -113,6 +114,7 @@ class Dispatcher {
   Budget admin_;
   Budget streams_;
   Budget strangers_;
+  Clock::time_point drain_end_;
   std::atomic<Phase> phase_ = Phase::starting;
 };
 

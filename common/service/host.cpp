@@ -62,7 +62,9 @@ Host::Host(const wire::Address& address, const tls::Certificates* certificates,
                       .port();
 }
 
-Host::~Host() = default;
+Host::~Host() {
+  if (state_->server) state_->server->allow_replies_until(state_->router.dispatcher.drain_end());
+}
 
 void Host::report_serving(const std::string& service, bool serving) {
   state_->health.set(service, serving);

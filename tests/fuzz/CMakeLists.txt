@@ -3,7 +3,8 @@ add_library(fuzz_targets STATIC EXCLUDE_FROM_ALL
   audit_logs.cpp
   broadcasts.cpp ciphertexts.cpp group_tasks.cpp harness.cpp input_files.cpp keystores.cpp
   lab_rows.cpp marks.cpp
-  points.cpp proxies.cpp requests.cpp tariffs.cpp timelock_files.cpp verdicts.cpp wallets.cpp)
+  points.cpp proxies.cpp requests.cpp sessions.cpp
+  tariffs.cpp timelock_files.cpp verdicts.cpp wallets.cpp)
 target_link_libraries(fuzz_targets PUBLIC pairgate_cli pairgate_console pairgate_keystore
                       pairgate_program pairgate_sdk pairgate_service pairgate_sqlite
                       pairgate_toll_api)

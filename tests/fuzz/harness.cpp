@@ -61,21 +61,15 @@ void stop_after(int cpu_seconds) {
 }
 
 void start(std::span<char*> words) {
-  const std::map<std::string, Target (*)()> targets{{"audit_logs", audit_logs},
-                                                    {"broadcasts", broadcasts},
-                                                    {"ciphertexts", ciphertexts},
-                                                    {"group_tasks", group_tasks},
-                                                    {"input_files", input_files},
-                                                    {"keystores", keystores},
-                                                    {"lab", lab_rows_and_seeds},
-                                                    {"marks", marks},
-                                                    {"points", points},
-                                                    {"proxies", proxies},
-                                                    {"requests", requests},
-                                                    {"tariffs", tariffs},
-                                                    {"timelock_files", timelock_files},
-                                                    {"verdicts", verdicts},
-                                                    {"wallets", wallets}};
+  const std::map<std::string, Target (*)()> targets{
+      {"audit_logs", audit_logs},   {"broadcasts", broadcasts},
+      {"ciphertexts", ciphertexts}, {"group_tasks", group_tasks},
+      {"input_files", input_files}, {"keystores", keystores},
+      {"lab", lab_rows_and_seeds},  {"marks", marks},
+      {"points", points},           {"proxies", proxies},
+      {"requests", requests},       {"sessions", sessions},
+      {"tariffs", tariffs},         {"timelock_files", timelock_files},
+      {"verdicts", verdicts},       {"wallets", wallets}};
   const std::string name = option(words, "--target=");
   if (name.empty()) {
     for (const auto& each : targets) std::puts(each.first.c_str());

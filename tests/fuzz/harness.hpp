@@ -33,6 +33,7 @@ Target marks();
 Target points();
 Target proxies();
 Target requests();
+Target sessions();
 Target tariffs();
 Target timelock_files();
 Target verdicts();

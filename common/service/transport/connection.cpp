@@ -29,9 +29,6 @@ constexpr std::chrono::seconds leaving_grace{1};
 // What OpenSSL and this object hold for an open connection.
 constexpr std::size_t link_bytes = 24 << 10;
 
-// The kinds of hold on the quota of connections.
-enum Use : std::uint8_t { unused, idle, busy };
-
 // By the clock on the wall, a client would pay for the time that others took the CPU.
 Clock::duration thread_cpu_time() {
   timespec time{};
@@ -90,11 +87,14 @@ Peer Connection::peer_of(const Stream& stream) const {
 }
 
 void Connection::identify(const std::optional<std::string>& caller) {
-  if (!is_proxy_) holder_ = {caller.value_or(peer_.address), caller.has_value()};
+  Holder holder{caller.value_or(peer_.address), caller.has_value()};
+  if (is_proxy_ || holder == holder_) return;
+  holder_ = std::move(holder);
+  place_->set(holder_, use_, 1);
 }
 
 void Connection::take_turn() {
-  has_turn_coming_ = brought_work_ = false;
+  has_turn_coming_ = false;
   // A handshake is never throttled: in a flood, a newcomer would be evicted while it rested.
   const bool is_throttled = session_ && !is_proxy_;
   const Clock::duration cpu_before = thread_cpu_time();
@@ -114,8 +114,9 @@ void Connection::take_turn() {
   if (next == Next::close) close();
   if (!link_) return;
 
+  const bool is_for_work = std::exchange(brought_work_, false) && holder_.is_known;
   const Clock::duration time =
-      is_throttled && !(holder_.is_known && brought_work_)
+      is_throttled && !is_for_work
           ? thread_.throttle().rest_after(holder_, thread_cpu_time() - cpu_before, Clock::now())
           : Clock::duration();
   if (time > Clock::duration()) {
@@ -181,7 +182,12 @@ void Connection::await_turn(Next next) {
         next == Next::wait_to_write ? Socket::wait_write : Socket::wait_read,
         [this, self = shared_from_this()](const boost::system::error_code& /*the turn finds it*/) {
           awaits_socket_ = false;
-          if (!has_turn_coming_) run(&Connection::take_turn);
+          if (std::exchange(has_turn_coming_, true)) return;
+          if (session_) {
+            run(&Connection::take_turn);
+          } else {
+            thread_.admit([self] { self->run(&Connection::take_turn); });
+          }
         });
   }
 }
@@ -245,8 +251,9 @@ void Connection::settle() {
       if (stream->handler) stream->handler->settle();
     }
     // Pings and the like do not keep a connection's place.
-    if (has_served_ && last_active_ >= last_heard_)
-      place_->set(holder_, session_->streams() > 0 ? busy : idle, 1);
+    const Use use = session_->streams() > 0 ? busy : idle;
+    if (has_served_ && (std::exchange(use_, use) != use || last_active_ >= last_heard_))
+      place_->set(holder_, use, 1);
     const std::size_t all = link_bytes + session_->memory() + output_.capacity();
     bytes = all - std::min(all, connection_allowance_bytes);
   }
@@ -273,16 +280,16 @@ void Connection::check_time(Clock::time_point now) {
   if (now - last_heard_ > 2 * keepalive) {
     close();
   } else if (!holder_.is_known && now - last_active_ > shared_.options.idle) {
-    stop();
+    stop(now);
   } else if (now - last_heard_ > keepalive && !std::exchange(has_pinged_, true)) {
     session_to_flush().ping();
   }
 }
 
-void Connection::stop() {
+void Connection::stop(Clock::time_point deadline) {
   if (!link_ || leave_by_) return;
   if (!session_) return close();
-  leave_by_ = Clock::now() + leaving_grace;
+  leave_by_ = std::max(deadline, Clock::now() + leaving_grace);
   session_to_flush().go_away();
   session_->for_each_stream([](Stream& stream) {
     if (stream.handler) stream.handler->stop();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <boost/asio/steady_timer.hpp>
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
@@ -19,8 +20,8 @@ class Connection final : public Channel, public std::enable_shared_from_this<Con
 
   void start();
   void check_time(Clock::time_point now);
-  // Ends its calls, and closes once their replies have left.
-  void stop();
+  // Ends its calls, and closes once their replies have left, or soon after the deadline.
+  void stop(Clock::time_point deadline);
 
   Peer peer_of(const Stream& stream) const override;
   std::shared_ptr<const Post> post() const override { return thread_.post(); }
@@ -34,6 +35,8 @@ class Connection final : public Channel, public std::enable_shared_from_this<Con
   void touch(Stream& stream) override;
 
  private:
+  // The kinds of hold on the quota of connections.
+  enum Use : std::uint8_t { unused, idle, busy };
   using Step = void (Connection::*)();
 
   // Runs the step unless the connection has closed, and closes it if the step throws.
@@ -62,6 +65,7 @@ class Connection final : public Channel, public std::enable_shared_from_this<Con
   Peer peer_;
   Holder holder_;
   bool is_proxy_ = false;  // one that names the client of each call
+  Use use_ = unused;
   std::optional<Quota::Hold> place_;
   std::optional<Quota::Hold> memory_;
 

@@ -13,6 +13,7 @@
 
 #include "proxy/proxy.hpp"
 #include "telemetry/log.hpp"
+#include "telemetry/sparing_log.hpp"
 #include "tls/x509.hpp"
 
 namespace pairgate::transport {
@@ -23,6 +24,7 @@ using Next = Link::Next;
 
 // The kernel would otherwise take megabytes for each client that reads nothing.
 constexpr int max_unsent_bytes = 128 << 10;
+constexpr std::size_t max_hello_bytes = 16 << 10;
 constexpr int max_records_a_step = 64;
 constexpr std::size_t usual_handshake_bytes = 16 << 10;
 // OpenSSL allocates for all that a hello or a certificate announces, and a third more.
@@ -33,11 +35,15 @@ Link::Progress after_plain(std::size_t bytes, const boost::system::error_code& e
   return {error ? Next::close : Next::go_on, bytes};
 }
 
-// OpenSSL reads on by itself past records that hold no data, such as updates of the key. A client
-// that sent those without end would keep the thread, so it is cut off long before that.
-void limit_empty_records(int is_sent, int /*version*/, int type, const void* /*bytes*/,
-                         std::size_t /*size*/, SSL* tls, void* count) {
-  if (is_sent == 0 && type == SSL3_RT_HEADER && ++*static_cast<int*>(count) == max_records_a_step)
+// OpenSSL reads on by itself past records that hold no data, such as updates of the key, so a
+// client that sent those without end would keep the thread. It also keeps a hello of any size.
+void limit_input(int is_sent, int /*version*/, int type, const void* bytes, std::size_t size,
+                 SSL* tls, void* records) {
+  if (is_sent != 0) return;
+  const bool is_hello =
+      type == SSL3_RT_HANDSHAKE && *static_cast<const std::uint8_t*>(bytes) == SSL3_MT_CLIENT_HELLO;
+  if ((is_hello && size > max_hello_bytes) ||
+      (type == SSL3_RT_HEADER && ++*static_cast<int*>(records) == max_records_a_step))
     shutdown(SSL_get_fd(tls), SHUT_RDWR);
 }
 
@@ -52,6 +58,18 @@ void warn_of_unlisted_proxy(const proxy::Ip& address) {
       "a PROXY header was ignored: if this address is your own proxy, name it with "
       "--trusted-proxy, or else its clients share the limits of one address",
       {{"address", proxy::unmapped(address).to_string()}});
+}
+
+// A client that only connects and leaves, as a balancer's check does, is not worth a line.
+void report_failed_handshake(const SSL& tls) {
+  static telemetry::SparingLog failures("a TLS handshake failed");
+  const unsigned long error = ERR_peek_error();
+  if (error == 0) return;
+  const char* reason = ERR_reason_error_string(error);
+  if (!reason || ERR_GET_REASON(error) == SSL_R_UNEXPECTED_EOF_WHILE_READING) return;
+  if (const long verdict = SSL_get_verify_result(&tls); verdict != X509_V_OK)
+    reason = X509_verify_cert_error_string(verdict);
+  failures.write(telemetry::Level::warning, reason);
 }
 
 }  // namespace
@@ -105,11 +123,13 @@ Next Link::open() {
   if (!tls_) {
     tls_.reset(SSL_new(context_->current().get()));
     tls::require(tls_ && SSL_set_fd(tls_.get(), socket_.native_handle()) == 1);
-    SSL_set_msg_callback(tls_.get(), limit_empty_records);
+    SSL_set_msg_callback(tls_.get(), limit_input);
     SSL_set_msg_callback_arg(tls_.get(), &records_in_step_);
   }
   ERR_clear_error();
-  return after_tls(SSL_accept(tls_.get())).next;
+  const int result = SSL_accept(tls_.get());
+  report_failed_handshake(*tls_);
+  return after_tls(result).next;
 }
 
 Link::Progress Link::after_tls(int result) {
@@ -138,11 +158,15 @@ Link::Progress Link::read(std::span<char> room) {
     const std::size_t size = socket_.read_some(asio::buffer(room.data(), room.size()), error);
     return after_plain(size, error, Next::wait_to_read);
   }
+  ERR_clear_error();
   return after_tls(SSL_read(tls_.get(), room.data(), static_cast<int>(room.size())));
 }
 
 Link::Progress Link::write(std::string_view bytes) {
-  if (tls_) return after_tls(SSL_write(tls_.get(), bytes.data(), static_cast<int>(bytes.size())));
+  if (tls_) {
+    ERR_clear_error();
+    return after_tls(SSL_write(tls_.get(), bytes.data(), static_cast<int>(bytes.size())));
+  }
   boost::system::error_code error;
   const std::size_t size = socket_.write_some(asio::buffer(bytes.data(), bytes.size()), error);
   return after_plain(size, error, Next::wait_to_write);

@@ -36,15 +36,15 @@ bool is_shortage(const error_code& error) {
 
 }  // namespace
 
-Listener::Listener(asio::io_context& context, const wire::Address& address,
+Listener::Listener(NetworkThread& home, const wire::Address& address,
                    std::function<NetworkThread&()> next_thread, std::function<void()> make_room)
-    : context_(context),
+    : home_(home),
       next_thread_(std::move(next_thread)),
       thread_(&next_thread_()),
       make_room_(std::move(make_room)),
       port_(address.port) {
   try {
-    const std::set<tcp::endpoint> endpoints = endpoints_of(context, address);
+    const std::set<tcp::endpoint> endpoints = endpoints_of(context_, address);
     std::size_t left = endpoints.size();
     for (const tcp::endpoint& endpoint : endpoints) {
       --left;
@@ -80,7 +80,9 @@ void Listener::listen(tcp::endpoint endpoint) {
 
 void Listener::accept(Port& port) {
   if (!port.acceptor.is_open()) return;
-  const auto again = [this, &port](const error_code& /*ignored*/) { accept(port); };
+  const auto again = [this, &port](const error_code& /*ignored*/) {
+    home_.admit([this, &port] { accept(port); });
+  };
   error_code error;
   for (int i = 0; i < accepts_a_turn && !error; ++i) {
     Socket socket = port.acceptor.accept(thread_->context(), error);

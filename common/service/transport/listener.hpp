@@ -19,12 +19,12 @@ namespace pairgate::transport {
 // Accepts connections at each of a host's addresses, and keeps trying whatever goes wrong.
 class Listener {
  public:
-  // It runs on `context`. `make_room` is called when the system has no descriptor or no memory.
+  // It runs on `home`. `make_room` is called when the system has no descriptor or no memory.
   // Throws std::runtime_error, with the system's reason, if no address can be bound.
-  Listener(boost::asio::io_context& context, const wire::Address& address,
+  Listener(NetworkThread& home, const wire::Address& address,
            std::function<NetworkThread&()> next_thread, std::function<void()> make_room);
 
-  // These three are for any thread but the context's.
+  // These three are for any thread but that one.
   std::uint16_t port() const { return port_; }
   std::optional<std::string> fault() const;
   void close();
@@ -42,7 +42,8 @@ class Listener {
   void listen(boost::asio::ip::tcp::endpoint endpoint);
   void accept(Port& port);
 
-  boost::asio::io_context& context_;
+  NetworkThread& home_;
+  boost::asio::io_context& context_ = home_.context();
   std::function<NetworkThread&()> next_thread_;
   NetworkThread* thread_;  // for the next connection
   std::function<void()> make_room_;

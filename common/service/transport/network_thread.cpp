@@ -59,6 +59,18 @@ void NetworkThread::adopt(Socket socket) {
   });
 }
 
+void NetworkThread::admit(std::function<void()> step) {
+  admissions_.push_back(std::move(step));
+  if (admissions_.size() == 1) boost::asio::post(context_, [this] { admit_next(); });
+}
+
+void NetworkThread::admit_next() {
+  const std::function<void()> step = std::move(admissions_.front());
+  admissions_.pop_front();
+  if (!admissions_.empty()) boost::asio::post(context_, [this] { admit_next(); });
+  step();
+}
+
 void NetworkThread::sweep() {
   sweep_timer_.expires_after(is_stopping_ ? stopping_sweep_interval : sweep_interval);
   sweep_timer_.async_wait([this](const boost::system::error_code& cancelled) {
@@ -72,11 +84,11 @@ void NetworkThread::sweep() {
   if (is_stopping_ && connections_.empty()) post_.reset();
 }
 
-void NetworkThread::stop() {
-  boost::asio::post(context_, [this] {
+void NetworkThread::stop(Clock::time_point deadline) {
+  boost::asio::post(context_, [this, deadline] {
     is_stopping_ = true;
     for (const auto& connection : std::vector(connections_.begin(), connections_.end()))
-      connection->stop();
+      connection->stop(deadline);
     sweep();
   });
 }

@@ -2,6 +2,8 @@
 
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/steady_timer.hpp>
+#include <deque>
+#include <functional>
 #include <future>
 #include <memory>
 #include <set>
@@ -35,7 +37,7 @@ class NetworkThread {
   boost::asio::io_context& context() { return context_; }
   void start();
   void adopt(Socket socket);
-  void stop();
+  void stop(Clock::time_point deadline);
   void wait_for_handlers() { released_.wait(); }
   void join();
 
@@ -43,10 +45,14 @@ class NetworkThread {
   const Shared& shared() const { return shared_; }
   const std::shared_ptr<const Post>& post() const { return post_; }
   Throttle& throttle() { return throttle_; }
+  // For accepting and for handshakes, which take one turn between them however many wait. So a
+  // crowd of newcomers delays open connections little, and is accepted no faster than it is served.
+  void admit(std::function<void()> step);
   void forget(const std::shared_ptr<Connection>& connection) { connections_.erase(connection); }
 
  private:
   void run();
+  void admit_next();
   void sweep();
 
   const Shared& shared_;
@@ -56,6 +62,7 @@ class NetworkThread {
   std::shared_ptr<const Post> post_;
   Throttle throttle_;
   std::set<std::shared_ptr<Connection>> connections_;
+  std::deque<std::function<void()>> admissions_;
   bool is_stopping_ = false;
   std::jthread thread_;
 };

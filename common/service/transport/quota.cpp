@@ -11,10 +11,10 @@ std::size_t Quota::held(bool by_known) const {
 
 void Quota::recount(Share& share, std::size_t kind, std::size_t less, std::size_t more) {
   Tier& tier = share.holder->is_known ? known_ : strangers_;
-  tier.by_size.erase({share.held, &share});
+  tier.by_size.erase({share.held, share.seniority});
   for (std::size_t* const total : {&tier.held, &share.held, &share.held_by_kind.at(kind)})
     *total = *total - less + more;
-  if (share.held > 0) tier.by_size.emplace(share.held, &share);
+  if (share.held > 0) tier.by_size.emplace(std::pair(share.held, share.seniority), &share);
 }
 
 void Quota::attach(Hold& hold, const Holder& holder, std::size_t kind, std::size_t amount) {
@@ -24,7 +24,7 @@ void Quota::attach(Hold& hold, const Holder& holder, std::size_t kind, std::size
   } else {
     detach(hold);
     auto& [name, share] = *shares_.try_emplace(holder).first;
-    share.holder = &name;
+    if (!std::exchange(share.holder, &name)) share.seniority = next_seniority_--;
     hold.place_ = share.holds.at(kind).insert(share.holds.at(kind).end(), &hold);
     hold.share_ = &share;
     hold.kind_ = kind;

@@ -3,11 +3,11 @@
 #include <array>
 #include <compare>
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <list>
 #include <map>
 #include <mutex>
-#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -50,6 +50,7 @@ class Quota {
  private:
   struct Share {
     const Holder* holder = nullptr;
+    std::uint64_t seniority = 0;  // the higher, the earlier it came
     std::size_t held = 0;
     std::array<std::size_t, kinds> held_by_kind{};
     std::array<std::list<Hold*>, kinds> holds{};  // the stillest first
@@ -57,7 +58,7 @@ class Quota {
 
   struct Tier {
     std::size_t held = 0;
-    std::set<std::pair<std::size_t, Share*>> by_size;
+    std::map<std::pair<std::size_t, std::uint64_t>, Share*> by_size;  // and then by seniority
   };
 
   using Evictions = std::vector<std::function<void()>>;
@@ -73,6 +74,7 @@ class Quota {
   std::function<void()> on_eviction_;
   mutable std::mutex mutex_;
   std::map<Holder, Share> shares_;
+  std::uint64_t next_seniority_ = UINT64_MAX;
   Tier strangers_;
   Tier known_;
 };

@@ -59,6 +59,7 @@ struct Server::State {
   explicit State(Shared all) : shared(std::move(all)) {}
 
   Shared shared;
+  Clock::time_point deadline;
   std::list<NetworkThread> threads;
   std::optional<Listener> listener;
 };
@@ -81,7 +82,7 @@ Server::Server(const wire::Address& address, const tls::Certificates* certificat
   for (std::size_t i = 0; i < threads; ++i) state.threads.emplace_back(state.shared);
 
   state.listener.emplace(
-      state.threads.front().context(), address,
+      state.threads.front(), address,
       [&state, next = state.threads.begin()]() mutable -> NetworkThread& {
         if (++next == state.threads.end()) next = state.threads.begin();
         return *next;
@@ -92,11 +93,13 @@ Server::Server(const wire::Address& address, const tls::Certificates* certificat
 
 Server::~Server() {
   state_->listener->close();
-  for (NetworkThread& thread : state_->threads) thread.stop();
+  for (NetworkThread& thread : state_->threads) thread.stop(state_->deadline);
   // One thread's eviction may post to another, so none is joined until all are done.
   for (NetworkThread& thread : state_->threads) thread.wait_for_handlers();
   for (NetworkThread& thread : state_->threads) thread.join();
 }
+
+void Server::allow_replies_until(Clock::time_point deadline) { state_->deadline = deadline; }
 
 std::uint16_t Server::port() const { return state_->listener->port(); }
 

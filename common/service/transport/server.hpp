@@ -31,6 +31,9 @@ class Server {
   // Ends the calls that remain, lets the last replies leave, and waits for the handlers.
   ~Server();
 
+  // The last replies otherwise have a second.
+  void allow_replies_until(Clock::time_point deadline);
+
   std::uint16_t port() const;
   // Why the latest attempt to accept a connection failed, if it did.
   std::optional<std::string> accept_fault() const;

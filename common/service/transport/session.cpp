@@ -135,6 +135,11 @@ struct Session::Callbacks {
     if (!stream) return 0;
     if (ends_stream(frame)) stream->has_input_ended = true;
     if (is_request(frame) || ends_stream(frame)) self.make_ready(*stream);
+    if (!is_request(frame)) return 0;
+    // Replies take turns, or a large one on a slow link would hold up all that follow it.
+    const nghttp2_extpri in_turn{NGHTTP2_EXTPRI_DEFAULT_URGENCY, 1};
+    check(nghttp2_session_change_extpri_stream_priority(self.session_.get(), stream->id, &in_turn,
+                                                        1));
     return 0;
   }
 

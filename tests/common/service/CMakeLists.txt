@@ -2,7 +2,7 @@ add_subdirectory(support)
 
 pairgate_test(service_test
   SOURCES callers_test.cpp calls_test.cpp clock_guard_test.cpp daemon_test.cpp fairness_test.cpp
-          worker_pool_test.cpp
+          transport_test.cpp worker_pool_test.cpp
   USES pairgate_daemon pairgate_server_process pairgate_standard_schemas pairgate_stubs)
 # These tests compute nothing, and gRPC's headers are slow to optimise.
 target_compile_options(service_test PRIVATE -O0)

@@ -144,7 +144,7 @@ TEST_CASE_METHOD(Operator,
   CHECK_THROWS(client.create_key(name, KeyPurpose::sign));
   CHECK_THROWS(client.sign(name, Bytes{1}));
   Socket(wire::parse_address(server.address()).port).exchange(hostile_text);
-  CHECK(logs(server, R"("message":"grpc")"));
+  CHECK(logs(server, R"("message":"a TLS handshake failed")"));
 
   std::string metrics = http_get(port, "/metrics");
   metrics.erase(0, metrics.find("\r\n\r\n") + 4);
