@@ -11,6 +11,7 @@ add_subdirectory(transport)
 pairgate_part(service
   SOURCES auditing.cpp budget.cpp call.cpp clock_guard.cpp dispatcher.cpp fair_queue.cpp
           freshness.cpp health.cpp host.cpp messages.cpp meters.cpp method.cpp pace.cpp
+          parcel.cpp
           rate_limiter.cpp reflection.cpp rota.cpp system.cpp worker_pool.cpp
   EXPORTS auditing.hpp batch_thread.hpp budget.hpp clock_guard.hpp dispatcher.hpp fair_queue.hpp
           freshness.hpp host.hpp job.hpp limits.hpp messages.hpp meters.hpp method.hpp

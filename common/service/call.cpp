@@ -7,6 +7,7 @@
 
 #include "base/text.hpp"
 #include "base/wipe.hpp"
+#include "service/parcel.hpp"
 #include "wire/error_info.hpp"
 
 namespace pairgate::service {
@@ -169,15 +170,23 @@ bool Call::read_next() {
 
 // The exchange lasts until it has an outcome, and is no longer being decoded.
 std::function<void(Outcome)> Call::outcome_to(Exchange& exchange) {
-  return [self = shared_from_this(), &exchange](Outcome outcome) {
-    (*self->post_)([self, &exchange, outcome = std::move(outcome)]() mutable {
-      if (self->ended_ && outcome.error)
-        self->dispatcher_.report(*self->method_, self->origin_, outcome.error);
-      exchange.admission.lease.reset();
-      exchange.outcome = std::move(outcome);
-      self->advance();
-    });
+  return [self = shared_from_this(), &exchange, &traffic = channel_.traffic()](Outcome outcome) {
+    const auto parcel = Parcel::wrap(std::move(outcome), traffic, self->holder_);
+    (*self->post_)([self, &exchange, parcel] { self->conclude(exchange, parcel->open()); });
   };
+}
+
+void Call::conclude(Exchange& exchange, std::optional<Outcome> outcome) {
+  exchange.admission.lease.reset();
+  if (ended_ && outcome && outcome->error) dispatcher_.report(*method_, origin_, outcome->error);
+  const bool is_lost = !outcome;
+  exchange.outcome = std::move(outcome).value_or(Outcome());
+  if (is_lost && !ended_) {
+    // A status would say that nothing was done.
+    channel_.reset(*stream_);
+    end();
+  }
+  advance();
 }
 
 void Call::submit_request() {

@@ -54,6 +54,7 @@ class Call final : public transport::Handler,
   bool read_next();
   void submit_request();
   std::function<void(Outcome)> outcome_to(Exchange& exchange);
+  void conclude(Exchange& exchange, std::optional<Outcome> outcome);
   void admit(Exchange& exchange, Dispatcher::Admission admission);
   bool has_room() const;
   bool is_working() const;
@@ -72,7 +73,7 @@ class Call final : public transport::Handler,
   const Method* method_ = nullptr;
   Clock::time_point last_movement_ = Clock::now();
   Origin origin_;
-  transport::Holder holder_;
+  transport::Holder holder_;  // fixed once it is authorized
   std::optional<transport::Quota::Hold> hold_;
   Clock::time_point freshness_asked_;
 

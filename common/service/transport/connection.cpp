@@ -204,6 +204,7 @@ Session& Connection::session_to_flush() {
 }
 
 void Connection::ask_for_more(Stream& stream) { session_to_flush().ask_for_more(stream); }
+void Connection::reset(Stream& stream) { session_to_flush().reset(stream); }
 void Connection::touch(Stream& stream) { session_to_flush().touch(stream); }
 
 void Connection::send(Stream& stream, std::string_view message) {

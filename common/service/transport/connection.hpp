@@ -32,6 +32,7 @@ class Connection final : public Channel, public std::enable_shared_from_this<Con
   void send(Stream& stream, std::string_view message) override;
   void finish(Stream& stream, Status status) override;
   void abort(Stream& stream, Status status) override;
+  void reset(Stream& stream) override;
   void touch(Stream& stream) override;
 
  private:

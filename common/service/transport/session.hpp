@@ -41,6 +41,7 @@ class Session {
   void send(Stream& stream, std::string_view message);
   void finish(Stream& stream, Status status);
   void abort(Stream& stream, Status status);
+  void reset(Stream& stream);
   // For a request that is not gRPC.
   void refuse(Stream& stream, std::string_view http_status);
 
@@ -62,7 +63,6 @@ class Session {
   Stream* next(Ids& ids, bool Stream::* flag);
   void make_ready(Stream& stream);
   void respond(Stream& stream);
-  void reset(Stream& stream);
 
   std::size_t library_bytes_ = 0;
   std::unordered_map<std::int32_t, Stream> streams_;

@@ -105,6 +105,8 @@ class Channel {
   virtual void finish(Stream& stream, Status status) = 0;
   // At once. If that cuts a reply short, the stream is reset, and the client gets no status.
   virtual void abort(Stream& stream, Status status) = 0;
+  // At once, and with no status.
+  virtual void reset(Stream& stream) = 0;
   // Has Handler::settle() called soon.
   virtual void touch(Stream& stream) = 0;
 };
