@@ -33,20 +33,34 @@ void add_if_failing(std::vector<Suspect<S>>& suspects, Range range,
 }
 
 template <class S>
-std::vector<Suspect<S>> failing_halves(const EngineOf<S>& engine, Combination<S>& combination,
-                                       std::span<const Suspect<S>> parents) {
+void add_failing_halves(const EngineOf<S>& engine, Combination<S>& combination,
+                        std::span<const Suspect<S>> parents, std::vector<Suspect<S>>& halves) {
   std::vector<Range> lefts;
   lefts.reserve(parents.size());
   for (const Suspect<S>& parent : parents) lefts.push_back(parent.range.left());
   const auto values = combination.values(lefts);
 
-  std::vector<Suspect<S>> halves;
   for (std::size_t i = 0; i < parents.size(); ++i) {
     add_if_failing(halves, lefts[i], values[i]);
     add_if_failing(halves, parents[i].range.right(),
                    engine.pairing.multiply(parents[i].value, values[i].inverse()));
   }
-  return halves;
+}
+
+// Puts the suspects' failing halves in their place.
+template <class S>
+Steps halve(const EngineOf<S>& engine, Combination<S>& combination, const Effort& effort,
+            std::vector<Suspect<S>>& suspects) {
+  std::vector<Suspect<S>> halves;
+  for (std::span<const Suspect<S>> rest = suspects; !rest.empty();) {
+    std::size_t count = 0;
+    for (std::size_t cost = 0; cost < effort.step && count < rest.size(); ++count)
+      cost += combination.cost(rest[count].range.left());
+    add_failing_halves<S>(engine, combination, rest.first(count), halves);
+    rest = rest.subspan(count);
+    co_yield Steps::pause;
+  }
+  suspects = std::move(halves);
 }
 
 // When nearly all of many short halves fail, more halving would check about every equation anyway,
@@ -58,50 +72,64 @@ bool is_dense(std::size_t halves, std::span<const Suspect<S>> failing) {
 }
 
 template <class S>
-void check_one_by_one(const EngineOf<S>& engine, std::span<const Equation<S>> equations,
-                      std::span<const Suspect<S>> suspects, std::vector<bool>& holds) {
+Steps check_one_by_one(const EngineOf<S>& engine, std::span<const Equation<S>> equations,
+                       std::span<const Suspect<S>> suspects, Effort& effort,
+                       std::span<Finding> findings) {
   std::vector<std::size_t> places;
   std::vector<Equation<S>> chosen;
-  for (const auto& [range, value] : suspects) {
-    for (std::size_t i = range.begin; i < range.end; ++i) {
+  for (const Suspect<S>& suspect : suspects) {
+    for (std::size_t i = suspect.range.begin; i < suspect.range.end; ++i) {
       places.push_back(i);
       chosen.push_back(equations[i]);
     }
   }
-  const std::vector<bool> results = check_each<S>(engine, chosen);
-  for (std::size_t i = 0; i < places.size(); ++i) holds[places[i]] = results[i];
+  std::vector<Finding> results(chosen.size());
+  if (effort.may_search(chosen.size() * (pair_cost<S> + closing_cost<S>)))
+    co_yield check_each<S>(engine, chosen, effort, results);
+  for (std::size_t i = 0; i < places.size(); ++i) findings[places[i]] = results[i];
 }
 
 template <class S>
-std::vector<bool> check_sorted(const EngineOf<S>& engine, std::span<const Equation<S>> equations,
-                               bool by_key) {
+Steps check_sorted(const EngineOf<S>& engine, std::span<const Equation<S>> equations, bool by_key,
+                   Effort& effort, std::span<Finding> findings) {
   Combination<S> combination(engine, equations, by_key);
-  const std::array whole{Range{0, equations.size()}};
+  co_yield combination.evaluate_blocks(effort);
+  const Range whole{0, equations.size()};
   std::vector<Suspect<S>> suspects;
-  add_if_failing(suspects, whole[0], combination.values(whole)[0]);
+  add_if_failing(suspects, whole, combination.values({&whole, 1})[0]);
+  co_yield Steps::pause;
 
-  std::vector<bool> holds(equations.size(), true);
+  std::fill(findings.begin(), findings.end(), true);
   while (!suspects.empty()) {
+    std::size_t cost = 0;
+    for (const Suspect<S>& suspect : suspects) cost += combination.cost(suspect.range.left());
+    if (!effort.may_search(cost)) break;
     const std::size_t halves = 2 * suspects.size();
-    suspects = failing_halves<S>(engine, combination, suspects);
+    co_yield halve<S>(engine, combination, effort, suspects);
     if (is_dense<S>(halves, suspects)) {
-      check_one_by_one<S>(engine, equations, suspects, holds);
-      break;
+      co_yield check_one_by_one<S>(engine, equations, suspects, effort, findings);
+      co_return;
     }
     // A weight is not a multiple of r, so a failing range of one is a failing equation.
-    for (const auto& [range, value] : suspects) {
-      if (range.size() == 1) holds[range.begin] = false;
+    for (const Suspect<S>& suspect : suspects) {
+      if (suspect.range.size() == 1) findings[suspect.range.begin] = false;
     }
     std::erase_if(suspects, [](const Suspect<S>& suspect) { return suspect.range.size() == 1; });
   }
-  return holds;
+  for (const Suspect<S>& suspect : suspects)
+    std::fill_n(&findings[suspect.range.begin], suspect.range.size(), std::nullopt);
 }
 
-// What check_each() says, found faster. Each equation has one term. It is never wrong about one
+// What check_each() finds, found faster. Each equation has one term. It is never wrong about one
 // that holds; each combination that it tries hides one that does not with probability 1/(2^64 - 1).
+// It finds nothing about those that it still suspects when the effort's search runs out.
 template <class S>
-std::vector<bool> check_batch(const EngineOf<S>& engine, std::span<const Equation<S>> equations) {
-  if (equations.size() <= 1) return check_each<S>(engine, equations);
+Steps check_batch(const EngineOf<S>& engine, std::span<const Equation<S>> equations, Effort& effort,
+                  std::span<Finding> findings) {
+  if (equations.size() <= 1) {
+    co_yield check_each<S>(engine, equations, effort, findings);
+    co_return;
+  }
 
   const bool by_key = count_groups(equations, true) <= count_groups(equations, false);
   std::vector<std::size_t> order(equations.size());
@@ -113,10 +141,9 @@ std::vector<bool> check_batch(const EngineOf<S>& engine, std::span<const Equatio
   sorted.reserve(order.size());
   for (const std::size_t i : order) sorted.push_back(equations[i]);
 
-  const std::vector<bool> results = check_sorted<S>(engine, sorted, by_key);
-  std::vector<bool> holds(equations.size());
-  for (std::size_t i = 0; i < order.size(); ++i) holds[order[i]] = results[i];
-  return holds;
+  std::vector<Finding> results(equations.size());
+  co_yield check_sorted<S>(engine, sorted, by_key, effort, results);
+  for (std::size_t i = 0; i < order.size(); ++i) findings[order[i]] = results[i];
 }
 
 }  // namespace pairgate::bls

@@ -35,52 +35,17 @@ class ClaimBatch {
   using KeyGroup = typename Sides<S>::KeyGroup;
   using Key = typename Sides<S>::Key;
 
-  ClaimBatch(const EngineOf<S>& engine, KeyCache<KeyGroup>& cache, std::span<const Claim> claims)
-      : engine_(engine), claims_(claims), verdicts_(claims.size()) {
-    Numbering<ByteView, BytesOrder> distinct_keys;
-    std::vector<ByteView> signatures;
-    for (const Claim& claim : claims) {
-      first_key_.push_back(key_numbers_.size());
-      for (const Bytes& key : claim.keys) {
-        key_numbers_.push_back(distinct_keys.number_of(key));
-        // This refuses the claim, and a flood of tiny keys would take far more memory than its
-        // size.
-        if (key.size() < key_size) break;
-      }
-      signatures.push_back(claim.signature);
-    }
-    keys_ = cache.decode(engine, distinct_keys.values());
-    signatures_ = engine.template group<S>().decode_many_vartime(signatures,
-                                                                 random_weights(signatures.size()));
-  }
+  ClaimBatch(const EngineOf<S>& engine, std::span<const Claim> claims, Effort& effort,
+             std::span<std::optional<Verdict>> verdicts)
+      : engine_(engine), claims_(claims), effort_(effort), verdicts_(verdicts) {}
 
-  std::vector<Verdict> verdicts() && {
-    std::vector<Pending> simple;
-    std::vector<Pending> aggregates;
-    for (std::size_t i = 0; i < claims_.size(); ++i) {
-      const std::size_t first_term = terms_.size();
-      std::optional<Verdict> refusal = malformed(i);
-      if (!refusal) refusal = add_terms(i);
-      if (refusal) {
-        verdicts_[i] = std::move(*refusal);
-        continue;
-      }
-      const std::size_t count = terms_.size() - first_term;
-      (count == 1 ? simple : aggregates).push_back({i, first_term, count});
-    }
-
-    const auto hashes = engine_.template group<S>().hash_uncleared(messages_.values());
-    for (Term<S>& term : terms_) term.uncleared_hash = hashes[term.message_number];
-    for (const auto& [term, numbers] : sets_) {
-      std::vector<curve::Point<S>> points;
-      points.reserve(numbers.size());
-      for (const std::size_t number : numbers) points.push_back(hashes[number]);
-      terms_[term].uncleared_hash = engine_.template group<S>().sum(points);
-      terms_[term].message_number = hashes.size() + term;  // which no other term has
-    }
-    record(simple, check_batch<S>(engine_, equations(simple)));
-    record(aggregates, check_each<S>(engine_, equations(aggregates)));
-    return std::move(verdicts_);
+  Steps judge(KeyCache<KeyGroup>& cache) {
+    co_yield decode_keys(cache);
+    co_yield decode_signatures();
+    co_yield add_terms();
+    co_yield hash_messages();
+    co_yield check(simple_, check_batch<S>);
+    co_yield check(aggregates_, check_each<S>);
   }
 
  private:
@@ -90,6 +55,43 @@ class ClaimBatch {
   };
 
   static constexpr std::size_t key_size = curve::Encoding<KeyGroup>::compressed_size;
+  // Of looking one key or message up among the others.
+  static constexpr std::size_t numbering_cost = 2;
+
+  Steps decode_keys(KeyCache<KeyGroup>& cache) {
+    Numbering<ByteView, BytesOrder> distinct;
+    for (const Claim& claim : claims_) {
+      first_key_.push_back(key_numbers_.size());
+      for (const Bytes& key : claim.keys) {
+        key_numbers_.push_back(distinct.number_of(key));
+        // This refuses the claim, and a flood of tiny keys would take far more memory than its
+        // size.
+        if (key.size() < key_size) break;
+        if (effort_.spend(numbering_cost)) co_yield Steps::pause;
+      }
+    }
+    const std::span<const ByteView> all = distinct.values();
+    keys_.reserve(all.size());
+    while (keys_.size() < all.size()) {
+      const auto some =
+          cache.decode(engine_, effort_.part(all, keys_.size(), 4 * point_cost<KeyGroup>));
+      keys_.insert(keys_.end(), some.begin(), some.end());
+      co_yield Steps::pause;
+    }
+  }
+
+  Steps decode_signatures() {
+    signatures_.reserve(claims_.size());
+    while (signatures_.size() < claims_.size()) {
+      std::vector<ByteView> encodings;
+      for (const Claim& claim : effort_.part(claims_, signatures_.size(), point_cost<S>))
+        encodings.push_back(claim.signature);
+      const auto some = engine_.template group<S>().decode_many_vartime(
+          encodings, random_weights(encodings.size()));
+      signatures_.insert(signatures_.end(), some.begin(), some.end());
+      co_yield Steps::pause;
+    }
+  }
 
   std::size_t key_number(std::size_t claim, std::size_t key) const {
     return key_numbers_[first_key_[claim] + key];
@@ -120,55 +122,122 @@ class ClaimBatch {
         claim.signature.size(), curve::Encoding<S>::compressed_size));
   }
 
-  // Adds none if it refuses the claim.
-  std::optional<Verdict> add_terms(std::size_t i) {
-    const Claim& claim = claims_[i];
-    if (claim.sums_keys()) return add_summed_terms(i);
-    for (std::size_t k = 0; k < claim.keys.size(); ++k) {
-      const Key& key = keys_[key_number(i, k)].point;
-      const ByteView prefix = claim.hashes_key() ? compressed(claim.keys[k], key) : ByteView{};
-      const auto number_of = [&](std::size_t m) {
-        return messages_.number_of(claim.hashed(prefix, m));
-      };
-      if (claim.is_set()) {
-        std::vector<std::size_t>& numbers = sets_[terms_.size()];
-        while (numbers.size() < claim.messages.size()) numbers.push_back(number_of(numbers.size()));
+  // Each claim gets its terms, or else its verdict.
+  Steps add_terms() {
+    for (std::size_t i = 0; i < claims_.size(); ++i) {
+      const Claim& claim = claims_[i];
+      const std::size_t first_term = terms_.size();
+      verdicts_[i] = malformed(i);
+      if (verdicts_[i]) continue;
+      if (claim.sums_keys()) {
+        co_yield add_summed_terms(i);
+      } else if (claim.is_set()) {
+        co_yield add_term_of_set(i);
+      } else {
+        for (std::size_t k = 0; k < claim.keys.size(); ++k) {
+          const hash::Message message = claim.hashed(prefix(i, k), k);
+          terms_.push_back(
+              {keys_[key_number(i, k)].point, {}, key_number(i, k), messages_.number_of(message)});
+          if (effort_.spend(cost_of_numbering(message))) co_yield Steps::pause;
+        }
       }
-      terms_.push_back({key, {}, key_number(i, k), number_of(k)});
+      const std::size_t count = terms_.size() - first_term;
+      if (count > 0) (count == 1 ? simple_ : aggregates_).push_back({i, first_term, count});
     }
-    return std::nullopt;
   }
 
-  // One term for each distinct message. Keys that cancel would vouch for a message that nobody
-  // signed, so their sum is checked as a key is.
-  std::optional<Verdict> add_summed_terms(std::size_t i) {
+  // A prefix may have had to be compressed.
+  static std::size_t cost_of_numbering(const hash::Message& message) {
+    return numbering_cost + message.body.size() / 1024 +
+           (message.prefix.empty() ? 0 : point_cost<KeyGroup> / 2);
+  }
+
+  Steps add_term_of_set(std::size_t i) {
+    const Claim& claim = claims_[i];
+    const ByteView key_prefix = prefix(i, 0);
+    std::vector<std::size_t>& numbers = sets_[terms_.size()];
+    while (numbers.size() < claim.messages.size()) {
+      const hash::Message message = claim.hashed(key_prefix, numbers.size());
+      numbers.push_back(messages_.number_of(message));
+      if (effort_.spend(cost_of_numbering(message))) co_yield Steps::pause;
+    }
+    terms_.push_back({keys_[key_number(i, 0)].point, {}, key_number(i, 0), numbers[0]});
+  }
+
+  // One term for each distinct message, or none if it refuses the claim. Keys that cancel would
+  // vouch for a message that nobody signed, so their sum is checked as a key is.
+  Steps add_summed_terms(std::size_t i) {
     const Claim& claim = claims_[i];
     std::map<std::size_t, std::vector<std::size_t>> signers;  // by the number of their message
     std::size_t message = 0;
     for (std::size_t k = 0; k < claim.keys.size(); ++k) {
       if (k < claim.messages.size()) message = messages_.number_of(claim.hashed({}, k));
       signers[message].push_back(k);
+      if (effort_.spend(numbering_cost)) co_yield Steps::pause;
     }
     const std::size_t first_term = terms_.size();
-    for (const auto& [message_number, places] : signers) {
-      std::vector<Key> keys;
-      keys.reserve(places.size());
-      for (const std::size_t k : places) keys.push_back(keys_[key_number(i, k)].point);
-      if (keys.size() == 1) {
-        terms_.push_back({keys[0], {}, key_number(i, places[0]), message_number});
+    const auto key_at = [this, i](std::size_t k) { return keys_[key_number(i, k)].point; };
+    for (const auto& signer : signers) {
+      const std::vector<std::size_t>& places = signer.second;
+      if (effort_.spend(numbering_cost)) co_yield Steps::pause;
+      if (places.size() == 1) {
+        terms_.push_back({key_at(places[0]), {}, key_number(i, places[0]), signer.first});
         continue;
       }
-      const Key sum = engine_.template group<KeyGroup>().sum(keys);
+      Key sum;
+      co_yield add_up<KeyGroup>(places, key_at, sum);
       if (sum.is_identity().holds_vartime()) {
         terms_.resize(first_term);
-        return Verdict{false, Reason::public_key_infinity,
-                       "the public keys that share the message at index " +
-                           std::to_string(places[0]) + " sum to infinity"};
+        verdicts_[i] = Verdict{false, Reason::public_key_infinity,
+                               "the public keys that share the message at index " +
+                                   std::to_string(places[0]) + " sum to infinity"};
+        co_return;
       }
       const std::size_t unshared_number = keys_.size() + terms_.size();
-      terms_.push_back({sum, {}, unshared_number, message_number});
+      terms_.push_back({sum, {}, unshared_number, signer.first});
     }
-    return std::nullopt;
+  }
+
+  // Of the points at one or more places.
+  template <class G, class PointAt>
+  Steps add_up(std::span<const std::size_t> places, const PointAt& point_at, curve::Point<G>& sum) {
+    constexpr std::size_t addition_cost = point_cost<G> / 4;
+    for (std::size_t done = 0; done < places.size();) {
+      const auto some = effort_.part(places, done, addition_cost);
+      std::vector<curve::Point<G>> points;
+      points.reserve(some.size() + 1);
+      if (done > 0) points.push_back(sum);
+      for (const std::size_t place : some) points.push_back(point_at(place));
+      sum = engine_.template group<G>().sum(points);
+      done += some.size();
+      if (effort_.spend(some.size() * addition_cost)) co_yield Steps::pause;
+    }
+  }
+
+  Steps hash_messages() {
+    std::vector<curve::Point<S>> hashes;
+    hashes.reserve(messages_.values().size());
+    for (std::span<const hash::Message> rest = messages_.values(); !rest.empty();) {
+      std::size_t count = 0;
+      for (std::size_t cost = 0; cost < effort_.step && count < rest.size(); ++count)
+        cost += std::max(4 * point_cost<S>, Effort::hashing_cost(rest[count].body.size()));
+      const auto some = engine_.template group<S>().hash_uncleared(rest.first(count));
+      hashes.insert(hashes.end(), some.begin(), some.end());
+      rest = rest.subspan(count);
+      co_yield Steps::pause;
+    }
+    for (Term<S>& term : terms_) term.uncleared_hash = hashes[term.message_number];
+    const auto hash_at = [&hashes](std::size_t number) { return hashes[number]; };
+    for (const auto& set : sets_) {
+      Term<S>& term = terms_[set.first];
+      co_yield add_up<S>(set.second, hash_at, term.uncleared_hash);
+      term.message_number = hashes.size() + set.first;  // which no other term has
+    }
+  }
+
+  ByteView prefix(std::size_t i, std::size_t k) {
+    if (!claims_[i].hashes_key()) return {};
+    return compressed(claims_[i].keys[k], keys_[key_number(i, k)].point);
   }
 
   // What is signed is a key's compressed form, however it was given.
@@ -178,31 +247,31 @@ class ClaimBatch {
         engine_.template group<KeyGroup>().encode({&key, 1}, curve::Form::compressed)[0]);
   }
 
-  std::vector<Equation<S>> equations(std::span<const Pending> pending) const {
-    std::vector<Equation<S>> out;
-    out.reserve(pending.size());
-    for (const auto& [claim, first_term, term_count] : pending) {
-      out.push_back({std::span(terms_).subspan(first_term, term_count), signatures_[claim].point});
+  Steps check(std::span<const Pending> pending, decltype(check_each<S>)* method) {
+    std::vector<Equation<S>> equations;
+    equations.reserve(pending.size());
+    for (const Pending& each : pending) {
+      equations.push_back({std::span(terms_).subspan(each.first_term, each.term_count),
+                           signatures_[each.claim].point});
     }
-    return out;
+    std::vector<Finding> findings(pending.size());
+    co_yield method(engine_, equations, effort_, findings);
+    for (std::size_t i = 0; i < pending.size(); ++i) {
+      if (const Finding holds = findings[i])
+        verdicts_[pending[i].claim] = verdict_on(claims_[pending[i].claim], *holds);
+    }
   }
 
-  void record(std::span<const Pending> pending, const std::vector<bool>& holds) {
-    for (std::size_t i = 0; i < pending.size(); ++i) {
-      Verdict& verdict = verdicts_[pending[i].claim];
-      if (holds[i]) {
-        verdict.valid = true;
-      } else if (claims_[pending[i].claim].is_proof) {
-        verdict = {false, Reason::mismatch, "the proof of possession is not the public key's"};
-      } else {
-        verdict = suites::mismatch();
-      }
-    }
+  static Verdict verdict_on(const Claim& claim, bool holds) {
+    if (holds) return {true, Reason::unspecified, ""};
+    if (!claim.is_proof) return suites::mismatch();
+    return {false, Reason::mismatch, "the proof of possession is not the public key's"};
   }
 
   const EngineOf<S>& engine_;
   std::span<const Claim> claims_;
-  std::vector<Verdict> verdicts_;
+  Effort& effort_;
+  std::span<std::optional<Verdict>> verdicts_;
   std::vector<std::size_t> key_numbers_;  // of every claim's keys, in order
   std::vector<std::size_t> first_key_;    // where each claim's begin
   std::vector<curve::Decoded<KeyGroup>> keys_;
@@ -210,6 +279,8 @@ class ClaimBatch {
   std::deque<Bytes> recompressed_;
   Numbering<hash::Message, MessageOrder> messages_;
   std::vector<Term<S>> terms_;
+  std::vector<Pending> simple_;  // with one term
+  std::vector<Pending> aggregates_;
   // For the term of each multi-signature, the messages whose hashes add up to its own.
   std::map<std::size_t, std::vector<std::size_t>> sets_;
 };
@@ -217,15 +288,16 @@ class ClaimBatch {
 }  // namespace
 
 template <class S>
-std::vector<Verdict> check_claims(const EngineOf<S>& engine,
-                                  KeyCache<typename Sides<S>::KeyGroup>& cache,
-                                  std::span<const Claim> claims) {
-  return ClaimBatch<S>(engine, cache, claims).verdicts();
+Steps check_claims(const EngineOf<S>& engine, KeyCache<typename Sides<S>::KeyGroup>& cache,
+                   std::span<const Claim> claims, Effort& effort,
+                   std::span<std::optional<Verdict>> verdicts) {
+  ClaimBatch<S> batch(engine, claims, effort, verdicts);
+  co_yield batch.judge(cache);
 }
 
-#define PAIRGATE_SIGNED_IN(S, Keys)                                                  \
-  template std::vector<Verdict> check_claims<S>(const EngineOf<S>&, KeyCache<Keys>&, \
-                                                std::span<const Claim>);
+#define PAIRGATE_SIGNED_IN(S, Keys)                                                           \
+  template Steps check_claims<S>(const EngineOf<S>&, KeyCache<Keys>&, std::span<const Claim>, \
+                                 Effort&, std::span<std::optional<Verdict>>);
 #define PAIRGATE_INSTANTIATE(Params)                                               \
   PAIRGATE_SIGNED_IN(engines::EngineOn<Params>::G1, engines::EngineOn<Params>::G2) \
   PAIRGATE_SIGNED_IN(engines::EngineOn<Params>::G2, engines::EngineOn<Params>::G1)

@@ -30,7 +30,24 @@ class Combination {
       }
     }
     if (blocks_.size() == 1) blocks_.clear();
-    block_values_ = miller_values(pairs_.term_pairs(blocks_));
+  }
+
+  // This must end before any value is asked for.
+  Steps evaluate_blocks(const Effort& effort) {
+    while (block_values_.size() < blocks_.size()) {
+      const auto some = effort.part(std::span<const Range>(blocks_), block_values_.size(),
+                                    block_groups * pair_cost<S>);
+      const std::vector<std::vector<Pair>> lists = pairs_.term_pairs(some);
+      co_yield Steps::pause;
+      for (const Miller& value : miller_values(lists)) block_values_.push_back(value);
+      co_yield Steps::pause;
+    }
+  }
+
+  // Of a range's value, as Effort counts it.
+  std::size_t cost(Range range) const {
+    const std::size_t loops = values_within(range).empty() ? pairs_.group_count(range) : 0;
+    return loops * pair_cost<S> + closing_cost<S> + range.size() * point_cost<S> / 2;
   }
 
   // Each range is the whole batch, or comes from it by halving.

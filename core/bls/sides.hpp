@@ -2,11 +2,21 @@
 #pragma once
 
 #include "engines/engine.hpp"
+#include "suites/steps.hpp"
 
 namespace pairgate::bls {
 
 using engines::EngineOf;
 using engines::PairingOf;
+
+template <class G>
+inline constexpr std::size_t point_cost = Effort::point_cost(curve::Encoding<G>::compressed_size);
+template <class G>
+inline constexpr std::size_t pair_cost =
+    Effort::pair_cost(curve::Encoding<typename EngineOf<G>::G2>::compressed_size);
+// Of what each equation has once: its signature's pair, and a final exponentiation.
+template <class G>
+inline constexpr std::size_t closing_cost = 3 * pair_cost<G>;
 
 template <class S>
 struct Sides {

@@ -16,9 +16,15 @@ class EngineVerifier {
     ((std::get<CurveVerifier<Params>>(curves_).engine = &chosen), ...);
   }
 
+  using Verdicts = std::span<std::optional<Verdict>>;
+
   std::vector<Verdict> verify(std::span<const VerifyItem> items);
+  // As StepVerifier's.
+  Steps verify(std::span<const VerifyItem> items, Effort& effort, Verdicts verdicts);
 
  private:
+  struct Batch;
+
   // One curve's engine, and its checked keys.
   template <class Params>
   struct CurveVerifier {
@@ -28,11 +34,12 @@ class EngineVerifier {
     KeyCache<typename Engine::G1> g1_keys;
     KeyCache<typename Engine::G2> g2_keys;
 
-    std::vector<Verdict> verify(std::span<const suites::Claim> claims);
+    Steps verify(std::span<const suites::Claim> claims, Effort& effort, Verdicts verdicts);
   };
 
   // The claims have one scheme, curve and group of signatures.
-  std::vector<Verdict> verify_alike(std::span<const suites::Claim> claims);
+  Steps verify_alike(std::span<const suites::Claim> claims, Effort& effort, Verdicts verdicts);
+  Steps flush(Batch& batch, Effort& effort, Verdicts verdicts);
 
   // In the order of Served.
   std::tuple<CurveVerifier<curve::Bls12_381>, CurveVerifier<curve::AltBn128>,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "groups/layout.hpp"
+#include "suites/steps.hpp"
 
 namespace pairgate::group {
 
@@ -16,6 +17,7 @@ struct Kind {
   const PointFormat& format() const { return is_in_g2 ? curve.g2.format() : curve.g1.format(); }
 };
 
-std::vector<Result> compute_alike(const Kind& kind, std::span<const Task* const> tasks);
+Steps compute_alike(const Kind& kind, std::span<const Task* const> tasks, Effort& effort,
+                    std::span<Result> results);
 
 }  // namespace pairgate::group

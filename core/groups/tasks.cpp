@@ -28,7 +28,7 @@ constexpr auto meanings = std::to_array<Meaning>({{"unknown"},
                                                   {"validate_g1", Action::validate},
                                                   {"validate_g2", Action::validate, true}});
 
-// This bounds the working memory, though one task is never split.
+// This bounds the working memory, though one task is always held whole.
 constexpr std::size_t most_cost_at_once = 16'384;
 
 const Meaning& meaning_of(Operation operation) {
@@ -55,6 +55,18 @@ struct Queue {
   std::vector<const Task*> tasks;
   std::size_t cost = 0;
 };
+
+// The results are those of all the tasks, which begin at `origin`.
+Steps flush(Queue& queue, const Task* origin, Effort& effort, std::span<Result> results) {
+  if (queue.tasks.empty()) co_return;
+  const Task& first = *queue.tasks[0];
+  const std::optional<Kind> kind = kind_of(first.curve, first.operation, first.encoding);
+  std::vector<Result> some(queue.tasks.size(), kind ? Result() : unknown(first));
+  if (kind) co_yield compute_alike(*kind, queue.tasks, effort, some);
+  for (std::size_t i = 0; i < some.size(); ++i)
+    results[queue.tasks[i] - origin] = std::move(some[i]);
+  queue = Queue();
+}
 
 }  // namespace
 
@@ -100,26 +112,21 @@ std::size_t cost_of(std::string_view curve, Operation operation, Encoding encodi
   }
 }
 
-std::vector<Result> compute(std::span<const Task> tasks) {
-  std::vector<Result> results(tasks.size());
-  const auto flush = [&](Queue& queue) {
-    if (queue.tasks.empty()) return;
-    const Task& first = *queue.tasks[0];
-    const std::optional<Kind> kind = kind_of(first.curve, first.operation, first.encoding);
-    std::vector<Result> some =
-        kind ? compute_alike(*kind, queue.tasks) : std::vector(queue.tasks.size(), unknown(first));
-    for (std::size_t i = 0; i < some.size(); ++i)
-      results[queue.tasks[i] - tasks.data()] = std::move(some[i]);
-    queue = {};
-  };
+Steps compute(std::span<const Task> tasks, Effort& effort, std::span<Result> results) {
   std::map<std::tuple<std::string_view, Operation, Encoding>, Queue> queues;
   for (const Task& task : tasks) {
     Queue& queue = queues[{task.curve, task.operation, task.encoding}];
     queue.tasks.push_back(&task);
     queue.cost += cost_of(task.curve, task.operation, task.encoding, task.input.size());
-    if (queue.cost >= most_cost_at_once) flush(queue);
+    if (queue.cost >= most_cost_at_once) co_yield flush(queue, tasks.data(), effort, results);
   }
-  for (auto& [kind, queue] : queues) flush(queue);
+  for (auto& entry : queues) co_yield flush(entry.second, tasks.data(), effort, results);
+}
+
+std::vector<Result> compute(std::span<const Task> tasks) {
+  Effort effort;
+  std::vector<Result> results(tasks.size());
+  compute(tasks, effort, results).finish();
   return results;
 }
 

@@ -60,7 +60,7 @@ bool is_agreement_key(const Target& target, ByteView secret) {
   const std::array master_key{Bytes(target.master_key.begin(), target.master_key.end())};
   const std::array identity{Bytes(target.identity.begin(), target.identity.end())};
   const suites::Claim claim{&suite, suite.tag(target.dst), master_key, identity, secret};
-  return with_stack_wiped([&] { return thesis::TupleVerifier().verify({&claim, 1})[0].valid; });
+  return with_stack_wiped([&] { return thesis::TupleVerifier().verify(claim).valid; });
 }
 
 }  // namespace

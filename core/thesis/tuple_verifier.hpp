@@ -4,6 +4,7 @@
 
 #include <map>
 #include <mutex>
+#include <optional>
 
 #include "openssl/sha256.hpp"
 #include "suites/claim.hpp"
@@ -15,12 +16,14 @@ namespace pairgate::thesis {
 class TupleVerifier {
  public:
   // The claims have one suite, and each has one key and one message.
-  std::vector<Verdict> verify(std::span<const suites::Claim> claims);
+  Steps verify(std::span<const suites::Claim> claims, const Effort& effort,
+               std::span<std::optional<Verdict>> verdicts);
+  Verdict verify(const suites::Claim& claim);
 
  private:
   using Reading = std::shared_ptr<const std::variant<Tuple, Verdict>>;
 
-  Reading read_key(const SuiteInfo& suite, ByteView encoding);
+  Steps read_key(const SuiteInfo& suite, ByteView encoding, const Effort& effort, Reading& key);
 
   // A Waters key takes as long to check as a hundred signatures.
   std::mutex mutex_;

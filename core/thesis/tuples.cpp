@@ -48,12 +48,36 @@ std::optional<Verdict> take_parts(std::vector<Element>& parts, std::size_t count
   return std::nullopt;
 }
 
+// The same in steps. It does nothing if there is a refusal already.
+template <class Element>
+Steps take_all_parts(std::vector<Element>& parts, std::size_t count,
+                     const engines::AnyGroup<Element>& group, const char* group_name, Role role,
+                     Unpacker& in, const Effort& effort, std::optional<Verdict>& refusal) {
+  const std::size_t share = effort.share(2 * Effort::point_cost(group.size()));
+  while (!refusal && parts.size() < count) {
+    refusal = take_parts(parts, std::min(share, count - parts.size()), group, group_name, role, in);
+    co_yield Steps::pause;
+  }
+}
+
 // e(Uᵢ, Q) = e(P, Vᵢ) for every i. One random combination misses a difference with probability 1/r.
-bool is_consistent(const AnyCurve& curve, const Tuple& key) {
-  std::vector<Scalar> weights(key.g2.size());
-  for (Scalar& weight : weights) weight = curve.scalars.random();
-  return curve.pair_alike(curve.g1.msm_vartime(key.g1, weights), curve.g2.generator(),
-                          curve.g1.generator(), curve.g2.msm_vartime(key.g2, weights));
+Steps check_consistency(const AnyCurve& curve, const Tuple& key, const Effort& effort,
+                        std::optional<Verdict>& refusal) {
+  G1Point in_g1 = curve.g1.identity();
+  G2Point in_g2 = curve.g2.identity();
+  for (std::size_t done = 0; done < key.g2.size();) {
+    const auto some = effort.part(std::span(key.g2), done, 2 * Effort::point_cost(curve.g2.size()));
+    std::vector<Scalar> weights(some.size());
+    for (Scalar& weight : weights) weight = curve.scalars.random();
+    in_g1 = curve.g1.add(
+        in_g1, curve.g1.msm_vartime(std::span(key.g1).subspan(done, some.size()), weights));
+    in_g2 = curve.g2.add(in_g2, curve.g2.msm_vartime(some, weights));
+    done += some.size();
+    co_yield Steps::pause;
+  }
+  if (curve.pair_alike(in_g1, curve.g2.generator(), curve.g1.generator(), in_g2)) co_return;
+  refusal = Verdict{false, Reason::public_key_inconsistent,
+                    "the public key's elements in G1 and in G2 do not match"};
 }
 
 }  // namespace
@@ -89,34 +113,48 @@ std::vector<Bytes> encode_tuples(const AnyCurve& curve, std::span<const Tuple> t
   return out;
 }
 
-std::variant<Tuple, Verdict> read_tuple(const SuiteInfo& suite, Role role, ByteView encoding) {
+Steps read_tuple(const SuiteInfo& suite, Role role, ByteView encoding, const Effort& effort,
+                 std::variant<Tuple, Verdict>& reading) {
   const AnyCurve& curve = suite.curve();
   const bool is_key = role == Role::public_key;
   const std::string name = name_of(role);
   const Shape shape =
       is_key ? tuple_scheme(suite).key_shape(suite) : tuple_scheme(suite).signature_shape(suite);
   if (encoding.size() != shape.size(curve)) {
-    return Verdict{false, is_key ? Reason::public_key_length : Reason::signature_length,
-                   fmt::format("{} has {} bytes; this suite needs {}", name, encoding.size(),
-                               shape.size(curve))};
+    reading = Verdict{false, is_key ? Reason::public_key_length : Reason::signature_length,
+                      fmt::format("{} has {} bytes; this suite needs {}", name, encoding.size(),
+                                  shape.size(curve))};
+    co_return;
   }
 
   Tuple tuple;
   Unpacker in(encoding, name);
-  if (auto refusal = take_parts(tuple.gt, shape.gt, curve.gt, "GT", role, in)) return *refusal;
-  if (auto refusal = take_parts(tuple.g1, shape.g1, curve.g1, "G1", role, in)) return *refusal;
-  if (auto refusal = take_parts(tuple.g2, shape.g2, curve.g2, "G2", role, in)) return *refusal;
-  while (tuple.scalars.size() < shape.scalars) {
-    std::optional<Scalar> scalar = curve.scalars.decode(in.take(curve.scalars.size()));
-    if (!scalar)
-      return Verdict{false, Reason::signature_encoding, name + "'s number is not from 1 to r - 1"};
-    tuple.scalars.push_back(std::move(*scalar));
+  std::optional<Verdict> refusal;
+  co_yield take_all_parts(tuple.gt, shape.gt, curve.gt, "GT", role, in, effort, refusal);
+  co_yield take_all_parts(tuple.g1, shape.g1, curve.g1, "G1", role, in, effort, refusal);
+  co_yield take_all_parts(tuple.g2, shape.g2, curve.g2, "G2", role, in, effort, refusal);
+  while (!refusal && tuple.scalars.size() < shape.scalars) {
+    if (std::optional<Scalar> scalar = curve.scalars.decode(in.take(curve.scalars.size()))) {
+      tuple.scalars.push_back(std::move(*scalar));
+    } else {
+      refusal =
+          Verdict{false, Reason::signature_encoding, name + "'s number is not from 1 to r - 1"};
+    }
   }
-  if (is_key && shape.g2 != 0 && !is_consistent(curve, tuple)) {
-    return Verdict{false, Reason::public_key_inconsistent,
-                   "the public key's elements in G1 and in G2 do not match"};
+  if (!refusal && is_key && shape.g2 != 0)
+    co_yield check_consistency(curve, tuple, effort, refusal);
+  if (refusal) {
+    reading = std::move(*refusal);
+  } else {
+    reading = std::move(tuple);
   }
-  return tuple;
+}
+
+std::variant<Tuple, Verdict> read_tuple(const SuiteInfo& suite, Role role, ByteView encoding) {
+  const Effort effort;
+  std::variant<Tuple, Verdict> reading;
+  read_tuple(suite, role, encoding, effort, reading).finish();
+  return reading;
 }
 
 Derivation::Derivation(const SuiteInfo& suite, const Scalar& secret)

@@ -6,6 +6,7 @@
 #include <variant>
 
 #include "suites/faults.hpp"
+#include "suites/steps.hpp"
 
 namespace pairgate::thesis {
 
@@ -66,6 +67,9 @@ std::vector<Bytes> encode_tuples(const AnyCurve& curve, std::span<const Tuple> t
 // Every part is a member of its group, and not the identity or zero. A key is also consistent.
 std::variant<Tuple, Verdict> read_tuple(const SuiteInfo& suite, suites::Role role,
                                         ByteView encoding);
+// The same in steps, since a Waters key has hundreds of parts.
+Steps read_tuple(const SuiteInfo& suite, suites::Role role, ByteView encoding, const Effort& effort,
+                 std::variant<Tuple, Verdict>& reading);
 
 // Secret scalars, each for its own use.
 class Derivation {

@@ -47,6 +47,8 @@ target_compile_definitions(core_pari_test PRIVATE PAIRGATE_ORACLE="${CMAKE_CURRE
 pairgate_test(core_suites_test LABEL core USES pairgate_core_support
   SOURCES groups/group_test.cpp suites/suites_test.cpp thesis/thesis_test.cpp)
 
+pairgate_test(core_steps_test LABEL core USES pairgate_bls pairgate_groups SOURCES bls/steps_test.cpp)
+
 pairgate_test(core_heap_test LABEL core USES pairgate_core_support SOURCES engines/heap_test.cpp)
 
 pairgate_test(core_openssl_test LABEL core USES pairgate_openssl SOURCES openssl/aead_test.cpp)
