@@ -150,8 +150,8 @@ TaskPtr Dispatcher::submit_later(const Method& method, const Origin& origin,
 
 Dispatcher::Admission Dispatcher::admit(const Method& method, const Origin& origin,
                                         std::string_view bytes, std::function<void(Outcome)> done) {
-  const Request request{method,         bytes,          authorize(method, origin), origin.peer,
-                        origin.address, origin.watcher, claim_of(origin)};
+  Request request{method,         bytes,          authorize(method, origin), origin.peer,
+                  origin.address, origin.watcher, claim_of(origin)};
   Admission admission;
   if (const auto* const answer = std::get_if<Method::Answer>(&method.handler)) {
     admission.answer = (*answer)(request);
@@ -162,6 +162,13 @@ Dispatcher::Admission Dispatcher::admit(const Method& method, const Origin& orig
 
   require_open();
   const auto task = std::make_shared<Task>();
+  request.rate = rate_of(*request.caller);
+  if (request.rate != 0) {
+    request.charge_more = [this, caller = request.caller](std::size_t items) {
+      rates_.owe(caller->name, rate_of(*caller), items, Clock::now());
+      meters_.count_items(caller->name, items);
+    };
+  }
   task->job = std::get<Method::MakeJob>(method.handler)(request);
   if (request.is_audited == (method.audit == Audit::unaudited))
     throw std::logic_error("the handler and its row disagree about auditing");
@@ -217,8 +224,12 @@ Budget& Dispatcher::budget_for(const Method& method, Queue queue) {
   return queue == Queue::quick ? quick_ : bulk_;
 }
 
+std::uint32_t Dispatcher::rate_of(const callers::Caller& caller) const {
+  return caller.rate_limit != 0 ? caller.rate_limit : limits_.caller_rate;
+}
+
 std::optional<Refusal> Dispatcher::charge(const callers::Caller& caller, std::size_t items) {
-  const std::uint32_t rate = caller.rate_limit != 0 ? caller.rate_limit : limits_.caller_rate;
+  const std::uint32_t rate = rate_of(caller);
   if (rate != 0 && items != 0) {
     if (const auto wait = rates_.charge(caller.name, rate, items, Clock::now()); wait.count() > 0) {
       const std::string limit = std::to_string(rate);

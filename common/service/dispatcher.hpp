@@ -98,6 +98,7 @@ class Dispatcher {
                   std::function<void(Outcome)> done);
   void require_open() const;
   Budget& budget_for(const Method& method, Queue queue);
+  std::uint32_t rate_of(const callers::Caller& caller) const;
   std::optional<Refusal> charge(const callers::Caller& caller, std::size_t items);
   void publish_gauges(telemetry::Metrics& metrics);
 

@@ -68,7 +68,10 @@ struct Request {
   std::string_view peer;
   std::string_view address;  // the peer's, as limits count it
   std::weak_ptr<Watcher> watcher;
-  callers::Claim claim;  // for asking again after a wait
+  callers::Claim claim;    // for asking again after a wait
+  std::uint32_t rate = 0;  // the caller's items a second, or 0 for no limit
+  // If there is a rate, adds to the caller's debt for work that a job finds only as it runs.
+  std::function<void(std::size_t items)> charge_more{};
   // The dispatcher refuses a job unless this agrees with its row.
   mutable bool is_audited = false;
 

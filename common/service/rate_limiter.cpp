@@ -28,6 +28,13 @@ std::chrono::milliseconds RateLimiter::charge(const std::string& caller, std::ui
   return {};
 }
 
+void RateLimiter::owe(const std::string& caller, std::uint32_t rate, std::size_t items, Time now) {
+  charge(caller, rate, 0, now);  // which brings the account up to date
+  const std::scoped_lock lock(mutex_);
+  if (const auto found = accounts_.find(caller); found != accounts_.end())
+    found->second.spent += static_cast<double>(items);
+}
+
 void RateLimiter::refund(const std::string& caller, std::size_t items) {
   const std::scoped_lock lock(mutex_);
   if (const auto found = accounts_.find(caller); found != accounts_.end())

@@ -24,6 +24,8 @@ class RateLimiter {
   // Returns zero, and charges the items; or else how long until they would pass. `rate` is not 0.
   std::chrono::milliseconds charge(const std::string& caller, std::uint32_t rate, std::size_t items,
                                    Time now);
+  // Charges them even if they would not pass.
+  void owe(const std::string& caller, std::uint32_t rate, std::size_t items, Time now);
   // For items that were charged, and then never worked on.
   void refund(const std::string& caller, std::size_t items);
 
