@@ -1,3 +1,7 @@
+#include <algorithm>
+#include <array>
+#include <mutex>
+#include <stdexcept>
 #include <string>
 
 #include "pairgate/bls.hpp"
@@ -5,11 +9,14 @@
 #include "services/batch_size.hpp"
 #include "services/fields.hpp"
 #include "services/handlers.hpp"
-#include "services/slicing.hpp"
+#include "services/sliced_job.hpp"
 #include "services/weights.hpp"
 
 namespace pairgate::services {
 namespace {
+
+// So many make a step, divided by the suite's weight.
+constexpr std::size_t summands_in_a_step = 512;
 
 std::optional<Reason> fault_in(Suite suite, const Bytes& signature) {
   try {
@@ -29,13 +36,12 @@ Refusal malformed_signature(std::size_t index, Reason reason) {
           {{"index", digits}}};
 }
 
-// Adds signatures up: each slice its own, and then the slices' sums.
-class AggregateJob final : public service::Job {
+// Adds signatures up: each step its own, and then their sum to the total.
+class AggregateJob final : public SlicedJob {
  public:
-  AggregateJob(std::string_view request, std::size_t threads);
+  AggregateJob(std::string_view request, const Resources& resources);
 
-  Plan plan() const override { return slicing_.plan(request_.memory(), slicing_.cost); }
-  void run(std::size_t slice) override;
+  Plan plan() const override { return plan_for(request_.memory(), slicing().cost); }
   std::string respond() override;
 
  private:
@@ -44,44 +50,58 @@ class AggregateJob final : public service::Job {
     Reason reason;
   };
 
+  Steps work(std::size_t part) override;
+  // False if one is malformed.
+  bool add_to_total(std::span<const Bytes> signatures);
+
   service::Decoded<v1::AggregateRequest> request_;
   Suite suite_;
-  Slicing slicing_{};
-  // For each slice. Faults are kept until the end, so that the first is the one reported.
-  std::vector<Bytes> sums_;
+  std::mutex mutex_;
+  Bytes total_;
+  // For each part. Faults are kept until the end, so that the first is the one reported.
   std::vector<std::optional<Fault>> faults_;
 };
 
-AggregateJob::AggregateJob(std::string_view request, std::size_t threads)
-    : request_(within_item_limit(request, v1::AggregateRequest::kSignaturesFieldNumber)),
+AggregateJob::AggregateJob(std::string_view request, const Resources& resources)
+    : SlicedJob(resources),
+      request_(within_item_limit(request, v1::AggregateRequest::kSignaturesFieldNumber)),
       suite_(required_suite(request_->suite())) {
   if (suites::suite_info(suite_).scheme != suites::Scheme::bls)
     throw Refusal::invalid_field("the suite " + std::string(suite_alias(suite_)) +
                                  " has no aggregates");
   require_items(request_->signatures_size());
-  slicing_ = slice_by_cost(std::vector<std::size_t>(request_->signatures_size(), weight_of(suite_)),
-                           threads);
-  sums_.resize(slicing_.slices());
-  faults_.resize(slicing_.slices());
+  cut_by(std::vector<std::size_t>(request_->signatures_size(), weight_of(suite_)));
+  faults_.resize(slicing().parts());
 }
 
-void AggregateJob::run(std::size_t slice) {
-  const std::size_t begin = slicing_.bounds[slice];
-  std::vector<Bytes> signatures(slicing_.bounds[slice + 1] - begin);
-  for (std::size_t i = 0; i < signatures.size(); ++i)
-    signatures[i] = bytes_of(request_->signatures(static_cast<int>(begin + i)));
+bool AggregateJob::add_to_total(std::span<const Bytes> signatures) try {
+  const Bytes sum = bls::aggregate(suite_, signatures);
+  const std::scoped_lock lock(mutex_);
+  total_ = total_.empty() ? sum : bls::aggregate(suite_, std::array{total_, sum});
+  return true;
+} catch (const InputError&) {
+  return false;
+}
 
-  try {
-    sums_[slice] = bls::aggregate(suite_, signatures);
-  } catch (const InputError&) {
-    // The error gives its index only in words, and counts from the start of this slice.
+Steps AggregateJob::work(std::size_t part) {
+  const std::size_t most = summands_in_a_step / weight_of(suite_);
+  const std::size_t end = slicing().bounds[part + 1];
+  for (std::size_t begin = slicing().bounds[part]; begin < end; begin += most) {
+    if (begin > slicing().bounds[part]) co_yield Steps::pause;
+    std::vector<Bytes> signatures(std::min(most, end - begin));
+    for (std::size_t i = 0; i < signatures.size(); ++i)
+      signatures[i] = bytes_of(request_->signatures(static_cast<int>(begin + i)));
+    if (add_to_total(signatures)) continue;
+
+    // The error gives its index only in words, and counts from the start of this step.
     for (std::size_t i = 0; i < signatures.size(); ++i) {
+      co_yield Steps::pause;
       if (const auto reason = fault_in(suite_, signatures[i])) {
-        faults_[slice] = {begin + i, *reason};
-        return;
+        faults_[part] = Fault{begin + i, *reason};
+        co_return;
       }
     }
-    throw;
+    throw std::logic_error("signatures that are each well formed have no sum");
   }
 }
 
@@ -89,16 +109,15 @@ std::string AggregateJob::respond() {
   for (const auto& fault : faults_) {
     if (fault) throw malformed_signature(fault->index, fault->reason);
   }
-  const Bytes sum = sums_.size() == 1 ? sums_.front() : bls::aggregate(suite_, sums_);
   v1::AggregateResponse response;
-  response.mutable_signature()->assign(sum.begin(), sum.end());
+  response.mutable_signature()->assign(total_.begin(), total_.end());
   return response.SerializeAsString();
 }
 
 }  // namespace
 
 JobPtr aggregate_signatures(const service::Request& request, const Resources& resources) {
-  return std::make_unique<AggregateJob>(request.bytes, resources.threads);
+  return std::make_unique<AggregateJob>(request.bytes, resources);
 }
 
 }  // namespace pairgate::services

@@ -3,7 +3,7 @@
 #include "services/batch_size.hpp"
 #include "services/fields.hpp"
 #include "services/handlers.hpp"
-#include "services/slicing.hpp"
+#include "services/sliced_job.hpp"
 
 namespace pairgate::services {
 namespace {
@@ -12,7 +12,7 @@ namespace {
 constexpr std::size_t most_output_bytes = 1536;
 
 // A compressed point grows as it is copied, decoded and put into lanes.
-constexpr std::size_t working_copies = 4;
+constexpr std::size_t working_copies = 12;
 
 group::Encoding encoding_of(const v1::GroupTask& task) {
   return task.encoding() == v1::GROUP_ENCODING_EVM ? group::Encoding::evm
@@ -26,14 +26,16 @@ group::Operation operation_of(const v1::GroupTask& task) {
              : group::Operation::unknown;
 }
 
-class ComputeJob final : public service::Job {
+class ComputeJob final : public SlicedJob {
  public:
-  ComputeJob(std::string_view request, std::size_t threads)
-      : request_(within_item_limit(request, v1::ComputeRequest::kTasksFieldNumber,
+  ComputeJob(std::string_view request, const Resources& resources)
+      : SlicedJob(resources),
+        request_(within_item_limit(request, v1::ComputeRequest::kTasksFieldNumber,
                                    group::max_tasks_in_request)),
         results_(request_->tasks().size()) {
     require_items(request_->tasks_size());
     std::vector<std::size_t> costs;
+    std::vector<std::size_t> memories;
     for (const v1::GroupTask& task : request_->tasks()) {
       std::size_t cost =
           group::cost_of(task.curve(), operation_of(task), encoding_of(task), task.input().size()) +
@@ -47,27 +49,28 @@ class ComputeJob final : public service::Job {
         cost = 1;
       }
       costs.push_back(cost);
+      memories.push_back(working_copies * task.input().size());
     }
-    slicing_ = slice_by_cost(costs, threads);
+    cut_by(costs);
+    memory_ =
+        request_.memory() + working_memory(memories) + results_.size() * 2 * most_output_bytes;
   }
 
-  Plan plan() const override {
-    return slicing_.plan(
-        working_copies * request_.memory() + results_.size() * 2 * most_output_bytes,
-        slicing_.cost);
-  }
+  Plan plan() const override { return plan_for(memory_, slicing().cost); }
 
-  void run(std::size_t slice) override {
+  Steps work(std::size_t part) override {
     std::vector<group::Task> tasks;
     std::vector<std::size_t> places;
-    for (std::size_t i = slicing_.bounds[slice]; i < slicing_.bounds[slice + 1]; ++i) {
+    for (std::size_t i = slicing().bounds[part]; i < slicing().bounds[part + 1]; ++i) {
       if (results_[i].fault != group::Fault::none) continue;
       const v1::GroupTask& task = request_->tasks(static_cast<int>(i));
       tasks.push_back({task.curve(), operation_of(task), bytes_of(task.input()), encoding_of(task),
                        task.dst()});
       places.push_back(i);
     }
-    std::vector<group::Result> results = group::compute(tasks);
+    Effort effort{.step = step_cost};
+    std::vector<group::Result> results(tasks.size());
+    co_yield group::compute(tasks, effort, results);
     for (std::size_t i = 0; i < places.size(); ++i) results_[places[i]] = std::move(results.at(i));
   }
 
@@ -85,13 +88,13 @@ class ComputeJob final : public service::Job {
  private:
   service::Decoded<v1::ComputeRequest> request_;
   std::vector<group::Result> results_;
-  Slicing slicing_{};
+  std::size_t memory_ = 0;
 };
 
 }  // namespace
 
 JobPtr compute_in_groups(const service::Request& request, const Resources& resources) {
-  return std::make_unique<ComputeJob>(request.bytes, resources.threads);
+  return std::make_unique<ComputeJob>(request.bytes, resources);
 }
 
 }  // namespace pairgate::services

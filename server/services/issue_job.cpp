@@ -9,7 +9,6 @@
 #include "services/batch_size.hpp"
 #include "services/fields.hpp"
 #include "services/ledger_job.hpp"
-#include "services/slicing.hpp"
 #include "services/weights.hpp"
 
 namespace pairgate::services {
@@ -21,6 +20,9 @@ using Result = keys::Charge::Result;
 // In slice_by_cost's unit.
 constexpr std::size_t bls_cost = 2;
 constexpr std::size_t rsa_cost = 32;
+// So many make a step, divided by the suite's weight.
+constexpr std::size_t bls_in_a_step = 256;
+constexpr std::size_t rsa_in_a_step = 8;
 // A signature in its vector and in the response, beyond twice its length.
 constexpr std::size_t signature_overhead = 64;
 constexpr std::size_t longest_signature = 512;
@@ -48,8 +50,8 @@ class IssueJob final : public LedgerJob {
     signatures_.resize(messages_.size());
     suite_ = required_suite(key().suite);
     const std::size_t cost = suite_ == Suite::rsa ? rsa_cost : weight_of(suite_) * bls_cost;
-    slicing_ = slice_by_cost(std::vector(messages_.size(), cost), resources.threads);
-    refusals_.resize(slicing_.slices());
+    cut_by(std::vector(messages_.size(), cost));
+    refusals_.resize(slicing().parts());
 
     charge_.caller = request.caller->name;
     charge_.request_id = bytes_of(request_->request_id());
@@ -63,13 +65,8 @@ class IssueJob final : public LedgerJob {
   Plan plan() const override {
     const std::size_t each =
         2 * std::min(messages_[0].size(), longest_signature) + signature_overhead;
-    return committing(slicing_.plan(request_.memory() + messages_.size() * each,
-                                    weight_of(suite_) * messages_.size()));
-  }
-
-  void run(std::size_t slice) override {
-    std::call_once(opened_, [this] { refusal_ = refusal_from([this] { open(); }); });
-    if (!refusal_) refusals_[slice] = refusal_from([&] { sign(slice); });
+    return committing(plan_for(request_.memory() + messages_.size() * each,
+                               weight_of(suite_) * messages_.size()));
   }
 
   std::string respond() override {
@@ -128,14 +125,25 @@ class IssueJob final : public LedgerJob {
     charge_.digest = sha.finish();
 
     // A caller who is past a limit must not get much work for nothing.
-    if (slicing_.queue == service::Queue::quick) return;
+    if (slicing().queue == service::Queue::quick) return;
     resources().ledger.preview(charge_);
     check_result();
   }
 
-  void sign(std::size_t slice) {
-    const std::size_t begin = slicing_.bounds[slice];
-    const auto part = std::span(messages_).subspan(begin, slicing_.bounds[slice + 1] - begin);
+  Steps work(std::size_t part) override {
+    std::call_once(opened_, [this] { refusal_ = refusal_from([this] { open(); }); });
+    const std::size_t most =
+        suite_ == Suite::rsa ? rsa_in_a_step : bls_in_a_step / weight_of(suite_);
+    const std::size_t end = slicing().bounds[part + 1];
+    for (std::size_t begin = slicing().bounds[part]; !refusal_ && !refusals_[part] && begin < end;
+         begin += most) {
+      if (begin > slicing().bounds[part]) co_yield Steps::pause;
+      refusals_[part] = refusal_from([&] { sign(begin, std::min(most, end - begin)); });
+    }
+  }
+
+  void sign(std::size_t begin, std::size_t count) {
+    const auto part = std::span(messages_).subspan(begin, count);
     try {
       resources().keys.use(key().key_name, key().key_version, KeyPurpose::token,
                            [&](ByteView secret) {
@@ -218,11 +226,10 @@ class IssueJob final : public LedgerJob {
   Suite suite_ = Suite::g1_basic;
   std::vector<ByteView> messages_;
   std::vector<Bytes> signatures_;
-  Slicing slicing_{};
   std::once_flag opened_;
   std::chrono::sys_seconds now_;
   std::exception_ptr refusal_;
-  std::vector<std::exception_ptr> refusals_;  // for each slice
+  std::vector<std::exception_ptr> refusals_;  // for each part
 };
 
 }  // namespace

@@ -2,21 +2,20 @@
 
 #include "services/handlers.hpp"
 #include "services/key_access.hpp"
+#include "services/sliced_job.hpp"
 
 namespace pairgate::services {
 
 // A job that ends with a write to the ledger, in a commit that it shares with the others of its
 // time.
-class LedgerJob : public service::Job {
+class LedgerJob : public SlicedJob {
  protected:
   struct Writes {
     std::vector<keys::Charge*> charges;
     std::vector<keys::Mark*> marks;
   };
 
-  explicit LedgerJob(const Resources& resources) : resources_(resources) {}
-
-  const Resources& resources() const { return resources_; }
+  using SlicedJob::SlicedJob;
 
   static Plan committing(Plan plan) {
     plan.committer = commit;
@@ -30,10 +29,8 @@ class LedgerJob : public service::Job {
     Writes writes;
     for (Job* job : jobs) static_cast<LedgerJob*>(job)->add_to(writes);
     if (writes.charges.empty() && writes.marks.empty()) return;
-    static_cast<LedgerJob*>(jobs.front())->resources_.ledger.commit(writes.charges, writes.marks);
+    static_cast<LedgerJob*>(jobs.front())->resources().ledger.commit(writes.charges, writes.marks);
   }
-
-  const Resources& resources_;
 };
 
 // The list, which has this name. Throws unless the caller is granted the request's operation on it.

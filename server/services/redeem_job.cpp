@@ -7,7 +7,7 @@
 #include "services/batch_size.hpp"
 #include "services/fields.hpp"
 #include "services/ledger_job.hpp"
-#include "services/slicing.hpp"
+#include "services/open_items.hpp"
 #include "services/weights.hpp"
 
 namespace pairgate::services {
@@ -39,15 +39,11 @@ const char* detail_of(RedeemOutcome outcome) {
 class RedeemJob : public LedgerJob {
  public:
   Plan plan() const final {
-    Plan plan = committing(slicing_.plan(memory_, slicing_.cost, run_merged));
+    Plan plan = committing(plan_for(memory_, slicing().cost, run_merged));
+    // RSA gains nothing from a batch, so fewer calls fill a merged slice.
+    if (key_->spec.suite == Suite::rsa) plan.cost *= 4;
     plan.gate = &resources().ledger.clearance().is_decided;
     return plan;
-  }
-
-  void run(std::size_t slice) final {
-    TokenBatch batch;
-    collect(slice, batch);
-    verify(batch, resources());
   }
 
  protected:
@@ -70,9 +66,10 @@ class RedeemJob : public LedgerJob {
       }
       redemptions_.push_back({spend});
     }
-    memory_ = request_memory + redemptions_.size() * sizeof(Redemption);
-    slicing_ = slice_by_cost(std::vector(redemptions_.size(), weight_of(key_->spec.suite)),
-                             resources().threads);
+    cut_by(std::vector(spends.size(), weight_of(key_->spec.suite)));
+    open_.resize(slicing().parts());
+    memory_ = request_memory + spends.size() * sizeof(Redemption) +
+              working_memory(std::vector(spends.size(), 2 * verifying_memory(key_->spec.suite)));
   }
 
   // `next` gives the message for each spend in turn.
@@ -100,7 +97,7 @@ class RedeemJob : public LedgerJob {
     const v1::Spend* spend;
     keys::Mark mark{};
     const char* detail = nullptr;  // set once it is refused
-    bool is_genuine = false;
+    Verdict verdict{};
     bool is_expiry_in_doubt = false;
 
     void refuse(RedeemOutcome outcome, const char* why) {
@@ -109,16 +106,9 @@ class RedeemJob : public LedgerJob {
     }
   };
 
-  // Tokens from any number of jobs, to be verified as one batch.
-  struct TokenBatch {
-    std::vector<Redemption*> redemptions;
-    std::vector<VerifyItem> items;
-    openssl::Sha256 sha;
-  };
-
-  void collect(std::size_t slice, TokenBatch& batch) {
+  void collect(std::size_t part, openssl::Sha256& sha) {
     const auto now = resources().now();
-    for (std::size_t i = slicing_.bounds[slice]; i < slicing_.bounds[slice + 1]; ++i) {
+    for (std::size_t i = slicing().bounds[part]; i < slicing().bounds[part + 1]; ++i) {
       Redemption& each = redemptions_[i];
       const ByteView bytes = view_of(each.spend->token());
       std::optional<Token> token =
@@ -131,15 +121,15 @@ class RedeemJob : public LedgerJob {
         each.mark.is_expired = true;
         each.is_expiry_in_doubt = resources().passed_if_in_doubt().value_or(now) < key.expire_time;
       }
-      each.mark.token = shortened(batch.sha.add(token->message).finish());
+      each.mark.token = shortened(sha.add(token->message).finish());
       // With the token in it, the digest does not show which spends share a context.
-      each.mark.spender = shortened(batch.sha.add(each.mark.token)
+      each.mark.spender = shortened(sha.add(each.mark.token)
                                         .add(view_of(each.spend->context()))
                                         .add(view_of(caller_))
                                         .finish());
-      batch.redemptions.push_back(&each);
-      batch.items.push_back({key.suite, key.public_key, std::move(token->message),
-                             std::move(token->signature), key.dst});
+      open_[part].add({key.suite, key.public_key, std::move(token->message),
+                       std::move(token->signature), key.dst},
+                      each.verdict);
     }
   }
 
@@ -180,27 +170,36 @@ class RedeemJob : public LedgerJob {
     return each.detail == nullptr;
   }
 
-  static void verify(const TokenBatch& batch, const Resources& resources) {
-    const std::vector<Verdict> verdicts = resources.verifier.verify_batch(batch.items);
-    for (std::size_t i = 0; i < batch.redemptions.size(); ++i) {
-      batch.redemptions[i]->is_genuine = verdicts.at(i).valid;
-      if (!verdicts[i].valid)
-        batch.redemptions[i]->refuse(RedeemOutcome::invalid,
-                                     "the token's signature does not verify");
+  Steps work(std::size_t part) final {
+    if (!was_merged_) {
+      openssl::Sha256 sha;
+      collect(part, sha);
     }
+    co_yield open_[part].judge(resources().verifier);
   }
 
   static void run_merged(std::span<Job* const> jobs) {
-    const Resources& resources = static_cast<RedeemJob*>(jobs.front())->resources();
-    resources.count_merged(static_cast<double>(jobs.size()));
-    TokenBatch batch;
-    for (Job* job : jobs) static_cast<RedeemJob*>(job)->collect(0, batch);
-    verify(batch, resources);
+    openssl::Sha256 sha;
+    std::vector<OpenItems*> calls;
+    for (Job* each : jobs) {
+      auto& job = static_cast<RedeemJob&>(*each);
+      job.was_merged_ = true;
+      job.collect(0, sha);
+      calls.push_back(job.open_.data());
+    }
+    OpenItems::judge_merged(calls, static_cast<RedeemJob*>(jobs.front())->resources());
+    for (std::size_t i = 0; i < jobs.size(); ++i) {
+      if (calls[i]->empty()) static_cast<RedeemJob*>(jobs[i])->skip_work();
+    }
   }
 
   void add_to(Writes& writes) final {
     for (Redemption& each : redemptions_) {
-      if (each.is_genuine) writes.marks.push_back(&each.mark);
+      if (each.verdict.valid) {
+        writes.marks.push_back(&each.mark);
+      } else if (!each.detail) {
+        each.refuse(RedeemOutcome::invalid, "the token's signature does not verify");
+      }
     }
   }
 
@@ -209,7 +208,8 @@ class RedeemJob : public LedgerJob {
   keys::KeyRing::KeyPtr key_;
   std::string caller_;
   std::vector<Redemption> redemptions_;
-  Slicing slicing_{};
+  std::vector<OpenItems> open_;  // for each part
+  bool was_merged_ = false;
   std::size_t memory_ = 0;
   std::once_flag standing_read_;
   bool is_suspended_ = false;

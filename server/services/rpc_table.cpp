@@ -1,3 +1,6 @@
+#include <type_traits>
+
+#include "services/allowance.hpp"
 #include "services/handlers.hpp"
 #include "services/limits.hpp"
 #include "services/operations.hpp"
@@ -12,8 +15,14 @@ service::RpcTable rpc_table(const Resources& resources) {
   using Needs = service::Service::Needs;
   using service::any_known_caller;
   using service::anyone;
-  const auto on = [&resources](auto* handler) {
-    return [&resources, handler](const service::Request& call) { return handler(call, resources); };
+  const auto on = [&resources]<class Handler>(Handler* handler) {
+    return [&resources, handler](const service::Request& call) {
+      auto made = handler(call, resources);
+      if constexpr (std::is_same_v<Handler, JobHandler>) {
+        if (call.rate != 0) require_affordable(call, made->plan().items);
+      }
+      return made;
+    };
   };
 
   // Verifying and the groups need neither the disk nor, for most callers, a stored key.

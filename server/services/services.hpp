@@ -1,12 +1,14 @@
 // The services of pairgated.
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "bls/step_verifier.hpp"
 #include "callers/registry.hpp"
 #include "keys/key_ring.hpp"
 #include "keys/ledger.hpp"
@@ -39,7 +41,9 @@ struct Resources {
   std::function<void(double)> count_merged;
   std::function<void(double)> count_issued;
   std::function<void(RedeemOutcome, double)> count_redeemed;
-  bls::Verifier verifier{};
+  // A slice ends with the step that brings it near this.
+  std::chrono::microseconds slice_time = std::chrono::milliseconds(20);
+  bls::StepVerifier verifier{};
 };
 
 service::RpcTable rpc_table(const Resources& resources);

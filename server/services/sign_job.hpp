@@ -6,22 +6,20 @@
 #include <string>
 #include <vector>
 
-#include "services/services.hpp"
-#include "services/slicing.hpp"
+#include "services/sliced_job.hpp"
 
 namespace pairgate::services {
 
 // Signs a list of messages with one version of a key. No signature leaves before its audit record
 // is written. A subclass owns the request, and shapes the response.
-class SignJob : public service::Job {
+class SignJob : public SlicedJob {
  public:
   Plan plan() const final;
-  void run(std::size_t slice) final;
   std::string respond() final;
 
  protected:
   SignJob(const service::Request& request, const Resources& resources)
-      : resources_(resources), use_(request.audit_event()) {}
+      : SlicedJob(resources), use_(request.audit_event()) {}
 
   // Takes one or more messages, which must last as long as the job.
   void prepare(const service::Request& request, const std::string& key_name,
@@ -32,17 +30,17 @@ class SignJob : public service::Job {
   virtual std::string encode_response(std::span<const Bytes> signatures,
                                       std::uint32_t key_version) const = 0;
   void sign(std::span<const ByteView> messages, std::span<Bytes> signatures) const;
+  Steps work(std::size_t part) final;
   static void run_merged(std::span<Job* const> jobs);
   static void sign_together(std::span<SignJob* const> jobs);
 
-  const Resources& resources_;
   telemetry::AuditEvent use_;  // also says which key and version
   std::vector<ByteView> messages_;
-  Slicing slicing_{};
   std::size_t memory_ = 0;
   std::size_t weight_ = 1;
+  std::size_t charge_ = 0;
   std::vector<Bytes> signatures_;
-  std::vector<std::exception_ptr> refusals_;  // for each slice
+  std::vector<std::exception_ptr> refusals_;  // for each part
   bool audited_ = false;
 };
 

@@ -6,6 +6,7 @@
 #include "services/handlers.hpp"
 #include "services/key_access.hpp"
 #include "services/sign_job.hpp"
+#include "services/weights.hpp"
 
 namespace pairgate::services {
 namespace {
@@ -89,8 +90,10 @@ JobPtr prove_possession(const service::Request& request, const Resources& resour
   telemetry::AuditEvent use = request.audit_event();
   use.key = fields->key_name();
   use.key_version = fields->key_version();
-  return service::simple_job(request,
-                             [&resources, use] { return possession_response(resources, use); });
+  const auto key = resources.keys.find(use.key);
+  return service::simple_job(
+      request, [&resources, use] { return possession_response(resources, use); },
+      key ? weight_of(key->spec.suite) : 1);
 }
 
 }  // namespace pairgate::services

@@ -11,19 +11,13 @@ namespace pairgate::services {
 // How a request's items are shared among the workers.
 struct Slicing {
   service::Queue queue;
-  // Slice i is the items from bounds[i] up to bounds[i + 1]. None is empty.
+  // Part i is the items from bounds[i] up to bounds[i + 1]. None is empty.
   std::vector<std::size_t> bounds;
 
   std::size_t cost = 0;
 
-  std::size_t slices() const { return bounds.size() - 1; }
-
-  // Only work in the quick queue is merged: the rest is a batch already.
-  service::Job::Plan plan(std::size_t memory, std::size_t items,
-                          service::Job::Merger merger = nullptr) const {
-    return {queue, slices(), memory, items, queue == service::Queue::quick ? merger : nullptr,
-            cost};
-  }
+  std::size_t parts() const { return bounds.size() - 1; }
+  std::size_t size_of(std::size_t part) const { return bounds[part + 1] - bounds[part]; }
 };
 
 // The cost of hashing a message, beyond that of a short one.

@@ -50,10 +50,29 @@ bool has_new_key(const v1::VerifyItem& item, const v1::VerifyItem* previous) {
          previous->key_name() != item.key_name();
 }
 
+// Of long messages and tags, in slice_by_cost's unit.
+std::size_t hashing_cost_of(const v1::VerifyItem& item) {
+  std::size_t bytes = item.message().size() + shared_message_bytes(item) + item.dst().size();
+  for (const std::string& message : item.messages()) bytes += message.size();
+  return hashing_cost(bytes);
+}
+
 std::size_t cost_of(const v1::VerifyItem& item, bool new_key) {
-  const std::size_t hashed = item.message().size() + shared_message_bytes(item);
   const std::size_t keys = item.public_keys().size() + (new_key ? 1 : 0);
-  return std::max(keys * key_cost, signatures_in(item)) + hashing_cost(hashed);
+  return std::max(keys * key_cost, signatures_in(item)) + hashing_cost_of(item);
+}
+
+// Against the caller's rate, for one pass.
+std::size_t charge_for(const v1::VerifyItem& item, std::size_t weight) {
+  return weight * signatures_in(item) + hashing_cost_of(item);
+}
+
+// A key of these suites can take far longer to read than a signature to check, and no merged batch
+// can be interrupted.
+bool has_dear_keys(Suite suite) {
+  using enum suites::Scheme;
+  const suites::Scheme scheme = suites::suite_info(suite).scheme;
+  return scheme == rsa || scheme == waters1 || scheme == waters2;
 }
 
 std::vector<Bytes> to_list(const google::protobuf::RepeatedPtrField<std::string>& fields) {
@@ -77,100 +96,58 @@ VerifyItem decode(const v1::VerifyItem& item, const std::string& default_suite) 
 
 }  // namespace
 
-// Items from any number of jobs, judged as one batch. Those that name a key with several versions
-// may need further rounds.
-class VerifyJob::Batch {
- public:
-  void add(VerifyJob& job, std::size_t slice) {
-    for (std::size_t i = job.slicing_.bounds[slice]; i < job.slicing_.bounds[slice + 1]; ++i) {
-      const v1::VerifyItem& item = *job.items_[i];
-      if (auto refusal = past_a_limit(item, job.weights_[i])) {
-        job.verdicts_[i] = std::move(*refusal);
-        continue;
-      }
-      Place place{&job.verdicts_[i], &job.doubts_[slice], std::nullopt};
-      if (!item.key_name().empty()) place.search.emplace(item, job.keys_.at(item.key_name()).get());
-      enter(std::move(place), decode(item, job.default_suite_));
-    }
-  }
-
-  void judge(const bls::Verifier& verifier) {
-    while (!items_.empty()) {
-      std::vector<VerifyItem> items = std::exchange(items_, {});
-      std::vector<Place> places = std::exchange(places_, {});
-      std::vector<Verdict> verdicts = verifier.verify_batch(items);
-      for (std::size_t i = 0; i < places.size(); ++i) {
-        Verdict& verdict = verdicts.at(i);
-        const auto& search = places[i].search;
-        if (search && verdict.valid) verdict.key_version = search->version();
-        if (search && verdict.reason == Reason::mismatch) {
-          enter(std::move(places[i]), std::move(items[i]));
-        } else {
-          *places[i].verdict = std::move(verdict);
-        }
-      }
-    }
-  }
-
- private:
-  struct Place {
-    Verdict* verdict;
-    std::exception_ptr* doubt;
-    std::optional<VersionSearch> search;
-  };
-
-  void enter(Place place, VerifyItem item) {
-    try {
-      if (auto verdict = place.search ? place.search->advance(item) : std::nullopt) {
-        *place.verdict = std::move(*verdict);
-        return;
-      }
-    } catch (const Refusal&) {
-      // It fails this item's call alone, not the others that were merged with it.
-      *place.doubt = std::current_exception();
-      return;
-    }
-    places_.push_back(std::move(place));
-    items_.push_back(std::move(item));
-  }
-
-  std::vector<Place> places_;
-  std::vector<VerifyItem> items_;
-};
-
 void VerifyJob::prepare(const service::Request& request, std::vector<const v1::VerifyItem*> items,
                         std::size_t request_memory, const std::string& default_suite) {
   items_ = std::move(items);
   // Cut short, since every item may get a copy.
   default_suite_ = ascii_prefix(default_suite, wire::max_suite_bytes);
   verdicts_.resize(items_.size());
-  memory_ = request_memory + items_.size() * sizeof(Verdict);
 
   std::vector<std::size_t> costs;
+  std::vector<std::size_t> memories;
   costs.reserve(items_.size());
+  memories.reserve(items_.size());
+  std::size_t first_pass = 0;
+  std::size_t in_advance = 0;
   const v1::VerifyItem* previous = nullptr;
   std::size_t weight = 1;
+  std::size_t signer_memory = 0;
   for (const v1::VerifyItem* item : items_) {
     find_key(request, item->key_name());
     if (previous == nullptr || previous->suite() != item->suite() ||
-        previous->key_name() != item->key_name())
-      weight = weight_of(suite_of(*item));
+        previous->key_name() != item->key_name()) {
+      const Suite suite = suite_of(*item);
+      weight = weight_of(suite);
+      signer_memory = verifying_memory(suite);
+      may_merge_ = may_merge_ && !has_dear_keys(suite);
+    }
     weights_.push_back(static_cast<std::uint8_t>(weight));
     const bool new_key = has_new_key(*item, std::exchange(previous, item));
     const std::size_t for_key =
         new_key && weight > 1 ? item->public_key().size() / key_bytes_for_one : 0;
-    costs.push_back(past_a_limit(*item, weight) ? 1 : weight * (cost_of(*item, new_key) + for_key));
-    signers_ += weight * (signatures_in(*item) + for_key);
+    const bool is_refused = past_a_limit(*item, weight).has_value();
+    costs.push_back(is_refused ? 1 : weight * (cost_of(*item, new_key) + for_key));
+    memories.push_back(is_refused ? 0 : (1 + signatures_in(*item) + for_key) * signer_memory);
+    const std::size_t charge = is_refused ? 1 : charge_for(*item, weight) + weight * for_key;
+    first_pass += charge;
+    // Most signatures are by the newest version, so a single one pays for older ones as it goes.
+    if (!is_refused && !item->key_name().empty() && item->messages_size() > 1) {
+      const VersionSearch search(*item, keys_.at(item->key_name()).get());
+      in_advance += charge * (std::max<std::size_t>(search.most_passes(), 1) - 1);
+    }
   }
-  slicing_ = slice_by_cost(costs, resources_.threads);
-  doubts_.resize(slicing_.slices());
+  charge_ = allowance_.open(request, first_pass, in_advance);
+  cut_by(costs);
+  memory_ = request_memory + items_.size() * sizeof(Verdict) + working_memory(memories);
+  open_.resize(slicing().parts());
+  doubts_.resize(slicing().parts());
 }
 
 void VerifyJob::find_key(const service::Request& request, const std::string& name) {
   if (name.empty() || keys_.contains(name)) return;
   // Text that is no key's name tells nothing of any key, and is one item's verdict.
   if (keys::is_key_name(name)) callers::require(*request.caller, request.method.operation, name);
-  keys_[name] = resources_.keys.find(name);
+  keys_[name] = resources().keys.find(name);
 }
 
 // An item with no known suite is refused at almost no cost.
@@ -182,21 +159,47 @@ Suite VerifyJob::suite_of(const v1::VerifyItem& item) const {
   return key ? key->spec.suite : Suite::g1_basic;
 }
 
-service::Job::Plan VerifyJob::plan() const { return slicing_.plan(memory_, signers_, run_merged); }
-
-void VerifyJob::run(std::size_t slice) {
-  Batch batch;
-  batch.add(*this, slice);
-  batch.judge(resources_.verifier);
+service::Job::Plan VerifyJob::plan() const {
+  return plan_for(memory_, charge_, may_merge_ ? run_merged : nullptr);
 }
 
-// The verifier gives each item the verdict that it would get alone, whoever sent its neighbours.
+void VerifyJob::enter(std::size_t index, std::size_t part) {
+  const v1::VerifyItem& item = *items_[index];
+  if (auto refusal = past_a_limit(item, weights_[index])) {
+    verdicts_[index] = std::move(*refusal);
+    return;
+  }
+  std::optional<OpenItems::ByName> by_name;
+  if (!item.key_name().empty()) {
+    by_name = {{item, keys_.at(item.key_name()).get()},
+               &allowance_,
+               charge_for(item, weights_[index]),
+               &doubts_[part]};
+  }
+  open_[part].add(decode(item, default_suite_), verdicts_[index], by_name);
+}
+
+Steps VerifyJob::work(std::size_t part) {
+  for (std::size_t i = slicing().bounds[part]; !was_merged_ && i < slicing().bounds[part + 1];
+       ++i) {
+    enter(i, part);
+    if (signatures_in(*items_[i]) > 1) co_yield Steps::pause;
+  }
+  co_yield open_[part].judge(resources().verifier);
+}
+
 void VerifyJob::run_merged(std::span<Job* const> jobs) {
-  const Resources& resources = static_cast<VerifyJob&>(*jobs.front()).resources_;
-  resources.count_merged(static_cast<double>(jobs.size()));
-  Batch batch;
-  for (Job* job : jobs) batch.add(static_cast<VerifyJob&>(*job), 0);
-  batch.judge(resources.verifier);
+  std::vector<OpenItems*> calls;
+  for (Job* each : jobs) {
+    auto& job = static_cast<VerifyJob&>(*each);
+    job.was_merged_ = true;
+    for (std::size_t i = 0; i < job.items_.size(); ++i) job.enter(i, 0);
+    calls.push_back(job.open_.data());
+  }
+  OpenItems::judge_merged(calls, static_cast<VerifyJob&>(*jobs.front()).resources());
+  for (std::size_t i = 0; i < jobs.size(); ++i) {
+    if (calls[i]->empty()) static_cast<VerifyJob&>(*jobs[i]).skip_work();
+  }
 }
 
 std::string VerifyJob::respond() {

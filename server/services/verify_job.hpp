@@ -9,20 +9,20 @@
 #include <vector>
 
 #include "pairgate/v1/verification.pb.h"
-#include "services/services.hpp"
-#include "services/slicing.hpp"
+#include "services/allowance.hpp"
+#include "services/open_items.hpp"
+#include "services/sliced_job.hpp"
 
 namespace pairgate::services {
 
 // Judges a list of items. A subclass owns the request that holds them, and shapes the response.
-class VerifyJob : public service::Job {
+class VerifyJob : public SlicedJob {
  public:
   Plan plan() const final;
-  void run(std::size_t slice) final;
   std::string respond() final;
 
  protected:
-  explicit VerifyJob(const Resources& resources) : resources_(resources) {}
+  using SlicedJob::SlicedJob;
 
   // Takes one or more items, which must last as long as the job.
   void prepare(const service::Request& request, std::vector<const v1::VerifyItem*> items,
@@ -32,24 +32,27 @@ class VerifyJob : public service::Job {
   void write_verdict(std::size_t index, v1::Verdict& out) const;
 
  private:
-  class Batch;
-
   virtual std::string encode_response() const = 0;
   void find_key(const service::Request& request, const std::string& name);
   Suite suite_of(const v1::VerifyItem& item) const;
+  void enter(std::size_t index, std::size_t part);
+  Steps work(std::size_t part) final;
   static void run_merged(std::span<Job* const> jobs);
 
-  const Resources& resources_;
   std::vector<const v1::VerifyItem*> items_;
   std::vector<std::uint8_t> weights_;
   std::string default_suite_;
   // As they were when the request arrived. Null for a name that no key has.
   std::map<std::string_view, keys::KeyRing::KeyPtr> keys_;
-  Slicing slicing_{};
   std::size_t memory_ = 0;
-  std::size_t signers_ = 0;
+  std::size_t charge_ = 0;
+  Allowance allowance_;
+  bool may_merge_ = true;
+  bool was_merged_ = false;
   std::vector<Verdict> verdicts_;
-  std::vector<std::exception_ptr> doubts_;  // for each slice, why an item could not be judged
+  // For each part. A doubt is why an item could not be judged.
+  std::vector<OpenItems> open_;
+  std::vector<std::exception_ptr> doubts_;
 };
 
 }  // namespace pairgate::services

@@ -1,8 +1,10 @@
 #include "services/version_search.hpp"
 
 #include <algorithm>
+#include <set>
 #include <span>
 #include <string>
+#include <string_view>
 
 #include "refusal/refusal.hpp"
 #include "services/limits.hpp"
@@ -60,6 +62,15 @@ VersionSearch::VersionSearch(const v1::VerifyItem& item, const keys::Key* key)
   if (item.key_version() != 0) lowest_ = unseen_ = item.key_version();
 }
 
+std::size_t VersionSearch::most_passes() const {
+  if (refusal_) return 0;
+  if (brings_keys_) return 1;
+  std::size_t count = 0;
+  for (std::size_t number = unseen_; number >= lowest_ && count < max_versions_tried; --number)
+    count += verifies(key_->versions[number - 1]) ? 1 : 0;
+  return count;
+}
+
 std::optional<Verdict> VersionSearch::advance(VerifyItem& item) {
   if (refusal_) return refusal_;
   if (brings_keys_) return tried_ == 0 ? match_keys(item) : last_word();
@@ -81,7 +92,10 @@ std::optional<Verdict> VersionSearch::match_keys(VerifyItem& item) {
   const auto is_corrupt = [](const keys::Version& each) { return each.state == KeyState::corrupt; };
   const auto given =
       item.public_keys.empty() ? std::span(&item.public_key, 1) : std::span(item.public_keys);
+  // A key has few versions, so a long list that matches is nearly all repeats.
+  std::set<std::string_view> seen;
   for (const Bytes& each : given) {
+    if (!seen.emplace(reinterpret_cast<const char*>(each.data()), each.size()).second) continue;
     const Bytes key = suites::standard_key(key_->spec.suite, each);
     const auto found = std::ranges::find_if(versions, [&](const keys::Version& version) {
       return !is_corrupt(version) && version.public_key == key;

@@ -21,6 +21,9 @@ class VersionSearch {
   // returns the verdict, if no version is left. Throws Refusal if a corrupt one leaves it in doubt.
   std::optional<Verdict> advance(VerifyItem& item);
 
+  // The most times that advance() can set a key, before it is first called.
+  std::size_t most_passes() const;
+
   // The version that advance() chose, or the newest of an aggregate's.
   std::uint32_t version() const { return version_; }
 

@@ -17,4 +17,10 @@ inline std::size_t weight_of(Suite suite) {
   return info.signs_in_g1 ? 4 : 16;
 }
 
+// The most bytes that verification holds for one key or message, and again for one signature: its
+// points, in every list that they are sorted or weighed in.
+inline std::size_t verifying_memory(Suite suite) {
+  return suites::suite_info(suite).served == engines::Served::bls24_509 ? 3072 : 1280;
+}
+
 }  // namespace pairgate::services

@@ -47,6 +47,19 @@ TEST_CASE_METHOD(MeteredServer, "dear suites, long keys and long tags are charge
   check_charge(2 + 10, [&](const Client& caller) { caller.compute({&sum, 1}); });
 }
 
+TEST_CASE_METHOD(MeteredServer, "each version that is tried by name is charged") {
+  client.create_key("k", KeyPurpose::sign, Suite::g1_basic);
+  const VerifyItem item{
+      .message = Bytes(), .signature = client.sign("k", Bytes()).signature, .key_name = "k"};
+  const auto verify = [&](const Client& caller) {
+    CHECK(caller.verify_batch(std::vector(30, item))[29].key_version == 1);
+  };
+  check_charge(30, verify);
+  client.rotate_key("k");
+  client.rotate_key("k");
+  check_charge(90, verify);
+}
+
 TEST_CASE_METHOD(SecureServer,
                  "a request for more long signatures than fit a response is refused") {
   client.create_key("bb", KeyPurpose::sign, Suite::bb);

@@ -28,7 +28,7 @@ TEST_CASE("slices cover every item once, and none is empty") {
 
 TEST_CASE("a large batch has a slice for every thread") {
   const std::size_t threads = GENERATE(2, 3, 8, 32);
-  const std::size_t slices = slice_by_cost(Sizes(16'384, 1), threads).slices();
+  const std::size_t slices = slice_by_cost(Sizes(16'384, 1), threads).parts();
   CHECK(slices >= threads);
   CHECK(slices % threads == 0);
 }
@@ -40,7 +40,7 @@ TEST_CASE("slices stay large enough to spread a batch's fixed cost") {
 }
 
 TEST_CASE("a large batch is cut even for one thread, so that others get turns") {
-  CHECK(slice_by_cost(Sizes(16'384, 1), 1).slices() == 8);
+  CHECK(slice_by_cost(Sizes(16'384, 1), 1).parts() == 8);
 }
 
 TEST_CASE("the queue follows the cost, not the number of items") {
