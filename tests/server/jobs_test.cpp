@@ -216,6 +216,7 @@ TEST_CASE_METHOD(KeyBench, "a merged batch leaves the search for bad signatures 
   for (int i = 1; i < 32; ++i) bad.mutable_items(i)->mutable_message()->push_back('x');
   std::vector<std::unique_ptr<service::Job>> jobs;
   std::vector<service::Job*> merged;
+  merged.reserve(16);
   for (std::size_t i = 0; i < 16; ++i)
     merged.push_back(jobs.emplace_back(job_for("BatchVerify", i < 8 ? good : bad)).get());
   jobs[0]->plan().merger(merged);

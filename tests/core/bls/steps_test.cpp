@@ -138,7 +138,7 @@ TEST_CASE("the search for bad signatures goes in steps, and finds the same ones"
   }
   const std::size_t every = GENERATE(1, 32);
   for (std::size_t i = 0; i < items.size(); i += every) items[i].message = Bytes();
-  CHECK(valid_in_steps(items, 2 * 96 + 96 / every) == 96 - 96 / every);
+  CHECK(valid_in_steps(items, 2 * items.size() + 96 / every) == 96 - 96 / every);
 }
 
 TEST_CASE("a search that runs out leaves its suspects without a verdict, and no others") {
