@@ -145,7 +145,8 @@ bool Call::read_next() {
     close(std::move(*fault));
     // Clients know a request that is too large by its lack of a reason, as with any gRPC server.
     if (!prefix->is_compressed) status_.details.clear();
-  } else if ((request_ = input.take())) {
+  } else if (auto request = input.take()) {
+    request_ = std::move(request);
     if (!method_->streaming) {
       closed_ = stream_->discards_input = true;
       input = {};
@@ -245,7 +246,7 @@ void Call::update(std::string response) {
 bool Call::send_next() {
   if (ended_) return false;
   if (exchanges_.empty()) {
-    const bool is_watching = method_ && method_->watched && status_.code == 0;
+    const bool is_watching = method_ != nullptr && method_->watched && status_.code == 0;
     if (closed_ && !is_waiting_ && !is_watching) end();
     return false;
   }

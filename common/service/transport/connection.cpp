@@ -46,8 +46,9 @@ Peer peer_at(const proxy::Endpoint& source) {
 
 }  // namespace
 
-Connection::Connection(NetworkThread& thread, Socket socket) : thread_(thread) {
-  Link& link = link_.emplace(std::move(socket), shared_.tls.get());
+Connection::Connection(NetworkThread& thread, Socket socket)
+    : thread_(thread), link_(std::make_unique<Link>(std::move(socket), shared_.tls.get())) {
+  Link& link = *link_;
   peer_ = peer_at(link.source());
   holder_ = {peer_.address};
   if (!shared_.proxies.contains(link.source().address())) return;
@@ -72,8 +73,9 @@ void Connection::start() {
       if (const auto self = weak.lock()) self->run(&Connection::evict);
     });
   };
-  place_.emplace(*shared_.connections, on_eviction).set(holder_, unused, 1);
-  memory_.emplace(*shared_.traffic, on_eviction);
+  place_ = std::make_unique<Quota::Hold>(*shared_.connections, on_eviction);
+  memory_ = std::make_unique<Quota::Hold>(*shared_.traffic, on_eviction);
+  place_->set(holder_, unused, 1);
   await_turn(Next::wait_to_read);
 }
 
@@ -221,14 +223,20 @@ void Connection::abort(Stream& stream, Status status) {
 
 void Connection::flush() {
   for (int writes = 0; session_ && !awaits_room_; ++writes) {
-    if (output_.empty() && !session_->produce(output_)) return close();
+    if (output_.empty() && !session_->produce(output_)) {
+      close();
+      return;
+    }
     if (output_.empty()) break;
     if (writes == writes_a_flush) {
       session_to_flush();
       break;
     }
     const auto [next, size] = link_->write(output_.view());
-    if (next == Next::close) return close();
+    if (next == Next::close) {
+      close();
+      return;
+    }
     output_.drop(size);
     if (next == Next::go_on) continue;
     awaits_room_ = true;
@@ -289,7 +297,10 @@ void Connection::check_time(Clock::time_point now) {
 
 void Connection::stop(Clock::time_point deadline) {
   if (!link_ || leave_by_) return;
-  if (!session_) return close();
+  if (!session_) {
+    close();
+    return;
+  }
   leave_by_ = std::max(deadline, Clock::now() + leaving_grace);
   session_to_flush().go_away();
   session_->for_each_stream([](Stream& stream) {

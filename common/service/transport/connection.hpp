@@ -58,7 +58,7 @@ class Connection final : public Channel, public std::enable_shared_from_this<Con
 
   NetworkThread& thread_;
   const Shared& shared_ = thread_.shared();
-  std::optional<Link> link_;          // until it closes
+  std::unique_ptr<Link> link_;        // until it closes
   std::unique_ptr<Session> session_;  // once the link is open
   Buffer output_;
   boost::asio::steady_timer rest_timer_{thread_.context()};
@@ -67,8 +67,8 @@ class Connection final : public Channel, public std::enable_shared_from_this<Con
   Holder holder_;
   bool is_proxy_ = false;  // one that names the client of each call
   Use use_ = unused;
-  std::optional<Quota::Hold> place_;
-  std::optional<Quota::Hold> memory_;
+  std::unique_ptr<Quota::Hold> place_;
+  std::unique_ptr<Quota::Hold> memory_;
 
   Clock::time_point start_ = Clock::now();
   Clock::time_point last_heard_ = start_;

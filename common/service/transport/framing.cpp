@@ -46,7 +46,7 @@ std::optional<std::chrono::nanoseconds> parse_timeout(std::string_view text) {
   if (text.empty() || letters.find(text.back()) == std::string_view::npos) return std::nullopt;
   const std::chrono::nanoseconds unit = units.at(letters.find(text.back()));
   std::int64_t count = 0;
-  const auto [end, error] = std::from_chars(text.data(), &text.back(), count);
+  const auto [end, error] = std::from_chars(&text.front(), &text.back(), count);
   if (error != std::errc() || end != &text.back() || count < 0 || count >= 24h / unit)
     return std::nullopt;
   return count * unit;

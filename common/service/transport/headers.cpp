@@ -21,7 +21,7 @@ std::optional<tls::Digest> bearer_digest(std::string_view header) {
   constexpr std::string_view scheme = "bearer ";
   if (header.size() < scheme.size() + min_api_key_bytes ||
       header.size() > scheme.size() + max_api_key_bytes ||
-      !absl::EqualsIgnoreCase({header.data(), scheme.size()}, {scheme.data(), scheme.size()}))
+      !absl::StartsWithIgnoreCase({header.data(), header.size()}, {scheme.data(), scheme.size()}))
     return std::nullopt;
   header.remove_prefix(scheme.size());
   return tls::sha256(reinterpret_cast<const unsigned char*>(header.data()), header.size());

@@ -24,7 +24,7 @@ void Quota::attach(Hold& hold, const Holder& holder, std::size_t kind, std::size
   } else {
     detach(hold);
     auto& [name, share] = *shares_.try_emplace(holder).first;
-    if (!std::exchange(share.holder, &name)) share.seniority = next_seniority_--;
+    if (std::exchange(share.holder, &name) == nullptr) share.seniority = next_seniority_--;
     hold.place_ = share.holds.at(kind).insert(share.holds.at(kind).end(), &hold);
     hold.share_ = &share;
     hold.kind_ = kind;

@@ -61,7 +61,7 @@ struct Server::State {
   Shared shared;
   Clock::time_point deadline;
   std::list<NetworkThread> threads;
-  std::optional<Listener> listener;
+  std::unique_ptr<Listener> listener;
 };
 
 Server::Server(const wire::Address& address, const tls::Certificates* certificates, Options options,
@@ -81,7 +81,7 @@ Server::Server(const wire::Address& address, const tls::Certificates* certificat
   if (state.shared.tls) state.shared.tls->current();
   for (std::size_t i = 0; i < threads; ++i) state.threads.emplace_back(state.shared);
 
-  state.listener.emplace(
+  state.listener = std::make_unique<Listener>(
       state.threads.front(), address,
       [&state, next = state.threads.begin()]() mutable -> NetworkThread& {
         if (++next == state.threads.end()) next = state.threads.begin();
