@@ -219,7 +219,7 @@ TEST_CASE("a call is charged by its worst case") {
   const std::vector tokens(1000, driver.tokens.front());
   CHECK(plan(gate.request_of<v1::ReturnTokensRequest>(driver, tokens)).items >= 4000);
   CHECK(plan(gate.request_of<v1::SurrenderTokensRequest>(driver, tokens)).items >= 4000);
-  CHECK(plan(v1::ListCasesRequest()).memory >= 20 * 100 * max_broadcast_bytes);
+  CHECK(plan(v1::ListCasesRequest()).memory >= max_broadcast_bytes * 20 * 100);
   v1::GetStatementRequest statement;
   statement.set_page_size(UINT32_MAX);
   CHECK(plan(statement).memory >= std::size_t{1000} * 2000);
