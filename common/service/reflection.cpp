@@ -2,6 +2,8 @@
 
 #include <google/protobuf/descriptor.pb.h>
 
+#include <tuple>
+
 #include "service/messages.hpp"
 #include "standard/error_details.pb.h"
 #include "standard/reflection.pb.h"
@@ -62,7 +64,7 @@ std::string reflect(const std::vector<std::string>& names, const Request& reques
 
 void add_reflection(std::vector<Service>& services) {
   // So that the linker keeps this schema, by which a client can show an error's details.
-  google::rpc::ErrorInfo::descriptor();
+  std::ignore = google::rpc::ErrorInfo::descriptor();
   std::vector<std::string> versions;
   for (const auto* message : {schema::ServerReflectionRequest::descriptor(),
                               grpc::reflection::v1alpha::ServerReflectionRequest::descriptor()})
