@@ -266,7 +266,8 @@ bool Call::send_next() {
 bool Call::has_room() const {
   std::size_t bytes = stream_->output.size();
   for (const Exchange& exchange : exchanges_) bytes += exchange.admission.bytes;
-  return bytes < window_bytes && exchanges_.size() < dispatcher_.threads() + 2;
+  return bytes < window_bytes && exchanges_.size() < dispatcher_.threads() + 2 &&
+         (!is_working() || dispatcher_.may_read_ahead(holder_.name));
 }
 
 bool Call::is_working() const {

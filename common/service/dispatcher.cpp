@@ -73,9 +73,9 @@ Dispatcher::Dispatcher(WorkerPool& pool, const Limits& limits, const callers::Re
       freshness_(freshness),
       meters_(metrics),
       quick_(limits_.quick_queue_bytes),
-      bulk_(limits_.bulk_queue_bytes),
+      bulk_(limits_.bulk_queue_bytes, pool.most_begun()),
       admin_(limits_.admin_queue_bytes),
-      streams_(limits_.stream_queue_bytes),
+      streams_(limits_.stream_queue_bytes, pool.most_begun()),
       strangers_(limits_.stranger_queue_bytes) {
   publish_gauges(metrics);
 }
@@ -182,7 +182,8 @@ Dispatcher::Admission Dispatcher::admit(const Method& method, const Origin& orig
 
   admission.bytes = task->plan.memory + call_overhead_bytes;
   Budget& budget = is_stranger ? strangers_ : budget_for(method, task->plan.queue);
-  if (pool_.has_time_for(*task)) admission.lease = budget.lease(task->caller, admission.bytes);
+  if (pool_.has_time_for(*task))
+    admission.lease = budget.lease(task->caller, admission.bytes, task->plan.working_memory);
   // Again with the lease in hand, so that drain() cannot miss a request that is let in.
   require_open();
   if (!admission.lease) {

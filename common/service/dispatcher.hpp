@@ -82,6 +82,8 @@ class Dispatcher {
   Refusal report(const Method& method, const Origin& origin, const std::exception_ptr& error);
   Refusal report(const Method& method, const Origin& origin, Refusal refusal);
 
+  // Reading ahead gives way to the first requests of the caller's other streams.
+  bool may_read_ahead(const std::string& caller) const { return streams_.is_roomy(caller); }
   // For a call that must make room for others.
   Refusal overloaded() const { return pool_.overloaded(Queue::decode); }
   static Refusal shutting_down();

@@ -9,9 +9,6 @@
 namespace pairgate::service {
 namespace {
 
-// After a slice, a task lets this many of its caller's others go first. If it let them all, then
-// under overload every task would start and none would end in time.
-constexpr std::size_t tasks_let_past = 3;
 // The turns that a caller missed while it had nothing waiting are made up to it, but only this far,
 // and less when many wait. Without that, one who waits for each answer would lose a whole slice of
 // another's for each of its own.
@@ -28,8 +25,8 @@ bool is_stale(const Task& task, Clock::time_point now) {
 
 // `own` is 1 if the task itself is at the front.
 std::list<TaskPtr>::iterator place_after_slice(std::list<TaskPtr>& tasks, std::size_t own) {
-  return std::next(tasks.begin(),
-                   static_cast<std::ptrdiff_t>(std::min(tasks.size(), tasks_let_past + own)));
+  return std::next(tasks.begin(), static_cast<std::ptrdiff_t>(
+                                      std::min(tasks.size(), FairQueue::tasks_let_past + own)));
 }
 
 }  // namespace

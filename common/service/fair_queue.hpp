@@ -55,6 +55,10 @@ class FairQueue {
   // first.
   static constexpr std::size_t max_absent = 4096;
 
+  // After a slice, a task lets this many of its caller's others go first. If it let them all, then
+  // under overload every task would start and none would end in time.
+  static constexpr std::size_t tasks_let_past = 3;
+
   // What a worker is given.
   struct Assignment {
     // One slice of one task, or several tasks that share a merger. It may be empty.

@@ -29,9 +29,8 @@ std::string encoded(bool serving) {
 
 Service Health::service() {
   const auto row = [this](const char* name, auto answer) {
-    Method method{name,           anyone,
-                  Queue::at_once, Audit::unaudited,
-                  Secrecy::plain, Method::Answer(std::bind_front(answer, this))};
+    Method method{name, anyone, Queue::at_once, Audit::unaudited,
+                  Method::Answer(std::bind_front(answer, this))};
     method.watched = answer == &Health::watch;
     method.uses_records = false;
     return method;

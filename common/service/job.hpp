@@ -42,6 +42,7 @@ class Job {
     // Who takes its turns and holds its memory, if the request itself proves who sent it.
     // NOLINTNEXTLINE(readability-redundant-member-init): it lets callers leave the field out
     std::string holder{};
+    std::size_t working_memory = 0;  // what it adds to `memory` from its first slice on
   };
 
   virtual ~Job() = default;

@@ -26,11 +26,6 @@ enum class Audit {
   each_change,  // durably on record before it is tried, and then with its outcome
 };
 
-enum class Secrecy {
-  plain,
-  wiped,  // the request's and the response's buffers
-};
-
 // A call that stays open for news. A response that it has not yet sent may be replaced by the next.
 class Watcher {
  public:
@@ -52,7 +47,6 @@ struct Method {
   std::string_view operation;
   Queue queue;
   Audit audit;
-  Secrecy secrecy;
   std::variant<MakeJob, Answer> handler;
   std::string_view role{};   // of the processes that offer it, or empty for all
   bool streaming = false;    // any number of requests, each with its response

@@ -71,9 +71,8 @@ void add_reflection(std::vector<Service>& services) {
     versions.emplace_back(message->file()->service(0)->full_name());
   std::vector<std::string> names = versions;
   for (const Service& service : services) names.push_back(service.name);
-  Method row{"ServerReflectionInfo", anyone,
-             Queue::at_once,         Audit::unaudited,
-             Secrecy::plain,         Method::Answer(std::bind_front(reflect, names))};
+  Method row{"ServerReflectionInfo", anyone, Queue::at_once, Audit::unaudited,
+             Method::Answer(std::bind_front(reflect, names))};
   row.streaming = true;
   row.uses_records = false;
   for (const std::string& name : versions) services.push_back({name, {row}});

@@ -17,6 +17,9 @@ class WorkerPool {
   ~WorkerPool();
 
   std::size_t threads() const { return threads_; }
+  // Of one caller's tasks in a queue, those that can have begun and not ended: the ones that run,
+  // the ones that wait near the front, and as many that were let past those.
+  std::size_t most_begun() const { return 2 * threads_ + 2 * FairQueue::tasks_let_past + 1; }
 
   // False if the task would be merged with so much that it would end past its deadline.
   bool has_time_for(const Task& task) const;

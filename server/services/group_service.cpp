@@ -52,8 +52,8 @@ class ComputeJob final : public SlicedJob {
       memories.push_back(working_copies * task.input().size());
     }
     cut_by(costs);
-    memory_ =
-        request_.memory() + working_memory(memories) + results_.size() * 2 * most_output_bytes;
+    memory_ = request_.memory() + results_.size() * 2 * most_output_bytes;
+    count_working_memory(memories);
   }
 
   Plan plan() const override { return plan_for(memory_, slicing().cost); }

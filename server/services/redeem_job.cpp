@@ -68,8 +68,8 @@ class RedeemJob : public LedgerJob {
     }
     cut_by(std::vector(spends.size(), weight_of(key_->spec.suite)));
     open_.resize(slicing().parts());
-    memory_ = request_memory + spends.size() * sizeof(Redemption) +
-              working_memory(std::vector(spends.size(), 2 * verifying_memory(key_->spec.suite)));
+    memory_ = request_memory + spends.size() * sizeof(Redemption);
+    count_working_memory(std::vector(spends.size(), 2 * verifying_memory(key_->spec.suite)));
   }
 
   // `next` gives the message for each spend in turn.

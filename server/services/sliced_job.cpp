@@ -22,10 +22,16 @@ void SlicedJob::cut_by(std::span<const std::size_t> costs) {
 service::Job::Plan SlicedJob::plan_for(std::size_t memory, std::size_t items, Merger merger) const {
   // Only work in the quick queue is merged: the rest is a batch already.
   const bool is_quick = slicing_.queue == service::Queue::quick;
-  return {slicing_.queue, begun_.size(), memory, items, is_quick ? merger : nullptr, slicing_.cost};
+  return {.queue = slicing_.queue,
+          .slices = begun_.size(),
+          .memory = memory,
+          .items = items,
+          .merger = is_quick ? merger : nullptr,
+          .cost = slicing_.cost,
+          .working_memory = working_memory_};
 }
 
-std::size_t SlicedJob::working_memory(std::span<const std::size_t> each) const {
+void SlicedJob::count_working_memory(std::span<const std::size_t> each) {
   std::vector<std::size_t> parts;
   for (std::size_t i = 0; i < slicing_.parts(); ++i) {
     const auto own = each.subspan(slicing_.bounds[i], slicing_.size_of(i));
@@ -33,7 +39,7 @@ std::size_t SlicedJob::working_memory(std::span<const std::size_t> each) const {
   }
   std::sort(parts.begin(), parts.end(), std::greater());
   parts.resize(std::min(parts.size(), most_begun()));
-  return std::reduce(parts.begin(), parts.end());
+  working_memory_ = std::reduce(parts.begin(), parts.end());
 }
 
 void SlicedJob::run(std::size_t slice) {

@@ -32,8 +32,8 @@ class SlicedJob : public service::Job {
   // Call it once, with each item's cost.
   void cut_by(std::span<const std::size_t> costs);
   Plan plan_for(std::size_t memory, std::size_t items, Merger merger = nullptr) const;
-  // The most that the parts hold between their steps, given what each item does.
-  std::size_t working_memory(std::span<const std::size_t> each) const;
+  // Adds to the plan the most that the parts hold between their steps, given what each item does.
+  void count_working_memory(std::span<const std::size_t> each);
   // For a merger that has left nothing of this job to do.
   void skip_work() { begun_.clear(); }
 
@@ -53,6 +53,7 @@ class SlicedJob : public service::Job {
   std::vector<Part> begun_;      // one for each slice of this round
   std::size_t first_slice_ = 0;  // of this round
   std::size_t next_part_ = 0;
+  std::size_t working_memory_ = 0;
 };
 
 }  // namespace pairgate::services

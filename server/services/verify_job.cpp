@@ -138,7 +138,8 @@ void VerifyJob::prepare(const service::Request& request, std::vector<const v1::V
   }
   charge_ = allowance_.open(request, first_pass, in_advance);
   cut_by(costs);
-  memory_ = request_memory + items_.size() * sizeof(Verdict) + working_memory(memories);
+  memory_ = request_memory + items_.size() * sizeof(Verdict);
+  count_working_memory(memories);
   open_.resize(slicing().parts());
   doubts_.resize(slicing().parts());
 }

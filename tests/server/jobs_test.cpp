@@ -70,7 +70,7 @@ TEST_CASE_METHOD(KeyBench, "a multi-signature by name is charged for every versi
   v1::BatchVerifyRequest request = multi_signature(4096);
   const service::Job::Plan plan = job_for("BatchVerify", request)->plan();
   CHECK(plan.items == std::size_t{4096} * 16 * 16);
-  CHECK(plan.memory >= std::size_t{4096} * 768);  // their hashes
+  CHECK(plan.working_memory >= std::size_t{4096} * 768);  // their hashes
 
   for (const std::uint32_t version : {1, 2, 3}) ring->disable("k", version);
   CHECK(job_for("BatchVerify", request)->plan().items == std::size_t{4096} * 16 * 15);

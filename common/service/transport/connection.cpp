@@ -271,6 +271,7 @@ void Connection::settle() {
 
 void Connection::check_time(Clock::time_point now) {
   if (!link_) return;
+  if (session_ && session_->reset_answered()) session_to_flush();
   if (leave_by_) {
     // Closing a socket that has unread bytes discards what it has not yet delivered.
     if (now > *leave_by_ || (session_->is_over() && output_.empty() && link_->is_delivered()))

@@ -143,14 +143,6 @@ struct Session::Callbacks {
     return 0;
   }
 
-  // A client that has its status need send no more.
-  static int frame_sent(Session& self, const nghttp2_frame* frame) {
-    const std::int32_t id = frame->hd.stream_id;
-    if (ends_stream(frame) && nghttp2_session_get_stream_remote_close(self.session_.get(), id) == 0)
-      check(nghttp2_submit_rst_stream(self.session_.get(), 0, id, NGHTTP2_NO_ERROR));
-    return 0;
-  }
-
   static int closed(Session& self, std::int32_t id, std::uint32_t /*error*/) {
     const auto gone = self.streams_.extract(id);
     if (gone && gone.mapped().handler) gone.mapped().handler->detach();
@@ -193,7 +185,6 @@ struct Session::Callbacks {
     nghttp2_session_callbacks_set_on_data_chunk_recv_callback(
         all, guarded<data, uint8_t, int32_t, Bytes, size_t>);
     nghttp2_session_callbacks_set_on_frame_recv_callback(all, guarded<frame_received, Frame>);
-    nghttp2_session_callbacks_set_on_frame_send_callback(all, guarded<frame_sent, Frame>);
     nghttp2_session_callbacks_set_on_stream_close_callback(all, guarded<closed, int32_t, uint32_t>);
     nghttp2_session_callbacks_set_send_data_callback(
         all, guarded<write, nghttp2_frame*, Bytes, size_t, nghttp2_data_source*>);
@@ -348,6 +339,19 @@ void Session::refuse(Stream& stream, std::string_view http_status) {
   Fields fields;
   fields.add_http_status(http_status);
   check(nghttp2_submit_response(session_.get(), stream.id, fields.data(), fields.size(), nullptr));
+}
+
+// Not at once, since some clients discard a status that a reset follows closely.
+bool Session::reset_answered() {
+  bool has_reset = false;
+  for (auto& [id, stream] : streams_) {
+    if (stream.is_reset || nghttp2_session_get_stream_local_close(session_.get(), id) != 1 ||
+        !std::exchange(stream.was_answered, true))
+      continue;
+    has_reset = stream.is_reset = true;
+    check(nghttp2_submit_rst_stream(session_.get(), 0, id, NGHTTP2_NO_ERROR));
+  }
+  return has_reset;
 }
 
 void Session::ping() { check(nghttp2_submit_ping(session_.get(), 0, nullptr)); }

@@ -45,6 +45,9 @@ class Session {
   // For a request that is not gRPC.
   void refuse(Stream& stream, std::string_view http_status);
 
+  // Closes the streams that had their status by the last call of this, and whose clients still keep
+  // them open. Returns whether there were any.
+  bool reset_answered();
   void ping();
   // Takes no more streams. The client sends those that had not been seen again, elsewhere.
   void go_away();

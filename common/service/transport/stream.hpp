@@ -66,6 +66,7 @@ struct Stream {
   std::size_t unacknowledged = 0;
   std::optional<Status> status;
   bool has_responded = false;
+  bool was_answered = false;
   bool is_reset = false;
   bool is_ready = false;
   bool has_moved = false;

@@ -148,11 +148,7 @@ TEST_CASE("reflection lists what is offered, and gives files with their imports"
 TEST_CASE("an answer that is given at once counts against its stream's window") {
   ScriptedServer server(1);
   const service::Method row{
-      "Echo",
-      service::anyone,
-      service::Queue::at_once,
-      service::Audit::unaudited,
-      service::Secrecy::plain,
+      "Echo", service::anyone, service::Queue::at_once, service::Audit::unaudited,
       [](const service::Request& request) { return std::string(request.bytes); }};
   CHECK(server.dispatcher.submit(row, {}, "seven b", {}).bytes == 7);
 }

@@ -16,8 +16,7 @@ struct NoCallers final : callers::CallerStore {
 
 service::Method row_for(const char* name) {
   const auto no_job = [](const service::Request&) { return std::unique_ptr<service::Job>(); };
-  return {name,  "sign", service::Queue::quick, service::Audit::unaudited, service::Secrecy::plain,
-          no_job};
+  return {name, "sign", service::Queue::quick, service::Audit::unaudited, no_job};
 }
 
 struct SigningTable {

@@ -58,9 +58,8 @@ inline service::Service scripted_service(Probes& probes) {
   const auto make_job = [&probes](const service::Request& request) {
     return std::make_unique<ScriptedJob>(request.bytes, probes);
   };
-  const service::Method unary{"BatchVerify",           "verify",
-                              service::Queue::by_cost, service::Audit::unaudited,
-                              service::Secrecy::plain, make_job};
+  const service::Method unary{"BatchVerify", "verify", service::Queue::by_cost,
+                              service::Audit::unaudited, make_job};
   service::Method stream = unary;
   stream.name = "VerifyStream";
   stream.streaming = true;

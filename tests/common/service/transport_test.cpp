@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "service/budget.hpp"
 #include "service/limits.hpp"
 #include "support/catch.hpp"
 #include "transport/framing.hpp"
@@ -165,6 +166,21 @@ TEST_CASE("timeouts and status messages are spelled as gRPC has them") {
   for (const char* none : {"", "S", "5", "5s", "-5S", "5 S", "24H", "99999999999999999999H"})
     CHECK_FALSE(parse_timeout(none));
   CHECK(transport::percent_encoded(" 5% of é\n ") == "%205%25 of %C3%A9%0A%20");
+}
+
+TEST_CASE("a budget counts working memory only for as many requests as can have begun") {
+  service::Budget budget(400, 2);
+  std::vector<service::Budget::Lease> leases;
+  while (auto lease = budget.lease("a", 10, 30)) leases.push_back(std::move(lease));
+  CHECK(leases.size() == 14);
+  CHECK(budget.held() == 14 * 10 + 2 * 30);
+  CHECK_FALSE(budget.is_roomy("a"));
+  leases.resize(4);
+  CHECK(budget.is_roomy("a"));
+  leases.push_back(budget.lease("a", 10, 70));
+  CHECK(budget.held() == 5 * 10 + 2 * 70);
+  leases.clear();
+  CHECK(budget.held() == 0);
 }
 
 TEST_CASE("the shares of the memory add up to the setting, and one that is set stands") {

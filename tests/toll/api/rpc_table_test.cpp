@@ -36,7 +36,6 @@ TEST_CASE_METHOD(Table, "each service has the access, queue and role that the fi
       CHECK(Access(row.operation, row.queue, row.role) ==
             (row.name == "Readmit" ? Access(service::anyone, Queue::bulk, "verify")
                                    : released.at(each.name)));
-      CHECK((row.secrecy == service::Secrecy::plain) == (row.name == "Upload"));
       CHECK(row.uses_records == (row.operation != service::anyone));
     }
   }
