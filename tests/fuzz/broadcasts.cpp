@@ -4,6 +4,7 @@
 #include "protocol/broadcast.hpp"
 #include "protocol/tariff_file.hpp"
 #include "toll_rules/signer_names.hpp"
+#include "wire/tuning.hpp"
 
 namespace pairgate::fuzz {
 namespace {
@@ -146,7 +147,7 @@ bool check_key_name(ByteView input) {
 }  // namespace
 
 Target broadcasts() {
-  google::protobuf::SetLogHandler(nullptr);
+  wire::silence_grpc_log();
   const auto entry = [](std::uint8_t place, std::uint32_t number) {
     return joined({place}, to_bytes(period_numbered(number).SerializeAsString()));
   };

@@ -10,6 +10,7 @@
 #include "wire/address.hpp"
 #include "wire/error_info.hpp"
 #include "wire/profile.hpp"
+#include "wire/tuning.hpp"
 #include "wire/value_count.hpp"
 
 namespace pairgate::fuzz {
@@ -118,7 +119,7 @@ bool check_form(ByteView input) {
 }  // namespace
 
 Target requests() {
-  google::protobuf::SetLogHandler(nullptr);
+  wire::silence_grpc_log();
   wire::Profile profile;
   profile.server = "[::1]:50051";
   profile.ca = "-----BEGIN\n\"x\"\\\n";

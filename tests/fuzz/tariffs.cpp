@@ -1,6 +1,7 @@
 #include "harness.hpp"
 #include "program/operator/tariff_text.hpp"
 #include "protocol/tariff_file.hpp"
+#include "wire/tuning.hpp"
 
 namespace pairgate::fuzz {
 namespace {
@@ -46,7 +47,7 @@ bool check_tariff_message(ByteView input) {
 }  // namespace
 
 Target tariffs() {
-  google::protobuf::SetLogHandler(nullptr);
+  wire::silence_grpc_log();
   const toll::v1::Tariff sample = toll::sample_tariff();
   return {{"file",
            check_tariff_file,

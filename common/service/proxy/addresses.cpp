@@ -45,7 +45,7 @@ std::optional<Ip> parse_ip(std::string_view text) {
   if (text.find_first_not_of("0123456789abcdefABCDEF.:") != std::string_view::npos)
     return std::nullopt;
   boost::system::error_code error;
-  const Ip address = ip::make_address(std::string(text), error);
+  Ip address = ip::make_address(std::string(text), error);
   if (error) return std::nullopt;
   return address;
 }

@@ -7,6 +7,7 @@
 
 #include <atomic>
 #include <thread>
+#include <tuple>
 
 #include "pairgate/v1/info.grpc.pb.h"
 #include "pairgate/v1/verification.grpc.pb.h"
@@ -99,7 +100,8 @@ class Verification final : public v1::VerificationService::Service {
 
   static void judge(const v1::VerifyItem& item, Fault fault, v1::Verdict& verdict) {
     verdict.set_reason(v1::REASON_MISMATCH);
-    if (fault == Fault::future_reason) verdict.MergeFromString("\x10\x7f");  // reason = 127
+    if (fault == Fault::future_reason)
+      std::ignore = verdict.MergeFromString("\x10\x7f");  // reason = 127
     verdict.set_detail(item.message());
   }
 
