@@ -21,13 +21,14 @@ def field(number, value):
     return varint(number << 3 | 2) + varint(len(content)) + content
 
 
-def call(address, method, request, *, gzipped=False):
+def call(address, method, request, *, gzipped=False, length=None):
+    """`length` is what the request claims to have, if not the truth."""
     headers = ["content-type: application/grpc", "te: trailers"]
     headers += ["grpc-encoding: gzip"] if gzipped else []
     argv = ["curl", "--disable", "--silent", "--noproxy", "*", "--http2-prior-knowledge"]
     argv += ["--max-time", "120", "--dump-header", "/dev/stderr", "--data-binary", "@-"]
     argv += [*(f"-H{header}" for header in headers), f"http://{address}/{method}"]
-    frame = bytes([gzipped]) + len(request).to_bytes(4, "big") + request
+    frame = bytes([gzipped]) + (length or len(request)).to_bytes(4, "big") + request
     result = subprocess.run(argv, input=frame, capture_output=True)
     if result.returncode == CURL_STREAM_RESET and b"grpc-status" not in result.stderr:
         return Reply(None, "", b"")

@@ -29,12 +29,12 @@ class Requests(CappedCase):
     package = None
     peak_mib = 320
 
-    def ask(self, method, request):
-        return call(self.target.address, f"{self.package}.{method}", request)
+    def ask(self, method, request, **options):
+        return call(self.target.address, f"{self.package}.{method}", request, **options)
 
-    def assert_reply(self, method, request, saying, code=INVALID_ARGUMENT):
+    def assert_reply(self, method, request, saying, code=INVALID_ARGUMENT, **options):
         with self.subTest(method, saying=saying):
-            reply = self.ask(method, request)
+            reply = self.ask(method, request, **options)
             self.assertEqual(reply.code, code, reply.message)
             self.assertIn(saying, reply.message + reply.body.decode(errors="replace"))
 
@@ -43,7 +43,8 @@ class Requests(CappedCase):
         self.assertGreater(len(methods), 30)
         groups = b"\xfb\x07" * 30_000  # field 127, opened again and again
         for method in {each.split("/")[0]: each for each in methods}.values():
-            self.assert_reply(method, bytes(4 * MIB + 1), "4194304", RESOURCE_EXHAUSTED)
+            # Only its length is sent: curl loses an answer that comes while it is still sending.
+            self.assert_reply(method, b"", "4194304", RESOURCE_EXHAUSTED, length=4 * MIB + 1)
         for method in methods:
             if method != "InfoService/GetServerInfo":  # which reads no request
                 self.assert_reply(method, groups, "the request is not a")
