@@ -4,12 +4,14 @@
 #include <openssl/x509v3.h>
 
 #include "tls/pem.hpp"
+#include "tls/policy.hpp"
 
 namespace pairgate::toll::console {
 
 Identity::Identity(const std::filesystem::path& chain_file, const std::filesystem::path& key_file)
     : context(tls::owned(SSL_CTX_new(TLS_server_method()), SSL_CTX_free)) {
   const tls::ErrorScope errors;
+  tls::apply_server_policy(context.get());
   // OpenSSL would look for PEM in a pipe or a device for as long as it gave text.
   for (const std::filesystem::path& file : {key_file, chain_file}) {
     std::error_code unknown;

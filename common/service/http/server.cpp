@@ -50,10 +50,6 @@ tcp::endpoint resolve(asio::io_context& context, const wire::Address& address) {
 
 std::optional<asio::ssl::context> tls_context(SSL_CTX* tls) {
   if (!tls) return std::nullopt;
-  SSL_CTX_set_min_proto_version(tls, TLS1_2_VERSION);
-  SSL_CTX_set_cipher_list(tls, "ECDHE+AESGCM:ECDHE+CHACHA20");
-  SSL_CTX_set_options(tls,
-                      SSL_OP_NO_COMPRESSION | SSL_OP_NO_RENEGOTIATION | SSL_OP_CLEANSE_PLAINTEXT);
   SSL_CTX_up_ref(tls);
   return asio::ssl::context(tls);
 }

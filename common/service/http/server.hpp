@@ -29,7 +29,7 @@ struct Options {
   const char* subject;    // as in "cannot serve metrics"
   Limits limits{};
   Headers headers{};       // on every response
-  SSL_CTX* tls = nullptr;  // with its certificate and key; the server chooses versions and ciphers
+  SSL_CTX* tls = nullptr;  // with its certificate, its key and tls::apply_server_policy()
 };
 
 // A response that may have to wait, and so is made on a worker thread.

@@ -18,13 +18,9 @@ namespace pairgate::tls {
 
 using Digest = std::array<std::uint8_t, 32>;
 
-// SHA-256 over the DER of the first certificate, or nothing if there is none. It does not parse the
-// certificate, so it is quick enough for every call.
-std::optional<Digest> fingerprint(std::string_view certificate);
-
 struct ClientCertificate {
   std::string pem;
-  Digest fingerprint{};
+  Digest fingerprint{};        // SHA-256 of its DER
   Digest public_key_digest{};  // SHA-256 of its SubjectPublicKeyInfo
   std::int64_t expire_time = 0;
   std::int64_t start_time = 0;

@@ -64,13 +64,6 @@ SecretText read_text(const fs::path& file) {
 
 }  // namespace
 
-std::optional<Digest> fingerprint(std::string_view certificate) {
-  const ErrorScope errors;
-  const auto der = first_block(certificate, PEM_STRING_X509);
-  if (der.empty()) return std::nullopt;
-  return sha256(der.data(), der.size());
-}
-
 Chain parse_chain(std::string_view text) {
   const ErrorScope errors;
   const auto source = source_of(text);

@@ -5,6 +5,7 @@
 #include <array>
 
 #include "tls/pem.hpp"
+#include "tls/policy.hpp"
 #include "tls/x509.hpp"
 
 namespace pairgate::transport {
@@ -12,7 +13,6 @@ namespace {
 
 // OpenSSL allocates as much as a client says that it will send.
 constexpr long max_client_chain_bytes = 32 << 10;
-constexpr std::size_t max_suite_list_bytes = 512;
 
 int choose_http2(SSL* /*connection*/, const unsigned char** chosen, unsigned char* chosen_size,
                  const unsigned char* offered, unsigned int offered_size, void* /*unused*/) {
@@ -22,28 +22,14 @@ int choose_http2(SSL* /*connection*/, const unsigned char** chosen, unsigned cha
   return outcome == OPENSSL_NPN_NEGOTIATED ? SSL_TLSEXT_ERR_OK : SSL_TLSEXT_ERR_NOACK;
 }
 
-// OpenSSL keeps two lists of a client's suites for as long as the connection lasts.
-int limit_suites(SSL* connection, int* alert, void* /*unused*/) {
-  const unsigned char* suites = nullptr;
-  if (SSL_client_hello_get0_ciphers(connection, &suites) <= max_suite_list_bytes)
-    return SSL_CLIENT_HELLO_SUCCESS;
-  *alert = SSL_AD_ILLEGAL_PARAMETER;
-  return SSL_CLIENT_HELLO_ERROR;
-}
-
 std::shared_ptr<SSL_CTX> context_for(const tls::Identity& identity) {
   using tls::require;
   const tls::ErrorScope errors;
   const std::shared_ptr<SSL_CTX> kept = tls::owned(SSL_CTX_new(TLS_server_method()), SSL_CTX_free);
   SSL_CTX* const context = kept.get();
-  require(SSL_CTX_set_min_proto_version(context, TLS1_2_VERSION) == 1);
-  require(SSL_CTX_set_cipher_list(context, "ECDHE+AESGCM:ECDHE+CHACHA20") == 1);
-  // By default a client may choose a finite field of 8,192 bits, at no cost to itself.
-  require(SSL_CTX_set1_groups_list(context, "X25519:P-256:P-384:P-521") == 1);
-  SSL_CTX_set_client_hello_cb(context, limit_suites, nullptr);
+  tls::apply_server_policy(context);
   // A resumed session would link a driver's connections, and outlive a change of roots.
-  SSL_CTX_set_options(context,
-                      SSL_OP_NO_TICKET | SSL_OP_NO_RENEGOTIATION | SSL_OP_CLEANSE_PLAINTEXT);
+  SSL_CTX_set_options(context, SSL_OP_NO_TICKET);
   SSL_CTX_set_session_cache_mode(context, SSL_SESS_CACHE_OFF);
   SSL_CTX_set_num_tickets(context, 0);
   SSL_CTX_set_mode(context, SSL_MODE_ENABLE_PARTIAL_WRITE | SSL_MODE_ACCEPT_MOVING_WRITE_BUFFER |

@@ -43,7 +43,9 @@ struct Starts {
 
   wire::Profile profile() const { return wire::read_profile(file); }
   bool accepts(const wire::Profile& shown) const {
-    const auto digest = tls::fingerprint(shown.certificate).value_or(tls::Digest{});
+    const auto digest = tls::parse_client_certificate(shown.certificate)
+                            .value_or(tls::ClientCertificate{})
+                            .fingerprint;
     return registry.identify(callers::Credential::Kind::certificate, digest) != nullptr;
   }
 
@@ -107,7 +109,8 @@ TEST_CASE_METHOD(Starts, "a certificate that was dated wrongly is replaced, unle
   start();
   CHECK(profile().certificate == dated);
 
-  store.stored.at(0).credentials.at(0).digest = present(tls::fingerprint(dated));
+  store.stored.at(0).credentials.at(0).digest =
+      present(tls::parse_client_certificate(dated)).fingerprint;
   start();
   CHECK(admin::is_in_date(present(admin::own_certificate(vault))));
   CHECK(accepts(profile()));

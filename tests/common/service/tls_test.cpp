@@ -73,8 +73,10 @@ TEST_CASE_METHOD(Folders, "each generated certificate passes strict checks in it
   CHECK_FALSE(passes_strictly(server, root, X509_PURPOSE_SSL_CLIENT));
   CHECK_FALSE(passes_strictly(client, root, X509_PURPOSE_SSL_SERVER));
   CHECK(start_of(server) < now() - 60);
-  CHECK(fingerprint("text before\n" + issued.pem + to_pem({root})) == issued.fingerprint);
-  CHECK_FALSE(fingerprint(""));
+  CHECK(parse_client_certificate("text before\n" + issued.pem + to_pem({root}))
+            .value_or(ClientCertificate{})
+            .fingerprint == issued.fingerprint);
+  CHECK_FALSE(parse_client_certificate(""));
   CHECK(certificates.check_client(issued.pem).public_key_digest == issued.public_key_digest);
   CHECK_HAS(complaint([&] { certificates.check_client(to_pem({server})); }), "purpose");
 }

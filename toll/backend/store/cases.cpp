@@ -1,8 +1,7 @@
 #include "toll_store/cases.hpp"
 
-#include <tuple>
-
 #include "protocol/tariff.hpp"
+#include "toll_store/fingerprints.hpp"
 #include "toll_store/ledger.hpp"
 #include "toll_store/queries.hpp"
 
@@ -38,9 +37,13 @@ StoredCase read_case(const Row& row) {
   return found;
 }
 
+void read_evidence(const std::string& stored, v1::Evidence& evidence) {
+  if (!evidence.ParseFromString(stored)) throw damage("a case's evidence cannot be read");
+}
+
 Exhibit read_exhibit(const Row& row) {
   Exhibit exhibit{row.integer(0), row.integer(1)};
-  std::ignore = exhibit.evidence.ParseFromString(row.text(2));
+  read_evidence(row.text(2), exhibit.evidence);
   return exhibit;
 }
 
@@ -65,7 +68,7 @@ v1::Case with_evidence(Snapshot db, const StoredCase& toll_case) {
       toll_case.id, max_evidence_shown);
   while (items.next()) {
     v1::Evidence& evidence = *shown.add_evidence();
-    std::ignore = evidence.ParseFromString(items.text(0));
+    read_evidence(items.text(0), evidence);
     evidence.set_reader(items.text(1));
   }
   return shown;
