@@ -22,8 +22,13 @@ Head Head::parse(std::string_view text) {
 }
 
 std::string agreement_text(std::string_view own, const Head& other) {
-  const std::size_t size = Head::parse(own).size;
-  if (size == other.size) return "The two lists are the same.";
+  const auto [size, hash] = Head::parse(own);
+  if (size == other.size) {
+    // Heads of one size pass with different hashes only if a holder has seen no signer.
+    return hash == other.hash ? "The two lists are the same."
+                              : "Nothing is confirmed: both lists are empty, and one holder has "
+                                "seen no signer yet. Compare them again once they have entries.";
+  }
   return fmt::format(
       "This list extends that one, which has {} of its {} entries. To confirm the rest, have its "
       "holder check {}",

@@ -91,6 +91,15 @@ TEST_CASE("a head passes only if it is of a start of the list, whatever the two 
   CHECK_HAS(fault(1, {"a", "x", "c", "d"}), "cannot tell");
 }
 
+TEST_CASE("two lists are called the same only if their hashes are") {
+  const std::string own = "0:" + std::string(64, 'a');
+  const auto said = [&](const std::string& other) {
+    return token_list::agreement_text(own, token_list::Head::parse(other));
+  };
+  CHECK(said(own) == "The two lists are the same.");
+  CHECK_HAS(said("0:" + std::string(64, 'b')), "Nothing is confirmed");
+}
+
 TEST_CASE("a head is read only if it is whole") {
   using token_list::Head;
   const std::string hash(64, 'a');
