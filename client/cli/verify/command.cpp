@@ -153,16 +153,18 @@ void add_verify_command(Command program) {
   const Option suite =
       command.parsed("--suite", "SUITE", take_suite,
                      "Every row's suite: a ciphersuite ID, or one of\n" + suite_aliases());
-  const Option key =
-      command.text("--key", "NAME", options.key, "The stored key that must have signed every row");
+  const Option key = command.text("--key", "NAME", options.key,
+                                  "The stored key that must have made every signature or proof");
   const auto take_public_key = [](Text hex) {
     options.public_key = hex_of<std::invalid_argument>("the key", hex);
     if (options.public_key.empty()) throw std::invalid_argument("the key is empty");
   };
-  command.parsed("--public-key", "HEX", take_public_key, "The key that must have signed every row")
+  command
+      .parsed("--public-key", "HEX", take_public_key,
+              "The key that must have made every signature or proof")
       .needs(suite)
       .excludes(key);
-  command.text("--dst", "TEXT", options.dst, "Every signature's domain tag");
+  command.text("--dst", "TEXT", options.dst, "Every row's domain tag; no proof is then valid");
   command.flag("--local", options.local, "Verify in this process, with no server").excludes(key);
 }
 

@@ -32,6 +32,7 @@ void Report::add(const Batch& batch) {
   for (const RowResult& row : batch.rows) {
     if (json_) text_ += json_line(verdict_json(rows_, row));
     ++rows_;
+    if (row.valid && row.is_proof) ++valid_proofs_;
     if (row.valid) continue;
     ++invalid_;
     ++reasons_[row.reason];
@@ -61,6 +62,11 @@ void Report::summarise(std::string_view place, bool complete) {
   for (const auto& [reason, count] : reasons_)
     counts.push_back(fmt::format("{} {}", with_commas(count), reason));
   if (!counts.empty()) summary += fmt::format(" ({})", fmt::join(counts, ", "));
+  if (valid_proofs_ != 0) {
+    summary += fmt::format("; {} of the valid rows {}", with_commas(valid_proofs_),
+                           valid_proofs_ == 1 ? "is a proof of possession, not a signature"
+                                              : "are proofs of possession, not signatures");
+  }
   summary += fmt::format("\n{:.2f} s, {}, {}\n", seconds(), rate(), printable(place));
   (json_ ? Stream::standard_error() : results_).write(summary);
 }

@@ -34,6 +34,7 @@ class Report {
   std::string text_;
   std::uint64_t rows_ = 0;
   std::uint64_t invalid_ = 0;
+  std::uint64_t valid_proofs_ = 0;
   std::map<std::string_view, std::uint64_t> reasons_;
   std::string first_invalid_;  // for the summary that goes with JSON
 };

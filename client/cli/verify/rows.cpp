@@ -83,6 +83,11 @@ std::string_view stored_key_of(const Record& record, const VerifyTerms& terms) {
 
 void read_signed(const Record& record, RowDecoder& decoder, VerifyItem& item) {
   const bool is_proof = holds_proof(record);
+  if (record.is_json && decoder.has(proof) &&
+      (decoder.has(message) || decoder.has(messages) || decoder.has(signature))) {
+    decoder.fail(reason_name(Reason::conflicting_fields),
+                 "the row has a proof beside a message or a signature");
+  }
   if (!is_proof) {
     decoder.need(message, messages);
     decoder.need(signature, signature);

@@ -28,6 +28,14 @@ bool is_tag_of_sibling(std::string_view dst, Suite suite) {
   return one.served == other.served && one.signs_in_g1 == other.signs_in_g1;
 }
 
+// Anyone may have a key's proof, so it must not pass for something that the key signed.
+std::string conflict_in_proof(const VerifyTerms& terms, const VerifyItem& item) {
+  if (!terms.dst.empty()) return "the row is a proof of possession, not a signature under --dst";
+  if (terms.names_signer() && item.public_key.empty())
+    return "the row is a proof of possession, which must state its own public_key";
+  return "";
+}
+
 std::string conflict_in_tag(const VerifyTerms& terms, std::string_view dst) {
   if (!terms.dst.empty()) return dst == terms.dst ? "" : "the row's dst is not that of --dst";
   const std::optional<Suite> suite = parse_suite(terms.suite);
@@ -57,13 +65,14 @@ std::string VerifyTerms::conflict_with(const VerifyItem& item) const {
       return "the row has a public key that is not that of --public-key";
   }
   // A proof has a tag of its own, which verification holds it to.
-  return item.dst.empty() || item.proof ? "" : conflict_in_tag(*this, item.dst);
+  if (item.proof) return conflict_in_proof(*this, item);
+  return item.dst.empty() ? "" : conflict_in_tag(*this, item.dst);
 }
 
 void VerifyTerms::complete(VerifyItem& item) const {
   if (item.suite.empty()) item.suite = suite;
   if (item.key_name.empty()) item.key_name = key_name;
-  if (item.dst.empty() && !item.proof) item.dst = dst;
+  if (item.dst.empty()) item.dst = dst;
   if (item.public_key.empty() && item.public_keys.empty())
     item.public_key.assign(public_key.begin(), public_key.end());
   item.match_public_keys = !item.key_name.empty();

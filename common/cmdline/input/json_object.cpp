@@ -90,6 +90,7 @@ class RecordBuilder final : public nlohmann::json_sax<nlohmann::json> {
       throw FileError(record_.line,
                       "the row gives " + std::string(schema_[*field].name) + " twice");
     seen_[*field] = true;
+    record_.is_json = true;
     is_row_ = is_row_ || schema_[*field].marks_row;
     return true;
   }

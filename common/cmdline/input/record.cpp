@@ -46,6 +46,7 @@ std::string needed_fields(Schema schema) {
 
 void Record::reset(Schema schema, std::uint64_t start_line) {
   line = row = start_line;
+  is_json = false;
   values.resize(schema.size());
   for (Value& value : values) {
     value.kind = Value::Kind::absent;

@@ -58,6 +58,7 @@ struct Record {
   std::uint64_t line = 0;     // where the row starts
   std::vector<Value> values;  // in the schema's order
   std::uint64_t row = 0;      // as a spreadsheet numbers it, which has a cell's lines in one row
+  bool is_json = false;  // and so has only the fields that it chose, where a table has empty cells
 
   // Makes every value absent, but keeps the memory for the next row.
   void reset(Schema schema, std::uint64_t start_line);

@@ -122,6 +122,9 @@ TEST_CASE_METHOD(Shell, "what key prove prints is a row that verifies") {
   CHECK(ask({"verify", "-"}, line_of(proof)).at("key_version") == 1);
   CHECK(ask({"verify", "-", "--key", "k"}, line_of(proof)).at("valid") == true);
   CHECK(ask({"verify", "-", "--local"}, line_of(proof)).at("valid") == true);
+  CHECK(run({"verify", "-", "--key", "k"}, line_of(with(proof, "public_key", nullptr))).status ==
+        1);
+  CHECK(run({"verify", "-", "--key", "k", "--dst", "TOLL-V1"}, line_of(proof)).status == 1);
 
   const json stranger = proof_row(numbered_key(Suite::g2_pop, 1));
   CHECK(run({"verify", "-"}, line_of(stranger)).status == 0);

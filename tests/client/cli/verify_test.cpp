@@ -172,6 +172,29 @@ TEST_CASE("proofs of possession are rows, and are not taken for signatures") {
         Lines{"valid", "valid", "mismatch", "mismatch"});
 }
 
+TEST_CASE("a public proof of possession does not pass for a signed row") {
+  const auto key = numbered_key(Suite::g2_pop, 1);
+  const json good = proof_row(key);
+  const Arguments verify = verify_input_as_json();
+  const json padded{with(good, "message", ""), with(good, "signature", ""),
+                    with(good, "messages", json::array()), with(signed_row("a"), "proof", "")};
+  CHECK(reasons_in(run_pairgate(verify, padded.dump())) == Lines(4, "conflicting_fields"));
+  CHECK(reasons_in(run_pairgate(verify + Arguments{"--dst", "TAG"}, line_of(good))) ==
+        Lines{"conflicting_fields"});
+
+  const Arguments by_key =
+      verify + Arguments{"--suite", "g2-pop", "--public-key", to_hex(key.public_key())};
+  const json deed = signed_row("deed", Suite::g2_pop);
+  const json file{good, deed, with(good, "public_key", nullptr), with(good, "public_key", "")};
+  const Outcome outcome = run_pairgate(by_key, file.dump());
+  CHECK(reasons_in(outcome) == Lines{"valid", "valid", "conflicting_fields", "conflicting_fields"});
+  CHECK_HAS(outcome.err, "; 1 of the valid rows is a proof of possession, not a signature\n");
+  CHECK_HAS(run_pairgate(by_key, line_of(good) + line_of(good)).err, "; 2 of the valid rows are");
+  CHECK(run_pairgate(by_key, line_of(deed)).err.starts_with("1 row: 1 valid, 0 invalid\n"));
+  const std::string table = "id,message,signature,proof\ndeed,,," + to_hex(key.prove_possession());
+  CHECK(reasons_in(run_pairgate(by_key, table)) == Lines{"conflicting_fields"});
+}
+
 TEST_CASE("keys that cancel do not sign a repeated message") {
   Bytes key = numbered_key(Suite::g2_pop, 1).public_key();
   const std::string plus = to_hex(key);
