@@ -49,14 +49,16 @@ ibe::IdentityKey Client::extract_key(std::string_view name, std::string_view ide
   }
 }
 
-ibe::FileKey Client::file_key(std::string_view name, std::string_view identity,
-                              ByteView ciphertext) const {
+ibe::FileKey Client::file_key(std::string_view name, std::string_view identity, ByteView ciphertext,
+                              ByteView associated_data) const {
   ibe::check_identity(identity);
   const ByteView header = ibe::header_of(ciphertext);
   const std::uint32_t version = ibe::recipient_of(header).key_version;
+  const Bytes digest = ibe::data_digest_of(header, associated_data);
   auto request = sdk::about_key<v1::DecryptHeaderRequest>(name);
   request.set_identity(std::string(identity));
   request.set_header(text_of(header));
+  request.set_data_digest(text_of(digest));
   v1::DecryptHeaderResponse response;
   try {
     state_->check(state_->try_call(request, response));
@@ -64,7 +66,7 @@ ibe::FileKey Client::file_key(std::string_view name, std::string_view identity,
     if (error.reason() == "BAD_CIPHERTEXT") throw DecryptionError(error.what());
     if (error.code() != ServiceError::Code::unimplemented) throw;
     // A server of 0.1.0.
-    return ibe::file_key_of(extract_key(name, identity, version), header);
+    return ibe::file_key_of(extract_key(name, identity, version), header, digest);
   }
   std::string& secret = *response.mutable_file_key();
   const wire::WipeOnExit copy(secret);
@@ -78,7 +80,8 @@ ibe::FileKey Client::file_key(std::string_view name, std::string_view identity,
 void Client::decrypt(std::string_view name, std::string_view identity, const ByteReader& ciphertext,
                      const ByteWriter& plaintext, ByteView associated_data) const {
   ibe::Input input(ciphertext);
-  const ibe::FileKey key = file_key(name, identity, input.peek(ibe::longest_header));
+  const ibe::FileKey key =
+      file_key(name, identity, input.peek(ibe::longest_header), associated_data);
   const ByteReader from_start = [&](std::span<std::uint8_t> buffer) {
     const ByteView taken = input.take(buffer.size());
     std::copy(taken.begin(), taken.end(), buffer.begin());

@@ -65,29 +65,26 @@ Header read_header(Input& input) {
   return header;
 }
 
-// What the file key is bound to. The checks tell a changed header from other associated data.
-class Binding {
- public:
-  Binding(ByteView file_key, ByteView header, ByteView associated_data)
-      : file_key_(file_key),
-        header_(Sha256().add(header).finish()),
-        both_(Sha256().add(header_).add(associated_data).finish()) {}
+Sha256::Digest header_digest(ByteView header) { return Sha256().add(header).finish(); }
 
-  Bytes header_check() const { return check(header_, "header"); }
-  Bytes data_check() const { return check(both_, "associated data"); }
-  ByteView payload_salt() const { return both_; }
+Sha256::Digest digest_with_data(ByteView header, ByteView associated_data) {
+  return Sha256().add(header_digest(header)).add(associated_data).finish();
+}
 
- private:
-  Bytes check(ByteView salt, std::string_view info) const {
-    Bytes out(check_size);
-    openssl::hkdf_sha256(out, file_key_, salt, view_of(info));
-    return out;
-  }
+// The two checks bind the file key, and tell a changed header from other associated data.
+Bytes check_of(ByteView file_key, ByteView salt, std::string_view info) {
+  Bytes out(check_size);
+  openssl::hkdf_sha256(out, file_key, salt, view_of(info));
+  return out;
+}
 
-  ByteView file_key_;
-  Sha256::Digest header_;
-  Sha256::Digest both_;
-};
+Bytes header_check(ByteView file_key, ByteView header) {
+  return check_of(file_key, header_digest(header), "header");
+}
+
+Bytes data_check(ByteView file_key, ByteView data_digest) {
+  return check_of(file_key, data_digest, "associated data");
+}
 
 bool differ(const Bytes& a, const Bytes& b) {
   return CRYPTO_memcmp(a.data(), b.data(), check_size) != 0;
@@ -99,7 +96,7 @@ std::string described(const Recipient& recipient) {
 }
 
 bool is_bound(ByteView file_key, const Header& header) {
-  return !differ(Binding(file_key, header.bytes, {}).header_check(), header.header_check);
+  return !differ(header_check(file_key, header.bytes), header.header_check);
 }
 
 // Throws std::invalid_argument if the key is not for encryption.
@@ -122,14 +119,18 @@ SecretBytes unwrapped(Suite suite, const IdentityKey& key, const Header& header)
   return std::move(*file_key);
 }
 
-void open_payload(ByteView file_key, const Header& header, Input& input,
-                  const ByteWriter& plaintext, ByteView associated_data) {
-  const Binding binding(file_key, header.bytes, associated_data);
-  if (differ(binding.data_check(), header.data_check)) {
+void require_data(ByteView file_key, const Header& header, ByteView data_digest) {
+  if (differ(data_check(file_key, data_digest), header.data_check)) {
     throw DecryptionError(
         "the associated data is not what it was encrypted with, or the ciphertext is changed");
   }
-  open_chunks(file_key, binding.payload_salt(), input, plaintext);
+}
+
+void open_payload(ByteView file_key, const Header& header, Input& input,
+                  const ByteWriter& plaintext, ByteView associated_data) {
+  const Sha256::Digest digest = digest_with_data(header.bytes, associated_data);
+  require_data(file_key, header, digest);
+  open_chunks(file_key, digest, input, plaintext);
 }
 
 }  // namespace
@@ -153,9 +154,18 @@ ByteView header_of(ByteView ciphertext) {
   return ciphertext.first(read_header(input).bytes.size() + 2 * check_size);
 }
 
-FileKey file_key_of(const IdentityKey& key, ByteView ciphertext) {
+Bytes data_digest_of(ByteView ciphertext, ByteView associated_data) {
   Input input(reader_of(ciphertext));
-  return {key.master(), unwrapped(suite_of(key), key, read_header(input))};
+  const Sha256::Digest digest = digest_with_data(read_header(input).bytes, associated_data);
+  return {digest.begin(), digest.end()};
+}
+
+FileKey file_key_of(const IdentityKey& key, ByteView ciphertext, ByteView data_digest) {
+  Input input(reader_of(ciphertext));
+  const Header header = read_header(input);
+  const SecretBytes file_key = unwrapped(suite_of(key), key, header);
+  require_data(file_key, header, data_digest);
+  return {key.master(), file_key};
 }
 
 Recipient recipient_of(ByteView ciphertext) {
@@ -168,12 +178,12 @@ void encrypt(const MasterKey& key, std::string_view identity, const ByteReader& 
   const SecretBytes file_key = random_secret(file_key_size);
   Bytes header = packed({{key.key_name, key.key_version, std::string(identity)},
                          wrap(target_of(key, identity), file_key, random_secret(file_key_size))});
-  const Binding binding(file_key, header, associated_data);
-  put_bytes(header, binding.header_check());
-  put_bytes(header, binding.data_check());
+  const Sha256::Digest digest = digest_with_data(header, associated_data);
+  put_bytes(header, header_check(file_key, header));
+  put_bytes(header, data_check(file_key, digest));
   ciphertext(header);
   Input input(plaintext);
-  seal_chunks(file_key, binding.payload_salt(), input, ciphertext);
+  seal_chunks(file_key, digest, input, ciphertext);
 }
 
 void decrypt(const IdentityKey& key, const ByteReader& ciphertext, const ByteWriter& plaintext,

@@ -1,6 +1,7 @@
 #include "ibe/timelock.hpp"
 
 #include <charconv>
+#include <set>
 
 #include "base/hex.hpp"
 #include "base/packing.hpp"
@@ -65,9 +66,13 @@ SecretBytes file_key_in(std::span<const age::Stanza> stanzas, ByteView signature
                           std::to_string(signature.size()));
   }
   std::vector<std::pair<Opened, ByteView>> locks;
+  std::set<std::string_view> chains;
   for (const age::Stanza& stanza : stanzas) {
-    if (stanza.arguments[0] == stanza_type)
-      locks.emplace_back(label_of(stanza.arguments), stanza.body);
+    if (stanza.arguments[0] != stanza_type) continue;
+    Opened label = label_of(stanza.arguments);
+    // Only a chain's first lock counts, or a file could show one round and open at an earlier one.
+    if (chains.insert(stanza.arguments[2]).second)
+      locks.emplace_back(std::move(label), stanza.body);
   }
   if (locks.empty()) throw DecryptionError("it is an age file, but not a timelock file");
 

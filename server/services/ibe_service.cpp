@@ -131,8 +131,10 @@ std::string decrypt_response(const ibe::IdentityKey& key, const v1::DecryptReque
   return response.SerializeAsString();
 }
 
-std::string header_response(const ibe::IdentityKey& key, const std::string& header) {
-  const ibe::FileKey file_key = opening([&] { return ibe::file_key_of(key, view_of(header)); });
+std::string header_response(const ibe::IdentityKey& key, const v1::DecryptHeaderRequest& fields) {
+  const ibe::FileKey file_key = opening([&] {
+    return ibe::file_key_of(key, view_of(fields.header()), view_of(fields.data_digest()));
+  });
   v1::DecryptHeaderResponse response;
   write(key.master(), *response.mutable_master_key());
   response.set_file_key(file_key.secret().data(), file_key.secret().size());
@@ -221,11 +223,13 @@ JobPtr decrypt_header(const Request& request, const Resources& resources) {
       granted_use(request, header_operation(*request.caller, name, identity), name, identity);
   if (fields->header().size() > ibe::longest_header)
     throw Refusal::invalid_field("the header has over 2,048 bytes");
+  if (fields->data_digest().size() != ibe::data_digest_size)
+    throw Refusal::invalid_field("data_digest must have 32 bytes, even with no associated data");
   use.key_version =
       opening([&] { return ibe::recipient_of(view_of(fields->header())); }).key_version;
   return job_under(request, resources, name, [&resources, use, fields] {
     return with_identity_key(resources, use, KeyPurpose::ibe, [&](const ibe::IdentityKey& key) {
-      return header_response(key, fields->header());
+      return header_response(key, *fields);
     });
   });
 }

@@ -1,3 +1,4 @@
+#include "ibe/envelope.hpp"
 #include "pairgate/v1/ibe.pb.h"
 #include "raw_client.hpp"
 #include "secure_server.hpp"
@@ -128,32 +129,40 @@ TEST_CASE("either grant decrypts any size through the SDK, within its keys and i
                   DecryptionError);
 
   const RawClient thin(site.server, wire::read_profile(options.profile));
-  const auto ask = [&](std::size_t size) {
+  const Bytes right = ibe::data_digest_of(file, data);
+  const auto ask = [&](std::size_t size, const Bytes& digest) {
     v1::DecryptHeaderRequest request;
+    request.set_data_digest(digest.data(), digest.size());
     request.set_key_name("mail");
     request.set_identity("ann");
     request.set_header(file.data(), size);
     return thin.call("/pairgate.v1.IbeService/DecryptHeader", request.SerializeAsString());
   };
-  CHECK(ask(2048).as<v1::DecryptHeaderResponse>().file_key().size() == 32);
-  CHECK(ask(2049).refused(grpc::INVALID_ARGUMENT, "INVALID_FIELD"));
-  CHECK(ask(100).refused(grpc::INVALID_ARGUMENT, "BAD_CIPHERTEXT"));
+  CHECK(ask(2048, right).as<v1::DecryptHeaderResponse>().file_key().size() == 32);
+  CHECK(ask(2049, right).refused(grpc::INVALID_ARGUMENT, "INVALID_FIELD"));
+  CHECK(ask(2048, {}).refused(grpc::INVALID_ARGUMENT, "INVALID_FIELD"));
+  CHECK(ask(2048, ibe::data_digest_of(file, as_bytes("guess")))
+            .refused(grpc::INVALID_ARGUMENT, "BAD_CIPHERTEXT"));
+  CHECK(ask(100, right).refused(grpc::INVALID_ARGUMENT, "BAD_CIPHERTEXT"));
   site.client.disable_key("mail", 1);
   CHECK(refusal([&] { ann.decrypt("mail", "ann", file, data); }) == "KEY_DISABLED");
 
   // Each use is on record, and no call that was allowed left a denial there.
   std::vector<int> versions;
   int denials = 0;
+  int unopened = 0;
   for (const auto& event : site.audit_events()) {
     if (event.value("caller", "") != "ann") continue;
     CHECK(event["method"] == "DecryptHeader");
     if (event["outcome"] == "NOT_GRANTED") ++denials;
+    if (event["outcome"] == "BAD_CIPHERTEXT") ++unopened;
     if (event["outcome"] != "ok") continue;
     CHECK(event["key"] == "mail");
     CHECK(event["detail"] == "ann");
     versions.push_back(event["key_version"]);
   }
-  CHECK(versions == std::vector{1, 2, 1, 1, 1});
+  CHECK(versions == std::vector{1, 2, 1, 1});
+  CHECK(unopened == 4);  // two for another recipient, and two with other associated data
   CHECK(denials == 3);
 }
 

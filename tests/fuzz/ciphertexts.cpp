@@ -36,8 +36,10 @@ Check ciphertext_check(std::string_view name) {
     require(!names || ibe::is_identity(named.identity), "a recipient is an identity");
     require(!opens || named.identity == identity_key<InSuite>().identity(),
             "a file that opens names its reader");
-    const bool gives_key = !refuses<DecryptionError>(
-        [&] { ibe::file_key_of(identity_key<InSuite>(), ibe::header_of(input)); });
+    const bool gives_key = !refuses<DecryptionError>([&] {
+      ibe::file_key_of(identity_key<InSuite>(), ibe::header_of(input),
+                       ibe::data_digest_of(input, {}));
+    });
     require(!opens || gives_key, "the header of a file that opens gives its key");
     return opens;
   };

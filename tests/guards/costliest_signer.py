@@ -1,5 +1,7 @@
 """The costliest legal request of each of pairgated's RPCs. See `Asker` in test_sieges.py."""
 
+from hashlib import sha256
+
 from signer_target import (
     IBE,
     SIGN,
@@ -71,7 +73,8 @@ def ibe(_target, ask, client):
     ask("IbeService/Extract", **whom)
     sealed = ask("IbeService/Encrypt", **whom, plaintext=bytes(4_000_000)).ciphertext
     header = sealed[: len(sealed) - 4_000_000 - 16 * -(-4_000_000 // 65_536)]  # less the chunks
-    ask("IbeService/DecryptHeader", **whom, header=header)
+    digest = sha256(sha256(header[:-32]).digest()).digest()  # less the two checks
+    ask("IbeService/DecryptHeader", **whom, header=header, data_digest=digest)
     expect(len(ask("IbeService/Decrypt", **whom, ciphertext=sealed).plaintext), 4_000_000, "bytes")
 
 

@@ -83,7 +83,8 @@ ExitStatus ibe_decrypt(const GlobalOptions& global, const IbeOptions& options) {
     to = ibe::recipient_of(start);
     note("Asking the server to open a file for " + excerpt(to.identity) + " under " +
          excerpt(to.key_name) + '.');
-    return Client(global.client).file_key(to.key_name, to.identity, start);
+    return Client(global.client)
+        .file_key(to.key_name, to.identity, start, bytes_of(options.associated_data));
   });
   return decrypt_with(key, to.identity);
 }

@@ -294,7 +294,13 @@ TEST_CASE("a file key comes from a whole header, and opens that file alone") {
   const Bytes file = ibe::encrypt(authority.master(), "ann", message, bytes_of("ad"));
   const ByteView header = ibe::header_of(file);
   CHECK(header.size() == file.size() - message.size() - tag);
-  const ibe::FileKey key = ibe::file_key_of(authority.key_of("ann"), header);
+  const Bytes digest = ibe::data_digest_of(header, bytes_of("ad"));
+  for (const Bytes& guess : {ibe::data_digest_of(header, bytes_of("da")), Bytes(32), Bytes()}) {
+    CHECK_HAS(complaint<DecryptionError>(
+                  [&] { ibe::file_key_of(authority.key_of("ann"), header, guess); }),
+              "associated data");
+  }
+  const ibe::FileKey key = ibe::file_key_of(authority.key_of("ann"), header, digest);
   const auto open = [&](ByteView bytes, const std::string& data = "ad") {
     return filtered(bytes, [&](const auto& in, const ByteWriter& out) {
       ibe::decrypt(key, in, out, bytes_of(data));
@@ -305,10 +311,32 @@ TEST_CASE("a file key comes from a whole header, and opens that file alone") {
   CHECK_THROWS_AS(open(file, ""), DecryptionError);
   CHECK_THROWS_AS(open(ibe::encrypt(authority.master(), "ann", message, bytes_of("ad"))),
                   DecryptionError);
-  CHECK_THROWS_AS(ibe::file_key_of(authority.key_of("bob"), header), DecryptionError);
+  CHECK_THROWS_AS(ibe::file_key_of(authority.key_of("bob"), header, digest), DecryptionError);
   CHECK_THROWS_AS(
-      ibe::file_key_of(authority.key_of("ann"), bytes_of(replaced(file, "mail", "mall"))),
+      ibe::file_key_of(authority.key_of("ann"), bytes_of(replaced(file, "mail", "mall")), digest),
       DecryptionError);
+}
+
+TEST_CASE("only a chain's first lock opens a timelock file") {
+  const Authority writer;
+  const timelock::Chain chain = writer.chain();
+  const std::string own = to_hex(chain.hash());
+  const Bytes file_key(age::file_key_size, 1);
+  const auto identity = openssl::Sha256().add(Bytes{0, 0, 0, 0, 0, 0, 0, 7}).finish();
+  const Bytes wrapped = ibe::wrap({Suite::g1_basic, {}, writer.secret.public_key(), identity},
+                                  file_key, Bytes(file_key.size(), 2));
+  const timelock::Chain* given = GENERATE(false, true) ? &chain : nullptr;
+  const auto open_after_lock_to = [&](const std::string& hash) {
+    // The writer takes one stanza, so a whole other one goes before its type.
+    const std::string first = "tlock 99999999 " + hash + "\nAAAA\n-> ";
+    const Bytes file = filtered(Bytes{5}, [&](const auto& in, const ByteWriter& out) {
+      age::write({{first + "tlock", "7", own}, wrapped}, file_key, in, out);
+    });
+    return timelock::decrypt(writer.beacon(7), ibe::reader_of(file), [](ByteView) {}, given);
+  };
+  CHECK(open_after_lock_to(std::string(64, '0')).round == 7);
+  CHECK_HAS(complaint<DecryptionError>([&] { open_after_lock_to(own); }),
+            "not that of round 99999999");
 }
 
 TEST_CASE("a timelock file names what it needs") {

@@ -203,15 +203,15 @@ class Client {
   ibe::IdentityKey extract_key(std::string_view name, std::string_view identity,
                                std::uint32_t version = 0) const;
   // Decrypts a ciphertext of any size that is for this identity, with a grant of ibe.decrypt or
-  // ibe.extract. The server is sent only the header, and keeps the identity's key. All three throw
-  // DecryptionError, as ibe::decrypt does.
+  // ibe.extract. The server is sent only the header and a digest of the associated data, and keeps
+  // the identity's key. All three throw DecryptionError, as ibe::decrypt does.
   Bytes decrypt(std::string_view name, std::string_view identity, ByteView ciphertext,
                 ByteView associated_data = {}) const;
   void decrypt(std::string_view name, std::string_view identity, const ByteReader& ciphertext,
                const ByteWriter& plaintext, ByteView associated_data = {}) const;
   // The server's part alone, for ibe::decrypt. The first 2,048 bytes are enough.
-  ibe::FileKey file_key(std::string_view name, std::string_view identity,
-                        ByteView ciphertext) const;
+  ibe::FileKey file_key(std::string_view name, std::string_view identity, ByteView ciphertext,
+                        ByteView associated_data = {}) const;
 
   // `terms` are for token keys. A key's purpose, suite and domain tag never change.
   // With no suite, g1_basic, or for an agree key scott.
