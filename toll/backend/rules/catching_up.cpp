@@ -20,12 +20,15 @@ bool awaits_a_reader(Snapshot db, const v1::Period& period) {
                      [&](std::int64_t reader) { return !is_reader_heard(db, reader); });
 }
 
-// Once the operator has ended the recovery, the books are believed about units that they know.
+// Once the operator has ended the recovery, the books are believed about units that they know. But
+// an enrolment may have come back since the passage was screened.
 bool may_have_lost_enrolment(Snapshot db, const Recovery& recovery, const std::string& plate,
-                             Seconds time) {
+                             const CheckedRecord& checked) {
   if (recovery.is_on()) return true;
-  const auto owner = owner_of(db, plate, time);
-  return !owner || owner->lost_time != 0 || !has_unit(db, owner->id);
+  const auto owner = owner_of(db, plate, checked.record->time());
+  if (!owner || owner->lost_time != 0 || !has_unit(db, owner->id)) return true;
+  return std::ranges::any_of(
+      checked.heard, [&](const Heard& each) { return each.owner && *each.owner != owner->id; });
 }
 
 void match(Context& context, const Schedule& schedule, const HeldPassage& held) {
@@ -96,7 +99,7 @@ bool hold_if_unmatched(Transaction db, const Schedule& schedule, const Recovery&
       record.add_broadcasts(datagram);
   }
   if (record.broadcasts().empty() ||
-      !may_have_lost_enrolment(db, recovery, *checked.plate, record.time()))
+      !may_have_lost_enrolment(db, recovery, *checked.plate, checked))
     return false;
   hold_passage(db, *checked.plate, period.number(), reader, record);
   report_held_passage(db, *checked.plate, period.number(), now);

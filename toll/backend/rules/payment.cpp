@@ -225,8 +225,12 @@ Steps<v1::SettleResponse> settle(Context& context, const v1::SettleRequest& requ
   const auto schedule = context.schedule();
   const v1::Period& period = period_of(*schedule, request.period());
   context.comparison.finish();
-  const Scope scope{on_account(context.store.read(
-      [&](Snapshot db) { return vehicle_of_unit(db, request.unit_key()).unit.account(); }))};
+  const StoredVehicle vehicle =
+      context.store.read([&](Snapshot db) { return vehicle_of_unit(db, request.unit_key()); });
+  const Scope scope{on_account(vehicle.unit.account())};
+  // A unit with nothing to return has had none matched by return_tokens().
+  for (auto matching = match_held_passages(context, vehicle.plate_key); matching.advance();)
+    co_yield matching.next();
   while (apply_some_deadlines(context)) co_yield NextStep::brief;
   const Seconds now = context.now();
   if (now >= settlement_start(period)) context.require_fit_to_settle(period);

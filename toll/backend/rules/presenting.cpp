@@ -255,16 +255,10 @@ Steps<std::optional<std::uint64_t>> restore_presented(Context& context,
   if (shows_setback) notice_setback(context, epoch, "a unit's receipt shows what they have lost");
   context.comparison.finish();
   const Seconds now = context.now();
-  const auto vehicle = context.store.write(everything, [&](Transaction db) {
+  context.store.write(everything, [&](Transaction db) {
     presentation.restore(db, now);
     epoch = epoch_of(db);
-    return find_by_unit(db, presentation.unit());
   });
-  // If the call is cancelled here, the unit's first return of tokens matches the rest.
-  if (vehicle) {
-    auto matching = match_held_passages(context, vehicle->plate_key);
-    while (matching.advance()) co_yield matching.next();
-  }
   co_return epoch;
 }
 
@@ -303,6 +297,14 @@ Steps<v1::PresentReceiptsResponse> present_receipts(Context& context,
     auto restoring = restore_presented(context, presentation);
     while (restoring.advance()) co_yield restoring.next();
     response.set_epoch(restoring.finish().value_or(response.epoch()));
+  }
+  // With no news too, since the call that brought it may have been cancelled. Nothing is held
+  // before the first setback.
+  if (response.epoch() != 0) {
+    const StoredVehicle vehicle =
+        context.store.read([&](Snapshot db) { return vehicle_of_unit(db, request.unit_key()); });
+    for (auto matching = match_held_passages(context, vehicle.plate_key); matching.advance();)
+      co_yield matching.next();
   }
   add_new_receipts(context, presentation, response);
   co_return response;

@@ -70,6 +70,7 @@ Heard screen(Snapshot db, const Schedule& schedule, const CheckedRecord& checked
   const bool is_spot = heard.period->scheme() == v1::SCHEME_SPOT_RECORD;
   if (is_spot && record.messages().empty()) {
     if (checked.plate) owner = owner_of(db, *checked.plate, record.time());
+    heard.owner = owner ? owner->id : 0;
     if (!owner) return heard;
   }
   if (!broadcast->is_signed()) return heard;

@@ -13,6 +13,8 @@ struct Heard {
   const v1::Period* period = nullptr;
   Broadcast broadcast{};
   Digest message{};
+  // If its plate was looked up: the vehicle that had it then, or 0 for none.
+  std::optional<std::int64_t> owner{};
 };
 
 struct CheckedRecord {
