@@ -76,7 +76,7 @@ Dispatcher::Dispatcher(WorkerPool& pool, const Limits& limits, const callers::Re
       bulk_(limits_.bulk_queue_bytes, pool.most_begun()),
       admin_(limits_.admin_queue_bytes),
       streams_(limits_.stream_queue_bytes, pool.most_begun()),
-      strangers_(limits_.stranger_queue_bytes) {
+      strangers_(limits_.stranger_queue_bytes, pool.most_begun()) {
   publish_gauges(metrics);
 }
 
@@ -176,7 +176,8 @@ Dispatcher::Admission Dispatcher::admit(const Method& method, const Origin& orig
   if (method.queue != Queue::by_cost) task->plan.queue = method.queue;
   const bool is_stranger = method.operation == anyone && task->plan.holder.empty();
   task->caller = task->plan.holder.empty() ? request.caller->name : task->plan.holder;
-  if (is_stranger) task->caller = stranger_at(origin);
+  // Honest strangers may share the address of a flood, which then leaves them the other RPCs.
+  if (is_stranger) task->caller = stranger_at(origin) + ' ' + method.name;
   // A stream's deadline is for all its requests, and says nothing of how long one may wait.
   if (!method.streaming) task->deadline = origin.deadline;
 

@@ -53,7 +53,8 @@ Request with_key(const std::string& key) {
 
 class Gate : public Street {
  public:
-  explicit Gate(backend::DriverRates rates = {}) : table_(rpc_table(context_, audit_, rates)) {
+  explicit Gate(backend::DriverRates rates = {}, v1::Scheme scheme = v1::SCHEME_NO_RECORD)
+      : Street(scheme), table_(rpc_table(context_, audit_, rates)) {
     context_.schedule();
   }
 
@@ -85,7 +86,7 @@ class Gate : public Street {
     while (run_slice(job)) {
     }
     std::string response = job.respond();
-    CHECK(response.size() <= job.plan().memory);
+    CHECK(response.size() <= job.plan().memory + job.plan().working_memory);
     return response;
   }
 
@@ -172,6 +173,60 @@ TEST_CASE("wrong keys use up their address's budget, and lock out nobody who is 
   CHECK(gate.outcome(with_key<v1::PresentReceiptsRequest>(wrong_key)) == "UNKNOWN_UNIT");
 }
 
+TEST_CASE("a wrong key that comes again reaches no worker, and is served once it is enrolled") {
+  Gate gate({.address = 1});
+  const std::string code = gate.import("LATE").code();
+  const auto guess = with_key<v1::GetUnitRequest>(wrong_key);
+  CHECK(gate.first_other_than("UNKNOWN_UNIT", guess) == "RATE_LIMITED");
+  CHECK(reason_of([&] { gate.job_of(guess); }) == "RATE_LIMITED");
+  auto enrolment = with_key<v1::EnrolRequest>(wrong_key);
+  CHECK(gate.outcome(enrolment) == "RATE_LIMITED");
+  enrolment.set_code(code);
+  SECTION("here") { CHECK(gate.outcome(enrolment) == "OK"); }
+  SECTION("by another process") {
+    gate.enrol(code, wrong_key);
+    std::this_thread::sleep_for(backend::WrongGuesses::lifetime);
+  }
+  CHECK(gate.outcome(guess) == "OK");
+}
+
+TEST_CASE("a passage whose owner comes back during its upload is held, and matched later") {
+  Gate gate({}, v1::SCHEME_SPOT_RECORD);
+  const Driver driver = gate.driver("BACK", 1);
+  const auto presented = with_key<v1::PresentReceiptsRequest>(driver.key);
+  gate.link().call<v1::BeginRecoveryResponse>(v1::BeginRecoveryRequest());
+  gate.link().call<v1::PresentReceiptsResponse>(presented);
+  gate.link().call<v1::EndRecoveryResponse>(v1::EndRecoveryRequest());
+
+  v1::UploadRequest upload;
+  upload.set_reader("gate-1");
+  upload.set_queue_id("queue");
+  upload.set_clock_time(gate.now());
+  for (std::size_t i = 0; i < 300; ++i) {  // more than one slice screens
+    *upload.add_records() =
+        i == 0 ? Street::passage(driver, 0, gate.now()) : Street::record_at(gate.now(), ring);
+    upload.mutable_records()->rbegin()->set_sequence(i + 1);
+  }
+  upload.mutable_records(0)->set_plate("BACK");
+  const JobPtr job = gate.job_of(upload);
+  gate.count("UPDATE vehicles SET plate_key = 'x' || plate_key RETURNING id");
+  REQUIRE(run_slice(*job));
+  gate.count("UPDATE vehicles SET plate_key = substr(plate_key, 2) RETURNING id");
+  Gate::finish(*job);
+  CHECK(gate.count("SELECT sum(suspicions) FROM traffic") == 0);
+  REQUIRE(gate.count("SELECT count(*) FROM held_passages") == 1);
+
+  SECTION("by receipts that bring no news") { CHECK(gate.outcome(presented) == "OK"); }
+  SECTION("by settling with nothing to return") {
+    gate.open_settlement();
+    auto request = with_key<v1::SettleRequest>(driver.key);
+    request.set_period(1);
+    gate.outcome(request);
+  }
+  CHECK(gate.count("SELECT count(*) FROM held_passages") == 0);
+  CHECK(gate.count("SELECT sum(sightings) FROM traffic") == 1);
+}
+
 TEST_CASE("a flood for the schedule leaves a new connection at its address served") {
   const Gate gate({.address = 1});
   CHECK(gate.first_other_than("OK", v1::GetScheduleRequest()) == "RATE_LIMITED");
@@ -219,8 +274,11 @@ TEST_CASE("a call is charged by its worst case") {
   const std::vector tokens(1000, driver.tokens.front());
   CHECK(plan(gate.request_of<v1::ReturnTokensRequest>(driver, tokens)).items >= 4000);
   CHECK(plan(gate.request_of<v1::SurrenderTokensRequest>(driver, tokens)).items >= 4000);
-  CHECK(plan(v1::ListCasesRequest()).memory >= max_broadcast_bytes * 20 * 100);
-  v1::GetStatementRequest statement;
+  CHECK(plan(with_key<v1::ListCasesRequest>(driver.key)).memory >= max_broadcast_bytes * 20 * 100);
+  const service::Job::Plan unproven = plan(with_key<v1::ListCasesRequest>(wrong_key));
+  CHECK(unproven.memory < 10'000);
+  CHECK(unproven.working_memory >= max_broadcast_bytes * 20 * 100);
+  auto statement = with_key<v1::GetStatementRequest>(driver.key);
   statement.set_page_size(UINT32_MAX);
   CHECK(plan(statement).memory >= std::size_t{1000} * 2000);
   CHECK(plan(statement).memory < 4 << 20);

@@ -43,6 +43,18 @@ void KnownUnits::add(const Digest& unit) {
   newer_.insert(unit);
 }
 
+bool WrongGuesses::has(const Digest& guess, Time now) {
+  const std::scoped_lock lock(mutex_);
+  const auto found = refused_at_.find(guess);
+  return found != refused_at_.end() && now - found->second < lifetime;
+}
+
+void WrongGuesses::add(const Digest& guess, Time now) {
+  const std::scoped_lock lock(mutex_);
+  if (refused_at_.size() == capacity) refused_at_.clear();
+  refused_at_[guess] = now;
+}
+
 void DriverBudgets::charge_unit(const std::string& name, std::size_t items) {
   if (rates_.unit == 0) return;
   const auto wait = units_.charge(name, rates_.unit, items, std::chrono::steady_clock::now());
@@ -73,12 +85,17 @@ void DriverBudgets::charge_stranger(const DriverCall& call) {
 
 DriverBudgets::Charge::Charge(DriverBudgets& budgets, DriverCall call)
     : budgets_(budgets), call_(std::move(call)) {
-  if (!call_.asks_for_key()) budgets_.charge_stranger(call_);
-  if (!call_.unit) return;
-  // No caller's name has a space.
-  unit_name_ = "unit " + to_hex(std::span(*call_.unit).first(16));
-  is_known_ = budgets_.known_.knows(*call_.unit);
-  if (is_known_) budgets_.charge_unit(unit_name_, call_.items);
+  if (call_.unit) {
+    // No caller's name has a space.
+    unit_name_ = "unit " + to_hex(std::span(*call_.unit).first(16));
+    is_known_ = budgets_.known_.knows(*call_.unit);
+  }
+  if (is_known_) {
+    budgets_.charge_unit(unit_name_, call_.items);
+  } else if (!call_.guess || budgets_.wrong_.has(*call_.guess, std::chrono::steady_clock::now())) {
+    budgets_.charge_stranger(call_);
+    has_address_paid_ = true;
+  }
 }
 
 DriverBudgets::Charge::~Charge() {
@@ -89,7 +106,8 @@ void DriverBudgets::Charge::begin(const std::function<bool(const Digest&)>& is_a
   has_begun_ = true;
   if (is_known_ || !call_.asks_for_key()) return;
   if (!call_.unit || !is_accepted(*call_.unit)) {
-    budgets_.charge_stranger(call_);
+    if (call_.guess) budgets_.wrong_.add(*call_.guess, std::chrono::steady_clock::now());
+    if (!has_address_paid_) budgets_.charge_stranger(call_);
     return;
   }
   if (call_.proof != DriverCall::Proof::code) budgets_.known_.remember(*call_.unit);

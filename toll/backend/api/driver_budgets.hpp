@@ -5,6 +5,7 @@
 #include <chrono>
 #include <cstddef>
 #include <functional>
+#include <map>
 #include <mutex>
 #include <optional>
 #include <set>
@@ -34,6 +35,23 @@ class KnownUnits {
   std::set<Digest> older_;
 };
 
+// The keys and codes that the books have just refused. It forgets each after a moment, since any
+// process may enrol a unit. Safe to share between threads.
+class WrongGuesses {
+ public:
+  using Time = std::chrono::steady_clock::time_point;
+
+  static constexpr std::chrono::seconds lifetime{1};
+  static constexpr std::size_t capacity = 1 << 14;
+
+  bool has(const Digest& guess, Time now);
+  void add(const Digest& guess, Time now);
+
+ private:
+  std::mutex mutex_;
+  std::map<Digest, Time> refused_at_;
+};
+
 // What a request says of its sender, and what it may cost.
 struct DriverCall {
   enum class Proof {
@@ -49,7 +67,8 @@ struct DriverCall {
   std::string address;
   std::string connection;
   Proof proof = Proof::none;
-  std::optional<Digest> unit{};  // if its key is well formed
+  std::optional<Digest> unit{};   // if its key is well formed
+  std::optional<Digest> guess{};  // of that key, with the code if it has one
   std::size_t items = 1;
   std::size_t items_if_refused = 1;  // for its key
 };
@@ -67,6 +86,7 @@ class DriverBudgets {
 
   const DriverRates rates_;
   KnownUnits known_;
+  WrongGuesses wrong_;
   service::RateLimiter units_{std::chrono::seconds(30)};
   service::RateLimiter addresses_{std::chrono::seconds(10)};
   service::RateLimiter connections_{std::chrono::seconds(4)};
@@ -76,7 +96,8 @@ class DriverBudgets {
 class DriverBudgets::Charge {
  public:
   // Reads no database. A key that is not known yet is charged by begin(), so that wrong keys from
-  // an address never get a right one refused.
+  // an address never get a right one refused. Only one that is malformed, or was found wrong a
+  // moment ago, is charged here, so that a flood of those reaches no worker.
   Charge(DriverBudgets& budgets, DriverCall call);
   // A unit does not pay for a call that never began, as when the queue was full.
   ~Charge();
@@ -99,6 +120,7 @@ class DriverBudgets::Charge {
   std::string unit_name_;
   bool is_known_ = false;
   bool has_begun_ = false;
+  bool has_address_paid_ = false;
 };
 
 }  // namespace pairgate::toll::backend

@@ -53,8 +53,9 @@ class OperatorAdapter {
                                             std::function<std::string(Waiting)> work) {
     return [&type, work = std::move(work)](const service::Request& request) {
       check_counts(request.bytes, type);
-      Waiting waiting{
-          {request.method, request.claim}, {request.bytes.begin(), request.bytes.end()}, {}};
+      Waiting waiting{{request.method.operation, request.claim},
+                      {request.bytes.begin(), request.bytes.end()},
+                      {}};
       if (request.method.audit == service::Audit::each_change)
         waiting.event = request.audit_event();
       return service::simple_job(request, [work, waiting = std::move(waiting)]() mutable {

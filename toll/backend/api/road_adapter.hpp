@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "base/wipe.hpp"
+#include "protocol/hashes.hpp"
 #include "service/messages.hpp"
 #include "toll_api/costs.hpp"
 #include "toll_api/driver_budgets.hpp"
@@ -38,6 +39,11 @@ class RoadAdapter {
         const DriverBudgets::Charge& charge = work->charge(*budgets_, request, plan.items);
         plan.holder = charge.holder();
         owner = charge.unit_name();
+        // A wrong key never gets as far as a reply.
+        if (has_key<Request> && plan.holder.empty()) {
+          plan.memory = work->memory();
+          plan.working_memory = cost.bytes;
+        }
       }
       return stepped_job(
           std::move(plan), [work](std::string& response) { return work->step(response); }, *aside_,
@@ -65,7 +71,7 @@ class RoadAdapter {
     Work(Context& context, Rule rule, const service::Request& request)
         : context_(context),
           rule_(rule),
-          call_{request.method, request.claim},
+          call_{request.method.operation, request.claim},
           request_(request.bytes) {}
 
     ~Work() {
@@ -92,6 +98,10 @@ class RoadAdapter {
                       .items = items,
                       .items_if_refused = wrong_key_items + items_for_length(request.bytes.size())};
       if constexpr (has_key<Request>) call.unit = well_formed_unit(request_->unit_key());
+      call.guess = call.unit;
+      if constexpr (std::is_same_v<Request, v1::EnrolRequest>) {
+        if (call.unit) call.guess = tagged_hash("guess", {*call.unit, view_of(request_->code())});
+      }
       return charge_.emplace(budgets, std::move(call));
     }
 

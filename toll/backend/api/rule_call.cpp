@@ -55,13 +55,13 @@ void check_counts(std::string_view bytes, const google::protobuf::Descriptor& ty
 }
 
 void authorize(const Call& call, const google::protobuf::Message& /*request*/) {
-  if (call.row.operation != service::anyone)
-    callers::require(*call.claim.known_caller(), call.row.operation);
+  if (call.operation != service::anyone)
+    callers::require(*call.claim.known_caller(), call.operation);
 }
 
 void authorize(const Call& call, const v1::UploadRequest& request) {
   const auto reader = call.claim.known_caller();
-  if (callers::allows(*reader, call.row.operation, request.reader())) return;
+  if (callers::allows(*reader, call.operation, request.reader())) return;
   throw Refusal(Code::permission_denied, "NOT_GRANTED",
                 "this credential uploads only as the reader \"" + reader->name + '"');
 }
@@ -74,14 +74,14 @@ void authorize(const Call& call, const v1::ReadmitRequest& request) {
 }
 
 void run_rule(Context& context, const Call& call, const std::function<void()>& rule) {
-  const bool is_operator = call.row.operation == operate;
+  const bool is_operator = call.operation == operate;
   try {
     try {
       rule();
     } catch (const sql::Error& error) {
       context.scrubber.consider(error);
       // Trying again would not help a driver.
-      if (error.kind() == sql::Error::Kind::corrupt && call.row.operation == service::anyone)
+      if (error.kind() == sql::Error::Kind::corrupt && call.operation == service::anyone)
         context.scrubber.require_sound();
       throw;
     }

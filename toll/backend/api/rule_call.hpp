@@ -13,9 +13,9 @@ namespace pairgate::toll::backend {
 // Throws if a list is too long. It comes before decoding.
 void check_counts(std::string_view bytes, const google::protobuf::Descriptor& type);
 
-// What a worker knows of a request's row and its caller.
+// What a worker knows of a request's row and its caller. A step may outlast the row.
 struct Call {
-  const service::Method& row;
+  std::string_view operation;  // one of the constants
   callers::Claim claim;
 };
 
