@@ -35,7 +35,8 @@ struct Claim {
     if (proof) registry->refuse_if_doubted(proof->kind, proof->digest);
     throw Refusal(Refusal::Code::unauthenticated, "UNKNOWN_CALLER",
                   proof ? "this certificate or API key is not registered, or is revoked or expired"
-                        : "the call has neither a client certificate nor an API key");
+                        : "the call has neither a client certificate nor an API key, or its "
+                          "authorization header is not \"Bearer\" and a key of 32 to 256 bytes");
   }
 };
 

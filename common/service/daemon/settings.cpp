@@ -98,7 +98,8 @@ std::vector<Setting> common_settings(Settings& all) {
                                       all.limits.caller_rate = static_cast<std::uint32_t>(rate);
                                     }}},
       {"limits.memory_mib",
-       Number{128, 1 << 20, [&](std::int64_t mib) { all.limits.memory_bytes = mib << 20; }},
+       Number{128, 1 << 20, [&](std::int64_t mib) { all.limits.memory_bytes = mib << 20; }, false,
+              " of MiB"},
        "--memory", "MIB", "The most that clients can make it hold (default: 768)"},
       {"limits.connections", connection_count(all.limits.transport.connections),
        "--max-connections", "N",
@@ -155,8 +156,8 @@ struct FromFlag {
     std::optional<std::int64_t> number = whole_number(values.front());
     if (number > target.most && target.flag_is_clamped) number = target.most;
     if (!number || *number < target.least || *number > target.most) {
-      throw std::invalid_argument(
-          fmt::format("it must be a whole number from {} to {}", target.least, target.most));
+      throw std::invalid_argument(fmt::format("it must be a whole number{} from {} to {}",
+                                              target.unit, target.least, target.most));
     }
     target.take(*number);
   }

@@ -48,6 +48,7 @@ struct Setting {
     std::int64_t most;
     std::function<void(std::int64_t)> take;
     bool flag_is_clamped = false;  // to `most`, rather than refused
+    std::string_view unit{};       // for a flag's error, as " of MiB"
   };
   // These throw std::invalid_argument, with the cause alone.
   using Text = std::function<void(const std::string&)>;
