@@ -151,6 +151,7 @@ Next Connection::receive() {
 void Connection::serve(Stream& stream) {
   has_served_ = true;
   last_active_ = last_heard_;
+  thread_.note_call(last_heard_);
   if (stream.handler) {
     stream.handler->advance();
     return;

@@ -1,5 +1,8 @@
 #include "transport/network_thread.hpp"
 
+#include <absl/cleanup/cleanup.h>
+
+#include <algorithm>
 #include <boost/asio/executor_work_guard.hpp>
 #include <boost/asio/post.hpp>
 #include <chrono>
@@ -16,6 +19,9 @@ namespace {
 
 constexpr std::chrono::milliseconds sweep_interval{250};
 constexpr std::chrono::milliseconds stopping_sweep_interval{5};
+constexpr std::chrono::milliseconds recent{20};
+// A step that was preempted only seems long.
+constexpr std::chrono::milliseconds longest_rest{1};
 
 }  // namespace
 
@@ -61,13 +67,30 @@ void NetworkThread::adopt(Socket socket) {
 
 void NetworkThread::admit(std::function<void()> step) {
   admissions_.push_back(std::move(step));
-  if (admissions_.size() == 1) boost::asio::post(context_, [this] { admit_next(); });
+  if (!awaits_admission_) await_admission();
+}
+
+void NetworkThread::await_admission() {
+  awaits_admission_ = !admissions_.empty();
+  if (!awaits_admission_) return;
+  if (Clock::now() >= rest_end_) {
+    boost::asio::post(context_, [this] { admit_next(); });
+    return;
+  }
+  admission_timer_.expires_at(rest_end_);
+  admission_timer_.async_wait([this](const boost::system::error_code& /*never*/) { admit_next(); });
 }
 
 void NetworkThread::admit_next() {
   const std::function<void()> step = std::move(admissions_.front());
   admissions_.pop_front();
-  if (!admissions_.empty()) boost::asio::post(context_, [this] { admit_next(); });
+  const Clock::time_point start = Clock::now();
+  const absl::Cleanup go_on = [&] {
+    const Clock::time_point now = Clock::now();
+    if (now - last_call_ < recent)
+      rest_end_ = now + std::min<Clock::duration>(now - start, longest_rest);
+    await_admission();
+  };
   step();
 }
 

@@ -48,10 +48,13 @@ class NetworkThread {
   // For accepting and for handshakes, which take one turn between them however many wait. So a
   // crowd of newcomers delays open connections little, and is accepted no faster than it is served.
   void admit(std::function<void()> step);
+  // While calls are being served, admissions rest for as long as they work.
+  void note_call(Clock::time_point now) { last_call_ = now; }
   void forget(const std::shared_ptr<Connection>& connection) { connections_.erase(connection); }
 
  private:
   void run();
+  void await_admission();
   void admit_next();
   void sweep();
 
@@ -63,6 +66,10 @@ class NetworkThread {
   Throttle throttle_;
   std::set<std::shared_ptr<Connection>> connections_;
   std::deque<std::function<void()>> admissions_;
+  boost::asio::steady_timer admission_timer_{context_};
+  Clock::time_point rest_end_;
+  Clock::time_point last_call_;
+  bool awaits_admission_ = false;
   bool is_stopping_ = false;
   std::jthread thread_;
 };
