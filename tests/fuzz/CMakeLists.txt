@@ -25,6 +25,13 @@ foreach(messages proto standard_schemas toll_proto wire_messages)
   target_compile_options(pairgate_${messages} PRIVATE -O0 -fno-sanitize=all)
 endforeach()
 
+# Before version 15, Clang cannot compile a coroutine with the check of functions' types.
+if(CMAKE_CXX_COMPILER_VERSION VERSION_LESS 15)
+  foreach(part bls groups services suites thesis toll_rules)
+    target_compile_options(pairgate_${part} PRIVATE -fno-sanitize=function)
+  endforeach()
+endif()
+
 # The engines are not instrumented. They are linked first, so that their copies of inline functions
 # are the ones that are kept.
 set(engines)
