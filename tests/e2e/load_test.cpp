@@ -19,11 +19,12 @@ std::string slow_batch() {
 }
 
 TEST_CASE("past its capacity the server refuses batches, and still answers single calls") {
-  const ServerProcess server({"--threads", "1"});
+  // So little room that it runs out however slowly the requests are decoded.
+  const ServerProcess server({"--threads", "1", "--memory", "192"});
   const RawClient raw(server);
   const std::string request = slow_batch();
 
-  // Each holds over 8 MiB, so these are more than twice what the queue takes.
+  // Each holds over 8 MiB, so these are far more than the queue takes.
   std::vector<std::future<Reply>> calls(32);
   for (auto& call : calls)
     call = std::async(std::launch::async, [&] { return raw.call("BatchVerify", request, 5s); });
@@ -42,7 +43,7 @@ TEST_CASE("past its capacity the server refuses batches, and still answers singl
     const Reply reply = call.get();
     if (reply.refused(grpc::RESOURCE_EXHAUSTED, "OVERLOADED")) {
       ++overloaded;
-    } else {
+    } else if (!reply.status.ok()) {  // a fast CPU finishes an admitted batch in time
       CHECK(reply.status.error_code() == grpc::DEADLINE_EXCEEDED);
     }
   }
